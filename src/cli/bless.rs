@@ -1,0 +1,10 @@
+//! `cxtm bless`.
+
+use super::Status;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
+    anyhow::bail!("`bless` is not built yet")
+}

@@ -1,0 +1,124 @@
+//! The options of every command that reads a document.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use canon::Locator;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::syntax::{self, Limits, Parsed, Reader, Syntax};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct InputOptions {
+    /// The input's syntax: ctm, xtm, ltm, jtm, tmxml or cxtm [default: by its extension]
+    #[arg(long)]
+    pub(super) syntax: Option<String>,
+    /// Read the input as if it came from this address [default: its own]
+    #[arg(long, value_name = "IRI")]
+    base: Option<String>,
+    /// Accept, with a warning, the departures from the standards that real tools write
+    #[arg(long)]
+    lenient: bool,
+    /// Refuse a document larger than this, once unpacked
+    #[arg(long, value_name = "MIB", default_value_t = Limits::default().size >> 20, help_heading = "Limits")]
+    max_size: u64,
+    /// Refuse nesting deeper than this: elements, embedded topics, template calls, includes
+    #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().depth, help_heading = "Limits",
+          value_parser = clap::value_parser!(u32).range(1..=200_000))]
+    max_depth: u32,
+    /// Refuse gzip data, entities or templates that grow by more than this
+    #[arg(long, value_name = "FACTOR", default_value_t = Limits::default().expansion, help_heading = "Limits")]
+    max_expansion: u64,
+}
+
+/// Exit status 69, by which an adapter says that it does not read a syntax.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no reader for the syntax `{0}`; there are readers for {known}", known = Syntax::all_ids())]
+pub(super) struct UnsupportedSyntax(String);
+
+impl InputOptions {
+    /// Reads the map at `path` (`-` is standard input) and prints any warnings.
+    pub(super) fn read(&self, path: &Path) -> anyhow::Result<Parsed> {
+        let syntax = self.syntax_of(path)?;
+        let progress = progress("reading");
+        let bytes = self.bytes(path)?;
+        let parsed = self
+            .reader()
+            .named(&name(path))
+            .read(bytes, &self.base_of(path)?, syntax)?;
+        drop(progress);
+        for warning in &parsed.warnings {
+            super::warn(&warning.to_string());
+        }
+        Ok(parsed)
+    }
+
+    pub(super) fn reader(&self) -> Reader {
+        let size = self.max_size.saturating_mul(1 << 20);
+        let limits = Limits {
+            size,
+            depth: self.max_depth,
+            expansion: self.max_expansion,
+        };
+        Reader::new().lenient(self.lenient).with_limits(limits)
+    }
+
+    /// The bytes at `path`, or of standard input, within the size limit.
+    pub(super) fn bytes(&self, path: &Path) -> anyhow::Result<Vec<u8>> {
+        let reader = self.reader();
+        Ok(if is_stdin(path) {
+            reader.bytes_from(io::stdin().lock(), &name(path), 0)?
+        } else {
+            reader.bytes(path)?
+        })
+    }
+
+    pub(super) fn syntax_of(&self, path: &Path) -> anyhow::Result<Syntax> {
+        match &self.syntax {
+            Some(id) => Ok(Syntax::from_id(id).ok_or_else(|| UnsupportedSyntax(id.clone()))?),
+            None => Syntax::from_path(path).with_context(|| {
+                format!(
+                    "cannot tell the syntax of {} from its name; give --syntax, one of {}",
+                    name(path),
+                    Syntax::all_ids()
+                )
+            }),
+        }
+    }
+
+    pub(super) fn base_of(&self, path: &Path) -> anyhow::Result<Locator<'static>> {
+        match &self.base {
+            Some(iri) => Ok(Locator::for_document(iri).context("--base")?.into_owned()),
+            // Standard input counts as a file in the current folder, so that includes are found.
+            None => Ok(syntax::file_locator(path)?),
+        }
+    }
+}
+
+/// What to call the input in messages.
+pub(super) fn name(path: &Path) -> String {
+    if is_stdin(path) {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A spinner on standard error, if that is a terminal, which vanishes when dropped.
+pub(super) fn progress(phase: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{spinner} {msg} {elapsed}").expect("the template is valid");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style)
+        .with_message(phase);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(200));
+    }
+    spinner
+}

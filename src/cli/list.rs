@@ -1,0 +1,10 @@
+//! `cxtm list`.
+
+use super::Status;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
+    anyhow::bail!("`list` is not built yet")
+}

@@ -1,0 +1,164 @@
+//! The command line: a file per subcommand.
+
+mod bless;
+mod canon;
+mod check;
+mod compare;
+mod convert;
+mod diff;
+mod doctor;
+mod engine_options;
+mod export;
+mod generate;
+mod init;
+mod input;
+mod lint;
+mod list;
+mod report;
+mod serve;
+mod show;
+mod shrink;
+mod validate;
+mod verify;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::syntax::ReadError;
+use crate::text;
+
+/// A conformance kit for Topic Maps and other formats.
+#[derive(Debug, Parser)]
+#[command(name = "cxtm", version, after_help = EXIT_STATUSES)]
+enum Command {
+    /// Run suites against an engine
+    Check(check::Args),
+    /// Print the canonical form of a document
+    Canon(canon::Args),
+    /// List the suites, or the cases in some
+    List(list::Args),
+    /// Show a case: its description, input and baseline
+    Show(show::Args),
+    /// Write suites out as files
+    Export(export::Args),
+    /// Say whether two maps are the same, and if not, how they differ
+    Diff(diff::Args),
+    /// Render saved runs, joining shards and laying engines side by side
+    Report(report::Args),
+    /// List regressions and fixes between two saved runs
+    Compare(compare::Args),
+    /// Check a conformance claim, and repeat it if given the engine
+    Verify(verify::Args),
+    /// Write a working adapter and engine file to start from
+    Init(init::Args),
+    /// Try an adapter on a few cases and say what is wrong with its wiring
+    Doctor(doctor::Args),
+    /// Offer the reference engine over an adapter protocol
+    Serve(serve::Args),
+    /// Write the missing baselines of a suite
+    Bless(bless::Args),
+    /// Look for mistakes in suites
+    Lint(lint::Args),
+    /// Write a map in another syntax
+    Convert(convert::Args),
+    /// Write a suite of fresh cases from a seed
+    Generate(generate::Args),
+    /// Reduce an input that an engine gets wrong to a minimal one
+    Shrink(shrink::Args),
+    /// Validate a map against a TMCL schema
+    Validate(validate::Args),
+}
+
+const EXIT_STATUSES: &str = "Exit status:
+   0  all is well
+   1  something failed, differs or cannot be told
+   2  the command could not do its job
+   3  the schema is bad (validate)
+  65  an input document is invalid
+  69  the syntax is not supported";
+
+/// The exit statuses that scripts rely on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Success = 0,
+    /// Something failed, differs or cannot be told.
+    Failure = 1,
+    /// The command could not do its job.
+    Trouble = 2,
+    BadSchema = 3,
+    Rejected = 65,
+    Unsupported = 69,
+}
+
+/// Runs the `cxtm` command on the process's arguments.
+pub fn main() -> ExitCode {
+    let status = match Command::parse() {
+        Command::Check(args) => check::run(args),
+        Command::Canon(args) => canon::run(args),
+        Command::List(args) => list::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Bless(args) => bless::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Shrink(args) => shrink::run(args),
+        Command::Validate(args) => validate::run(args),
+    };
+    ExitCode::from(status.unwrap_or_else(|error| complain(&error)) as u8)
+}
+
+/// Prints an error and picks its status.
+fn complain(error: &anyhow::Error) -> Status {
+    if error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(is_closed_pipe)
+    {
+        // Quiet, but not a success: the rest of the output was never produced.
+        return Status::Trouble;
+    }
+    let mut stderr = anstream::stderr();
+    if let Some(error) = error.downcast_ref::<ReadError>() {
+        let _ = writeln!(stderr, "{}", error.render());
+        return if error.reason().is_some() {
+            Status::Rejected
+        } else {
+            Status::Trouble
+        };
+    }
+    let style = anstyle::AnsiColor::Red.on_default().bold();
+    let _ = writeln!(
+        stderr,
+        "{style}error{style:#}: {}",
+        text::printable(&format!("{error:#}"))
+    );
+    if error.is::<input::UnsupportedSyntax>() {
+        Status::Unsupported
+    } else {
+        Status::Trouble
+    }
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+/// Prints a warning on standard error.
+fn warn(message: &str) {
+    let style = anstyle::AnsiColor::Yellow.on_default().bold();
+    let _ = writeln!(
+        anstream::stderr(),
+        "{style}warning{style:#}: {}",
+        text::printable(message)
+    );
+}

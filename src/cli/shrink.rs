@@ -1,0 +1,10 @@
+//! `cxtm shrink`.
+
+use super::Status;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
+    anyhow::bail!("`shrink` is not built yet")
+}

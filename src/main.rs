@@ -1,0 +1,5 @@
+//! The `cxtm` command.
+
+fn main() -> std::process::ExitCode {
+    cxtm::cli::main()
+}

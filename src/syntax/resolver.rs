@@ -1,0 +1,174 @@
+//! The one way in which readers get other documents. It never uses the network.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use canon::Locator;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
+/// Where TMCL schemas expect the standard template library to be.
+const TMCL_TEMPLATES: &str = "http://www.isotopicmaps.org/tmcl/templates.ctm";
+
+/// Files that are not on disk, by their absolute paths.
+pub(super) type Files = dyn Fn(&Path) -> Option<Cow<'static, [u8]>> + Send + Sync;
+
+/// Which documents an include or a merge may name.
+#[derive(Clone, Default)]
+pub(super) enum Resolver {
+    #[default]
+    AnyFile,
+    Within(PathBuf),
+    Memory(Arc<Files>),
+}
+
+pub(super) enum Found {
+    /// A regular file, by its path with every link followed.
+    File(PathBuf),
+    Bytes(Cow<'static, [u8]>),
+}
+
+pub(super) enum Unresolved {
+    /// There is no such document, which is the fault of the one that names it.
+    Missing,
+    /// There may be such a document, but we cannot or will not read it.
+    Refused(String),
+}
+
+impl Resolver {
+    pub(super) fn find(&self, locator: &Locator<'_>) -> Result<Found, Unresolved> {
+        if locator.as_str() == TMCL_TEMPLATES {
+            return Ok(Found::Bytes(Cow::Borrowed(include_bytes!(
+                "../tmcl/templates.ctm"
+            ))));
+        }
+        let refuse = |why: &str| Unresolved::Refused(why.to_owned());
+        let path = file_path(locator)
+            .ok_or_else(|| refuse("only local files are read, and the network is never used"))?;
+        let real = match self {
+            Self::Memory(files) => {
+                return files(&path).map(Found::Bytes).ok_or(Unresolved::Missing);
+            }
+            Self::AnyFile => fs::canonicalize(&path)?,
+            Self::Within(root) => {
+                // Judged by the nearest folder that exists, so that the answer does not tell
+                // which files there are outside.
+                let root = fs::canonicalize(root)?;
+                let nearest = path
+                    .ancestors()
+                    .find_map(|path| fs::canonicalize(path).ok());
+                if !nearest.is_some_and(|real| real.starts_with(&root)) {
+                    return Err(refuse("it is outside the suite's folder"));
+                }
+                fs::canonicalize(&path)?
+            }
+        };
+        // Checked before opening, since opening a pipe waits for a writer.
+        if !fs::metadata(&real)?.is_file() {
+            return Err(refuse("it is not a regular file"));
+        }
+        Ok(Found::File(real))
+    }
+}
+
+impl From<io::Error> for Unresolved {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            _ => Self::Refused(error.to_string()),
+        }
+    }
+}
+
+impl fmt::Debug for Resolver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AnyFile => f.write_str("AnyFile"),
+            Self::Within(root) => f.debug_tuple("Within").field(root).finish(),
+            Self::Memory(_) => f.write_str("Memory"),
+        }
+    }
+}
+
+/// The `file:` IRI of `path`, percent-encoded as other programs expect it.
+pub(crate) fn file_iri(path: &Path) -> io::Result<String> {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'~')
+        .remove(b':');
+    let path = std::path::absolute(path)?;
+    // `..` must go, or the base would not be a prefix of what resolves against it.
+    let path = match (
+        path.components().any(|part| part == Component::ParentDir),
+        path.parent(),
+        path.file_name(),
+    ) {
+        (true, Some(folder), Some(name)) => fs::canonicalize(folder)?.join(name),
+        _ => path,
+    };
+    let mut iri = String::from("file://");
+    for part in path.components().filter(|part| *part != Component::RootDir) {
+        iri.push('/');
+        iri.extend(percent_encode(
+            part.as_os_str().to_string_lossy().as_bytes(),
+            ESCAPED,
+        ));
+    }
+    Ok(iri)
+}
+
+/// The locator of the document at `path`.
+pub(crate) fn file_locator(path: &Path) -> io::Result<Locator<'static>> {
+    Locator::for_document(&file_iri(path)?)
+        .map(Locator::into_owned)
+        .map_err(io::Error::other)
+}
+
+/// The inverse of [`file_locator`].
+pub(super) fn file_path(locator: &Locator<'_>) -> Option<PathBuf> {
+    let (scheme, rest) = locator.as_str().split_once(':')?;
+    let path = match rest.strip_prefix("//") {
+        Some(rest) => rest.strip_prefix("localhost").unwrap_or(rest),
+        None => rest,
+    };
+    if !scheme.eq_ignore_ascii_case("file") || !path.starts_with('/') {
+        return None;
+    }
+    let path = path
+        .replace("%23", "#")
+        .replace("%3F", "?")
+        .replace("%3f", "?");
+    let path = path
+        .replace("%2523", "%23")
+        .replace("%253F", "%3F")
+        .replace("%253f", "%3f")
+        .replace("%2525", "%25");
+    Some(PathBuf::from(if cfg!(windows) {
+        &path[1..]
+    } else {
+        &path
+    }))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_survives_the_trip_through_its_locator() {
+        for path in [
+            "/a b/é/m.ctm",
+            "/100%/%20/m",
+            "/c#/why?/m",
+            "/%23/%3F/%25/%2525/%2523/m",
+        ] {
+            let locator = file_locator(Path::new(path)).unwrap();
+            assert_eq!(file_path(&locator).unwrap(), Path::new(path));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Showing other people's text without letting it act on a terminal.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// `text` with control characters and direction overrides spelled out. Line feeds and tabs stay.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    spell_out(text, |c| is_unprintable(c) && !matches!(c, '\n' | '\t'))
+}
+
+/// Like [`printable`], and on one line: for names, which must not forge a line of output.
+pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
+    spell_out(text, is_unprintable)
+}
+
+/// `count` and `noun`, with an `s` unless there is exactly one.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+fn spell_out(text: &str, hide: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&hide) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if hide(c) {
+            let _ = write!(shown, "{}", c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    Cow::Owned(shown)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("é\x1b[2J\r\n"), "é\\u{1b}[2J\\r\n");
+        assert_eq!(one_line("a\nb\u{202E}"), "a\\nb\\u{202e}");
+    }
+}
