@@ -1,1 +1,72 @@
-//! Not built yet.
+//! The run record: what `--report json=PATH` writes, and what every other report is a function of.
+//!
+//! These types are the file format (`docs/report.schema.json`). They share nothing with the
+//! runner's own types, so that a refactoring there cannot change it. Readers ignore members that
+//! they do not know, so members can be added within a version.
+
+mod digest;
+mod row;
+mod setting;
+mod totals;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use digest::Digest;
+pub use row::Outcome;
+pub(crate) use row::{Digests, Kind, Response, Row};
+pub(crate) use setting::{Agent, Canonicalizer, Engine, Filters, Kit, Run, Shard, Suite};
+pub(crate) use totals::Totals;
+
+const FORMAT: &str = "cxtm-report";
+const VERSION: u32 = 1;
+
+/// One run, or several joined: a row per engine and case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    format: String,
+    version: u32,
+    pub kit: Kit,
+    pub totals: Totals,
+    /// One, unless records were joined.
+    pub runs: Vec<Run>,
+    pub engines: Vec<Engine>,
+    pub suites: Vec<Suite>,
+    pub cases: Vec<Row>,
+}
+
+impl Record {
+    /// The record of one run. The totals are counted here, and `run.engines` and `run.suites`
+    /// filled in.
+    pub(crate) fn new(
+        mut run: Run,
+        engines: Vec<Engine>,
+        suites: Vec<Suite>,
+        cases: Vec<Row>,
+    ) -> Self {
+        run.engines = engines.iter().map(|engine| engine.name.clone()).collect();
+        run.suites = suites.iter().map(|suite| suite.id.clone()).collect();
+        Self {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            kit: Kit::this(),
+            totals: Totals::of(&cases),
+            runs: vec![run],
+            engines,
+            suites,
+            cases,
+        }
+    }
+
+    /// The rows of one engine.
+    pub(crate) fn rows_of<'a>(&'a self, engine: &'a str) -> impl Iterator<Item = &'a Row> + Clone {
+        self.cases.iter().filter(move |row| row.engine == engine)
+    }
+
+    pub(crate) fn suite(&self, id: &str) -> Option<&Suite> {
+        self.suites.iter().find(|suite| suite.id == id)
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,186 @@
+//! What one engine did with one case.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, is_default};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Row {
+    /// `SUITE/in/FILE` or `SUITE/invalid/FILE`.
+    pub id: String,
+    /// The name of one of the record's engines.
+    pub engine: String,
+    pub outcome: Outcome,
+    pub kind: Kind,
+    /// `None` if the engine was not asked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub response: Option<Response>,
+    /// The case list marks the case as disputed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disputed: bool,
+    /// The engine file's reason, if it lists the case as a known failure.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub known_failure: Option<String>,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spec: String,
+    /// The IRI of the test that the case belongs to, perhaps relative to the suite's base.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub criterion: Option<String>,
+    /// The check that must refuse an invalid case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: Option<String>,
+    /// The check that the engine named when it refused the input.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub check: Option<String>,
+    #[serde(default)]
+    pub duration_ms: f64,
+    /// Why the outcome is what it is, in a line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub message: String,
+    /// The explanation, or the byte diff where there is none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub detail: String,
+    /// The byte diff, if `detail` is something else.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub diff: String,
+    /// What is known about a disputed case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub note: String,
+    /// The start of the input of a failed case: see [`Row::excerpt`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stderr: String,
+    /// The kit removed duplicate statements from the engine's dump.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub duplicates_removed: bool,
+    #[serde(default)]
+    pub digests: Digests,
+}
+
+/// The verdict on one case, in the words of EARL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Outcome {
+    /// The engine did what the case expects.
+    Passed,
+    /// The engine did something else, crashed or hung.
+    Failed,
+    /// The engine could not be asked, or the case is broken.
+    CantTell,
+    /// The case was skipped, or the engine does not claim its syntax.
+    #[default]
+    Untested,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Kind {
+    #[default]
+    Valid,
+    Invalid,
+    /// Must be accepted, and has no baseline.
+    Smoke,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Response {
+    Accepted,
+    Rejected,
+    Unsupported,
+    Crashed,
+    TimedOut,
+    Nonsense,
+    Unavailable,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Digests {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: Option<Digest>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub baseline: Option<Digest>,
+    /// Of the canonical bytes that were compared with the baseline.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub output: Option<Digest>,
+}
+
+impl Row {
+    /// The id of the case's suite.
+    pub(crate) fn suite(&self) -> &str {
+        self.id.split('/').next().unwrap_or_default()
+    }
+
+    /// Whether the row failed or cannot be told, excused or not.
+    pub(crate) fn is_problem(&self) -> bool {
+        matches!(self.outcome, Outcome::Failed | Outcome::CantTell)
+    }
+
+    /// Whether the row is kept from affecting the exit status.
+    pub(crate) fn is_excused(&self) -> bool {
+        self.disputed || self.known_failure.is_some()
+    }
+
+    /// As much of an input as a record keeps, as text.
+    pub(crate) fn excerpt(input: &[u8]) -> String {
+        const KEPT: usize = 8 << 10;
+        // `decode` obeys a byte order mark, so that UTF-16 is legible.
+        let (text, ..) = encoding_rs::UTF_8.decode(&input[..input.len().min(KEPT)]);
+        match input.len().saturating_sub(KEPT) {
+            0 => text.into_owned(),
+            rest => format!("{text}\n… and {rest} more bytes"),
+        }
+    }
+}
+
+impl Outcome {
+    pub(crate) const ALL: [Self; 4] = [Self::Passed, Self::Failed, Self::CantTell, Self::Untested];
+
+    /// The name used in reports: `passed`, `failed`, `cantTell` or `untested`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::CantTell => "cantTell",
+            Self::Untested => "untested",
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl Kind {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Valid => "valid",
+            Self::Invalid => "invalid",
+            Self::Smoke => "smoke",
+        }
+    }
+}
+
+impl Response {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Rejected => "rejected",
+            Self::Unsupported => "unsupported",
+            Self::Crashed => "crashed",
+            Self::TimedOut => "timedOut",
+            Self::Nonsense => "nonsense",
+            Self::Unavailable => "unavailable",
+        }
+    }
+}

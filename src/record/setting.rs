@@ -1,0 +1,181 @@
+//! The circumstances of a run: kit, engines, suites and filters.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, is_default};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Kit {
+    pub name: String,
+    pub version: String,
+}
+
+/// One invocation of `check`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Run {
+    pub started: Timestamp,
+    pub duration_ms: f64,
+    /// The names of the engines that it ran.
+    pub engines: Vec<String>,
+    /// The ids of the suites that it ran.
+    pub suites: Vec<String>,
+    #[serde(default)]
+    pub filters: Filters,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub interrupted: bool,
+    /// What fails the run besides its cases, such as a known failure that now passes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub errors: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub warnings: Vec<String>,
+}
+
+/// Which cases of its suites a run was asked for. A case that `cases`, `tags` or `shard` leaves
+/// out has no row; one that `skips` names has a row, `untested`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Filters {
+    pub cases: Vec<String>,
+    pub skips: Vec<String>,
+    pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shard: Option<Shard>,
+}
+
+/// Part `index`, from 1, of `count`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+/// Who an engine is and how it was run. It holds no environment value and no URL credential.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Engine {
+    /// Unique in a record.
+    pub name: String,
+    /// The name that the engine gave in its handshake.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reported_name: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub version: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub homepage: Option<String>,
+    /// The IRI of the project.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub project: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub language: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub developer: Option<Agent>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub assertor: Option<Agent>,
+    /// `in-process`, `command`, `json-lines` or `http`.
+    pub transport: String,
+    /// For people to read: nothing ever runs it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub command: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub url: Option<String>,
+    /// The names of the variables that the engine file sets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub environment: Vec<String>,
+    /// `cxtm`, `jtm`, `xtm` or `json`.
+    pub emits: String,
+    pub canonicalizer: Canonicalizer,
+    /// The syntaxes that the engine claims; `None` if it was asked about all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub syntaxes: Option<Vec<String>>,
+    /// The exit statuses besides 65 that counted as rejection, each with the check it stands for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reject_statuses: BTreeMap<i32, Option<String>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timeout_seconds: Option<f64>,
+}
+
+/// A person or organisation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Agent {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub iri: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub homepage: Option<String>,
+}
+
+/// Who wrote the canonical form.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Canonicalizer {
+    #[default]
+    Engine,
+    /// The kit, from what the engine emitted.
+    Kit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Suite {
+    pub id: String,
+    #[serde(default)]
+    pub title: String,
+    /// The standard that the suite tests.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub standard: Option<String>,
+    /// The IRI that the IRIs of its tests start with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub base: Option<String>,
+    /// Of all its cases, whatever the filters.
+    pub digest: Digest,
+    /// How many cases it has, whatever the filters.
+    pub cases: usize,
+}
+
+impl Kit {
+    pub(super) fn this() -> Self {
+        Self {
+            name: env!("CARGO_PKG_NAME").to_owned(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+        }
+    }
+}
+
+impl Engine {
+    /// The name, and the version if there is one.
+    pub(crate) fn label(&self) -> String {
+        match &self.version {
+            Some(version) => format!("{} {version}", self.name),
+            None => self.name.clone(),
+        }
+    }
+}
+
+/// The options that ask for these filters.
+impl fmt::Display for Filters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lists = [
+            ("case", &self.cases),
+            ("skip", &self.skips),
+            ("tag", &self.tags),
+        ];
+        let options = lists
+            .into_iter()
+            .flat_map(|(option, values)| {
+                values
+                    .iter()
+                    .map(move |value| format!("--{option} {value}"))
+            })
+            .chain(
+                self.shard
+                    .map(|shard| format!("--shard {}/{}", shard.index, shard.count)),
+            );
+        f.write_str(&options.collect::<Vec<_>>().join(" "))
+    }
+}

@@ -1,0 +1,68 @@
+//! Counting rows by outcome.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, Row};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Totals {
+    pub cases: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub cant_tell: usize,
+    pub untested: usize,
+}
+
+impl Totals {
+    pub(crate) fn of<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Self {
+        let mut totals = Self::default();
+        for row in rows {
+            totals.add(row.outcome);
+        }
+        totals
+    }
+
+    pub(crate) fn add(&mut self, outcome: Outcome) {
+        self.cases += 1;
+        *match outcome {
+            Outcome::Passed => &mut self.passed,
+            Outcome::Failed => &mut self.failed,
+            Outcome::CantTell => &mut self.cant_tell,
+            Outcome::Untested => &mut self.untested,
+        } += 1;
+    }
+
+    pub(crate) fn count(self, outcome: Outcome) -> usize {
+        match outcome {
+            Outcome::Passed => self.passed,
+            Outcome::Failed => self.failed,
+            Outcome::CantTell => self.cant_tell,
+            Outcome::Untested => self.untested,
+        }
+    }
+
+    /// The verdict on the rows together, which is `passed` only if every one passed.
+    pub(crate) fn outcome(self) -> Outcome {
+        match self {
+            Self { failed: 1.., .. } => Outcome::Failed,
+            Self { cant_tell: 1.., .. } => Outcome::CantTell,
+            Self {
+                untested: 0,
+                passed: 1..,
+                ..
+            } => Outcome::Passed,
+            _ => Outcome::Untested,
+        }
+    }
+}
+
+/// `N passed, N failed, N cantTell, N untested`.
+impl fmt::Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = Outcome::ALL.map(|outcome| format!("{} {outcome}", self.count(outcome)));
+        f.write_str(&counts.join(", "))
+    }
+}
