@@ -1,1 +1,103 @@
-//! Not built yet.
+//! The options that choose an engine, shared by every command that asks one.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::engine::{Config, Emits, interrupt};
+
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "Engine (default: the reference engine)")]
+pub(crate) struct EngineOptions {
+    /// Run this command for each case, without a shell
+    ///
+    /// {} is the input's path, {base} its base locator and {syntax} the suite's syntax. Without {}
+    /// the input arrives on standard input. Exit status 0 accepts, 65 rejects and 69 says that the
+    /// syntax is not supported; any other is a crash.
+    #[arg(long, value_name = "COMMAND")]
+    cmd: Option<String>,
+
+    /// What the command prints [default: cxtm]
+    #[arg(long, value_name = "FORMAT", requires = "cmd")]
+    emits: Option<Emits>,
+
+    /// Use the engine that this file describes (repeatable)
+    #[arg(long, value_name = "FILE.toml")]
+    engine: Vec<PathBuf>,
+
+    /// The time allowed for one case [default: 30, or what the engine file says]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+impl EngineOptions {
+    /// Whether the user chose an engine.
+    pub(crate) fn is_given(&self) -> bool {
+        self.cmd.is_some() || !self.engine.is_empty()
+    }
+
+    /// The chosen engines, with distinct names, or else the reference engine. Starts watching for
+    /// Ctrl-C, so the caller must heed `interrupt::requested`.
+    pub(crate) fn configs(&self) -> Result<Vec<Config>> {
+        let command = self
+            .cmd
+            .iter()
+            .map(|line| Config::from_command(line, self.emits));
+        let files = self.engine.iter().map(|path| Config::from_file(path));
+        let mut configs = command.chain(files).collect::<Result<Vec<_>>>()?;
+        if configs.is_empty() {
+            configs.push(Config::reference());
+        }
+        let mut names = HashSet::new();
+        for config in &mut configs {
+            let name = config.name().to_owned();
+            if !names.insert(name.clone()) {
+                bail!("two engines are called {name}; give each engine file a `name` of its own");
+            }
+            config.timeout = self.timeout.unwrap_or(config.timeout);
+        }
+        interrupt::watch();
+        Ok(configs)
+    }
+
+    /// As [`Self::configs`], for a command that works with one engine.
+    pub(crate) fn config(&self) -> Result<Config> {
+        let mut configs = self.configs()?;
+        ensure!(
+            configs.len() == 1,
+            "this command takes one engine, not {}",
+            configs.len()
+        );
+        Ok(configs.remove(0))
+    }
+
+    /// The arguments, unquoted, that choose just this engine again.
+    pub(crate) fn arguments_for(&self, config: &Config) -> Vec<String> {
+        let mut arguments = Vec::new();
+        let mut add = |flag: &str, value: String| arguments.extend([flag.to_owned(), value]);
+        if let Some(file) = &config.file {
+            add("--engine", file.display().to_string());
+        } else if let Some(line) = &self.cmd {
+            add("--cmd", line.clone());
+            if let Some(emits) = self.emits {
+                add("--emits", emits.name().to_owned());
+            }
+        }
+        if let Some(timeout) = self.timeout {
+            add("--timeout", timeout.as_secs_f64().to_string());
+        }
+        arguments
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|value| Duration::try_from_secs_f64(value).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("expected a number of seconds above 0")
+}

@@ -1,0 +1,125 @@
+//! Everything needed to start an engine, from the command line or an engine file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::template::Template;
+use super::{Description, Emits, Identity, Transport};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+const DEFAULT_START_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_MAX_OUTPUT: usize = 64 << 20;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Config {
+    /// The engine file, as the user named it.
+    pub file: Option<PathBuf>,
+    /// The engine file's `[known-failures]`: a case and the reason why it fails.
+    pub known_failures: Vec<(String, String)>,
+    /// The engine file's `known-failures-file`, which may not exist yet.
+    pub known_failures_file: Option<PathBuf>,
+    /// The most questions that the engine can take at once.
+    pub jobs: Option<usize>,
+    /// The time allowed for one case; `--timeout` overwrites it.
+    pub timeout: Duration,
+
+    pub(super) identity: Identity,
+    pub(super) transport: Transport,
+    pub(super) command: Option<Template>,
+    pub(super) url: Option<String>,
+    /// Where commands run; `None` for the current folder.
+    pub(super) directory: Option<PathBuf>,
+    pub(super) environment: BTreeMap<String, String>,
+    /// `None` leaves it to the handshake.
+    pub(super) emits: Option<Emits>,
+    pub(super) syntaxes: Option<Vec<String>>,
+    pub(super) reject_statuses: BTreeMap<i32, Option<String>>,
+    pub(super) setup: Vec<Template>,
+    pub(super) teardown: Vec<Template>,
+    pub(super) start_timeout: Duration,
+    pub(super) max_output: usize,
+}
+
+impl Config {
+    /// The reference engine, in process.
+    pub(crate) fn reference() -> Self {
+        Self {
+            identity: Identity {
+                name: "reference".to_owned(),
+                version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+                language: Some("Rust".to_owned()),
+                ..Identity::default()
+            },
+            ..Self::new("", Transport::InProcess)
+        }
+    }
+
+    /// An engine that is one command per case, named after its program.
+    pub(crate) fn from_command(line: &str, emits: Option<Emits>) -> Result<Self> {
+        let command = Template::parse(line)?;
+        let program = Path::new(command.program()).file_name().unwrap_or_default();
+        let named = Self::new(&program.to_string_lossy(), Transport::Command);
+        Ok(Self {
+            command: Some(command),
+            emits,
+            ..named
+        })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.identity.name
+    }
+
+    /// The description as far as it is known before the engine has started.
+    pub(crate) fn description(&self) -> Description {
+        Description {
+            identity: self.identity.clone(),
+            transport: self.transport,
+            command: self
+                .command
+                .as_ref()
+                .map(|command| without_credentials(command.line())),
+            url: self.url.as_deref().map(without_credentials),
+            environment: self.environment.keys().cloned().collect(),
+            emits: self.emits.unwrap_or_default(),
+            syntaxes: self.syntaxes.clone(),
+            reject_statuses: self.reject_statuses.clone(),
+            timeout: (self.transport != Transport::InProcess).then_some(self.timeout),
+        }
+    }
+
+    pub(super) fn new(name: &str, transport: Transport) -> Self {
+        Self {
+            file: None,
+            known_failures: Vec::new(),
+            known_failures_file: None,
+            jobs: None,
+            timeout: DEFAULT_TIMEOUT,
+            identity: Identity {
+                name: name.to_owned(),
+                ..Identity::default()
+            },
+            transport,
+            command: None,
+            url: None,
+            directory: None,
+            environment: BTreeMap::new(),
+            emits: None,
+            syntaxes: None,
+            reject_statuses: BTreeMap::new(),
+            setup: Vec::new(),
+            teardown: Vec::new(),
+            start_timeout: DEFAULT_START_TIMEOUT,
+            max_output: DEFAULT_MAX_OUTPUT,
+        }
+    }
+}
+
+/// Removes `user:password@` from every URL in the text.
+pub(super) fn without_credentials(text: &str) -> String {
+    let credentials = regex::Regex::new(r"://[^/\s]*@").expect("the pattern is valid");
+    credentials.replace_all(text, "://").into_owned()
+}

@@ -1,0 +1,131 @@
+//! Who an engine is and how it is run, for the run record.
+//!
+//! A description is published, so it holds no environment value and no credential of a URL.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Description {
+    pub identity: Identity,
+    pub transport: Transport,
+    /// The command as the user wrote it, placeholders included.
+    pub command: Option<String>,
+    /// The URL, without user, password or query.
+    pub url: Option<String>,
+    /// The names of the variables that the engine file sets.
+    pub environment: Vec<String>,
+    pub emits: Emits,
+    /// The syntaxes that the engine claims; `None` if it is asked about all.
+    pub syntaxes: Option<Vec<String>>,
+    /// The exit statuses besides 65 that count as rejection, each with the check it stands for.
+    pub reject_statuses: BTreeMap<i32, Option<String>>,
+    /// `None` in process, where there is no time-out.
+    pub timeout: Option<Duration>,
+}
+
+/// What an engine file or a handshake says about the engine.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Identity {
+    /// Names the engine in reports. Starting the engine never changes it.
+    pub name: String,
+    /// The name that the engine gave in its handshake.
+    pub reported_name: Option<String>,
+    /// The release under test.
+    pub version: Option<String>,
+    pub description: Option<String>,
+    pub homepage: Option<String>,
+    /// The IRI of the project, the subject of an EARL report.
+    pub project: Option<String>,
+    /// The programming language.
+    pub language: Option<String>,
+    pub developer: Option<Developer>,
+    pub assertor: Option<Assertor>,
+}
+
+/// A person or organisation.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Developer {
+    pub name: String,
+    pub iri: Option<String>,
+    pub homepage: Option<String>,
+}
+
+/// Whoever vouches for a run.
+pub(crate) type Assertor = Developer;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Transport {
+    #[serde(skip_deserializing)]
+    InProcess,
+    Command,
+    JsonLines,
+    Http,
+}
+
+/// What an engine prints for an input that it accepts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Emits {
+    /// The canonical form, compared as bytes
+    #[default]
+    Cxtm,
+    /// The merged map as JTM, which the kit canonicalizes
+    Jtm,
+    /// The merged map as XTM 2, which the kit canonicalizes
+    Xtm,
+    /// A JSON value, which the kit canonicalizes
+    Json,
+}
+
+impl Description {
+    /// An engine that runs in this process and writes its own canonical form.
+    pub(crate) fn in_process(name: &str) -> Self {
+        Self {
+            identity: Identity {
+                name: name.to_owned(),
+                ..Identity::default()
+            },
+            transport: Transport::InProcess,
+            command: None,
+            url: None,
+            environment: Vec::new(),
+            emits: Emits::Cxtm,
+            syntaxes: None,
+            reject_statuses: BTreeMap::new(),
+            timeout: None,
+        }
+    }
+
+    pub(super) fn declines(&self, syntax: &str) -> Option<String> {
+        let claimed = self.syntaxes.as_ref()?;
+        (!claimed.iter().any(|name| name == syntax))
+            .then(|| format!("the engine does not claim the syntax {syntax}"))
+    }
+}
+
+impl Transport {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::InProcess => "in-process",
+            Self::Command => "command",
+            Self::JsonLines => "json-lines",
+            Self::Http => "http",
+        }
+    }
+}
+
+impl Emits {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Cxtm => "cxtm",
+            Self::Jtm => "jtm",
+            Self::Xtm => "xtm",
+            Self::Json => "json",
+        }
+    }
+}

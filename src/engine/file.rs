@@ -1,0 +1,220 @@
+//! Engine files: the TOML that describes an engine, and its checks.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::template::Template;
+use super::{Assertor, Config, Developer, Emits, Identity, Transport};
+
+const FORMAT: u32 = 1;
+
+/// Placeholders that have a value only while a command runs for one case.
+const PER_CASE: [&str; 3] = ["{}", "{base}", "{syntax}"];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct EngineFile {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    name: Option<String>,
+    version: Option<String>,
+    description: Option<String>,
+    homepage: Option<String>,
+    project: Option<String>,
+    language: Option<String>,
+    developer: Option<Developer>,
+    assertor: Option<Assertor>,
+
+    transport: Option<Transport>,
+    command: Option<String>,
+    url: Option<String>,
+    #[serde(default)]
+    env: BTreeMap<String, String>,
+    emits: Option<Emits>,
+    syntaxes: Option<Vec<String>>,
+    #[serde(default)]
+    reject_statuses: Vec<u8>,
+    #[serde(default)]
+    check_statuses: BTreeMap<String, u8>,
+    setup: Option<Commands>,
+    teardown: Option<Commands>,
+
+    timeout: Option<f64>,
+    start_timeout: Option<f64>,
+    jobs: Option<NonZeroUsize>,
+    max_output_mib: Option<NonZeroUsize>,
+
+    #[serde(default)]
+    known_failures: IndexMap<String, String>,
+    known_failures_file: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a command line, or a list of command lines"
+)]
+enum Commands {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Config {
+    /// Reads an engine file. Nothing is run.
+    pub(crate) fn from_file(path: &Path) -> Result<Self> {
+        read(path).with_context(|| format!("cannot use the engine file {}", path.display()))
+    }
+}
+
+fn read(path: &Path) -> Result<Config> {
+    let text = std::fs::read_to_string(path)?;
+    check_format(&text)?;
+    let file: EngineFile = toml::from_str(&text)?;
+    let transport = file.transport()?;
+    let reject_statuses = file.reject_statuses(transport)?;
+    let command = file.command.as_deref().map(Template::parse).transpose()?;
+    if let Some(command) = &command
+        && transport != Transport::Command
+        && let Some(placeholder) = PER_CASE.iter().find(|name| command.uses(name))
+    {
+        bail!(
+            "a long-lived engine is started once, so {placeholder} has no value in its `command`"
+        );
+    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = file.name.unwrap_or_else(|| stem.into_owned());
+    ensure!(!name.trim().is_empty(), "`name` is empty");
+    ensure!(
+        file.syntaxes
+            .as_ref()
+            .is_none_or(|syntaxes| !syntaxes.is_empty()),
+        "`syntaxes` is empty; leave it out to be asked about every syntax"
+    );
+
+    let defaults = Config::new(&name, transport);
+    Ok(Config {
+        file: Some(path.to_owned()),
+        known_failures: file.known_failures.into_iter().collect(),
+        known_failures_file: file
+            .known_failures_file
+            .map(|list| path.parent().unwrap_or(Path::new("")).join(list)),
+        jobs: file.jobs.map(NonZeroUsize::get),
+        timeout: seconds("timeout", file.timeout)?.unwrap_or(defaults.timeout),
+        identity: Identity {
+            name,
+            reported_name: None,
+            version: file.version,
+            description: file.description,
+            homepage: file.homepage,
+            project: file.project,
+            language: file.language,
+            developer: file.developer,
+            assertor: file.assertor,
+        },
+        transport,
+        command,
+        url: file.url,
+        directory: std::path::absolute(path)?.parent().map(Path::to_owned),
+        environment: file.env,
+        emits: file.emits,
+        syntaxes: file.syntaxes,
+        reject_statuses,
+        setup: templates(file.setup).context("in `setup`")?,
+        teardown: templates(file.teardown).context("in `teardown`")?,
+        start_timeout: seconds("start-timeout", file.start_timeout)?
+            .unwrap_or(defaults.start_timeout),
+        max_output: file
+            .max_output_mib
+            .map_or(defaults.max_output, |mib| mib.get().saturating_mul(1 << 20)),
+    })
+}
+
+/// Comes first, so that a newer file is called newer instead of being faulted for its new keys.
+fn check_format(text: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Head {
+        format: Option<u32>,
+    }
+    let format = toml::from_str::<Head>(text)?.format.unwrap_or(FORMAT);
+    ensure!(
+        format == FORMAT,
+        "it has format {format}, and this cxtm reads format {FORMAT}"
+    );
+    Ok(())
+}
+
+impl EngineFile {
+    fn transport(&self) -> Result<Transport> {
+        let transport = match (self.transport, &self.url) {
+            (None | Some(Transport::Http), Some(_)) => Transport::Http,
+            (Some(_), Some(_)) => bail!("`url` goes with `transport = \"http\"` only"),
+            (transport, None) => transport.unwrap_or(Transport::Command),
+        };
+        ensure!(
+            self.command.is_some() || self.url.is_some(),
+            "it has neither `command` nor `url`"
+        );
+        if let Some(url) = &self.url {
+            ensure!(
+                url.starts_with("http://") || url.starts_with("https://"),
+                "`url` must start with http:// or https://"
+            );
+            ensure!(
+                !url.contains(['?', '#']),
+                "`url` cannot have a query or a fragment"
+            );
+            ensure!(
+                self.command.is_some() || !url.contains("{port}"),
+                "{{port}} in `url` needs a `command` that starts the server"
+            );
+        }
+        Ok(transport)
+    }
+
+    fn reject_statuses(&self, transport: Transport) -> Result<BTreeMap<i32, Option<String>>> {
+        let mut statuses: BTreeMap<_, _> = self
+            .reject_statuses
+            .iter()
+            .map(|&status| (i32::from(status), None))
+            .collect();
+        for (check, &status) in &self.check_statuses {
+            if let Some(Some(other)) = statuses.insert(status.into(), Some(check.clone())) {
+                bail!("`check-statuses` gives the status {status} to both {other} and {check}");
+            }
+        }
+        ensure!(
+            !statuses.contains_key(&0),
+            "the exit status 0 is acceptance, never rejection"
+        );
+        ensure!(
+            statuses.is_empty() || transport == Transport::Command,
+            "`reject-statuses` and `check-statuses` go with `transport = \"command\"` only"
+        );
+        Ok(statuses)
+    }
+}
+
+fn templates(commands: Option<Commands>) -> Result<Vec<Template>> {
+    let lines = match commands {
+        None => Vec::new(),
+        Some(Commands::One(line)) => vec![line],
+        Some(Commands::Many(lines)) => lines,
+    };
+    lines.iter().map(|line| Template::parse(line)).collect()
+}
+
+fn seconds(key: &str, value: Option<f64>) -> Result<Option<Duration>> {
+    let Some(value) = value else { return Ok(None) };
+    let duration = Duration::try_from_secs_f64(value)
+        .ok()
+        .filter(|duration| !duration.is_zero());
+    duration
+        .map(Some)
+        .with_context(|| format!("`{key}` must be a number of seconds above 0"))
+}

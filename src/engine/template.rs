@@ -1,0 +1,88 @@
+//! Command lines with placeholders. No shell is involved, so a file name stays one argument.
+
+use anyhow::{Context, Result, bail, ensure};
+
+/// A command line, split into words before its placeholders are filled.
+#[derive(Debug, Clone)]
+pub(super) struct Template {
+    line: String,
+    words: Vec<String>,
+}
+
+/// Placeholders, braces included, with their values.
+pub(super) type Values<'a> = [(&'a str, &'a str)];
+
+impl Template {
+    pub(super) fn parse(line: &str) -> Result<Self> {
+        let words = shlex::split(line)
+            .with_context(|| format!("the command `{line}` has a quote that is not closed"))?;
+        ensure!(!words.is_empty(), "the command is empty");
+        // Quoted, an operator may well be an argument; bare, the user expected a shell.
+        let is_bare = |word: &str| line.split_whitespace().any(|bare| bare == word);
+        let is_operator =
+            |word: &str| ["|", "||", "&&", ";", "<", ">", ">>", "2>&1"].contains(&word);
+        if let Some(operator) = words.iter().find(|word| is_operator(word) && is_bare(word)) {
+            bail!(
+                "the command `{line}` holds `{operator}`, but commands run without a shell; \
+                 put it in a script, or write: sh -c 'COMMANDS \"$1\"' sh {{}}"
+            );
+        }
+        Ok(Self {
+            line: line.to_owned(),
+            words,
+        })
+    }
+
+    pub(super) fn line(&self) -> &str {
+        &self.line
+    }
+
+    pub(super) fn program(&self) -> &str {
+        &self.words[0]
+    }
+
+    pub(super) fn uses(&self, placeholder: &str) -> bool {
+        self.words.iter().any(|word| word.contains(placeholder))
+    }
+
+    /// The program and its arguments.
+    pub(super) fn fill(&self, values: &Values<'_>) -> Vec<String> {
+        self.words.iter().map(|word| fill(word, values)).collect()
+    }
+}
+
+/// Fills in one pass, so that braces in a value are never taken for a placeholder.
+pub(super) fn fill(text: &str, values: &Values<'_>) -> String {
+    let mut filled = String::new();
+    let mut rest = text;
+    while let Some(brace) = rest.find('{') {
+        filled.push_str(&rest[..brace]);
+        rest = &rest[brace..];
+        let known = values
+            .iter()
+            .find(|(placeholder, _)| rest.starts_with(placeholder));
+        let (placeholder, value) = known.copied().unwrap_or(("{", "{"));
+        filled.push_str(value);
+        rest = &rest[placeholder.len()..];
+    }
+    filled + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_stays_one_word_and_is_not_filled_again() {
+        let template = Template::parse("run --in={} '{syntax} x' {other}").unwrap();
+        let words = template.fill(&[("{}", "a b; {syntax}"), ("{syntax}", "ctm")]);
+        assert_eq!(words, ["run", "--in=a b; {syntax}", "ctm x", "{other}"]);
+    }
+
+    #[test]
+    fn a_bare_shell_operator_is_refused() {
+        assert!(Template::parse("a {} | b").is_err());
+        assert!(Template::parse("sh -c 'a | b'").is_ok());
+        assert!(Template::parse("cut -d '|' {}").is_ok());
+    }
+}
