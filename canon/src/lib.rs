@@ -1,33 +1,22 @@
-//! Canonical forms.
+#![doc = include_str!("../README.md")]
 
+mod builder;
+mod cxtm;
+mod error;
 mod locator;
+mod map;
+mod merge;
+mod parallel;
+mod rows;
+mod tables;
+#[doc(hidden)]
+pub mod unmerged;
 pub mod value;
+mod vocabulary;
 
+pub use builder::{AssociationId, Builder, Identity, ItemId, NameId, TopicId};
+pub use cxtm::Canonical;
+pub use error::{Error, ErrorKind};
 pub use locator::{Locator, LocatorError};
-
-/// A merged, valid topic map.
-#[derive(Debug)]
-pub struct TopicMap;
-
-impl TopicMap {
-    /// Sorts and numbers the map.
-    pub fn canonicalize(&self, _base: &Locator<'_>) -> Canonical<'_> {
-        Canonical(self)
-    }
-}
-
-/// A map in canonical order.
-#[derive(Debug)]
-pub struct Canonical<'m>(&'m TopicMap);
-
-impl Canonical<'_> {
-    /// Writes CXTM.
-    pub fn write_to(&self, _out: impl std::io::Write) -> std::io::Result<()> {
-        Err(std::io::Error::other("the writer is not built yet"))
-    }
-
-    /// The CXTM in memory.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        unimplemented!("the writer is not built yet")
-    }
-}
+pub use map::{Association, Item, Name, Occurrence, Role, Topic, TopicMap, Variant};
+pub use vocabulary::{psi, xsd};
