@@ -189,7 +189,7 @@ impl Diagnostic {
         ]
         .concat();
         let excerpt = [
-            &left,
+            left.as_str(),
             &*text::printable(&after[..end]),
             if end < after.len() { "…" } else { "" },
         ]
