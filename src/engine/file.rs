@@ -104,7 +104,8 @@ fn read(path: &Path) -> Result<Config> {
         known_failures_file: file
             .known_failures_file
             .map(|list| path.parent().unwrap_or(Path::new("")).join(list)),
-        jobs: file.jobs.map(NonZeroUsize::get),
+        // Each further job would be a further process, with a start-up of its own.
+        jobs: file.jobs.map(NonZeroUsize::get).or((transport == Transport::JsonLines).then_some(1)),
         timeout: seconds("timeout", file.timeout)?.unwrap_or(defaults.timeout),
         identity: Identity {
             name,

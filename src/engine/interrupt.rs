@@ -2,6 +2,10 @@
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// A second Ctrl-C ends the program at once, but only after the children have had time to go.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
@@ -12,7 +16,13 @@ pub(crate) fn watch() {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
         // Without a handler Ctrl-C still ends the run; only the reports are lost.
-        let _ = ctrlc::set_handler(|| REQUESTED.store(true, Ordering::Relaxed));
+        let mut first = None;
+        let _ = ctrlc::set_handler(move || {
+            REQUESTED.store(true, Ordering::Relaxed);
+            if first.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+                std::process::exit(130);
+            }
+        });
     });
 }
 

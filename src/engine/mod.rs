@@ -2,17 +2,32 @@
 //!
 //! Nothing here knows a baseline or whether a case is valid, and nothing here gives a verdict.
 
+mod capture;
+mod command;
+mod companions;
 mod config;
+mod context;
+mod deadline;
 mod description;
+mod external;
 mod file;
+mod http;
 pub(crate) mod interrupt;
+mod json_lines;
+mod output;
+mod process;
 mod question;
+mod reference;
 mod response;
+pub(crate) mod serve;
+mod staging;
 mod template;
+mod wire;
 
 pub(crate) use config::Config;
 pub(crate) use description::{Assertor, Description, Developer, Emits, Identity, Transport};
 pub(crate) use question::{Alone, Neighbours, Question, Task};
+pub(crate) use reference::catch_panic;
 pub(crate) use response::{Answer, Output, Rejection, Response};
 
 /// A running engine. Dropping it ends its processes; [`Engine::stop`] also reports what went wrong.
@@ -30,9 +45,7 @@ pub(crate) trait Engine: Sync {
 
     /// Replaces the engine's data with a fixture. No question may be open meanwhile.
     fn load_fixture(&self, name: &str, _content: &[u8]) -> Result<(), Unavailable> {
-        Err(Unavailable(format!(
-            "the engine has no `setup` command with {{fixture}}, so {name} cannot be loaded"
-        )))
+        Err(Unavailable::without_loader(name))
     }
 
     /// Ends the engine's processes and runs its `teardown` commands.
@@ -48,8 +61,22 @@ pub(crate) struct Unavailable(pub String);
 
 /// Runs the engine's `setup` commands, starts it and waits until it is ready.
 pub(crate) fn start(config: &Config) -> Result<Box<dyn Engine>, Unavailable> {
-    Err(Unavailable(format!(
-        "{} cannot be started",
-        config.description().identity.name
-    )))
+    Ok(match config.transport {
+        Transport::InProcess => Box::new(reference::Reference::new()),
+        _ => Box::new(external::External::start(config)?),
+    })
+}
+
+impl Unavailable {
+    /// A cause, followed by what the process wrote to standard error.
+    fn with_log(cause: String, log: &str) -> Self {
+        match log.trim_end() {
+            "" => Self(cause),
+            log => Self(format!("{cause}\n{log}")),
+        }
+    }
+
+    fn without_loader(fixture: &str) -> Self {
+        Self(format!("the engine has no `setup` command with {{fixture}} to load {fixture}"))
+    }
 }

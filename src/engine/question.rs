@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::sync::Arc;
 
 /// One input for an engine. It holds nothing that tells a valid case from an invalid one.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Question<'a> {
     /// The suite's syntax: `ctm`, `xtm21`, `tmcl`, or whatever a manifest names.
     pub syntax: &'a str,
@@ -13,7 +14,7 @@ pub(crate) struct Question<'a> {
     pub name: &'a str,
     pub content: &'a [u8],
     /// The files that the input may include.
-    pub neighbours: &'a dyn Neighbours,
+    pub neighbours: Arc<dyn Neighbours>,
 }
 
 /// What the engine is to do with an input.
@@ -30,7 +31,7 @@ pub(crate) enum Task {
 }
 
 /// The files in an input's folder and below it.
-pub(crate) trait Neighbours: Sync {
+pub(crate) trait Neighbours: Send + Sync {
     /// Their paths, relative to that folder, with `/` between the parts.
     fn names(&self) -> &[String];
 

@@ -1,0 +1,99 @@
+//! Which neighbours an input may include: those whose names it mentions, and theirs in turn.
+//!
+//! Handing over the whole folder would be slow, and would tell `in/` from `invalid/`. Looking for
+//! names needs no parser, so it works for every syntax and for inputs that are broken.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use percent_encoding::percent_decode;
+use regex::{Captures, Regex};
+
+use super::Question;
+
+/// Files by their paths relative to the input's folder.
+pub(super) struct Companions<'a>(BTreeMap<&'a str, Cow<'a, [u8]>>);
+
+impl<'a> Companions<'a> {
+    pub(super) fn of(question: &'a Question<'_>) -> Self {
+        let mut found = BTreeMap::new();
+        let mut unsearched = vec![searchable(question.content)];
+        while let Some(text) = unsearched.pop() {
+            for name in question.neighbours.names() {
+                if name == question.name || found.contains_key(name.as_str()) || !mentions(&text, name) {
+                    continue;
+                }
+                // What cannot be read is missing for the reference engine too.
+                if let Ok(content) = question.neighbours.read(name) {
+                    unsearched.push(searchable(&content));
+                    found.insert(name.as_str(), content);
+                }
+            }
+        }
+        Self(found)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.0.iter().map(|(name, content)| (*name, &**content))
+    }
+}
+
+/// The ASCII text of a document in any encoding, as written and with its escapes decoded.
+fn searchable(content: &[u8]) -> String {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"\\u([[:xdigit:]]{4})|\\U([[:xdigit:]]{6})|&#x([[:xdigit:]]+);|&#([0-9]+);";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let mut text = ascii(content.iter().copied());
+    if text.contains('\\') || text.contains("&#") {
+        let decoded = ESCAPE.replace_all(&text, unescape).into_owned();
+        text += &decoded;
+    }
+    if text.contains('%') {
+        let decoded = ascii(percent_decode(text.as_bytes()));
+        text += &decoded;
+    }
+    text
+}
+
+/// Without its NULs, UTF-16 reads as ASCII.
+fn ascii(bytes: impl Iterator<Item = u8>) -> String {
+    bytes.filter(|&byte| byte != 0 && byte.is_ascii()).map(char::from).collect()
+}
+
+fn unescape(escape: &Captures<'_>) -> String {
+    let code = match (1..=3).find_map(|group| escape.get(group)) {
+        Some(hexadecimal) => u32::from_str_radix(hexadecimal.as_str(), 16),
+        None => escape[4].parse(),
+    };
+    code.ok().and_then(char::from_u32).map(String::from).unwrap_or_default()
+}
+
+/// Only the plain parts of a name are looked for, since the others have many spellings.
+fn mentions(text: &str, path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
+    name.split(|c| !is_plain(c)).all(|part| text.contains(part))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_found_however_it_is_spelled() {
+        let utf16: Vec<u8> = "<café au lait.sub>".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for content in [
+            "%include <sub/café au lait.sub>".as_bytes(),
+            b"caf\xe9 au lait.sub",
+            b"%63af%C3%A9%20au%20lait%2Esub",
+            br"caf\u00e9+au+l\u0061it.sub",
+            b"caf&#233; &#x61;u lait&#46;sub",
+            &utf16,
+        ] {
+            assert!(mentions(&searchable(content), "sub/café au lait.sub"), "{content:?}");
+        }
+        assert!(!mentions(&searchable(b"%include <tea.sub>"), "sub/café au lait.sub"));
+    }
+}

@@ -1,0 +1,93 @@
+//! An engine outside this process: its life from `setup` to `teardown`, whatever the transport.
+
+use std::sync::Arc;
+
+use super::context::Context;
+use super::{Answer, Config, Description, Engine, Question, Response, Task, Transport, Unavailable};
+use super::{command, http, interrupt, json_lines};
+
+/// A way to put questions to an engine. Dropping it ends the engine's processes.
+pub(super) trait Connection: Sync {
+    fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable>;
+
+    fn load_fixture(&self, context: &Context, name: &str, content: &[u8]) -> Result<(), Unavailable> {
+        context.load(name, content, &[])
+    }
+}
+
+pub(super) struct External {
+    context: Arc<Context>,
+    description: Description,
+    /// `None` until the engine has started, and after it has stopped.
+    connection: Option<Box<dyn Connection>>,
+    torn_down: bool,
+}
+
+impl External {
+    pub(super) fn start(config: &Config) -> Result<Self, Unavailable> {
+        let context = Arc::new(Context::new(config)?);
+        // Built first, so that dropping it tears down a set-up that failed half-way.
+        let mut engine = Self {
+            context: Arc::clone(&context),
+            description: config.description(),
+            connection: None,
+            torn_down: false,
+        };
+        context.set_up()?;
+        let description = &mut engine.description;
+        engine.connection = Some(match config.transport {
+            Transport::Command => command::connect(context),
+            Transport::JsonLines => json_lines::connect(context, description)?,
+            Transport::Http => http::connect(context, description)?,
+            Transport::InProcess => unreachable!("an external engine has a transport"),
+        });
+        Ok(engine)
+    }
+
+    fn connection(&self) -> Result<&dyn Connection, Unavailable> {
+        self.connection.as_deref().ok_or_else(|| Unavailable("the engine has stopped".to_owned()))
+    }
+}
+
+impl Engine for External {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn declines(&self, syntax: &str, task: Task) -> Option<String> {
+        if task == Task::Request && self.description.transport != Transport::Http {
+            return Some("request cases need an HTTP engine".to_owned());
+        }
+        self.description.declines(syntax)
+    }
+
+    fn ask(&self, question: &Question<'_>) -> Answer {
+        if interrupt::requested() {
+            return Response::Interrupted.into();
+        }
+        match self.connection().and_then(|connection| connection.ask(question)) {
+            Ok(answer) => answer,
+            Err(_) if interrupt::requested() => Response::Interrupted.into(),
+            Err(Unavailable(cause)) => Response::Unavailable { cause }.into(),
+        }
+    }
+
+    fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), Unavailable> {
+        self.connection()?.load_fixture(&self.context, name, content)
+    }
+
+    fn stop(&mut self) -> Result<(), Unavailable> {
+        self.connection = None;
+        if std::mem::replace(&mut self.torn_down, true) {
+            return Ok(());
+        }
+        self.context.tear_down()
+    }
+}
+
+impl Drop for External {
+    fn drop(&mut self) {
+        // Whoever wants to hear of a failed teardown calls `stop`.
+        let _ = self.stop();
+    }
+}

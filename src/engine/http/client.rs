@@ -1,0 +1,112 @@
+//! One HTTP exchange, bounded in time and size.
+
+use std::io::Read;
+use std::net::IpAddr;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use ureq::http::{HeaderMap, Request, Uri};
+
+use crate::engine::Unavailable;
+use crate::engine::config::without_credentials;
+use crate::engine::deadline::{Deadline, Stopped};
+
+pub(super) struct Client {
+    agent: ureq::Agent,
+    /// The engine's URL, without a slash at its end.
+    url: String,
+    limit: usize,
+}
+
+pub(super) struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+pub(super) enum Failure {
+    /// Nothing listens, so the engine has not seen the request.
+    Unreachable(String),
+    /// The connection broke, or what came back is not HTTP.
+    Broken(String),
+    TooLong,
+    Stopped(Stopped),
+}
+
+impl Client {
+    /// `patience` ends a request that nobody waits for any more.
+    pub(super) fn new(url: &str, limit: usize, patience: Duration) -> Result<Self, Unavailable> {
+        let uri: Uri = url.parse().map_err(|error| {
+            Unavailable(format!("{} is not a URL: {error}", without_credentials(url)))
+        })?;
+        let mut config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .allow_non_standard_methods(true)
+            // A kept connection that the server has closed would fail the next, innocent case.
+            .max_idle_connections(0)
+            .user_agent(concat!("cxtm/", env!("CARGO_PKG_VERSION")))
+            .timeout_global(Some(patience));
+        if is_loopback(uri.host().unwrap_or_default()) {
+            config = config.proxy(None);
+        }
+        let url = url.trim_end_matches('/').to_owned();
+        Ok(Self { agent: config.build().into(), url, limit })
+    }
+
+    pub(super) fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Sends a request whose URI is a path. Only that path is used, so it cannot choose the host.
+    pub(super) fn send(&self, request: &Request<Vec<u8>>, deadline: Deadline) -> Result<Reply, Failure> {
+        let path = request.uri().path_and_query().map_or("/", |path| path.as_str());
+        let uri = format!("{}/{}", self.url, path.strip_prefix('/').unwrap_or(path));
+        let mut request = request.clone();
+        *request.uri_mut() = uri.parse().map_err(|error| Failure::Broken(format!("{error}")))?;
+
+        // A request cannot be cancelled, so it gets a thread that can be left behind.
+        let (sender, result) = mpsc::channel();
+        let (agent, limit) = (self.agent.clone(), self.limit);
+        thread::spawn(move || sender.send(exchange(&agent, request, limit)).is_ok());
+        match deadline.receive(&result, || false).map_err(Failure::Stopped)? {
+            Some(result) => result,
+            None => Err(Failure::Broken("the HTTP client failed".to_owned())),
+        }
+    }
+}
+
+fn exchange(agent: &ureq::Agent, request: Request<Vec<u8>>, limit: usize) -> Result<Reply, Failure> {
+    let is_bare = request.body().is_empty() && !["POST", "PUT", "PATCH"].contains(&request.method().as_str());
+    let response = if is_bare { agent.run(request.map(drop)) } else { agent.run(request) };
+    let (head, body) = response.map_err(classify)?.into_parts();
+    let mut bytes = Vec::new();
+    let read = body.into_reader().take((limit as u64).saturating_add(1)).read_to_end(&mut bytes);
+    read.map_err(|error| Failure::Broken(error.to_string()))?;
+    if bytes.len() > limit {
+        return Err(Failure::TooLong);
+    }
+    Ok(Reply { status: head.status.as_u16(), headers: head.headers, body: bytes })
+}
+
+fn classify(error: ureq::Error) -> Failure {
+    use std::io::ErrorKind::{ConnectionRefused, HostUnreachable, NetworkUnreachable};
+    match error {
+        ureq::Error::Io(error)
+            if matches!(error.kind(), ConnectionRefused | HostUnreachable | NetworkUnreachable) =>
+        {
+            Failure::Unreachable(error.kind().to_string())
+        }
+        ureq::Error::HostNotFound | ureq::Error::ConnectionFailed => {
+            Failure::Unreachable(error.to_string())
+        }
+        ureq::Error::Io(error) => Failure::Broken(error.to_string()),
+        _ => Failure::Broken(without_credentials(&error.to_string())),
+    }
+}
+
+fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
+}

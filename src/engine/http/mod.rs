@@ -1,0 +1,230 @@
+//! The HTTP transport: a POST per case, or for request cases the case's own request.
+
+mod client;
+mod request_file;
+mod server;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::Duration;
+
+use ureq::http::Request;
+
+use self::client::{Failure, Reply};
+use self::server::Server;
+use super::context::Context;
+use super::deadline::Stopped;
+use super::external::Connection;
+use super::companions::Companions;
+use super::staging;
+use super::wire::{self, Base64, Handshake, PostedCase, Refusal};
+use super::{Answer, Description, Emits, Output, Question, Rejection, Response, Task, Unavailable};
+use super::{output, process};
+
+pub(super) const CASE_PATH: &str = "/case";
+
+/// The response header by which a server says that it read the input under another base.
+const BASE_HEADER: &str = "cxtm-base";
+
+struct Http {
+    context: Arc<Context>,
+    handshake: Handshake,
+    emits: Emits,
+    /// Shared by questions; held alone to restart the server or to ask again.
+    server: RwLock<Server>,
+    /// The server that we started has died or hangs.
+    needs_restart: AtomicBool,
+    traffic: Mutex<Traffic>,
+    /// A server that is started again may have lost its data.
+    last_fixture: Mutex<Option<(String, Vec<u8>)>>,
+}
+
+/// Tells whether a request had the server to itself.
+#[derive(Default)]
+struct Traffic {
+    begun: u64,
+    open: u64,
+}
+
+pub(super) fn connect(
+    context: Arc<Context>,
+    description: &mut Description,
+) -> Result<Box<dyn Connection>, Unavailable> {
+    let (server, handshake) = Server::start(&context)?;
+    handshake.complete(description, &context.config)?;
+    Ok(Box::new(Http {
+        context,
+        handshake,
+        emits: description.emits,
+        server: RwLock::new(server),
+        needs_restart: AtomicBool::new(false),
+        traffic: Mutex::default(),
+        last_fixture: Mutex::default(),
+    }))
+}
+
+impl Connection for Http {
+    fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
+        let base = staging::imaginary_base(question.name);
+        let request = match question.task {
+            Task::Request => match request_file::parse(question.content) {
+                Ok(request) => request,
+                Err(cause) => {
+                    let message = format!("{} is not a request: {cause}", question.name);
+                    return Ok(Response::BrokenCase { message }.into());
+                }
+            },
+            _ => post(question, &base),
+        };
+        let (result, stderr) = self.deliver(&request)?;
+        let response = match result {
+            Ok(reply) if reply.status >= 500 => Response::crashed(answered(&reply)),
+            Ok(reply) if question.task == Task::Request => interpret_request(reply),
+            Ok(reply) => self.interpret_case(reply, question, &base),
+            Err(Failure::Unreachable(cause)) => {
+                let cause = format!("the server can no longer be reached: {cause}");
+                return Err(Unavailable::with_log(cause, &stderr));
+            }
+            Err(Failure::Broken(cause)) => Response::crashed(format!("no answer came: {cause}")),
+            Err(Failure::TooLong) => output::too_long(self.context.config.max_output),
+            Err(Failure::Stopped(stopped)) => stopped.into(),
+        };
+        Ok(Answer { response, stderr })
+    }
+
+    fn load_fixture(&self, context: &Context, name: &str, content: &[u8]) -> Result<(), Unavailable> {
+        let mut server = self.server.write().unwrap_or_else(PoisonError::into_inner);
+        *lock(&self.last_fixture) = None;
+        self.restart_if_needed(&mut server)?;
+        context.load(name, content, &server.values())?;
+        *lock(&self.last_fixture) = Some((name.to_owned(), content.to_vec()));
+        Ok(())
+    }
+}
+
+/// The result of a request, and what the server logged meanwhile.
+type Delivery = (Result<Reply, Failure>, String);
+
+impl Http {
+    /// Sends a request. If it fails beside others, any of them may have brought the server down,
+    /// so it is sent once more, alone.
+    fn deliver(&self, request: &Request<Vec<u8>>) -> Result<Delivery, Unavailable> {
+        let server = self.server.read().unwrap_or_else(PoisonError::into_inner);
+        if !self.needs_restart.load(Ordering::SeqCst) {
+            let (delivery, was_alone) = self.counted(|| self.send(&server, request));
+            let is_in_doubt = match &delivery.0 {
+                Err(Failure::Unreachable(_)) => true,
+                Err(Failure::Broken(_) | Failure::Stopped(Stopped::TimedOut(_))) => !was_alone,
+                _ => false,
+            };
+            if !is_in_doubt || server.process().is_none() {
+                return Ok(delivery);
+            }
+        }
+        drop(server);
+        let mut server = self.server.write().unwrap_or_else(PoisonError::into_inner);
+        self.restart_if_needed(&mut server)?;
+        Ok(self.send(&server, request))
+    }
+
+    fn send(&self, server: &Server, request: &Request<Vec<u8>>) -> Delivery {
+        let mut result = server.client.send(request, self.context.case_deadline());
+        let Some(mut process) = server.process() else { return (result, String::new()) };
+        if let Err(Failure::Broken(cause)) = &mut result
+            && let Some(status) = process.exited_within(Duration::from_millis(200))
+        {
+            *cause = format!("the server {}", process::describe(status));
+        }
+        match result {
+            Ok(_) | Err(Failure::TooLong) => (result, process.log.take_text()),
+            Err(_) => {
+                self.needs_restart.store(true, Ordering::SeqCst);
+                (result, process.last_words())
+            }
+        }
+    }
+
+    fn counted<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let (number, others) = {
+            let mut traffic = lock(&self.traffic);
+            traffic.begun += 1;
+            traffic.open += 1;
+            (traffic.begun, traffic.open - 1)
+        };
+        let result = work();
+        let mut traffic = lock(&self.traffic);
+        traffic.open -= 1;
+        (result, others == 0 && traffic.begun == number)
+    }
+
+    fn restart_if_needed(&self, server: &mut Server) -> Result<(), Unavailable> {
+        if !self.needs_restart.load(Ordering::SeqCst) {
+            return Ok(());
+        }
+        let (fresh, handshake) = Server::start(&self.context)?;
+        if handshake != self.handshake {
+            return Err(Unavailable("the answer to GET /health changed during the run".to_owned()));
+        }
+        if let Some((name, content)) = &*lock(&self.last_fixture) {
+            self.context.load(name, content, &fresh.values())?;
+        }
+        *server = fresh;
+        self.needs_restart.store(false, Ordering::SeqCst);
+        Ok(())
+    }
+
+    fn interpret_case(&self, reply: Reply, question: &Question<'_>, base: &str) -> Response {
+        if reply.status == 200 {
+            let own_base = reply.headers.get(BASE_HEADER).and_then(|value| value.to_str().ok());
+            return output::accept(reply.body, self.emits, question, own_base.unwrap_or(base));
+        }
+        // Frameworks and proxies send a bare 400 of their own accord, and that earns nothing.
+        match (reply.status, Refusal::parse(&reply.body)) {
+            (400, Some(refusal)) => Response::Rejected(refusal.into()),
+            (415, Some(refusal)) => Response::Unsupported { message: refusal.message() },
+            (status, _) => {
+                let rule = match status {
+                    300..400 => "redirects are not followed",
+                    400 | 415 => "its body must be a JSON object with a string `error`",
+                    _ => "POST /case is answered with 200, 400 or 415",
+                };
+                Response::nonsense(format!("{}; {rule}", answered(&reply)))
+            }
+        }
+    }
+}
+
+fn post(question: &Question<'_>, base: &str) -> Request<Vec<u8>> {
+    let companions = Companions::of(question);
+    let files = companions.iter().map(|(name, bytes)| (name.to_owned(), Base64(bytes.to_vec())));
+    let case = PostedCase {
+        protocol: wire::PROTOCOL,
+        syntax: question.syntax.to_owned(),
+        name: question.name.to_owned(),
+        base: base.to_owned(),
+        input: Base64(question.content.to_vec()),
+        files: files.collect(),
+    };
+    let request = Request::post(CASE_PATH).header("content-type", "application/json");
+    request.body(wire::to_json(&case)).expect("the request is well-formed")
+}
+
+fn interpret_request(reply: Reply) -> Response {
+    let http_status = Some(reply.status);
+    if reply.status < 400 {
+        return Response::Accepted(Output::Json { json: reply.body, http_status });
+    }
+    let rejection = Refusal::parse(&reply.body).map_or_else(
+        || Rejection { message: answered(&reply), ..Rejection::default() },
+        Rejection::from,
+    );
+    Response::Rejected(Rejection { http_status, ..rejection })
+}
+
+fn answered(reply: &Reply) -> String {
+    format!("the server answered {} {}", reply.status, wire::excerpt(&reply.body))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,157 @@
+//! Child processes that cannot hang the run or outlive it.
+//!
+//! Each pipe is served by a thread of its own, which nobody joins: a grandchild that has left the
+//! process group may hold the other end for ever.
+
+use std::io::{self, Read, Write};
+use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use super::Unavailable;
+use super::capture::Capture;
+use super::deadline::{Deadline, Stopped};
+
+/// A child and all that it starts. Dropping it kills them.
+pub(super) struct Process {
+    child: Box<dyn ChildWrapper>,
+    status: Option<ExitStatus>,
+    /// Its standard error.
+    pub log: Capture,
+}
+
+/// How a command that was run to its end came out.
+pub(super) enum Ending {
+    Exited { status: ExitStatus, output: Vec<u8> },
+    TooLong,
+    Stopped(Stopped),
+}
+
+impl Process {
+    /// Starts a process with pipes on standard input and output.
+    pub(super) fn spawn(mut command: Command) -> Result<Self, Unavailable> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let program = command.get_program().to_string_lossy().into_owned();
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        let mut child = command.spawn().map_err(|error| cannot_start(&program, &error))?;
+        let log = Capture::log();
+        log.follow(child.stderr().take().expect("standard error is piped"));
+        Ok(Self { child, status: None, log })
+    }
+
+    pub(super) fn take_stdin(&mut self) -> ChildStdin {
+        self.child.stdin().take().expect("standard input is piped, and taken once")
+    }
+
+    pub(super) fn take_stdout(&mut self) -> ChildStdout {
+        self.child.stdout().take().expect("standard output is piped, and taken once")
+    }
+
+    /// Feeds the input and collects at most `limit` bytes of output, until the process exits.
+    pub(super) fn finish(&mut self, input: &[u8], limit: usize, deadline: Deadline) -> Ending {
+        let mut stdin = self.take_stdin();
+        if input.is_empty() {
+            drop(stdin);
+        } else {
+            let input = input.to_vec();
+            // A command is free not to read its input, so a broken pipe is no error.
+            thread::spawn(move || stdin.write_all(&input));
+        }
+        let output = Capture::unbounded();
+        let beyond_limit = (limit as u64).saturating_add(1);
+        output.follow(self.take_stdout().take(beyond_limit));
+
+        let exit = deadline.poll(|pause| {
+            // The end of the output comes just before the exit, and can be waited for.
+            if output.is_closed() {
+                thread::sleep(pause.min(Duration::from_micros(500)));
+            } else {
+                output.wait_closed(pause.max(Duration::from_millis(10)));
+            }
+            (output.len() > limit || self.exited().is_some()).then_some(())
+        });
+        self.kill();
+        if let Err(stopped) = exit {
+            return Ending::Stopped(stopped);
+        }
+        output.drain();
+        match self.status {
+            Some(status) if output.len() <= limit => Ending::Exited { status, output: output.take() },
+            _ => Ending::TooLong,
+        }
+    }
+
+    /// The exit status, if the process has ended by itself.
+    pub(super) fn exited(&mut self) -> Option<ExitStatus> {
+        if self.status.is_none() {
+            self.status = self.child.try_wait().ok().flatten();
+        }
+        self.status
+    }
+
+    /// Gives the process a moment to end by itself.
+    pub(super) fn exited_within(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let exit = Deadline::after(patience).poll(|pause| {
+            self.exited().or_else(|| {
+                thread::sleep(pause);
+                None
+            })
+        });
+        exit.ok()
+    }
+
+    /// Asks the group to shut down, where the system has a way to ask.
+    pub(super) fn terminate(&mut self, patience: Duration) {
+        #[cfg(unix)]
+        {
+            const SIGTERM: i32 = 15;
+            let _ = self.child.signal(SIGTERM);
+            self.exited_within(patience);
+        }
+        #[cfg(not(unix))]
+        let _ = patience;
+        self.kill();
+    }
+
+    /// Kills the group, and returns the rest of the log.
+    pub(super) fn last_words(&mut self) -> String {
+        self.kill();
+        self.log.drain();
+        self.log.take_text()
+    }
+
+    fn kill(&mut self) {
+        // Both fail only when nothing is left to kill.
+        let _ = self.child.start_kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// How a process ended, to follow "it": "exited with status 3".
+pub(super) fn describe(status: ExitStatus) -> String {
+    match status.code() {
+        Some(code) => format!("exited with status {code}"),
+        None => format!("was killed by {status}"),
+    }
+}
+
+fn cannot_start(program: &str, error: &io::Error) -> Unavailable {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "no such program (or no interpreter for its #! line)".to_owned(),
+        io::ErrorKind::PermissionDenied => "it is not executable".to_owned(),
+        _ => error.to_string(),
+    };
+    Unavailable(format!("cannot start {program}: {cause}"))
+}

@@ -1,0 +1,119 @@
+//! The kit's own readers as an engine, in process and without staging.
+
+use std::borrow::Cow;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use canon::Locator;
+
+use super::{Answer, Config, Description, Engine, Output, Question, Rejection, Response, Task};
+use super::staging;
+use crate::syntax::{Parsed, ReadError, Reader, Syntax};
+
+const TMCL: &str = "tmcl";
+const JSON: &str = "json";
+
+pub(super) struct Reference(Description);
+
+impl Reference {
+    pub(super) fn new() -> Self {
+        let syntaxes = Syntax::all().map(Syntax::id).chain([TMCL, JSON]).map(str::to_owned);
+        Self(Description { syntaxes: Some(syntaxes.collect()), ..Config::reference().description() })
+    }
+}
+
+impl Engine for Reference {
+    fn description(&self) -> &Description {
+        &self.0
+    }
+
+    fn declines(&self, syntax: &str, task: Task) -> Option<String> {
+        (task_of(syntax) != Some(task)).then(|| no_reader(syntax))
+    }
+
+    fn ask(&self, question: &Question<'_>) -> Answer {
+        let neighbours = Arc::clone(&question.neighbours);
+        let folder = staging::imaginary_folder();
+        let reader = Reader::new().with_files(move |path| {
+            let name = path.strip_prefix(&folder).ok()?.to_str()?;
+            let content = neighbours.read(&name.replace(std::path::MAIN_SEPARATOR, "/")).ok()?;
+            Some(Cow::Owned(content.into_owned()))
+        });
+        answer(reader, question, &staging::imaginary_base(question.name)).into()
+    }
+}
+
+/// What the reference engine does with inputs in this syntax, if it reads it.
+pub(super) fn task_of(syntax: &str) -> Option<Task> {
+    match syntax {
+        TMCL => Some(Task::Tmcl),
+        JSON => Some(Task::Value),
+        _ => Syntax::from_id(syntax).map(|_| Task::TopicMap),
+    }
+}
+
+pub(super) fn no_reader(syntax: &str) -> String {
+    format!("the reference engine has no reader for {syntax}")
+}
+
+/// Reads the input as the document at `base`; `reader` knows where its includes are.
+pub(super) fn answer(reader: Reader, question: &Question<'_>, base: &str) -> Response {
+    let read = |syntax: Option<Syntax>| {
+        let unsupported = || Response::Unsupported { message: no_reader(question.syntax) };
+        let syntax = syntax.ok_or_else(unsupported)?;
+        let base = Locator::for_document(base).map_err(|error| Response::crashed(error.to_string()))?;
+        reader.named(question.name).read(question.content, &base, syntax).map_err(refuse)
+    };
+    catch_panic(|| {
+        let response = match question.task {
+            Task::TopicMap => read(Syntax::from_id(question.syntax)).map(|parsed| {
+                let canonical = parsed.map.canonicalize(&parsed.base).to_bytes();
+                Response::Accepted(Output::Canonical(canonical))
+            }),
+            Task::Tmcl => read(Syntax::from_path(question.name.as_ref())).map(|parsed| validate(&parsed)),
+            Task::Value => Ok(read_json(question.content)),
+            Task::Request => Ok(Response::Unsupported { message: no_reader("requests") }),
+        };
+        response.unwrap_or_else(|refusal| refusal)
+    })
+}
+
+/// A panic fails one case, not the run.
+pub(crate) fn catch_panic(work: impl FnOnce() -> Response) -> Response {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+        Response::crashed(format!("panicked: {}", text.unwrap_or("no message")))
+    })
+}
+
+/// A document that is unreadable or past a limit has not been found invalid.
+fn refuse(error: ReadError) -> Response {
+    match error.reason() {
+        Some(reason) => reject(reason.as_str(), error.to_string()),
+        None => Response::crashed(format!("gave up: {error}")),
+    }
+}
+
+fn reject(check: &str, message: String) -> Response {
+    Response::Rejected(Rejection { message, check: Some(check.to_owned()), http_status: None })
+}
+
+fn validate(_parsed: &Parsed) -> Response {
+    Response::crashed("not built yet")
+}
+
+fn read_json(_content: &[u8]) -> Response {
+    Response::crashed("not built yet")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_a_crash_with_its_message() {
+        let response = catch_panic(|| panic!("index {} is out of range", 7));
+        assert_eq!(response, Response::crashed("panicked: index 7 is out of range"));
+    }
+}
