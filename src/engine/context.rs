@@ -1,6 +1,6 @@
 //! What the transports share: the configuration, scratch folders, and building commands from them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -20,6 +20,8 @@ pub(super) struct Context {
     scratch: TempDir,
     /// Holds the staged cases.
     stages: TempDir,
+/// `{cxtm}`: this program.
+kit: PathBuf,
 }
 
 impl Context {
@@ -30,7 +32,7 @@ impl Context {
                 .tempdir()
                 .map_err(|error| Unavailable(format!("cannot make a scratch folder: {error}")))
         };
-        Ok(Self { config: config.clone(), scratch: folder()?, stages: folder()? })
+        Ok(Self { config: config.clone(), scratch: folder()?, stages: folder()?, kit: std::env::current_exe().unwrap_or_else(|_| "cxtm".into()) })
     }
 
     /// Writes a file and its companions into a folder of their own.
@@ -113,7 +115,8 @@ impl Context {
     fn command(&self, template: &Template, values: &Values<'_>) -> Command {
         let directory = self.config.directory.as_deref().unwrap_or(Path::new("."));
         let (dir, scratch) = (directory.to_string_lossy(), self.scratch.path().to_string_lossy());
-        let values = [values, &[("{dir}", &dir), ("{scratch}", &scratch)]].concat();
+        let kit = self.kit.to_string_lossy();
+let values = [values, &[("{dir}", &dir), ("{scratch}", &scratch), ("{cxtm}", &kit)]].concat();
         let words = template.fill(&values);
 
         // Systems differ on whether a relative program is found before or after changing folder.

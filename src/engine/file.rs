@@ -42,7 +42,8 @@ struct EngineFile {
     reject_statuses: Vec<u8>,
     #[serde(default)]
     check_statuses: BTreeMap<String, u8>,
-    setup: Option<Commands>,
+    check_pointer: Option<String>,
+setup: Option<Commands>,
     teardown: Option<Commands>,
 
     timeout: Option<f64>,
@@ -97,7 +98,12 @@ fn read(path: &Path) -> Result<Config> {
         "`syntaxes` is empty; leave it out to be asked about every syntax"
     );
 
-    let defaults = Config::new(&name, transport);
+    ensure!(
+file.check_pointer.as_ref().is_none_or(|pointer| pointer.starts_with('/')),
+"`check-pointer` must be a JSON pointer, such as \"/code\""
+);
+
+let defaults = Config::new(&name, transport);
     Ok(Config {
         file: Some(path.to_owned()),
         known_failures: file.known_failures.into_iter().collect(),
@@ -126,7 +132,8 @@ fn read(path: &Path) -> Result<Config> {
         emits: file.emits,
         syntaxes: file.syntaxes,
         reject_statuses,
-        setup: templates(file.setup).context("in `setup`")?,
+        check_pointer: file.check_pointer.unwrap_or(defaults.check_pointer),
+setup: templates(file.setup).context("in `setup`")?,
         teardown: templates(file.teardown).context("in `teardown`")?,
         start_timeout: seconds("start-timeout", file.start_timeout)?
             .unwrap_or(defaults.start_timeout),

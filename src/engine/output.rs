@@ -38,7 +38,7 @@ fn canonicalize(dump: Vec<u8>, syntax: Syntax, base: &str) -> Response {
     };
     match Reader::new().named("the dump").read_dump(dump, &base, syntax) {
         Ok(parsed) => Response::Accepted(Output::FromDump {
-            duplicates_removed: false,
+            duplicates_removed: parsed.map.duplicates_removed() > 0,
             canonical: parsed.map.canonicalize(&base).to_bytes(),
         }),
         Err(error) => Response::nonsense(format!(

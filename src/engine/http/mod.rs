@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
+use serde_json::Value;
 use ureq::http::Request;
 
 use self::client::{Failure, Reply};
@@ -66,20 +67,20 @@ pub(super) fn connect(
 impl Connection for Http {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let base = staging::imaginary_base(question.name);
-        let request = match question.task {
+        let requests = match question.task {
             Task::Request => match request_file::parse(question.content) {
-                Ok(request) => request,
+                Ok(requests) => requests,
                 Err(cause) => {
                     let message = format!("{} is not a request: {cause}", question.name);
                     return Ok(Response::BrokenCase { message }.into());
                 }
             },
-            _ => post(question, &base),
+            _ => vec![post(question, &base)],
         };
-        let (result, stderr) = self.deliver(&request)?;
+        let (result, stderr) = self.deliver(&requests)?;
         let response = match result {
             Ok(reply) if reply.status >= 500 => Response::crashed(answered(&reply)),
-            Ok(reply) if question.task == Task::Request => interpret_request(reply),
+            Ok(reply) if question.task == Task::Request => interpret_request(reply, &self.context.config.check_pointer),
             Ok(reply) => self.interpret_case(reply, question, &base),
             Err(Failure::Unreachable(cause)) => {
                 let cause = format!("the server can no longer be reached: {cause}");
@@ -106,12 +107,12 @@ impl Connection for Http {
 type Delivery = (Result<Reply, Failure>, String);
 
 impl Http {
-    /// Sends a request. If it fails beside others, any of them may have brought the server down,
+    /// Sends a case. If it fails beside others, any of them may have brought the server down,
     /// so it is sent once more, alone.
-    fn deliver(&self, request: &Request<Vec<u8>>) -> Result<Delivery, Unavailable> {
+    fn deliver(&self, requests: &[Request<Vec<u8>>]) -> Result<Delivery, Unavailable> {
         let server = self.server.read().unwrap_or_else(PoisonError::into_inner);
         if !self.needs_restart.load(Ordering::SeqCst) {
-            let (delivery, was_alone) = self.counted(|| self.send(&server, request));
+            let (delivery, was_alone) = self.counted(|| self.send(&server, requests));
             let is_in_doubt = match &delivery.0 {
                 Err(Failure::Unreachable(_)) => true,
                 Err(Failure::Broken(_) | Failure::Stopped(Stopped::TimedOut(_))) => !was_alone,
@@ -124,11 +125,21 @@ impl Http {
         drop(server);
         let mut server = self.server.write().unwrap_or_else(PoisonError::into_inner);
         self.restart_if_needed(&mut server)?;
-        Ok(self.send(&server, request))
+        Ok(self.send(&server, requests))
     }
 
-    fn send(&self, server: &Server, request: &Request<Vec<u8>>) -> Delivery {
-        let mut result = server.client.send(request, self.context.case_deadline());
+    /// Sends the requests in order, and gives the last answer or the first crash.
+fn send(&self, server: &Server, requests: &[Request<Vec<u8>>]) -> Delivery {
+let deadline = self.context.case_deadline();
+let mut result = server.client.send(&requests[0], deadline);
+for request in &requests[1..] {
+if !result.as_ref().is_ok_and(|reply| reply.status < 500) { break; }
+result = server.client.send(request, deadline).map_err(|failure| match failure {
+// The server has seen this case, so the case is to blame.
+Failure::Unreachable(cause) => Failure::Broken(cause),
+other => other,
+});
+}
         let Some(mut process) = server.process() else { return (result, String::new()) };
         if let Err(Failure::Broken(cause)) = &mut result
             && let Some(status) = process.exited_within(Duration::from_millis(200))
@@ -209,16 +220,19 @@ fn post(question: &Question<'_>, base: &str) -> Request<Vec<u8>> {
     request.body(wire::to_json(&case)).expect("the request is well-formed")
 }
 
-fn interpret_request(reply: Reply) -> Response {
+fn interpret_request(reply: Reply, check_pointer: &str) -> Response {
     let http_status = Some(reply.status);
     if reply.status < 400 {
         return Response::Accepted(Output::Json { json: reply.body, http_status });
     }
-    let rejection = Refusal::parse(&reply.body).map_or_else(
-        || Rejection { message: answered(&reply), ..Rejection::default() },
-        Rejection::from,
-    );
-    Response::Rejected(Rejection { http_status, ..rejection })
+    let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+let check = match body.pointer(check_pointer) {
+Some(Value::String(name)) => Some(name.clone()),
+Some(Value::Number(code)) => Some(code.to_string()),
+_ => None,
+};
+let refusal = Refusal { error: answered(&reply), details: None, check };
+Response::Rejected(Rejection { http_status, ..refusal.into() })
 }
 
 fn answered(reply: &Reply) -> String {

@@ -1,4 +1,4 @@
-//! Request cases: a file that holds a request line, headers, an empty line and a body.
+//! Request cases: a request line, headers, an empty line and a body; after `###`, another.
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use ureq::http::{HeaderName, HeaderValue, Method, Request, header};
@@ -21,12 +21,23 @@ const UNSENDABLE: &AsciiSet = &CONTROLS
 const SET_BY_THE_KIT: [HeaderName; 3] =
     [header::HOST, header::CONTENT_LENGTH, header::TRANSFER_ENCODING];
 
-/// The request, with a path for its URI. The error names the line.
-pub(super) fn parse(file: &[u8]) -> Result<Request<Vec<u8>>, String> {
+/// The requests, at least one, each with a path for its URI. The error names the line.
+pub(super) fn parse(file: &[u8]) -> Result<Vec<Request<Vec<u8>>>, String> {
     let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
+    let lines: Vec<_> = file.split_inclusive(|&byte| byte == b'\n').zip(1..).collect();
+    let sections = lines.split(|(line, _)| line.starts_with(b"###"));
+    let requests: Vec<_> = sections.filter_map(|lines| opt_request(lines).transpose()).collect::<Result<_, _>>()?;
+    if requests.is_empty() {
+        return Err("there is no request line, such as `GET /users`".to_owned());
+    }
+    Ok(requests)
+}
+
+// request ::= request-line header* (empty-line body)?
+fn opt_request(lines: &[(&[u8], usize)]) -> Result<Option<Request<Vec<u8>>>, String> {
     let mut request = None;
-    let mut lines = file.split_inclusive(|&byte| byte == b'\n');
-    for (line, number) in lines.by_ref().zip(1..) {
+    let mut lines = lines.iter().copied();
+    for (line, number) in lines.by_ref() {
         let at_line = |cause: String| format!("line {number}: {cause}");
         let line = str::from_utf8(line).map_err(|_| at_line("it is not UTF-8".to_owned()))?.trim();
         match &mut request {
@@ -37,12 +48,11 @@ pub(super) fn parse(file: &[u8]) -> Result<Request<Vec<u8>>, String> {
             Some(request) => add_header(request, line).map_err(at_line)?,
         }
     }
-    let mut request = request.ok_or("there is no request line, such as `GET /users`")?;
-    let body: Vec<u8> = lines.flatten().copied().collect();
-    if !body.trim_ascii().is_empty() {
-        *request.body_mut() = body;
+    let mut body: Vec<u8> = lines.flat_map(|(line, _)| line).copied().collect();
+    if body.trim_ascii().is_empty() {
+        body.clear();
     }
-    Ok(request)
+    Ok(request.map(|request| request.map(|_| body)))
 }
 
 // request-line ::= method path ('HTTP/1.1')?
@@ -84,7 +94,7 @@ mod tests {
     #[test]
     fn reads_a_request_as_an_editor_on_windows_saves_it() {
         let file = "\u{feff}# Adults\r\n\r\npost /users?q={\"é\": 1} HTTP/1.1\r\nX-Role : admin\r\n\r\n{}\r\n";
-        let request = parse(file.as_bytes()).unwrap();
+        let request = parse(file.as_bytes()).unwrap().remove(0);
         assert_eq!(request.method(), Method::POST);
         assert_eq!(request.uri(), "/users?q=%7B%22%C3%A9%22:%201%7D");
         assert_eq!(request.headers()["x-role"], "admin");
@@ -96,7 +106,7 @@ mod tests {
         for line in ["GET http://a.example/", "GET //a.example/", "GET @a.example", "CONNECT /"] {
             assert!(parse(line.as_bytes()).unwrap_err().contains("cannot choose the host"), "{line}");
         }
-        let request = parse(b"GET /\nHost: a.example\nContent-Length: 0\n").unwrap();
+        let request = parse(b"GET /\nHost: a.example\nContent-Length: 0\n").unwrap().remove(0);
         assert!(request.headers().is_empty());
     }
 

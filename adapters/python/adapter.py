@@ -1,0 +1,23 @@
+"""Connects an engine to cxtm. Until you change `read`, cxtm's own reader stands in."""
+
+import os
+import subprocess
+
+from cxtm_adapter import Case, Rejected, serve
+
+SYNTAXES = ["ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml"]
+
+
+def read(case: Case) -> bytes:
+    # Replace this body: parse the file case.path with case.base as its base locator,
+    # and return the map. Turn your parser's own errors, and no others, into Rejected.
+    command = [os.environ["STAND_IN"], "canon", "--syntax", case.syntax, case.path]
+    result = subprocess.run(command, capture_output=True, check=False)
+    if result.returncode == 65:
+        raise Rejected(result.stderr.decode())
+    result.check_returncode()
+    return result.stdout
+
+
+# With emits="jtm" or "xtm", `read` returns a dump and cxtm writes the canonical form.
+serve(read, name="stand-in", version="0.0.0", syntaxes=SYNTAXES, emits="cxtm")
