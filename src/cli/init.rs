@@ -52,10 +52,19 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     for (name, _) in starter {
         writeln!(out, "wrote {}", as_word(&folder.join(name)))?;
     }
-    let (adapter, engine) = (as_word(&folder.join(starter[0].0)), as_word(&folder.join(ENGINE_FILE)));
-    writeln!(out, "\nIt runs as it is, with cxtm's own reader standing in for your engine.")?;
+    let (adapter, engine) = (
+        as_word(&folder.join(starter[0].0)),
+        as_word(&folder.join(ENGINE_FILE)),
+    );
+    writeln!(
+        out,
+        "\nIt runs as it is, with cxtm's own reader standing in for your engine."
+    )?;
     writeln!(out, "Call your engine from `read` in {adapter}, then:\n")?;
-    writeln!(out, "  cxtm doctor --engine {engine}\n  cxtm check --engine {engine}")?;
+    writeln!(
+        out,
+        "  cxtm doctor --engine {engine}\n  cxtm check --engine {engine}"
+    )?;
     Ok(Status::Success)
 }
 

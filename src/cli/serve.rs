@@ -33,10 +33,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         Transport::Http => {
             let port = match (args.port, std::env::var("PORT")) {
                 (Some(port), _) => port,
-                (None, Ok(port)) => port.parse().context("the variable PORT holds no port number")?,
+                (None, Ok(port)) => port
+                    .parse()
+                    .context("the variable PORT holds no port number")?,
                 (None, Err(_)) => 0,
             };
-            serve::http(port, |port| eprintln!("listening on http://127.0.0.1:{port}"))?;
+            serve::http(port, |port| {
+                eprintln!("listening on http://127.0.0.1:{port}")
+            })?;
         }
     }
     Ok(Status::Success)

@@ -56,7 +56,11 @@ impl Capture {
     }
 
     pub(super) fn wait_closed(&self, patience: Duration) {
-        drop(self.0.1.wait_timeout_while(self.lock(), patience, |state| state.open_pipes > 0));
+        drop(
+            self.0
+                .1
+                .wait_timeout_while(self.lock(), patience, |state| state.open_pipes > 0),
+        );
     }
 
     /// Waits for what a process that has ended left in the pipe.
@@ -80,7 +84,10 @@ impl Capture {
     }
 
     fn with_head(head_limit: usize) -> Self {
-        let state = Collected { head_limit, ..Collected::default() };
+        let state = Collected {
+            head_limit,
+            ..Collected::default()
+        };
         Self(Arc::new((Mutex::new(state), Condvar::new())))
     }
 

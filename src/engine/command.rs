@@ -3,10 +3,10 @@
 use std::process::ExitStatus;
 use std::sync::Arc;
 
+use super::companions::Companions;
 use super::context::Context;
 use super::external::Connection;
 use super::process::{self, Ending, Process};
-use super::companions::Companions;
 use super::staging::Stage;
 use super::wire::Refusal;
 use super::{Answer, Question, Rejection, Response, Unavailable, output};
@@ -26,9 +26,20 @@ impl Connection for PerCase {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let Self(context) = self;
         let config = &context.config;
-        let stage = context.stage(question.name, question.content, Companions::of(question).iter())?;
-        let values = [("{}", stage.path()), ("{base}", stage.base()), ("{syntax}", question.syntax)];
-        let takes_path = config.command.as_ref().is_some_and(|command| command.uses("{}"));
+        let stage = context.stage(
+            question.name,
+            question.content,
+            Companions::of(question).iter(),
+        )?;
+        let values = [
+            ("{}", stage.path()),
+            ("{base}", stage.base()),
+            ("{syntax}", question.syntax),
+        ];
+        let takes_path = config
+            .command
+            .as_ref()
+            .is_some_and(|command| command.uses("{}"));
         let input = if takes_path { &[] } else { question.content };
 
         let mut process = Process::spawn(context.engine_command(&values))?;
@@ -41,7 +52,10 @@ impl Connection for PerCase {
             Ending::TooLong => output::too_long(config.max_output),
             Ending::Stopped(stopped) => stopped.into(),
         };
-        Ok(Answer { response: stage.hide_in_response(response), stderr })
+        Ok(Answer {
+            response: stage.hide_in_response(response),
+            stderr,
+        })
     }
 }
 
@@ -56,13 +70,23 @@ impl PerCase {
     ) -> Result<Response, Unavailable> {
         let config = &self.0.config;
         let how = format!("the command {}", process::describe(status));
-        let Some(code) = status.code() else { return Ok(Response::crashed(how)) };
+        let Some(code) = status.code() else {
+            return Ok(Response::crashed(how));
+        };
         let declared = config.reject_statuses.get(&code);
         Ok(match code {
-            0 => output::accept(stdout, config.emits.unwrap_or_default(), question, stage.base()),
+            0 => output::accept(
+                stdout,
+                config.emits.unwrap_or_default(),
+                question,
+                stage.base(),
+            ),
             _ if code == REJECTED || declared.is_some() => {
                 let mut rejection = Refusal::parse(&stdout).map_or_else(
-                    || Rejection { message: first_line(stderr).unwrap_or(how), ..Rejection::default() },
+                    || Rejection {
+                        message: first_line(stderr).unwrap_or(how),
+                        ..Rejection::default()
+                    },
                     Rejection::from,
                 );
                 rejection.check = declared.cloned().flatten().or(rejection.check);
@@ -81,5 +105,8 @@ impl PerCase {
 }
 
 fn first_line(text: &str) -> Option<String> {
-    text.lines().map(str::trim).find(|line| !line.is_empty()).map(str::to_owned)
+    text.lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty())
+        .map(str::to_owned)
 }

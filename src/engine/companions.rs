@@ -21,7 +21,10 @@ impl<'a> Companions<'a> {
         let mut unsearched = vec![searchable(question.content)];
         while let Some(text) = unsearched.pop() {
             for name in question.neighbours.names() {
-                if name == question.name || found.contains_key(name.as_str()) || !mentions(&text, name) {
+                if name == question.name
+                    || found.contains_key(name.as_str())
+                    || !mentions(&text, name)
+                {
                     continue;
                 }
                 // What cannot be read is missing for the reference engine too.
@@ -59,7 +62,10 @@ fn searchable(content: &[u8]) -> String {
 
 /// Without its NULs, UTF-16 reads as ASCII.
 fn ascii(bytes: impl Iterator<Item = u8>) -> String {
-    bytes.filter(|&byte| byte != 0 && byte.is_ascii()).map(char::from).collect()
+    bytes
+        .filter(|&byte| byte != 0 && byte.is_ascii())
+        .map(char::from)
+        .collect()
 }
 
 fn unescape(escape: &Captures<'_>) -> String {
@@ -67,7 +73,10 @@ fn unescape(escape: &Captures<'_>) -> String {
         Some(hexadecimal) => u32::from_str_radix(hexadecimal.as_str(), 16),
         None => escape[4].parse(),
     };
-    code.ok().and_then(char::from_u32).map(String::from).unwrap_or_default()
+    code.ok()
+        .and_then(char::from_u32)
+        .map(String::from)
+        .unwrap_or_default()
 }
 
 /// Only the plain parts of a name are looked for, since the others have many spellings.
@@ -83,7 +92,10 @@ mod tests {
 
     #[test]
     fn a_name_is_found_however_it_is_spelled() {
-        let utf16: Vec<u8> = "<café au lait.sub>".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = "<café au lait.sub>"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         for content in [
             "%include <sub/café au lait.sub>".as_bytes(),
             b"caf\xe9 au lait.sub",
@@ -92,8 +104,14 @@ mod tests {
             b"caf&#233; &#x61;u lait&#46;sub",
             &utf16,
         ] {
-            assert!(mentions(&searchable(content), "sub/café au lait.sub"), "{content:?}");
+            assert!(
+                mentions(&searchable(content), "sub/café au lait.sub"),
+                "{content:?}"
+            );
         }
-        assert!(!mentions(&searchable(b"%include <tea.sub>"), "sub/café au lait.sub"));
+        assert!(!mentions(
+            &searchable(b"%include <tea.sub>"),
+            "sub/café au lait.sub"
+        ));
     }
 }

@@ -20,8 +20,8 @@ pub(super) struct Context {
     scratch: TempDir,
     /// Holds the staged cases.
     stages: TempDir,
-/// `{cxtm}`: this program.
-kit: PathBuf,
+    /// `{cxtm}`: this program.
+    kit: PathBuf,
 }
 
 impl Context {
@@ -32,7 +32,12 @@ impl Context {
                 .tempdir()
                 .map_err(|error| Unavailable(format!("cannot make a scratch folder: {error}")))
         };
-        Ok(Self { config: config.clone(), scratch: folder()?, stages: folder()?, kit: std::env::current_exe().unwrap_or_else(|_| "cxtm".into()) })
+        Ok(Self {
+            config: config.clone(),
+            scratch: folder()?,
+            stages: folder()?,
+            kit: std::env::current_exe().unwrap_or_else(|_| "cxtm".into()),
+        })
     }
 
     /// Writes a file and its companions into a folder of their own.
@@ -48,12 +53,22 @@ impl Context {
 
     /// The engine's own command.
     pub(super) fn engine_command(&self, values: &Values<'_>) -> Command {
-        self.command(self.config.command.as_ref().expect("this transport has a command"), values)
+        self.command(
+            self.config
+                .command
+                .as_ref()
+                .expect("this transport has a command"),
+            values,
+        )
     }
 
     /// Runs the `setup` commands that do not load a fixture.
     pub(super) fn set_up(&self) -> Result<(), Unavailable> {
-        let mut commands = self.config.setup.iter().filter(|command| !command.uses(FIXTURE));
+        let mut commands = self
+            .config
+            .setup
+            .iter()
+            .filter(|command| !command.uses(FIXTURE));
         commands.try_for_each(|command| self.run("setup", command, &[], self.start_deadline()))
     }
 
@@ -64,7 +79,12 @@ impl Context {
         content: &[u8],
         values: &Values<'_>,
     ) -> Result<(), Unavailable> {
-        let commands = || self.config.setup.iter().filter(|command| command.uses(FIXTURE));
+        let commands = || {
+            self.config
+                .setup
+                .iter()
+                .filter(|command| command.uses(FIXTURE))
+        };
         if commands().next().is_none() {
             return Err(Unavailable::without_loader(name));
         }
@@ -78,7 +98,12 @@ impl Context {
     /// Runs every `teardown` command, and reports the first that failed.
     pub(super) fn tear_down(&self) -> Result<(), Unavailable> {
         let run = |command| {
-            self.run("teardown", command, &[], self.start_deadline().despite_interrupt())
+            self.run(
+                "teardown",
+                command,
+                &[],
+                self.start_deadline().despite_interrupt(),
+            )
         };
         let results: Vec<_> = self.config.teardown.iter().map(run).collect();
         results.into_iter().collect()
@@ -114,9 +139,16 @@ impl Context {
 
     fn command(&self, template: &Template, values: &Values<'_>) -> Command {
         let directory = self.config.directory.as_deref().unwrap_or(Path::new("."));
-        let (dir, scratch) = (directory.to_string_lossy(), self.scratch.path().to_string_lossy());
+        let (dir, scratch) = (
+            directory.to_string_lossy(),
+            self.scratch.path().to_string_lossy(),
+        );
         let kit = self.kit.to_string_lossy();
-let values = [values, &[("{dir}", &dir), ("{scratch}", &scratch), ("{cxtm}", &kit)]].concat();
+        let values = [
+            values,
+            &[("{dir}", &dir), ("{scratch}", &scratch), ("{cxtm}", &kit)],
+        ]
+        .concat();
         let words = template.fill(&values);
 
         // Systems differ on whether a relative program is found before or after changing folder.

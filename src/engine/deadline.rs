@@ -24,12 +24,19 @@ pub(super) enum Stopped {
 
 impl Deadline {
     pub(super) fn after(allowed: Duration) -> Self {
-        Self { start: Instant::now(), allowed, heeds_interrupt: true }
+        Self {
+            start: Instant::now(),
+            allowed,
+            heeds_interrupt: true,
+        }
     }
 
     /// For cleaning up, which is most needed after Ctrl-C.
     pub(super) fn despite_interrupt(self) -> Self {
-        Self { heeds_interrupt: false, ..self }
+        Self {
+            heeds_interrupt: false,
+            ..self
+        }
     }
 
     /// Repeats `attempt` until it gives something. It is told how long it may block.

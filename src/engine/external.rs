@@ -3,14 +3,21 @@
 use std::sync::Arc;
 
 use super::context::Context;
-use super::{Answer, Config, Description, Engine, Question, Response, Task, Transport, Unavailable};
+use super::{
+    Answer, Config, Description, Engine, Question, Response, Task, Transport, Unavailable,
+};
 use super::{command, http, interrupt, json_lines};
 
 /// A way to put questions to an engine. Dropping it ends the engine's processes.
 pub(super) trait Connection: Sync {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable>;
 
-    fn load_fixture(&self, context: &Context, name: &str, content: &[u8]) -> Result<(), Unavailable> {
+    fn load_fixture(
+        &self,
+        context: &Context,
+        name: &str,
+        content: &[u8],
+    ) -> Result<(), Unavailable> {
         context.load(name, content, &[])
     }
 }
@@ -45,7 +52,9 @@ impl External {
     }
 
     fn connection(&self) -> Result<&dyn Connection, Unavailable> {
-        self.connection.as_deref().ok_or_else(|| Unavailable("the engine has stopped".to_owned()))
+        self.connection
+            .as_deref()
+            .ok_or_else(|| Unavailable("the engine has stopped".to_owned()))
     }
 }
 
@@ -65,7 +74,10 @@ impl Engine for External {
         if interrupt::requested() {
             return Response::Interrupted.into();
         }
-        match self.connection().and_then(|connection| connection.ask(question)) {
+        match self
+            .connection()
+            .and_then(|connection| connection.ask(question))
+        {
             Ok(answer) => answer,
             Err(_) if interrupt::requested() => Response::Interrupted.into(),
             Err(Unavailable(cause)) => Response::Unavailable { cause }.into(),
@@ -73,7 +85,8 @@ impl Engine for External {
     }
 
     fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), Unavailable> {
-        self.connection()?.load_fixture(&self.context, name, content)
+        self.connection()?
+            .load_fixture(&self.context, name, content)
     }
 
     fn stop(&mut self) -> Result<(), Unavailable> {

@@ -43,7 +43,7 @@ struct EngineFile {
     #[serde(default)]
     check_statuses: BTreeMap<String, u8>,
     check_pointer: Option<String>,
-setup: Option<Commands>,
+    setup: Option<Commands>,
     teardown: Option<Commands>,
 
     timeout: Option<f64>,
@@ -99,11 +99,13 @@ fn read(path: &Path) -> Result<Config> {
     );
 
     ensure!(
-file.check_pointer.as_ref().is_none_or(|pointer| pointer.starts_with('/')),
-"`check-pointer` must be a JSON pointer, such as \"/code\""
-);
+        file.check_pointer
+            .as_ref()
+            .is_none_or(|pointer| pointer.starts_with('/')),
+        "`check-pointer` must be a JSON pointer, such as \"/code\""
+    );
 
-let defaults = Config::new(&name, transport);
+    let defaults = Config::new(&name, transport);
     Ok(Config {
         file: Some(path.to_owned()),
         known_failures: file.known_failures.into_iter().collect(),
@@ -111,7 +113,10 @@ let defaults = Config::new(&name, transport);
             .known_failures_file
             .map(|list| path.parent().unwrap_or(Path::new("")).join(list)),
         // Each further job would be a further process, with a start-up of its own.
-        jobs: file.jobs.map(NonZeroUsize::get).or((transport == Transport::JsonLines).then_some(1)),
+        jobs: file
+            .jobs
+            .map(NonZeroUsize::get)
+            .or((transport == Transport::JsonLines).then_some(1)),
         timeout: seconds("timeout", file.timeout)?.unwrap_or(defaults.timeout),
         identity: Identity {
             name,
@@ -133,7 +138,7 @@ let defaults = Config::new(&name, transport);
         syntaxes: file.syntaxes,
         reject_statuses,
         check_pointer: file.check_pointer.unwrap_or(defaults.check_pointer),
-setup: templates(file.setup).context("in `setup`")?,
+        setup: templates(file.setup).context("in `setup`")?,
         teardown: templates(file.teardown).context("in `teardown`")?,
         start_timeout: seconds("start-timeout", file.start_timeout)?
             .unwrap_or(defaults.start_timeout),

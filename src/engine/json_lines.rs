@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::companions::Companions;
 use super::context::Context;
 use super::deadline::{Deadline, Stopped};
 use super::external::Connection;
 use super::process::{self, Process};
-use super::companions::Companions;
 use super::wire::{self, Handshake, LineReply, LineRequest, Refusal, Status};
 use super::{Answer, Description, Emits, Question, Response, Task, Unavailable, output};
 
@@ -50,13 +50,22 @@ pub(super) fn connect(
     let (worker, handshake) = Worker::start(&context)?;
     handshake.complete(description, &context.config)?;
     let idle = Mutex::new(vec![worker]);
-    Ok(Box::new(Pool { context, handshake, emits: description.emits, idle }))
+    Ok(Box::new(Pool {
+        context,
+        handshake,
+        emits: description.emits,
+        idle,
+    }))
 }
 
 impl Connection for Pool {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let context = &self.context;
-        let stage = context.stage(question.name, question.content, Companions::of(question).iter())?;
+        let stage = context.stage(
+            question.name,
+            question.content,
+            Companions::of(question).iter(),
+        )?;
         let mut worker = self.worker()?;
         worker.last_id += 1;
         let request = LineRequest {
@@ -74,7 +83,10 @@ impl Connection for Pool {
             // Nothing more that this process says could be matched to its case.
             Err(response) => (response, worker.process.last_words()),
         };
-        Ok(Answer { response: stage.hide_in_response(response), stderr: stage.hide_in(&stderr) })
+        Ok(Answer {
+            response: stage.hide_in_response(response),
+            stderr: stage.hide_in(&stderr),
+        })
     }
 }
 
@@ -88,15 +100,29 @@ impl Pool {
         }
         let (worker, handshake) = Worker::start(&self.context)?;
         if handshake != self.handshake {
-            return Err(Unavailable("the engine's handshake changed during the run".to_owned()));
+            return Err(Unavailable(
+                "the engine's handshake changed during the run".to_owned(),
+            ));
         }
         Ok(worker)
     }
 
     fn interpret(&self, reply: LineReply, question: &Question<'_>, base: &str) -> Response {
-        let LineReply { status, output, output_base64, error, details, check, .. } = reply;
+        let LineReply {
+            status,
+            output,
+            output_base64,
+            error,
+            details,
+            check,
+            ..
+        } = reply;
         let error = error.unwrap_or_else(|| "the engine gave no message".to_owned());
-        let refusal = Refusal { error, details, check };
+        let refusal = Refusal {
+            error,
+            details,
+            check,
+        };
         match status {
             Status::Accepted => {
                 let bytes = match (output, output_base64) {
@@ -111,7 +137,9 @@ impl Pool {
                 output::accept(bytes, self.emits, question, base)
             }
             Status::Rejected => Response::Rejected(refusal.into()),
-            Status::Unsupported => Response::Unsupported { message: refusal.message() },
+            Status::Unsupported => Response::Unsupported {
+                message: refusal.message(),
+            },
             Status::Crashed => Response::crashed(refusal.message()),
         }
     }
@@ -175,10 +203,20 @@ impl Worker {
                 }
             }
         });
-        Ok(Self { process, requests, lines, limit, last_id: 0 })
+        Ok(Self {
+            process,
+            requests,
+            lines,
+            limit,
+            last_id: 0,
+        })
     }
 
-    fn exchange(&mut self, request: &LineRequest, deadline: Deadline) -> Result<LineReply, Response> {
+    fn exchange(
+        &mut self,
+        request: &LineRequest,
+        deadline: Deadline,
+    ) -> Result<LineReply, Response> {
         let mut line = wire::to_json(request);
         line.push(b'\n');
         // If the process has closed its input, waiting for the answer tells why.
@@ -190,11 +228,15 @@ impl Worker {
         })?;
         let reply: LineReply = wire::object(&line).map_err(|cause| {
             let line = wire::excerpt(&line);
-            Response::nonsense(format!("the line {line} is no answer: {cause}; {LOG_ELSEWHERE}"))
+            Response::nonsense(format!(
+                "the line {line} is no answer: {cause}; {LOG_ELSEWHERE}"
+            ))
         })?;
         if reply.id != request.id {
             let (got, asked) = (reply.id, request.id);
-            return Err(Response::nonsense(format!("the answer has the id {got}, not {asked}")));
+            return Err(Response::nonsense(format!(
+                "the answer has the id {got}, not {asked}"
+            )));
         }
         Ok(reply)
     }

@@ -77,6 +77,8 @@ impl Unavailable {
     }
 
     fn without_loader(fixture: &str) -> Self {
-        Self(format!("the engine has no `setup` command with {{fixture}} to load {fixture}"))
+        Self(format!(
+            "the engine has no `setup` command with {{fixture}} to load {fixture}"
+        ))
     }
 }

@@ -6,12 +6,20 @@ use super::{Emits, Output, Question, Response, Task, reference};
 use crate::syntax::{Reader, Syntax};
 
 /// `base` is the locator under which the engine read the input.
-pub(super) fn accept(bytes: Vec<u8>, emits: Emits, question: &Question<'_>, base: &str) -> Response {
+pub(super) fn accept(
+    bytes: Vec<u8>,
+    emits: Emits,
+    question: &Question<'_>,
+    base: &str,
+) -> Response {
     let from_dump = |bytes, syntax| reference::catch_panic(|| canonicalize(bytes, syntax, base));
     match (question.task, emits) {
         (Task::Tmcl, _) => Response::Accepted(Output::Canonical(Vec::new())),
         (_, Emits::Cxtm) => Response::Accepted(Output::Canonical(bytes)),
-        (Task::Value, Emits::Json) => Response::Accepted(Output::Json { json: bytes, http_status: None }),
+        (Task::Value, Emits::Json) => Response::Accepted(Output::Json {
+            json: bytes,
+            http_status: None,
+        }),
         (Task::TopicMap, Emits::Jtm) => from_dump(bytes, Syntax::Jtm),
         (Task::TopicMap, Emits::Xtm) => from_dump(bytes, Syntax::Xtm21),
         (Task::TopicMap, Emits::Json) => Response::nonsense(
@@ -36,7 +44,10 @@ fn canonicalize(dump: Vec<u8>, syntax: Syntax, base: &str) -> Response {
         Ok(base) => base,
         Err(error) => return Response::nonsense(format!("the engine's base is no IRI: {error}")),
     };
-    match Reader::new().named("the dump").read_dump(dump, &base, syntax) {
+    match Reader::new()
+        .named("the dump")
+        .read_dump(dump, &base, syntax)
+    {
         Ok(parsed) => Response::Accepted(Output::FromDump {
             duplicates_removed: parsed.map.duplicates_removed() > 0,
             canonical: parsed.map.canonicalize(&base).to_bytes(),

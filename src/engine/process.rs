@@ -32,25 +32,40 @@ pub(super) enum Ending {
 impl Process {
     /// Starts a process with pipes on standard input and output.
     pub(super) fn spawn(mut command: Command) -> Result<Self, Unavailable> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let program = command.get_program().to_string_lossy().into_owned();
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
-        let mut child = command.spawn().map_err(|error| cannot_start(&program, &error))?;
+        let mut child = command
+            .spawn()
+            .map_err(|error| cannot_start(&program, &error))?;
         let log = Capture::log();
         log.follow(child.stderr().take().expect("standard error is piped"));
-        Ok(Self { child, status: None, log })
+        Ok(Self {
+            child,
+            status: None,
+            log,
+        })
     }
 
     pub(super) fn take_stdin(&mut self) -> ChildStdin {
-        self.child.stdin().take().expect("standard input is piped, and taken once")
+        self.child
+            .stdin()
+            .take()
+            .expect("standard input is piped, and taken once")
     }
 
     pub(super) fn take_stdout(&mut self) -> ChildStdout {
-        self.child.stdout().take().expect("standard output is piped, and taken once")
+        self.child
+            .stdout()
+            .take()
+            .expect("standard output is piped, and taken once")
     }
 
     /// Feeds the input and collects at most `limit` bytes of output, until the process exits.
@@ -82,7 +97,10 @@ impl Process {
         }
         output.drain();
         match self.status {
-            Some(status) if output.len() <= limit => Ending::Exited { status, output: output.take() },
+            Some(status) if output.len() <= limit => Ending::Exited {
+                status,
+                output: output.take(),
+            },
             _ => Ending::TooLong,
         }
     }

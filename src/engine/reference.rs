@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use canon::Locator;
 
-use super::{Answer, Config, Description, Engine, Output, Question, Rejection, Response, Task};
 use super::staging;
+use super::{Answer, Config, Description, Engine, Output, Question, Rejection, Response, Task};
 use crate::syntax::{Parsed, ReadError, Reader, Syntax};
+use crate::value;
 
 const TMCL: &str = "tmcl";
 const JSON: &str = "json";
@@ -17,8 +18,14 @@ pub(super) struct Reference(Description);
 
 impl Reference {
     pub(super) fn new() -> Self {
-        let syntaxes = Syntax::all().map(Syntax::id).chain([TMCL, JSON]).map(str::to_owned);
-        Self(Description { syntaxes: Some(syntaxes.collect()), ..Config::reference().description() })
+        let syntaxes = Syntax::all()
+            .map(Syntax::id)
+            .chain([TMCL, JSON])
+            .map(str::to_owned);
+        Self(Description {
+            syntaxes: Some(syntaxes.collect()),
+            ..Config::reference().description()
+        })
     }
 }
 
@@ -36,7 +43,9 @@ impl Engine for Reference {
         let folder = staging::imaginary_folder();
         let reader = Reader::new().with_files(move |path| {
             let name = path.strip_prefix(&folder).ok()?.to_str()?;
-            let content = neighbours.read(&name.replace(std::path::MAIN_SEPARATOR, "/")).ok()?;
+            let content = neighbours
+                .read(&name.replace(std::path::MAIN_SEPARATOR, "/"))
+                .ok()?;
             Some(Cow::Owned(content.into_owned()))
         });
         answer(reader, question, &staging::imaginary_base(question.name)).into()
@@ -59,10 +68,16 @@ pub(super) fn no_reader(syntax: &str) -> String {
 /// Reads the input as the document at `base`; `reader` knows where its includes are.
 pub(super) fn answer(reader: Reader, question: &Question<'_>, base: &str) -> Response {
     let read = |syntax: Option<Syntax>| {
-        let unsupported = || Response::Unsupported { message: no_reader(question.syntax) };
+        let unsupported = || Response::Unsupported {
+            message: no_reader(question.syntax),
+        };
         let syntax = syntax.ok_or_else(unsupported)?;
-        let base = Locator::for_document(base).map_err(|error| Response::crashed(error.to_string()))?;
-        reader.named(question.name).read(question.content, &base, syntax).map_err(refuse)
+        let base =
+            Locator::for_document(base).map_err(|error| Response::crashed(error.to_string()))?;
+        reader
+            .named(question.name)
+            .read(question.content, &base, syntax)
+            .map_err(refuse)
     };
     catch_panic(|| {
         let response = match question.task {
@@ -70,9 +85,13 @@ pub(super) fn answer(reader: Reader, question: &Question<'_>, base: &str) -> Res
                 let canonical = parsed.map.canonicalize(&parsed.base).to_bytes();
                 Response::Accepted(Output::Canonical(canonical))
             }),
-            Task::Tmcl => read(Syntax::from_path(question.name.as_ref())).map(|parsed| validate(&parsed)),
-            Task::Value => Ok(read_json(question.content)),
-            Task::Request => Ok(Response::Unsupported { message: no_reader("requests") }),
+            Task::Tmcl => {
+                read(Syntax::from_path(question.name.as_ref())).map(|parsed| validate(&parsed))
+            }
+            Task::Value => read_json(question),
+            Task::Request => Ok(Response::Unsupported {
+                message: no_reader("requests"),
+            }),
         };
         response.unwrap_or_else(|refusal| refusal)
     })
@@ -96,15 +115,25 @@ fn refuse(error: ReadError) -> Response {
 }
 
 fn reject(check: &str, message: String) -> Response {
-    Response::Rejected(Rejection { message, check: Some(check.to_owned()), http_status: None })
+    Response::Rejected(Rejection {
+        message,
+        check: Some(check.to_owned()),
+        http_status: None,
+    })
 }
 
 fn validate(_parsed: &Parsed) -> Response {
     Response::crashed("not built yet")
 }
 
-fn read_json(_content: &[u8]) -> Response {
-    Response::crashed("not built yet")
+fn read_json(question: &Question<'_>) -> Result<Response, Response> {
+    let value = value::read_json(question.content, question.name).map_err(refuse)?;
+    let canonical = value
+        .to_xml()
+        .map_err(|error| Response::crashed(format!("gave up: {error}")))?;
+    Ok(Response::Accepted(Output::Canonical(
+        canonical.into_bytes(),
+    )))
 }
 
 #[cfg(test)]
@@ -114,6 +143,9 @@ mod tests {
     #[test]
     fn a_panic_is_a_crash_with_its_message() {
         let response = catch_panic(|| panic!("index {} is out of range", 7));
-        assert_eq!(response, Response::crashed("panicked: index 7 is out of range"));
+        assert_eq!(
+            response,
+            Response::crashed("panicked: index 7 is out of range")
+        );
     }
 }

@@ -6,13 +6,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use canon::Locator;
 use tiny_http::{Header, Method, Request, Server};
 
 use super::http::CASE_PATH;
 use super::reference::{self, Reference};
 use super::wire::{self, Base64, Handshake, LineReply, LineRequest, PostedCase, Refusal, Status};
 use super::{Alone, Emits, Engine, Output, Question, Response};
-use crate::syntax::Reader;
+use crate::syntax::{Reader, file_locator};
 
 /// The longest body of a POST that is read.
 const BODY_LIMIT: u64 = 256 << 20;
@@ -31,7 +32,10 @@ pub(crate) fn json_lines(input: impl BufRead, mut output: impl Write) -> Result<
         }
         let request: LineRequest = wire::object(&line)
             .map_err(|cause| anyhow!("line {number} is not a request: {cause}"))?;
-        send(wire::to_json(&line_reply(request.id, read_staged(&request))))?;
+        send(wire::to_json(&line_reply(
+            request.id,
+            read_staged(&request),
+        )))?;
     }
     Ok(())
 }
@@ -40,7 +44,12 @@ pub(crate) fn json_lines(input: impl BufRead, mut output: impl Write) -> Result<
 pub(crate) fn http(port: u16, listening: impl FnOnce(u16)) -> Result<()> {
     let server = Server::http((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;
-    listening(server.server_addr().to_ip().map_or(port, |address| address.port()));
+    listening(
+        server
+            .server_addr()
+            .to_ip()
+            .map_or(port, |address| address.port()),
+    );
     for mut request in server.incoming_requests() {
         std::thread::spawn(move || {
             let (status, content_type, body) = route(&mut request);
@@ -80,28 +89,58 @@ fn read_staged(request: &LineRequest) -> Response {
 /// Includes come from the request alone, so a client can read nothing from this machine.
 fn read_posted(request: &mut Request) -> Result<Response> {
     let mut body = Vec::new();
-    request.as_reader().take(BODY_LIMIT + 1).read_to_end(&mut body)?;
-    ensure!(body.len() as u64 <= BODY_LIMIT, "it is longer than {} MiB", BODY_LIMIT >> 20);
+    request
+        .as_reader()
+        .take(BODY_LIMIT + 1)
+        .read_to_end(&mut body)?;
+    ensure!(
+        body.len() as u64 <= BODY_LIMIT,
+        "it is longer than {} MiB",
+        BODY_LIMIT >> 20
+    );
     let case: PostedCase = wire::object(&body).map_err(|cause| anyhow!(cause))?;
-    ensure!(case.protocol == wire::PROTOCOL, "this server speaks protocol {}", wire::PROTOCOL);
+    ensure!(
+        case.protocol == wire::PROTOCOL,
+        "this server speaks protocol {}",
+        wire::PROTOCOL
+    );
 
-    let base = canon::Locator::for_document(&case.base).context("`base`")?;
-    let path = crate::syntax::file_path(&base).unwrap_or_default();
-    let folder = path.parent().unwrap_or(&path).to_owned();
+    let base = Locator::for_document(&case.base).context("`base`")?;
+    let folder = base.resolve_decoded(".").into_text().into_owned();
     let mut files = case.files;
     files.insert(case.name.clone(), Base64(case.input.0.clone()));
     let reader = Reader::new().with_files(move |path| {
-        let name = path.strip_prefix(&folder).ok()?.to_str()?;
-        Some(files.get(&name.replace(std::path::MAIN_SEPARATOR, "/"))?.0.clone().into())
+        let locator = file_locator(path).ok()?;
+        Some(
+            files
+                .get(locator.as_str().strip_prefix(&folder)?)?
+                .0
+                .clone()
+                .into(),
+        )
     });
-    Ok(read(reader, &case.syntax, &case.name, &case.input.0, &case.base))
+    Ok(read(
+        reader,
+        &case.syntax,
+        &case.name,
+        &case.input.0,
+        &case.base,
+    ))
 }
 
 fn read(reader: Reader, syntax: &str, name: &str, content: &[u8], base: &str) -> Response {
     let Some(task) = reference::task_of(syntax) else {
-        return Response::Unsupported { message: reference::no_reader(syntax) };
+        return Response::Unsupported {
+            message: reference::no_reader(syntax),
+        };
     };
-    let question = Question { syntax, task, name, content, neighbours: Arc::new(Alone) };
+    let question = Question {
+        syntax,
+        task,
+        name,
+        content,
+        neighbours: Arc::new(Alone),
+    };
     reference::answer(reader, &question, base)
 }
 
@@ -129,9 +168,14 @@ fn route(request: &mut Request) -> (u16, &'static str, Vec<u8>) {
     const JSON: &str = "application/json";
     let refuse = |status, error| (status, JSON, wire::to_json(&refusal(error, None)));
     match (request.method(), request.url()) {
-        (Method::Get, "/health") => {
-            (200, JSON, wire::to_json(&Handshake { status: Some("ok".to_owned()), ..handshake() }))
-        }
+        (Method::Get, "/health") => (
+            200,
+            JSON,
+            wire::to_json(&Handshake {
+                status: Some("ok".to_owned()),
+                ..handshake()
+            }),
+        ),
         (Method::Post, CASE_PATH) => match read_posted(request).map(classify) {
             Ok((_, Ok(output))) => (200, "application/xml", output),
             Ok((Status::Rejected, Err(refusal))) => (400, JSON, wire::to_json(&refusal)),
@@ -147,9 +191,10 @@ fn route(request: &mut Request) -> (u16, &'static str, Vec<u8>) {
 fn classify(response: Response) -> (Status, Result<Vec<u8>, Refusal>) {
     match response {
         Response::Accepted(Output::Canonical(bytes)) => (Status::Accepted, Ok(bytes)),
-        Response::Rejected(rejection) => {
-            (Status::Rejected, Err(refusal(rejection.message, rejection.check)))
-        }
+        Response::Rejected(rejection) => (
+            Status::Rejected,
+            Err(refusal(rejection.message, rejection.check)),
+        ),
         Response::Unsupported { message } => (Status::Unsupported, Err(refusal(message, None))),
         Response::Crashed { message } => (Status::Crashed, Err(refusal(message, None))),
         other => (Status::Crashed, Err(refusal(format!("{other:?}"), None))),
@@ -157,5 +202,9 @@ fn classify(response: Response) -> (Status, Result<Vec<u8>, Refusal>) {
 }
 
 fn refusal(error: String, check: Option<String>) -> Refusal {
-    Refusal { error, details: None, check }
+    Refusal {
+        error,
+        details: None,
+        check,
+    }
 }

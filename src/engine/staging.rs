@@ -26,13 +26,19 @@ impl Stage {
         content: &[u8],
         companions: impl IntoIterator<Item = (&'a str, &'a [u8])>,
     ) -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("").rand_bytes(8).tempdir_in(parent)?;
+        let folder = tempfile::Builder::new()
+            .prefix("")
+            .rand_bytes(8)
+            .tempdir_in(parent)?;
         for (name, content) in companions {
             write(folder.path(), name, content)?;
         }
         let path = write(folder.path(), name, content)?;
         let base = file_iri(&path)?;
-        let path = path.into_os_string().into_string().map_err(|_| io::ErrorKind::InvalidFilename)?;
+        let path = path
+            .into_os_string()
+            .into_string()
+            .map_err(|_| io::ErrorKind::InvalidFilename)?;
         Ok(Self { folder, path, base })
     }
 
@@ -74,11 +80,15 @@ pub(super) fn imaginary_folder() -> PathBuf {
 
 /// The base of an input that is not on disk.
 pub(super) fn imaginary_base(name: &str) -> String {
-    file_iri(&imaginary_folder().join(name)).unwrap_or_else(|_| format!("file://{IMAGINARY_FOLDER}/"))
+    file_iri(&imaginary_folder().join(name))
+        .unwrap_or_else(|_| format!("file://{IMAGINARY_FOLDER}/"))
 }
 
 fn write(folder: &Path, name: &str, content: &[u8]) -> io::Result<PathBuf> {
-    if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+    if !Path::new(name)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)))
+    {
         return Err(io::ErrorKind::InvalidFilename.into());
     }
     let path = folder.join(name);

@@ -146,7 +146,11 @@ impl From<Refusal> for Rejection {
     fn from(refusal: Refusal) -> Self {
         let message = refusal.message();
         let check = refusal.check.filter(|check| !check.is_empty());
-        Self { message, check: check.map(|check| shorten(&check, 100)), http_status: None }
+        Self {
+            message,
+            check: check.map(|check| shorten(&check, 100)),
+            http_status: None,
+        }
     }
 }
 
@@ -160,7 +164,9 @@ impl<'de> Deserialize<'de> for Base64 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
         let bytes = STANDARD.decode(text);
-        bytes.map(Self).map_err(|error| serde::de::Error::custom(format!("bad base64: {error}")))
+        bytes
+            .map(Self)
+            .map_err(|error| serde::de::Error::custom(format!("bad base64: {error}")))
     }
 }
 

@@ -38,7 +38,10 @@ impl Client {
     /// `patience` ends a request that nobody waits for any more.
     pub(super) fn new(url: &str, limit: usize, patience: Duration) -> Result<Self, Unavailable> {
         let uri: Uri = url.parse().map_err(|error| {
-            Unavailable(format!("{} is not a URL: {error}", without_credentials(url)))
+            Unavailable(format!(
+                "{} is not a URL: {error}",
+                without_credentials(url)
+            ))
         })?;
         let mut config = ureq::Agent::config_builder()
             .http_status_as_error(false)
@@ -52,7 +55,11 @@ impl Client {
             config = config.proxy(None);
         }
         let url = url.trim_end_matches('/').to_owned();
-        Ok(Self { agent: config.build().into(), url, limit })
+        Ok(Self {
+            agent: config.build().into(),
+            url,
+            limit,
+        })
     }
 
     pub(super) fn url(&self) -> &str {
@@ -60,41 +67,72 @@ impl Client {
     }
 
     /// Sends a request whose URI is a path. Only that path is used, so it cannot choose the host.
-    pub(super) fn send(&self, request: &Request<Vec<u8>>, deadline: Deadline) -> Result<Reply, Failure> {
-        let path = request.uri().path_and_query().map_or("/", |path| path.as_str());
+    pub(super) fn send(
+        &self,
+        request: &Request<Vec<u8>>,
+        deadline: Deadline,
+    ) -> Result<Reply, Failure> {
+        let path = request
+            .uri()
+            .path_and_query()
+            .map_or("/", |path| path.as_str());
         let uri = format!("{}/{}", self.url, path.strip_prefix('/').unwrap_or(path));
         let mut request = request.clone();
-        *request.uri_mut() = uri.parse().map_err(|error| Failure::Broken(format!("{error}")))?;
+        *request.uri_mut() = uri
+            .parse()
+            .map_err(|error| Failure::Broken(format!("{error}")))?;
 
         // A request cannot be cancelled, so it gets a thread that can be left behind.
         let (sender, result) = mpsc::channel();
         let (agent, limit) = (self.agent.clone(), self.limit);
         thread::spawn(move || sender.send(exchange(&agent, request, limit)).is_ok());
-        match deadline.receive(&result, || false).map_err(Failure::Stopped)? {
+        match deadline
+            .receive(&result, || false)
+            .map_err(Failure::Stopped)?
+        {
             Some(result) => result,
             None => Err(Failure::Broken("the HTTP client failed".to_owned())),
         }
     }
 }
 
-fn exchange(agent: &ureq::Agent, request: Request<Vec<u8>>, limit: usize) -> Result<Reply, Failure> {
-    let is_bare = request.body().is_empty() && !["POST", "PUT", "PATCH"].contains(&request.method().as_str());
-    let response = if is_bare { agent.run(request.map(drop)) } else { agent.run(request) };
+fn exchange(
+    agent: &ureq::Agent,
+    request: Request<Vec<u8>>,
+    limit: usize,
+) -> Result<Reply, Failure> {
+    let is_bare =
+        request.body().is_empty() && !["POST", "PUT", "PATCH"].contains(&request.method().as_str());
+    let response = if is_bare {
+        agent.run(request.map(drop))
+    } else {
+        agent.run(request)
+    };
     let (head, body) = response.map_err(classify)?.into_parts();
     let mut bytes = Vec::new();
-    let read = body.into_reader().take((limit as u64).saturating_add(1)).read_to_end(&mut bytes);
+    let read = body
+        .into_reader()
+        .take((limit as u64).saturating_add(1))
+        .read_to_end(&mut bytes);
     read.map_err(|error| Failure::Broken(error.to_string()))?;
     if bytes.len() > limit {
         return Err(Failure::TooLong);
     }
-    Ok(Reply { status: head.status.as_u16(), headers: head.headers, body: bytes })
+    Ok(Reply {
+        status: head.status.as_u16(),
+        headers: head.headers,
+        body: bytes,
+    })
 }
 
 fn classify(error: ureq::Error) -> Failure {
     use std::io::ErrorKind::{ConnectionRefused, HostUnreachable, NetworkUnreachable};
     match error {
         ureq::Error::Io(error)
-            if matches!(error.kind(), ConnectionRefused | HostUnreachable | NetworkUnreachable) =>
+            if matches!(
+                error.kind(),
+                ConnectionRefused | HostUnreachable | NetworkUnreachable
+            ) =>
         {
             Failure::Unreachable(error.kind().to_string())
         }

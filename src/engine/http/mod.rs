@@ -13,10 +13,10 @@ use ureq::http::Request;
 
 use self::client::{Failure, Reply};
 use self::server::Server;
+use super::companions::Companions;
 use super::context::Context;
 use super::deadline::Stopped;
 use super::external::Connection;
-use super::companions::Companions;
 use super::staging;
 use super::wire::{self, Base64, Handshake, PostedCase, Refusal};
 use super::{Answer, Description, Emits, Output, Question, Rejection, Response, Task, Unavailable};
@@ -80,7 +80,9 @@ impl Connection for Http {
         let (result, stderr) = self.deliver(&requests)?;
         let response = match result {
             Ok(reply) if reply.status >= 500 => Response::crashed(answered(&reply)),
-            Ok(reply) if question.task == Task::Request => interpret_request(reply, &self.context.config.check_pointer),
+            Ok(reply) if question.task == Task::Request => {
+                interpret_request(reply, &self.context.config.check_pointer)
+            }
             Ok(reply) => self.interpret_case(reply, question, &base),
             Err(Failure::Unreachable(cause)) => {
                 let cause = format!("the server can no longer be reached: {cause}");
@@ -93,7 +95,12 @@ impl Connection for Http {
         Ok(Answer { response, stderr })
     }
 
-    fn load_fixture(&self, context: &Context, name: &str, content: &[u8]) -> Result<(), Unavailable> {
+    fn load_fixture(
+        &self,
+        context: &Context,
+        name: &str,
+        content: &[u8],
+    ) -> Result<(), Unavailable> {
         let mut server = self.server.write().unwrap_or_else(PoisonError::into_inner);
         *lock(&self.last_fixture) = None;
         self.restart_if_needed(&mut server)?;
@@ -129,18 +136,25 @@ impl Http {
     }
 
     /// Sends the requests in order, and gives the last answer or the first crash.
-fn send(&self, server: &Server, requests: &[Request<Vec<u8>>]) -> Delivery {
-let deadline = self.context.case_deadline();
-let mut result = server.client.send(&requests[0], deadline);
-for request in &requests[1..] {
-if !result.as_ref().is_ok_and(|reply| reply.status < 500) { break; }
-result = server.client.send(request, deadline).map_err(|failure| match failure {
-// The server has seen this case, so the case is to blame.
-Failure::Unreachable(cause) => Failure::Broken(cause),
-other => other,
-});
-}
-        let Some(mut process) = server.process() else { return (result, String::new()) };
+    fn send(&self, server: &Server, requests: &[Request<Vec<u8>>]) -> Delivery {
+        let deadline = self.context.case_deadline();
+        let mut result = server.client.send(&requests[0], deadline);
+        for request in &requests[1..] {
+            if !result.as_ref().is_ok_and(|reply| reply.status < 500) {
+                break;
+            }
+            result = server
+                .client
+                .send(request, deadline)
+                .map_err(|failure| match failure {
+                    // The server has seen this case, so the case is to blame.
+                    Failure::Unreachable(cause) => Failure::Broken(cause),
+                    other => other,
+                });
+        }
+        let Some(mut process) = server.process() else {
+            return (result, String::new());
+        };
         if let Err(Failure::Broken(cause)) = &mut result
             && let Some(status) = process.exited_within(Duration::from_millis(200))
         {
@@ -174,7 +188,9 @@ other => other,
         }
         let (fresh, handshake) = Server::start(&self.context)?;
         if handshake != self.handshake {
-            return Err(Unavailable("the answer to GET /health changed during the run".to_owned()));
+            return Err(Unavailable(
+                "the answer to GET /health changed during the run".to_owned(),
+            ));
         }
         if let Some((name, content)) = &*lock(&self.last_fixture) {
             self.context.load(name, content, &fresh.values())?;
@@ -186,13 +202,18 @@ other => other,
 
     fn interpret_case(&self, reply: Reply, question: &Question<'_>, base: &str) -> Response {
         if reply.status == 200 {
-            let own_base = reply.headers.get(BASE_HEADER).and_then(|value| value.to_str().ok());
+            let own_base = reply
+                .headers
+                .get(BASE_HEADER)
+                .and_then(|value| value.to_str().ok());
             return output::accept(reply.body, self.emits, question, own_base.unwrap_or(base));
         }
         // Frameworks and proxies send a bare 400 of their own accord, and that earns nothing.
         match (reply.status, Refusal::parse(&reply.body)) {
             (400, Some(refusal)) => Response::Rejected(refusal.into()),
-            (415, Some(refusal)) => Response::Unsupported { message: refusal.message() },
+            (415, Some(refusal)) => Response::Unsupported {
+                message: refusal.message(),
+            },
             (status, _) => {
                 let rule = match status {
                     300..400 => "redirects are not followed",
@@ -207,7 +228,9 @@ other => other,
 
 fn post(question: &Question<'_>, base: &str) -> Request<Vec<u8>> {
     let companions = Companions::of(question);
-    let files = companions.iter().map(|(name, bytes)| (name.to_owned(), Base64(bytes.to_vec())));
+    let files = companions
+        .iter()
+        .map(|(name, bytes)| (name.to_owned(), Base64(bytes.to_vec())));
     let case = PostedCase {
         protocol: wire::PROTOCOL,
         syntax: question.syntax.to_owned(),
@@ -217,26 +240,42 @@ fn post(question: &Question<'_>, base: &str) -> Request<Vec<u8>> {
         files: files.collect(),
     };
     let request = Request::post(CASE_PATH).header("content-type", "application/json");
-    request.body(wire::to_json(&case)).expect("the request is well-formed")
+    request
+        .body(wire::to_json(&case))
+        .expect("the request is well-formed")
 }
 
 fn interpret_request(reply: Reply, check_pointer: &str) -> Response {
     let http_status = Some(reply.status);
     if reply.status < 400 {
-        return Response::Accepted(Output::Json { json: reply.body, http_status });
+        return Response::Accepted(Output::Json {
+            json: reply.body,
+            http_status,
+        });
     }
     let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
-let check = match body.pointer(check_pointer) {
-Some(Value::String(name)) => Some(name.clone()),
-Some(Value::Number(code)) => Some(code.to_string()),
-_ => None,
-};
-let refusal = Refusal { error: answered(&reply), details: None, check };
-Response::Rejected(Rejection { http_status, ..refusal.into() })
+    let check = match body.pointer(check_pointer) {
+        Some(Value::String(name)) => Some(name.clone()),
+        Some(Value::Number(code)) => Some(code.to_string()),
+        _ => None,
+    };
+    let refusal = Refusal {
+        error: answered(&reply),
+        details: None,
+        check,
+    };
+    Response::Rejected(Rejection {
+        http_status,
+        ..refusal.into()
+    })
 }
 
 fn answered(reply: &Reply) -> String {
-    format!("the server answered {} {}", reply.status, wire::excerpt(&reply.body))
+    format!(
+        "the server answered {} {}",
+        reply.status,
+        wire::excerpt(&reply.body)
+    )
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -18,15 +18,23 @@ const UNSENDABLE: &AsciiSet = &CONTROLS
     .add(b'}');
 
 /// These say where a request goes and where it ends, which is not for a case to choose.
-const SET_BY_THE_KIT: [HeaderName; 3] =
-    [header::HOST, header::CONTENT_LENGTH, header::TRANSFER_ENCODING];
+const SET_BY_THE_KIT: [HeaderName; 3] = [
+    header::HOST,
+    header::CONTENT_LENGTH,
+    header::TRANSFER_ENCODING,
+];
 
 /// The requests, at least one, each with a path for its URI. The error names the line.
 pub(super) fn parse(file: &[u8]) -> Result<Vec<Request<Vec<u8>>>, String> {
     let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
-    let lines: Vec<_> = file.split_inclusive(|&byte| byte == b'\n').zip(1..).collect();
+    let lines: Vec<_> = file
+        .split_inclusive(|&byte| byte == b'\n')
+        .zip(1..)
+        .collect();
     let sections = lines.split(|(line, _)| line.starts_with(b"###"));
-    let requests: Vec<_> = sections.filter_map(|lines| opt_request(lines).transpose()).collect::<Result<_, _>>()?;
+    let requests: Vec<_> = sections
+        .filter_map(|lines| opt_request(lines).transpose())
+        .collect::<Result<_, _>>()?;
     if requests.is_empty() {
         return Err("there is no request line, such as `GET /users`".to_owned());
     }
@@ -39,7 +47,9 @@ fn opt_request(lines: &[(&[u8], usize)]) -> Result<Option<Request<Vec<u8>>>, Str
     let mut lines = lines.iter().copied();
     for (line, number) in lines.by_ref() {
         let at_line = |cause: String| format!("line {number}: {cause}");
-        let line = str::from_utf8(line).map_err(|_| at_line("it is not UTF-8".to_owned()))?.trim();
+        let line = str::from_utf8(line)
+            .map_err(|_| at_line("it is not UTF-8".to_owned()))?
+            .trim();
         match &mut request {
             _ if line.starts_with('#') => {}
             None if line.is_empty() => {}
@@ -59,7 +69,8 @@ fn opt_request(lines: &[(&[u8], usize)]) -> Result<Option<Request<Vec<u8>>>, Str
 fn request_line(line: &str) -> Result<Request<Vec<u8>>, String> {
     let expected = || format!("expected a method and a path, such as `GET /users`, not `{line}`");
     let (method, rest) = line.split_once([' ', '\t']).ok_or_else(expected)?;
-    let method = Method::from_bytes(method.to_ascii_uppercase().as_bytes()).map_err(|_| expected())?;
+    let method =
+        Method::from_bytes(method.to_ascii_uppercase().as_bytes()).map_err(|_| expected())?;
     let path = match rest.rsplit_once([' ', '\t']) {
         Some((path, version)) if version.to_ascii_uppercase().starts_with("HTTP/") => path.trim(),
         _ => rest.trim(),
@@ -70,13 +81,20 @@ fn request_line(line: &str) -> Result<Request<Vec<u8>>, String> {
         ));
     }
     let path = utf8_percent_encode(path, UNSENDABLE).to_string();
-    Request::builder().method(method).uri(path).body(Vec::new()).map_err(|error| error.to_string())
+    Request::builder()
+        .method(method)
+        .uri(path)
+        .body(Vec::new())
+        .map_err(|error| error.to_string())
 }
 
 // header ::= name ':' value
 fn add_header(request: &mut Request<Vec<u8>>, line: &str) -> Result<(), String> {
     let header = line.split_once(':').and_then(|(name, value)| {
-        Some((name.trim().parse::<HeaderName>().ok()?, value.trim().parse::<HeaderValue>().ok()?))
+        Some((
+            name.trim().parse::<HeaderName>().ok()?,
+            value.trim().parse::<HeaderValue>().ok()?,
+        ))
     });
     let (name, value) = header.ok_or_else(|| {
         format!("expected `Name: value`, or an empty line before the body, not `{line}`")
@@ -103,16 +121,31 @@ mod tests {
 
     #[test]
     fn a_case_cannot_choose_the_host() {
-        for line in ["GET http://a.example/", "GET //a.example/", "GET @a.example", "CONNECT /"] {
-            assert!(parse(line.as_bytes()).unwrap_err().contains("cannot choose the host"), "{line}");
+        for line in [
+            "GET http://a.example/",
+            "GET //a.example/",
+            "GET @a.example",
+            "CONNECT /",
+        ] {
+            assert!(
+                parse(line.as_bytes())
+                    .unwrap_err()
+                    .contains("cannot choose the host"),
+                "{line}"
+            );
         }
-        let request = parse(b"GET /\nHost: a.example\nContent-Length: 0\n").unwrap().remove(0);
+        let request = parse(b"GET /\nHost: a.example\nContent-Length: 0\n")
+            .unwrap()
+            .remove(0);
         assert!(request.headers().is_empty());
     }
 
     #[test]
     fn a_body_without_the_empty_line_is_explained() {
         let error = parse(b"POST /users\n{\"a\": 1}\n").unwrap_err();
-        assert!(error.starts_with("line 2: expected `Name: value`, or an empty line"), "{error}");
+        assert!(
+            error.starts_with("line 2: expected `Name: value`, or an empty line"),
+            "{error}"
+        );
     }
 }

@@ -32,11 +32,23 @@ impl Server {
     pub(super) fn start(context: &Context) -> Result<(Self, Handshake), Unavailable> {
         let config = &context.config;
         let url = config.url.as_deref().unwrap_or(DEFAULT_URL);
-        let port = if url.contains("{port}") { free_port()? } else { port_of(url) }.to_string();
+        let port = if url.contains("{port}") {
+            free_port()?
+        } else {
+            port_of(url)
+        }
+        .to_string();
         let url = template::fill(url, &[("{port}", &port)]);
-        let patience = config.timeout.max(config.start_timeout).saturating_add(PARTING);
+        let patience = config
+            .timeout
+            .max(config.start_timeout)
+            .saturating_add(PARTING);
         let client = Client::new(&url, config.max_output, patience)?;
-        let mut server = Self { client, port, process: None };
+        let mut server = Self {
+            client,
+            port,
+            process: None,
+        };
         if config.command.is_some() {
             server.spawn(context)?;
         }
@@ -59,13 +71,21 @@ impl Server {
     }
 
     pub(super) fn process(&self) -> Option<MutexGuard<'_, Process>> {
-        Some(self.process.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+        Some(
+            self.process
+                .as_ref()?
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        )
     }
 
     fn spawn(&mut self, context: &Context) -> Result<(), Unavailable> {
         // Or that server, and not the engine, would be tested.
         if self.health(Deadline::after(PARTING)).is_ok() {
-            return Err(Unavailable(format!("another server already listens on port {}", self.port)));
+            return Err(Unavailable(format!(
+                "another server already listens on port {}",
+                self.port
+            )));
         }
         let mut command = context.engine_command(&self.values());
         command.env("PORT", &self.port);
@@ -81,7 +101,10 @@ impl Server {
         let mut last = "nothing was answered".to_owned();
         let result = deadline.poll(|pause| {
             if let Some(status) = self.process().and_then(|mut process| process.exited()) {
-                return Some(Err(format!("{} before it was healthy", process::describe(status))));
+                return Some(Err(format!(
+                    "{} before it was healthy",
+                    process::describe(status)
+                )));
             }
             match self.health(deadline) {
                 // A server that is still starting up may say so with a 5xx.
@@ -99,12 +122,17 @@ impl Server {
             None
         });
         result.unwrap_or_else(|stopped| {
-            Err(format!("is not healthy: a 200 for GET /health {} ({last})", stopped.describe()))
+            Err(format!(
+                "is not healthy: a 200 for GET /health {} ({last})",
+                stopped.describe()
+            ))
         })
     }
 
     fn health(&self, deadline: Deadline) -> Result<Reply, Failure> {
-        let request = Request::get("/health").body(Vec::new()).expect("the request is well-formed");
+        let request = Request::get("/health")
+            .body(Vec::new())
+            .expect("the request is well-formed");
         self.client.send(&request, deadline)
     }
 }
@@ -133,13 +161,17 @@ fn parse_health(reply: &Reply) -> Result<Handshake, String> {
 }
 
 fn free_port() -> Result<u16, Unavailable> {
-    let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|socket| socket.local_addr());
+    let address =
+        TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|socket| socket.local_addr());
     address
         .map(|address| address.port())
         .map_err(|error| Unavailable(format!("cannot find a free port: {error}")))
 }
 
 fn port_of(url: &str) -> u16 {
-    let named = url.parse::<ureq::http::Uri>().ok().and_then(|uri| uri.port_u16());
+    let named = url
+        .parse::<ureq::http::Uri>()
+        .ok()
+        .and_then(|uri| uri.port_u16());
     named.unwrap_or(if url.starts_with("https:") { 443 } else { 80 })
 }
