@@ -1,10 +1,145 @@
 //! `cxtm diff`.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
 use super::Status;
+use super::input::{self, InputOptions};
+use crate::explain;
+use crate::syntax::{Diagnostic, Syntax, cxtm};
+use crate::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+#[command(
+    after_help = "Each map is taken relative to its own location. A CXTM file is taken as it is written.
+--syntax applies to both inputs, or names one for each: --syntax ctm,cxtm"
+)]
+pub(super) struct Args {
+    /// The map that is taken to be right; `-` is standard input
+    #[arg(value_name = "A")]
+    expected: PathBuf,
+    /// The map whose differences are described
+    #[arg(value_name = "B")]
+    found: PathBuf,
+    /// Show a diff of the canonical bytes instead of an explanation
+    #[arg(long)]
+    bytes: bool,
+    /// List at most this many differences; all are counted
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 100,
+        conflicts_with = "bytes"
+    )]
+    limit: usize,
+    #[command(flatten)]
+    input: InputOptions,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`diff` is not built yet")
+pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
+    let paths = [args.expected.as_path(), args.found.as_path()];
+    ensure!(
+        paths != [Path::new("-"); 2],
+        "only one map can come from standard input"
+    );
+    let syntaxes = syntaxes(&mut args.input, paths)?;
+
+    let progress = input::progress("reading");
+    let form = |side: usize| Form::read(&args.input, paths[side], syntaxes[side]);
+    let (expected, found) = rayon::join(|| form(0), || form(1));
+    let forms = [expected?, found?];
+    progress.set_message("comparing");
+    let differences = differences(&args, &forms)?;
+    drop(progress);
+
+    for warning in forms.iter().flat_map(|form| &form.warnings) {
+        super::warn(&warning.to_string());
+    }
+    let [a, b] = forms.each_ref().map(|form| one_line(&form.name));
+    let mut out = anstream::stdout().lock();
+    match &differences {
+        None => writeln!(out, "{a} and {b} are the same map")?,
+        Some(differences) => write!(out, "{differences}")?,
+    }
+    Ok(differences.map_or(Status::Success, |_| Status::Failure))
+}
+
+/// What to print, unless the bytes are the same.
+fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Option<String>> {
+    if expected.text == found.text {
+        // Two copies of something that is not CXTM are not the same map.
+        if expected.is_as_written && found.is_as_written {
+            cxtm::parse(&expected.text, &expected.name)?;
+        }
+        return Ok(None);
+    }
+    let byte_diff = || {
+        let names = [expected.name.as_str(), found.name.as_str()];
+        explain::labelled_diff(names, expected.text.as_bytes(), found.text.as_bytes())
+    };
+    if args.bytes {
+        return Ok(Some(byte_diff()));
+    }
+    let (right, wrong) = rayon::join(
+        || cxtm::parse(&expected.text, &expected.name),
+        || cxtm::parse(&found.text, &found.name),
+    );
+    let differences = explain::differences(&right?, &wrong?, args.limit);
+    let (a, b) = (one_line(&expected.name), one_line(&found.name));
+    Ok(Some(match differences.count {
+        0 => format!(
+            "same map, but the canonical form is spelled differently:\n{}",
+            byte_diff()
+        ),
+        count => format!(
+            "{}{b} has {} from {a}\n",
+            differences.lines(),
+            counted(count, "difference")
+        ),
+    }))
+}
+
+fn syntaxes(options: &mut InputOptions, paths: [&Path; 2]) -> anyhow::Result<[Syntax; 2]> {
+    let given = options.syntax.take();
+    let given = given
+        .as_deref()
+        .map(|ids| ids.split_once(',').unwrap_or((ids, ids)));
+    let mut syntax_of = |path, id: Option<&str>| {
+        options.syntax = id.map(|id| id.trim().to_owned());
+        options.syntax_of(path)
+    };
+    let (first, second) = given.unzip();
+    Ok([syntax_of(paths[0], first)?, syntax_of(paths[1], second)?])
+}
+
+/// The canonical form of one input.
+struct Form {
+    name: String,
+    text: String,
+    /// The input is CXTM. Reading it into the model would mend the mistakes that are looked for.
+    is_as_written: bool,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Form {
+    fn read(options: &InputOptions, path: &Path, syntax: Syntax) -> anyhow::Result<Self> {
+        let (name, bytes) = (input::name(path), options.bytes(path)?);
+        let reader = options.reader().named(&name);
+        let is_as_written = syntax == Syntax::Cxtm;
+        let (text, warnings) = if is_as_written {
+            (String::from_utf8(bytes)?, Vec::new())
+        } else {
+            let parsed = reader.read(bytes, &options.base_of(path)?, syntax)?;
+            let canonical = parsed.map.canonicalize(&parsed.base).to_bytes();
+            (String::from_utf8(canonical)?, parsed.warnings)
+        };
+        Ok(Self {
+            name,
+            text,
+            is_as_written,
+            warnings,
+        })
+    }
 }

@@ -1,0 +1,289 @@
+//! The differences between two maps, whatever their order.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Differences;
+use super::side::Side;
+use super::subjects::Subjects;
+use super::words::{self, Owner};
+use crate::syntax::cxtm::document::{Identity, Item, Kind, Topic, TopicId};
+
+/// Identity comes first, since a mistake there is often the cause of the others.
+pub(super) fn compare(sides: [&Side<'_>; 2], subjects: &Subjects, differences: &mut Differences) {
+    let mut comparison = Comparison {
+        sides,
+        differences,
+        merging_differs: false,
+    };
+    let all = || (0..subjects.count).map(|subject| subjects.topics(subject));
+    let is_implied = |topics: &[&[TopicId]; 2]| match topics {
+        [[topic], []] => sides[0].is_bare_core_topic(*topic),
+        [[], [topic]] => sides[1].is_bare_core_topic(*topic),
+        _ => false,
+    };
+    for topics in all().filter(|topics| !is_implied(topics)) {
+        comparison.subject(topics);
+    }
+    comparison.attachments(&Owner::Map, sides.map(|side| &side.document.map));
+    for topics in all().filter(|topics| topics.iter().all(|topics| !topics.is_empty())) {
+        comparison.statements(topics);
+    }
+    let associations =
+        sides.map(|side| (0..side.document.items(Kind::Association).len()).collect());
+    comparison.items(&Owner::Map, Kind::Association, associations);
+
+    // The default name type and its kin come and go with the statements that use them.
+    if comparison.differences.count == 0 {
+        all()
+            .filter(is_implied)
+            .for_each(|topics| comparison.subject(topics));
+    }
+}
+
+/// The first side is right, and the second is described.
+struct Comparison<'c> {
+    sides: [&'c Side<'c>; 2],
+    differences: &'c mut Differences,
+    /// Topics merged on one side only. Statements then repeat on the other, which is no news.
+    merging_differs: bool,
+}
+
+impl<'c> Comparison<'c> {
+    fn subject(&mut self, topics: [&[TopicId]; 2]) {
+        let [expected, found] = self.sides;
+        match topics {
+            [missing, []] => {
+                for &topic in missing {
+                    self.differences
+                        .add(|| format!("the map lacks the topic {}", expected.topic(topic)));
+                }
+                return;
+            }
+            [[], extra] => {
+                for &topic in extra {
+                    self.differences
+                        .add(|| format!("the map has an extra topic {}", found.topic(topic)));
+                }
+                return;
+            }
+            [[_], [_]] => {}
+            [right, wrong] => {
+                self.merging_differs = true;
+                self.differences.add(|| match (right, wrong) {
+                    ([_], _) => format!("topics {} should have merged", found.topics(wrong)),
+                    (_, [_]) => format!("topics {} should not have merged", expected.topics(right)),
+                    _ => format!(
+                        "the identifiers of topics {} are shared out wrongly, among {}",
+                        expected.topics(right),
+                        found.topics(wrong)
+                    ),
+                });
+            }
+        }
+        let owner = Owner::Topic(expected, topics[0][0]);
+        for identity in Identity::ALL {
+            let locators = |side: usize| {
+                let document = self.sides[side].document;
+                self.topics(side, topics[side])
+                    .flat_map(move |topic| document.locators(topic, identity))
+            };
+            if !locators(0).eq(locators(1)) {
+                let locators = [0, 1].map(|side| locators(side).collect());
+                self.locators(&owner, identity, locators);
+            }
+        }
+    }
+
+    fn statements(&mut self, topics: [&[TopicId]; 2]) {
+        for (which, kind) in [Kind::Name, Kind::Occurrence].into_iter().enumerate() {
+            let items = |side: usize| {
+                self.topics(side, topics[side])
+                    .flat_map(move |topic| topic.statements()[which].1.range())
+            };
+            let wholes = |side: usize| {
+                let of = self.sides[side];
+                items(side).map(move |index| of.whole(kind, index))
+            };
+            if !wholes(0).eq(wholes(1)) {
+                let items = [0, 1].map(|side| items(side).collect());
+                self.items(&Owner::Topic(self.sides[0], topics[0][0]), kind, items);
+            }
+        }
+    }
+
+    fn items(&mut self, owner: &Owner<'_>, kind: Kind, items: [Vec<usize>; 2]) {
+        let sides @ [expected, found] = self.sides;
+        let (_, unequal) = match_up(&items, |side, index| sides[side].whole(kind, index));
+        let (equal, unequal) = match_up(&unequal, |side, index| sides[side].key(kind, index));
+        for [right, wrong] in equal {
+            let item = Owner::Item {
+                side: expected,
+                kind,
+                index: right,
+                owner,
+            };
+            let pair = [expected.item(kind, right), found.item(kind, wrong)];
+            self.attachments(&item, pair);
+            if let Some(part) = kind.part() {
+                self.items(&item, part, pair.map(|item| item.parts.range().collect()));
+            }
+        }
+
+        let [(missing, too_few), (extra, repeated)] =
+            split_repeats(&items, unequal, |side, index| sides[side].key(kind, index));
+        // In turns, so that a changed statement shows as two neighbouring lines.
+        for turn in 0..missing.len().max(extra.len()) {
+            let (missing, extra) = (missing.get(turn).copied(), extra.get(turn).copied());
+            let value = |side: &Side<'c>, index: Option<usize>| {
+                side.document.value(side.item(kind, index?))
+            };
+            if let Some(index) = missing {
+                self.differences.add(|| {
+                    expected.presence(owner, "lacks the", kind, index, value(found, extra))
+                });
+            }
+            if let Some(index) = extra {
+                self.differences.add(|| {
+                    found.presence(owner, "has an extra", kind, index, value(expected, missing))
+                });
+            }
+        }
+        if !self.merging_differs {
+            for index in too_few {
+                self.differences
+                    .add(|| expected.presence(owner, "lacks a second", kind, index, None));
+            }
+            for index in repeated {
+                self.differences
+                    .add(|| found.presence(owner, "has a duplicate of the", kind, index, None));
+            }
+        }
+    }
+
+    /// What takes no part in equality: the reifier and the item identifiers.
+    fn attachments(&mut self, owner: &Owner<'_>, [right, wrong]: [&Item; 2]) {
+        let [expected, found] = self.sides;
+        match (right.reifier, wrong.reifier) {
+            (None, None) => {}
+            (Some(right), Some(wrong)) if expected.subject(right) == found.subject(wrong) => {}
+            (Some(right), Some(wrong)) => self.differences.add(|| {
+                format!(
+                    "{owner} is reified by {} instead of {}",
+                    found.topic(wrong),
+                    expected.topic(right)
+                )
+            }),
+            (Some(right), None) => {
+                self.differences
+                    .add(|| format!("{owner} lacks the reifier {}", expected.topic(right)));
+            }
+            (None, Some(wrong)) => {
+                self.differences
+                    .add(|| format!("{owner} has an extra reifier {}", found.topic(wrong)));
+            }
+        }
+        let locators = [(expected, right), (found, wrong)]
+            .map(|(side, item)| side.document.texts(item.item_identifiers).iter().collect());
+        self.locators(owner, Identity::ItemIdentifier, locators);
+    }
+
+    fn locators(
+        &mut self,
+        owner: &Owner<'_>,
+        identity: Identity,
+        locators: [Vec<&Cow<'_, str>>; 2],
+    ) {
+        let (_, unequal) = match_up(&locators, |_, locator| locator);
+        let [(missing, too_few), (extra, repeated)] =
+            split_repeats(&locators, unequal, |_, locator| locator);
+        let identity = identity.name();
+        if let ([right], [wrong]) = (&missing[..], &extra[..]) {
+            return self.differences.add(|| {
+                let (right, wrong) = (
+                    words::locator(right, Some(wrong)),
+                    words::locator(wrong, Some(right)),
+                );
+                format!("{owner} has the {identity} {wrong} instead of {right}")
+            });
+        }
+        let mut lists = vec![("lacks the", missing), ("has an extra", extra)];
+        if !self.merging_differs {
+            lists.extend([
+                ("lacks a second", too_few),
+                ("has a duplicate of the", repeated),
+            ]);
+        }
+        for (verb, locators) in lists {
+            for locator in locators {
+                self.differences.add(|| {
+                    format!(
+                        "{owner} {verb} {identity} {}",
+                        words::locator(locator, None)
+                    )
+                });
+            }
+        }
+    }
+
+    fn topics<'t>(
+        &self,
+        side: usize,
+        ids: &'t [TopicId],
+    ) -> impl Iterator<Item = &'c Topic> + use<'c, 't> {
+        let topics = &self.sides[side].document.topics;
+        ids.iter().map(move |&id| &topics[id as usize])
+    }
+}
+
+/// The pairs with equal keys, one from each list, and what is left of each. Order is kept.
+fn match_up<T: Copy, K: Hash + Eq>(
+    lists: &[Vec<T>; 2],
+    key: impl Fn(usize, T) -> K,
+) -> (Vec<[T; 2]>, [Vec<T>; 2]) {
+    // For each key the first free position in the second list, and for each position the next.
+    let mut first = HashMap::with_capacity_and_hasher(lists[1].len(), Default::default());
+    let mut next = vec![None; lists[1].len()];
+    for (position, &member) in lists[1].iter().enumerate().rev() {
+        next[position] = first
+            .insert(key(1, member), Some(position as u32))
+            .flatten();
+    }
+    let mut others: Vec<_> = lists[1].iter().copied().map(Some).collect();
+    let (mut pairs, mut left) = (Vec::new(), Vec::new());
+    for &member in &lists[0] {
+        let other = first.get_mut(&key(0, member)).and_then(|free| {
+            let position = (*free)? as usize;
+            *free = next[position];
+            others[position].take()
+        });
+        match other {
+            Some(other) => pairs.push([member, other]),
+            None => left.push(member),
+        }
+    }
+    (pairs, [left, others.into_iter().flatten().collect()])
+}
+
+/// Splits what is left of each list into what the other list does not have at all, and what it
+/// has fewer times.
+fn split_repeats<T: Copy, K: Hash + Eq>(
+    lists: &[Vec<T>; 2],
+    left: [Vec<T>; 2],
+    key: impl Fn(usize, T) -> K,
+) -> [(Vec<T>, Vec<T>); 2] {
+    [0, 1].map(|side| {
+        let mut absent: HashSet<_> = left[side].iter().map(|&member| key(side, member)).collect();
+        for &other in &lists[1 - side] {
+            if absent.is_empty() {
+                break;
+            }
+            absent.remove(&key(1 - side, other));
+        }
+        left[side]
+            .iter()
+            .partition(|&&member| absent.contains(&key(side, member)))
+    })
+}

@@ -1,0 +1,189 @@
+//! The differences between two documents that hold the same map.
+
+use std::fmt::Display;
+
+use super::Differences;
+use super::side::Side;
+use super::words::{self, Owner};
+use crate::syntax::cxtm::document::{Identity, Item, Kind, RolePlayed, Span, TopicId};
+
+pub(super) fn compare(sides: [&Side<'_>; 2], differences: &mut Differences) {
+    let mut order = Order { sides, differences };
+    let all = sides.map(|side| (0..side.document.topics.len() as TopicId).collect::<Vec<_>>());
+    // Everything else is sorted by the numbers of topics, and would be out of order with them.
+    if !order.topics(&Owner::Map, "topics", [&all[0], &all[1]]) {
+        return;
+    }
+    let [expected, found] = sides.map(|side| side.document);
+    order.locators(
+        &Owner::Map,
+        Identity::ItemIdentifier,
+        [&expected.map, &found.map].map(|map| map.item_identifiers),
+    );
+    for ((right, wrong), id) in expected.topics.iter().zip(&found.topics).zip(0..) {
+        let owner = Owner::Topic(sides[0], id);
+        for identity in Identity::ALL {
+            order.locators(
+                &owner,
+                identity,
+                [right, wrong].map(|topic| topic.identities[identity as usize]),
+            );
+        }
+        for ((kind, right), (_, wrong)) in right.statements().into_iter().zip(wrong.statements()) {
+            order.items(&owner, kind, [right.range(), wrong.range()]);
+        }
+    }
+    let before = order.differences.count;
+    order.items(
+        &Owner::Map,
+        Kind::Association,
+        [expected, found].map(|side| 0..side.items(Kind::Association).len()),
+    );
+    // Likewise `rolePlayed` goes by the numbers of associations and roles.
+    if order.differences.count == before {
+        for ((right, wrong), id) in expected.topics.iter().zip(&found.topics).zip(0..) {
+            order.roles_played(
+                id,
+                [expected.roles_played(right), found.roles_played(wrong)],
+            );
+        }
+    }
+}
+
+struct Order<'c> {
+    sides: [&'c Side<'c>; 2],
+    differences: &'c mut Differences,
+}
+
+impl Order<'_> {
+    /// Whether the topics are in order.
+    fn topics(&mut self, owner: &Owner<'_>, what: &str, [right, wrong]: [&[TopicId]; 2]) -> bool {
+        let [expected, found] = self.sides;
+        let mut pairs = right.iter().zip(wrong);
+        let swapped =
+            pairs.find(|&(&right, &wrong)| expected.subject(right) != found.subject(wrong));
+        if let Some((&right, &wrong)) = swapped {
+            self.report(owner, what, || [expected.topic(right), found.topic(wrong)]);
+        }
+        swapped.is_none()
+    }
+
+    fn locators(&mut self, owner: &Owner<'_>, identity: Identity, spans: [Span; 2]) {
+        let [right, wrong] = [0, 1].map(|side| self.sides[side].document.texts(spans[side]));
+        if let Some((right, wrong)) = right
+            .iter()
+            .zip(wrong)
+            .find(|(right, wrong)| right != wrong)
+        {
+            let pair = || {
+                [
+                    words::locator(right, Some(wrong)),
+                    words::locator(wrong, Some(right)),
+                ]
+            };
+            self.report(owner, format_args!("{}s", identity.name()), pair);
+        }
+    }
+
+    fn items(
+        &mut self,
+        owner: &Owner<'_>,
+        kind: Kind,
+        [right, wrong]: [std::ops::Range<usize>; 2],
+    ) {
+        let [expected, found] = self.sides;
+        for (right, wrong) in right.zip(wrong) {
+            if expected.whole(kind, right) != found.whole(kind, wrong) {
+                let pair = || {
+                    [
+                        expected.statement(kind, right, None),
+                        found.statement(kind, wrong, None),
+                    ]
+                };
+                return self.report(owner, format_args!("{}s", kind.name()), pair);
+            }
+            let item = Owner::Item {
+                side: expected,
+                kind,
+                index: right,
+                owner,
+            };
+            self.within(
+                &item,
+                kind,
+                [expected.item(kind, right), found.item(kind, wrong)],
+            );
+        }
+    }
+
+    fn within(&mut self, owner: &Owner<'_>, kind: Kind, items: [&Item; 2]) {
+        self.topics(
+            owner,
+            "themes",
+            [0, 1].map(|side| self.sides[side].document.themes(items[side])),
+        );
+        if let Some(part) = kind.part() {
+            self.items(owner, part, items.map(|item| item.parts.range()));
+        }
+        self.locators(
+            owner,
+            Identity::ItemIdentifier,
+            items.map(|item| item.item_identifiers),
+        );
+    }
+
+    fn roles_played(&mut self, topic: TopicId, [right, wrong]: [&[RolePlayed]; 2]) {
+        if right == wrong {
+            return;
+        }
+        let expected = self.sides[0];
+        let sorted = |played: &[RolePlayed]| {
+            let mut played: Vec<_> = played
+                .iter()
+                .map(|played| (played.association, played.role))
+                .collect();
+            played.sort_unstable();
+            played
+        };
+        let role = |played: &RolePlayed| match expected.document.role(*played) {
+            Some((association, role)) => format!(
+                "{} in {}",
+                expected.statement(Kind::Role, role, None),
+                expected.statement(Kind::Association, association, None)
+            ),
+            None => format!("association.{}.role.{}", played.association, played.role),
+        };
+        let owner = Owner::Topic(expected, topic);
+        match right
+            .iter()
+            .zip(wrong)
+            .find(|(right, wrong)| right != wrong)
+        {
+            Some((first, second)) if sorted(right) == sorted(wrong) => {
+                self.report(&owner, "roles played", || [role(first), role(second)]);
+            }
+            _ => self.differences.add(|| {
+                format!(
+                    "same map, but the rolePlayed elements of {} are not the roles that it plays",
+                    owner.short()
+                )
+            }),
+        }
+    }
+
+    fn report(
+        &mut self,
+        owner: &Owner<'_>,
+        what: impl Display,
+        pair: impl FnOnce() -> [String; 2],
+    ) {
+        self.differences.add(|| {
+            let [first, second] = pair();
+            let of = match owner {
+                Owner::Map => String::new(),
+                _ => format!(" of {}", owner.short()),
+            };
+            format!("same map, but the {what}{of} are in the wrong order: {first} should come before {second}")
+        });
+    }
+}

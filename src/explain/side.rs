@@ -1,0 +1,98 @@
+//! One of the two documents, with its items hashed so that they compare across both.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::RandomState;
+
+use crate::syntax::cxtm::document::{Document, Item, Kind, TopicId};
+
+pub(super) struct Side<'d> {
+    pub document: &'d Document<'d>,
+    subjects: &'d [u32],
+    hashes: [Vec<Hashes>; Kind::ALL.len()],
+}
+
+/// Neither depends on the numbers of topics, or on the order of anything.
+#[derive(Clone, Copy)]
+struct Hashes {
+    /// Of what makes two items equal in the data model.
+    key: u64,
+    /// Of that, the item identifiers, the reifier and the parts.
+    whole: u64,
+}
+
+impl<'d> Side<'d> {
+    pub(super) fn new(
+        document: &'d Document<'d>,
+        subjects: &'d [u32],
+        hasher: &RandomState,
+    ) -> Self {
+        let mut side = Self {
+            document,
+            subjects,
+            hashes: Default::default(),
+        };
+        for kind in Kind::ALL {
+            let hashes = document
+                .items(kind)
+                .iter()
+                .map(|item| side.hash(kind, item, hasher));
+            side.hashes[kind as usize] = hashes.collect();
+        }
+        side
+    }
+
+    pub(super) fn subject(&self, topic: TopicId) -> u32 {
+        self.subjects[topic as usize]
+    }
+
+    pub(super) fn item(&self, kind: Kind, index: usize) -> &'d Item {
+        &self.document.items(kind)[index]
+    }
+
+    pub(super) fn key(&self, kind: Kind, index: usize) -> u64 {
+        self.hashes[kind as usize][index].key
+    }
+
+    pub(super) fn whole(&self, kind: Kind, index: usize) -> u64 {
+        self.hashes[kind as usize][index].whole
+    }
+
+    fn hash(&self, kind: Kind, item: &Item, hasher: &RandomState) -> Hashes {
+        let subject = |topic: Option<TopicId>| topic.map(|topic| self.subject(topic));
+        let parts = kind.part().map_or(&[][..], |part| {
+            &self.hashes[part as usize][item.parts.range()]
+        });
+        let roles = if kind == Kind::Association {
+            parts
+        } else {
+            &[]
+        };
+        let key = hasher.hash_one((
+            self.document.texts(item.literal),
+            subject(item.r#type),
+            subject(item.player),
+            unordered(
+                hasher,
+                self.document
+                    .themes(item)
+                    .iter()
+                    .map(|&theme| self.subject(theme)),
+            ),
+            unordered(hasher, roles.iter().map(|role| role.key)),
+        ));
+        let whole = hasher.hash_one((
+            key,
+            subject(item.reifier),
+            unordered(hasher, self.document.texts(item.item_identifiers)),
+            unordered(hasher, parts.iter().map(|part| part.whole)),
+        ));
+        Hashes { key, whole }
+    }
+}
+
+fn unordered(hasher: &RandomState, members: impl IntoIterator<Item: Hash>) -> u64 {
+    members
+        .into_iter()
+        .fold(0, |sum, member| sum.wrapping_add(hasher.hash_one(member)))
+}

@@ -1,0 +1,272 @@
+//! Which topics of two documents stand for the same subject.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::HashMap;
+use foldhash::quality::RandomState;
+
+use super::side::Side;
+use crate::syntax::cxtm::document::{Document, Identity, Item, Kind, Topic, TopicId};
+
+/// Topics that share an identifier, across the documents or within one, have one subject. So do a
+/// missing and an extra topic that look alike: a wrong identifier is one mistake, not one for
+/// every statement that uses the topic.
+pub(super) struct Subjects {
+    /// For each document, the subject of each topic. Subjects are numbered in order of appearance.
+    pub of_topic: [Vec<u32>; 2],
+    pub count: usize,
+    /// For each document, its topics sorted by subject, and where each subject's topics start.
+    members: [(Vec<TopicId>, Vec<u32>); 2],
+}
+
+impl Subjects {
+    pub(super) fn of(documents: [&Document<'_>; 2], hasher: &RandomState) -> Self {
+        let mut sets = Sets::new(documents);
+        sets.join_by_identity(documents, hasher);
+        // A base that was not stripped, or was stripped too far, leaves the fragment as it was.
+        let strays = sets.strays();
+        sets.pair(&strays, |side, topic| fragment(documents[side], topic));
+
+        let strays = sets.strays();
+        if strays.iter().all(|strays| !strays.is_empty()) {
+            let subjects = sets.subjects();
+            let likeness = |side: usize| {
+                likenesses(
+                    documents[side],
+                    &subjects.of_topic[side],
+                    &strays[side],
+                    hasher,
+                )
+            };
+            let likenesses: [_; 2] = rayon::join(|| likeness(0), || likeness(1)).into();
+            sets.pair(&strays, |side, topic| {
+                Some(likenesses[side][topic as usize])
+            });
+        }
+        sets.subjects()
+    }
+
+    /// The topics that each document has for a subject.
+    pub(super) fn topics(&self, subject: usize) -> [&[TopicId]; 2] {
+        self.members
+            .each_ref()
+            .map(|(topics, starts)| &topics[starts[subject] as usize..starts[subject + 1] as usize])
+    }
+}
+
+/// Union-find over the first document's topics and then the second's.
+struct Sets {
+    parents: Vec<u32>,
+    second: u32,
+}
+
+impl Sets {
+    fn new(documents: [&Document<'_>; 2]) -> Self {
+        let [first, second] = documents.map(|document| document.topics.len() as u32);
+        Self {
+            parents: (0..first + second).collect(),
+            second: first,
+        }
+    }
+
+    fn join_by_identity(&mut self, documents: [&Document<'_>; 2], hasher: &RandomState) {
+        // Canonical locators are shortened, so distinct topics can look the same. Where both
+        // documents have such twins alike, they are paired as they stand.
+        let whole = |side: usize| -> Vec<u64> {
+            let document = documents[side];
+            let hash =
+                |topic: &Topic| hasher.hash_one(topic.identities.map(|span| document.texts(span)));
+            document.topics.iter().map(hash).collect()
+        };
+        let wholes: [_; 2] = rayon::join(|| whole(0), || whole(1)).into();
+        let all = self.strays();
+        self.pair(&all, |side, topic| Some(wholes[side][topic as usize]));
+        let strays = self.strays();
+
+        let mut owners = HashMap::default();
+        let paired = all[0]
+            .iter()
+            .filter(|topic| strays[0].binary_search(topic).is_err());
+        let paired = paired.map(|&topic| (0, topic, false));
+        let stray =
+            (0..2).flat_map(|side| strays[side].iter().map(move |&topic| (side, topic, true)));
+        for (side, topic, is_stray) in stray.chain(paired) {
+            let (document, node) = (documents[side], self.node(side, topic));
+            for identity in Identity::ALL {
+                for locator in document.locators(&document.topics[topic as usize], identity) {
+                    // A subject identifier and an item identifier that are equal merge topics too.
+                    let key = (identity == Identity::SubjectLocator, &**locator);
+                    let owner = match is_stray {
+                        true => Some(*owners.entry(key).or_insert(node)),
+                        false => owners.get(&key).copied(),
+                    };
+                    if let Some(owner) = owner {
+                        self.join(owner, node);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Joins, in order, the candidates with equal keys, if both documents have as many of them.
+    fn pair<K: Hash + Eq>(
+        &mut self,
+        candidates: &[Vec<TopicId>; 2],
+        key: impl Fn(usize, TopicId) -> Option<K>,
+    ) {
+        let mut groups = HashMap::default();
+        let [mut first, mut second] = [0, 1].map(|side| {
+            let group = |&topic: &TopicId| {
+                let next = groups.len() as u32;
+                Some((*groups.entry(key(side, topic)?).or_insert(next), topic))
+            };
+            candidates[side]
+                .iter()
+                .filter_map(group)
+                .collect::<Vec<_>>()
+        });
+        first.sort_unstable();
+        second.sort_unstable();
+        let mut others = second.chunk_by(|a, b| a.0 == b.0).peekable();
+        for group in first.chunk_by(|a, b| a.0 == b.0) {
+            if let Some(others) = others.next_if(|others| others[0].0 == group[0].0)
+                && others.len() == group.len()
+            {
+                for (one, other) in group.iter().zip(others) {
+                    self.join(one.1, self.node(1, other.1));
+                }
+            }
+        }
+    }
+
+    /// For each document, the topics whose subject the other has no topic for, in order.
+    fn strays(&mut self) -> [Vec<TopicId>; 2] {
+        let roots: Vec<_> = (0..self.parents.len() as u32)
+            .map(|node| self.root(node) as usize)
+            .collect();
+        let roots: [_; 2] = roots.split_at(self.second as usize).into();
+        [0, 1].map(|side| {
+            let mut is_shared = vec![false; self.parents.len()];
+            for &root in roots[1 - side] {
+                is_shared[root] = true;
+            }
+            let topics = roots[side].iter().zip(0..);
+            topics
+                .filter(|&(&root, _)| !is_shared[root])
+                .map(|(_, topic)| topic)
+                .collect()
+        })
+    }
+
+    fn subjects(&mut self) -> Subjects {
+        let mut subjects = Vec::with_capacity(self.parents.len());
+        let mut count = 0;
+        for node in 0..self.parents.len() as u32 {
+            // A root is the first of its set, so any other member finds its subject numbered.
+            let known = subjects.get(self.root(node) as usize).copied();
+            subjects.push(known.unwrap_or(count));
+            count += u32::from(known.is_none());
+        }
+        let second = subjects.split_off(self.second as usize);
+        let of_topic = [subjects, second];
+        let members = of_topic.each_ref().map(|subjects| {
+            let mut topics: Vec<_> = (0..subjects.len() as u32).collect();
+            topics.sort_by_key(|&topic| subjects[topic as usize]);
+            let mut starts = vec![0; count as usize + 1];
+            for &subject in subjects {
+                starts[subject as usize + 1] += 1;
+            }
+            for subject in 0..count as usize {
+                starts[subject + 1] += starts[subject];
+            }
+            (topics, starts)
+        });
+        Subjects {
+            of_topic,
+            count: count as usize,
+            members,
+        }
+    }
+
+    fn node(&self, side: usize, topic: TopicId) -> u32 {
+        topic + side as u32 * self.second
+    }
+
+    fn root(&mut self, mut node: u32) -> u32 {
+        while self.parents[node as usize] != node {
+            let parent = self.parents[node as usize];
+            self.parents[node as usize] = self.parents[parent as usize];
+            node = parent;
+        }
+        node
+    }
+
+    fn join(&mut self, one: u32, other: u32) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.parents[one.max(other) as usize] = one.min(other);
+    }
+}
+
+fn fragment<'d>(document: &'d Document<'_>, topic: TopicId) -> Option<&'d str> {
+    let identities = document.topics[topic as usize].identities;
+    let mut locators = identities
+        .into_iter()
+        .rev()
+        .flat_map(|span| document.texts(span));
+    locators.find_map(|locator| Some(locator.split_once('#')?.1))
+}
+
+/// For each topic, a hash of the statements that it has or is used in. All strays count as one
+/// subject, since which is which is still to be found.
+fn likenesses(
+    document: &Document<'_>,
+    subjects: &[u32],
+    strays: &[TopicId],
+    hasher: &RandomState,
+) -> Vec<u64> {
+    let mut subjects = subjects.to_vec();
+    for &stray in strays {
+        subjects[stray as usize] = u32::MAX;
+    }
+    let side = Side::new(document, &subjects, hasher);
+    let mut likenesses = vec![0_u64; subjects.len()];
+    let mut note = |topic: TopicId, how: u8, statement: u64| {
+        let likeness = &mut likenesses[topic as usize];
+        *likeness = likeness.wrapping_add(hasher.hash_one((how, statement)));
+    };
+    for (topic, id) in document.topics.iter().zip(0..) {
+        for (kind, span) in topic.statements() {
+            span.range()
+                .for_each(|index| note(id, 0, side.key(kind, index)));
+        }
+    }
+    let mut note_uses = |item: &Item, statement: u64| {
+        let themes = document.themes(item).iter().map(|&theme| (Some(theme), 4));
+        for (topic, how) in [(item.r#type, 1), (item.player, 2), (item.reifier, 3)]
+            .into_iter()
+            .chain(themes)
+        {
+            topic
+                .into_iter()
+                .for_each(|topic| note(topic, how, statement));
+        }
+    };
+    note_uses(&document.map, 0);
+    for kind in [Kind::Name, Kind::Occurrence, Kind::Association] {
+        for (index, item) in document.items(kind).iter().enumerate() {
+            let statement = side.key(kind, index);
+            note_uses(item, statement);
+            for (kind, part) in kind
+                .part()
+                .into_iter()
+                .flat_map(|kind| item.parts.range().map(move |part| (kind, part)))
+            {
+                note_uses(
+                    &document.items(kind)[part],
+                    statement ^ side.key(kind, part),
+                );
+            }
+        }
+    }
+    likenesses
+}

@@ -1,0 +1,1 @@
+//! Explanations of small maps with one mistake each.
