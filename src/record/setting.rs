@@ -33,6 +33,9 @@ pub(crate) struct Run {
     pub errors: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub warnings: Vec<String>,
+    /// In a joined record, the kit that made this run if it is not the record's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kit: Option<Kit>,
 }
 
 /// Which cases of its suites a run was asked for. A case that `cases`, `tags` or `shard` leaves
@@ -136,6 +139,9 @@ pub(crate) struct Suite {
     pub digest: Digest,
     /// How many cases it has, whatever the filters.
     pub cases: usize,
+    /// How many cases each criterion has, whatever the filters.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub criteria: BTreeMap<String, usize>,
 }
 
 impl Kit {
