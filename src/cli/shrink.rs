@@ -1,10 +1,108 @@
 //! `cxtm shrink`.
 
-use super::Status;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use super::engine_options::EngineOptions;
+use super::{Status, input, warn};
+use crate::shrink::{self, Input, Shrunk};
+use crate::{engine, files, text};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// A document on which the engine disagrees with the reference engine
+    file: PathBuf,
+    /// Write the result here [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The input's syntax: a Topic Maps suite's id, tmcl or json [default: by its extension and version]
+    #[arg(long)]
+    syntax: Option<String>,
+    /// Keep a cut only if the engine's message, its standard error or the differences hold this text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    matching: Option<String>,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`shrink` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    ensure!(
+        args.engine.is_given(),
+        "name the engine that fails, with --cmd or --engine"
+    );
+    let input = Input::read(&args.file, args.syntax.as_deref())?;
+    if let Some(output) = &args.output {
+        check_destination(output, &args.file)?;
+    }
+    let mut engine = engine::start(&args.engine.config()?)?;
+    let progress = input::progress("shrinking");
+    let shrunk = shrink::shrink(
+        &input,
+        args.file.parent().unwrap_or(Path::new("")),
+        &*engine,
+        args.matching.as_deref(),
+        &|size| progress.set_message(format!("shrinking: {} left", text::counted(size, "byte"))),
+    );
+    drop(progress);
+    if let Err(trouble) = engine.stop() {
+        warn(&trouble.to_string());
+    }
+    let shrunk = shrunk?;
+    match &args.output {
+        Some(path) => files::write(path, &shrunk.text)
+            .with_context(|| format!("cannot write {}", path.display()))?,
+        None if io::stdout().is_terminal() => {
+            let shown = String::from_utf8_lossy(&shrunk.text).replace("\r\n", "\n");
+            writeln!(io::stdout(), "{}", text::printable(shown.trim_end()))?;
+        }
+        None => io::stdout()
+            .write_all(&shrunk.text)
+            .and_then(|()| io::stdout().flush())?,
+    }
+    summarize(&input, &shrunk)?;
+    Ok(shrunk.doubt.map_or(Status::Success, |doubt| {
+        warn(&doubt);
+        Status::Failure
+    }))
+}
+
+/// Shrinking may take minutes, so a result that would have nowhere to go is found out first.
+fn check_destination(output: &Path, input: &Path) -> anyhow::Result<()> {
+    let shown = output.display();
+    let is_input = output
+        .canonicalize()
+        .is_ok_and(|real| input.canonicalize().is_ok_and(|other| real == other));
+    ensure!(
+        !is_input,
+        "{shown} is the input, which would be lost; choose another name"
+    );
+    let has_folder = std::path::absolute(output)?
+        .parent()
+        .is_some_and(Path::is_dir);
+    ensure!(has_folder, "cannot write {shown}: there is no such folder");
+    ensure!(!output.is_dir(), "cannot write {shown}: it is a folder");
+    Ok(())
+}
+
+fn summarize(input: &Input, shrunk: &Shrunk) -> io::Result<()> {
+    let mut stderr = io::stderr().lock();
+    writeln!(
+        stderr,
+        "Shrunk from {} to {} bytes in {}: {}",
+        input.text.len(),
+        shrunk.text.len(),
+        text::counted(shrunk.engine_calls, "engine call"),
+        shrunk.failure
+    )?;
+    if !shrunk.included.is_empty() {
+        let names = shrunk.included.join(", ");
+        writeln!(
+            stderr,
+            "It needs these files beside it: {}",
+            text::one_line(&names)
+        )?;
+    }
+    Ok(())
 }
