@@ -4,6 +4,8 @@ mod comparison;
 mod explain;
 mod json;
 mod pointer;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 pub(crate) use comparison::Comparison;

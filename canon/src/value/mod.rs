@@ -23,6 +23,8 @@
 mod collections;
 mod number;
 mod serializer;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 use serde::Serialize;

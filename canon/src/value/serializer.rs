@@ -22,6 +22,8 @@ pub(super) struct Collection {
     inner: ToValue,
     /// The enum variant that it is the content of.
     variant: Option<&'static str>,
+    /// Whether it is the struct in which `serde_json` wraps a number's text.
+    is_json_number: bool,
     keys: Vec<Value>,
     values: Vec<Value>,
 }
@@ -35,6 +37,7 @@ impl ToValue {
         Ok(Collection {
             inner: Self { depth, ..self },
             variant,
+            is_json_number: false,
             keys: Vec::new(),
             values: Vec::new(),
         })
@@ -172,8 +175,11 @@ impl ser::Serializer for ToValue {
         self.open(None)
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Collection, Error> {
-        self.open(None)
+    fn serialize_struct(self, name: &str, _: usize) -> Result<Collection, Error> {
+        Ok(Collection {
+            is_json_number: name == JSON_NUMBER,
+            ..self.open(None)?
+        })
     }
 
     fn serialize_struct_variant(
@@ -202,8 +208,8 @@ impl Collection {
         let Some(keys) = self.keys.iter().map(key_text).collect::<Option<Vec<_>>>() else {
             return pairs(self.keys, self.values);
         };
-        if let ([key], [Value::String(number)]) = (&*keys, &*self.values)
-            && key == JSON_NUMBER
+        if self.is_json_number
+            && let [Value::String(number)] = &*self.values
         {
             return number.parse().map(Value::Number);
         }
