@@ -48,14 +48,7 @@ impl Comparison {
             _ => read_json(json, "output")
                 .map_err(|error| Unfit(format!("the result cannot be read as JSON: {error}")))?,
         };
-        let mut value = self.apply(result)?;
-        if let Some(status) = http_status {
-            let status = canon::value::to_value(&status)?;
-            value = Value::Map(Map::new([
-                ("status".into(), status),
-                ("body".into(), value),
-            ])?);
-        }
+        let value = with_status(self.apply(result)?, http_status)?;
         Ok(value.to_xml()?.into_bytes())
     }
 
@@ -107,6 +100,16 @@ impl Comparison {
             kept.transpose()
         })
     }
+}
+
+/// The result of a request case, if there is a status; otherwise just `body`.
+pub(super) fn with_status(body: Value, http_status: Option<u16>) -> Result<Value, Unfit> {
+    let Some(status) = http_status else {
+        return Ok(body);
+    };
+    let status = canon::value::to_value(&status)?;
+    let members = [("status".into(), status), ("body".into(), body)];
+    Ok(Value::Map(Map::new(members)?))
 }
 
 /// Turns the lists at the ends of `paths` into bags.

@@ -37,18 +37,26 @@ pub(crate) struct Options {
     /// Put strings and keys in Unicode normalization form C
     #[arg(long, help_heading = "JSON")]
     normalize: bool,
+    /// Write a request case's baseline: the JSON is the body of an answer with this status
+    #[arg(long, value_name = "STATUS", help_heading = "JSON",
+          value_parser = clap::value_parser!(u16).range(200..400))]
+    http_status: Option<u16>,
 }
 
 impl Options {
     pub(crate) fn is_given(&self) -> bool {
-        self.part.is_some() || !self.unordered.is_empty() || self.normalize
+        self.part.is_some()
+            || !self.unordered.is_empty()
+            || self.normalize
+            || self.http_status.is_some()
     }
 
     /// The compared value of the JSON document called `name`.
     pub(crate) fn read(&self, json: &[u8], name: &str) -> anyhow::Result<canon::value::Value> {
         let part = self.part.as_deref().unwrap_or_default();
         let comparison = Comparison::new(part, &self.unordered, self.normalize)?;
-        Ok(comparison.apply(read_json(json, name)?)?)
+        let body = comparison.apply(read_json(json, name)?)?;
+        Ok(comparison::with_status(body, self.http_status)?)
     }
 
     /// The canonical form of the JSON document called `name`.
