@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use percent_encoding::percent_decode;
 use regex::{Captures, Regex};
 
@@ -20,10 +21,11 @@ impl<'a> Companions<'a> {
         let mut found = BTreeMap::new();
         let mut unsearched = vec![searchable(question.content)];
         while let Some(text) = unsearched.pop() {
+            let mentions = Mentions::of(&text);
             for name in question.neighbours.names() {
-                if name == question.name
+                if !mentions.include(name)
+                    || name == question.name
                     || found.contains_key(name.as_str())
-                    || !mentions(&text, name)
                 {
                     continue;
                 }
@@ -51,11 +53,11 @@ fn searchable(content: &[u8]) -> String {
     let mut text = ascii(content.iter().copied());
     if text.contains('\\') || text.contains("&#") {
         let decoded = ESCAPE.replace_all(&text, unescape).into_owned();
-        text += &decoded;
+        text = [text, decoded].join("\n");
     }
     if text.contains('%') {
         let decoded = ascii(percent_decode(text.as_bytes()));
-        text += &decoded;
+        text = [text, decoded].join("\n");
     }
     text
 }
@@ -79,16 +81,44 @@ fn unescape(escape: &Captures<'_>) -> String {
         .unwrap_or_default()
 }
 
-/// Only the plain parts of a name are looked for, since the others have many spellings.
-fn mentions(text: &str, path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
-    name.split(|c| !is_plain(c)).all(|part| text.contains(part))
+/// A text, prepared so that asking about thousands of names is cheap.
+struct Mentions<'t> {
+    text: &'t str,
+    words: HashSet<&'t str>,
+}
+
+impl<'t> Mentions<'t> {
+    fn of(text: &'t str) -> Self {
+        let words = text
+            .split(is_special)
+            .flat_map(|word| [word, word.trim_end_matches('.')]);
+        Self {
+            text,
+            words: words.collect(),
+        }
+    }
+
+    fn include(&self, path: &str) -> bool {
+        if !path.contains(is_special) {
+            return self.words.contains(path);
+        }
+        // Only the plain parts of the name are looked for, since the others have many spellings.
+        let name = path.rsplit('/').next().unwrap_or(path);
+        name.split(is_special).all(|part| self.text.contains(part))
+    }
+}
+
+fn is_special(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && !matches!(c, '.' | '-' | '_')
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn mentions(content: &[u8], name: &str) -> bool {
+        Mentions::of(&searchable(content)).include(name)
+    }
 
     #[test]
     fn a_name_is_found_however_it_is_spelled() {
@@ -104,14 +134,10 @@ mod tests {
             b"caf&#233; &#x61;u lait&#46;sub",
             &utf16,
         ] {
-            assert!(
-                mentions(&searchable(content), "sub/café au lait.sub"),
-                "{content:?}"
-            );
+            assert!(mentions(content, "sub/café au lait.sub"), "{content:?}");
+            assert!(mentions(content, "lait.sub"), "{content:?}");
+            assert!(!mentions(content, "thé au lait.sub"), "{content:?}");
+            assert!(!mentions(content, "it.sub"), "{content:?}");
         }
-        assert!(!mentions(
-            &searchable(b"%include <tea.sub>"),
-            "sub/café au lait.sub"
-        ));
     }
 }

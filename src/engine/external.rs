@@ -1,8 +1,9 @@
 //! An engine outside this process: its life from `setup` to `teardown`, whatever the transport.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::context::Context;
+use super::wire::Handshake;
 use super::{
     Answer, Config, Description, Engine, Question, Response, Task, Transport, Unavailable,
 };
@@ -102,5 +103,37 @@ impl Drop for External {
     fn drop(&mut self) {
         // Whoever wants to hear of a failed teardown calls `stop`.
         let _ = self.stop();
+    }
+}
+
+/// Guards the later starts of a long-lived engine.
+pub(super) struct Restarts {
+    handshake: Handshake,
+    /// Kept, or every remaining case would wait for the start time-out again.
+    failure: OnceLock<Unavailable>,
+}
+
+impl Restarts {
+    pub(super) fn after(handshake: Handshake) -> Self {
+        Self {
+            handshake,
+            failure: OnceLock::new(),
+        }
+    }
+
+    /// Starts the engine again, which must then be the engine that the record describes.
+    pub(super) fn attempt<T>(
+        &self,
+        start: impl FnOnce() -> Result<(T, Handshake), Unavailable>,
+    ) -> Result<T, Unavailable> {
+        if let Some(failure) = self.failure.get() {
+            return Err(failure.clone());
+        }
+        let failure = match start() {
+            Ok((started, handshake)) if handshake == self.handshake => return Ok(started),
+            Ok(_) => Unavailable("the engine's handshake changed during the run".to_owned()),
+            Err(failure) => failure,
+        };
+        Err(self.failure.get_or_init(|| failure).clone())
     }
 }

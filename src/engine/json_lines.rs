@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::companions::Companions;
 use super::context::Context;
 use super::deadline::{Deadline, Stopped};
-use super::external::Connection;
+use super::external::{Connection, Restarts};
 use super::process::{self, Process};
 use super::wire::{self, Handshake, LineReply, LineRequest, Refusal, Status};
 use super::{Answer, Description, Emits, Question, Response, Task, Unavailable, output};
@@ -22,7 +22,7 @@ const LOG_ELSEWHERE: &str = "standard output is for the protocol, so log to stan
 /// The idle processes. One is started whenever a question finds none.
 struct Pool {
     context: Arc<Context>,
-    handshake: Handshake,
+    restarts: Restarts,
     emits: Emits,
     idle: Mutex<Vec<Worker>>,
 }
@@ -52,7 +52,7 @@ pub(super) fn connect(
     let idle = Mutex::new(vec![worker]);
     Ok(Box::new(Pool {
         context,
-        handshake,
+        restarts: Restarts::after(handshake),
         emits: description.emits,
         idle,
     }))
@@ -75,6 +75,11 @@ impl Connection for Pool {
             base: stage.base().to_owned(),
         };
         let (response, stderr) = match worker.exchange(&request, context.case_deadline()) {
+            // A process that has crashed may be damaged, or about to exit under the next case.
+            Ok(reply) if matches!(reply.status, Status::Crashed) => (
+                self.interpret(reply, question, stage.base()),
+                worker.process.last_words(),
+            ),
             Ok(reply) => {
                 let stderr = worker.process.log.take_text();
                 self.idle().push(worker);
@@ -98,13 +103,7 @@ impl Pool {
         {
             return Ok(worker);
         }
-        let (worker, handshake) = Worker::start(&self.context)?;
-        if handshake != self.handshake {
-            return Err(Unavailable(
-                "the engine's handshake changed during the run".to_owned(),
-            ));
-        }
-        Ok(worker)
+        self.restarts.attempt(|| Worker::start(&self.context))
     }
 
     fn interpret(&self, reply: LineReply, question: &Question<'_>, base: &str) -> Response {

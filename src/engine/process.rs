@@ -18,6 +18,8 @@ use super::deadline::{Deadline, Stopped};
 pub(super) struct Process {
     child: Box<dyn ChildWrapper>,
     status: Option<ExitStatus>,
+    /// The group's id may since have gone to another process.
+    killed: bool,
     /// Its standard error.
     pub log: Capture,
 }
@@ -50,6 +52,7 @@ impl Process {
         Ok(Self {
             child,
             status: None,
+            killed: false,
             log,
         })
     }
@@ -127,7 +130,7 @@ impl Process {
     /// Asks the group to shut down, where the system has a way to ask.
     pub(super) fn terminate(&mut self, patience: Duration) {
         #[cfg(unix)]
-        {
+        if !self.killed {
             const SIGTERM: i32 = 15;
             let _ = self.child.signal(SIGTERM);
             self.exited_within(patience);
@@ -145,6 +148,9 @@ impl Process {
     }
 
     fn kill(&mut self) {
+        if std::mem::replace(&mut self.killed, true) {
+            return;
+        }
         // Both fail only when nothing is left to kill.
         let _ = self.child.start_kill();
         let _ = self.child.wait();

@@ -16,9 +16,9 @@ use self::server::Server;
 use super::companions::Companions;
 use super::context::Context;
 use super::deadline::Stopped;
-use super::external::Connection;
+use super::external::{Connection, Restarts};
 use super::staging;
-use super::wire::{self, Base64, Handshake, PostedCase, Refusal};
+use super::wire::{self, Base64, PostedCase, Refusal};
 use super::{Answer, Description, Emits, Output, Question, Rejection, Response, Task, Unavailable};
 use super::{output, process};
 
@@ -29,7 +29,7 @@ const BASE_HEADER: &str = "cxtm-base";
 
 struct Http {
     context: Arc<Context>,
-    handshake: Handshake,
+    restarts: Restarts,
     emits: Emits,
     /// Shared by questions; held alone to restart the server or to ask again.
     server: RwLock<Server>,
@@ -55,7 +55,7 @@ pub(super) fn connect(
     handshake.complete(description, &context.config)?;
     Ok(Box::new(Http {
         context,
-        handshake,
+        restarts: Restarts::after(handshake),
         emits: description.emits,
         server: RwLock::new(server),
         needs_restart: AtomicBool::new(false),
@@ -186,12 +186,7 @@ impl Http {
         if !self.needs_restart.load(Ordering::SeqCst) {
             return Ok(());
         }
-        let (fresh, handshake) = Server::start(&self.context)?;
-        if handshake != self.handshake {
-            return Err(Unavailable(
-                "the answer to GET /health changed during the run".to_owned(),
-            ));
-        }
+        let fresh = self.restarts.attempt(|| Server::start(&self.context))?;
         if let Some((name, content)) = &*lock(&self.last_fixture) {
             self.context.load(name, content, &fresh.values())?;
         }
