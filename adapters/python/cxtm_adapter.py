@@ -79,8 +79,14 @@ def _answer(read, case):
         return {"status": "unsupported", "error": _text(error)}
     except Exception as error:  # noqa: BLE001
         traceback.print_exc()
-        return {"status": "crashed", "error": type(error).__name__ + ": " + _text(error)}
-    return {"status": "accepted", "outputBase64": base64.b64encode(data).decode("ascii")}
+        return {
+            "status": "crashed",
+            "error": type(error).__name__ + ": " + _text(error),
+        }
+    return {
+        "status": "accepted",
+        "outputBase64": base64.b64encode(data).decode("ascii"),
+    }
 
 
 def _text(value):

@@ -3,11 +3,14 @@
 import io
 import os
 import site
+import socket
 import sys
 from xml.sax import SAXParseException
 
 # Mappa's readers share a namespace package, which only a site folder's .pth files set up.
 site.addsitedir(os.environ["MAPPA"])
+# Mappa would fetch any address that a document names, and a verdict must not depend on that.
+del socket.create_connection
 
 import mappa  # type: ignore[import-not-found]
 from cxtm_adapter import Case, Rejected, serve  # noqa: F401
@@ -22,9 +25,9 @@ def read(case):
     store = mappa.connect()
     try:
         with open(case.path, "rb") as source:
-            store.load(source, into=case.base, base=case.base, format=FORMATS[case.syntax])
+            store.load(source, case.base, base=case.base, format=FORMATS[case.syntax])
     except (MIOException, SAXParseException, mappa.ModelConstraintViolation) as error:
-        raise Rejected(error)  # noqa: B904
+        raise Rejected(error)
     output = io.BytesIO()
     store.write(case.base, output, format=EMITS)
     return output.getvalue()

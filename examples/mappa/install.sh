@@ -24,3 +24,15 @@ done
 
 "$python" -m pip install --no-deps --upgrade --target "$target" \
   ./sources/*/ mappa==0.1.0 ply==3.4 >log 2>&1 || { cat log >&2; exit 1; }
+
+# Unless its parser tables lie beside it, the LTM reader builds them anew for every document and
+# drops them in the current folder.
+cd "$target/mio/reader/ltm"
+"$python" -c '
+import site, sys
+sys.path.remove("")
+site.addsitedir(sys.argv[1])
+from mio.reader import ltm
+ltm.make_lexer()
+ltm.make_parser()
+' "$target"
