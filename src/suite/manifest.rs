@@ -1,0 +1,131 @@
+//! A suite's manifest: what holds for all its cases.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use crate::model::{Compared, Model};
+use crate::syntax::Syntax;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Manifest {
+    pub title: String,
+    pub model: Model,
+    /// What engines are told the inputs are.
+    pub syntax: String,
+    /// In lower case, without the dot.
+    pub extensions: Vec<String>,
+    pub standard: Option<String>,
+    /// What the IRIs of the tests start with.
+    pub base_iri: Option<String>,
+    /// The checks that a row's `reason` may name: the model's, then the suite's own.
+    pub checks: Vec<String>,
+    /// Whether the inputs are HTTP requests and not documents.
+    pub sends_requests: bool,
+    pub(super) fixture: Option<String>,
+    pub(super) compared: Compared,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct File {
+    #[serde(rename = "format")]
+    _format: Option<i64>,
+    title: Option<String>,
+    model: Model,
+    syntax: Option<String>,
+    extension: Option<Extensions>,
+    standard: Option<String>,
+    base_iri: Option<String>,
+    checks: Vec<String>,
+    input: Input,
+    fixture: Option<String>,
+    compare: Compared,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected an extension such as \"json\", or a list of them"
+)]
+enum Extensions {
+    One(String),
+    Many(Vec<String>),
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Input {
+    #[default]
+    Document,
+    Request,
+}
+
+impl Manifest {
+    pub(super) fn parse(id: &str, bytes: &[u8]) -> Result<Self> {
+        Self::from_file(id, super::parse_versioned(bytes)?)
+    }
+
+    /// For a folder of the public suite that we know only by its files.
+    pub(super) fn inferred(id: &str, extensions: Vec<String>) -> Result<Self> {
+        let extension = Some(Extensions::Many(extensions));
+        Self::from_file(
+            id,
+            File {
+                extension,
+                ..File::default()
+            },
+        )
+    }
+
+    /// Whether a file's name has one of the suite's extensions, in any letter case.
+    pub(super) fn has_extension(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        let stems = self
+            .extensions
+            .iter()
+            .filter_map(|it| name.strip_suffix(it.as_str()));
+        stems.into_iter().any(|stem| stem.ends_with('.'))
+    }
+
+    fn from_file(id: &str, file: File) -> Result<Self> {
+        let model = file.model;
+        let syntax = file.syntax.unwrap_or_else(|| match model {
+            Model::Tmcl => model.name().to_owned(),
+            _ => id.to_owned(),
+        });
+        let extensions = match (file.extension, Syntax::from_id(&syntax)) {
+            (Some(Extensions::One(extension)), _) => vec![extension],
+            (Some(Extensions::Many(extensions)), _) if !extensions.is_empty() => extensions,
+            (None, Some(syntax)) => vec![syntax.extension().to_owned()],
+            _ => bail!("`extension` is missing: it tells cases from the files that they include"),
+        };
+        let sends_requests = file.input == Input::Request;
+        ensure!(
+            model == Model::Value || !sends_requests && file.compare == Compared::default(),
+            "`input = \"request\"` and `[compare]` need `model = \"value\"`"
+        );
+        file.compare.comparison().context("[compare]")?;
+        if let Some(iri) = &file.base_iri {
+            oxrdf::NamedNode::new(iri).context("`base-iri` is not an absolute IRI")?;
+        }
+        let own_checks = file.checks.iter().map(|check| check.to_lowercase());
+        Ok(Self {
+            title: file.title.unwrap_or_else(|| id.to_owned()),
+            model,
+            syntax,
+            extensions: (extensions.iter())
+                .map(|extension| extension.trim_start_matches(['*', '.']).to_lowercase())
+                .collect(),
+            standard: file.standard,
+            base_iri: file.base_iri,
+            checks: model
+                .checks()
+                .map(str::to_owned)
+                .chain(own_checks)
+                .collect(),
+            sends_requests,
+            fixture: file.fixture,
+            compared: file.compare,
+        })
+    }
+}

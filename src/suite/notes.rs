@@ -1,0 +1,27 @@
+//! Our notes on the cases of the public suite, which has no descriptions of its own.
+
+use std::sync::LazyLock;
+
+use super::Case;
+use super::sheet::Sheet;
+
+static NOTES: LazyLock<Sheet> = LazyLock::new(|| {
+    Sheet::parse(include_bytes!("public-notes.csv"), "case").expect("the notes are a valid table")
+});
+
+/// Gives each case its note. A case of the same id with another input is another case.
+pub(super) fn attach(cases: &mut [Case]) {
+    for record in &NOTES.records {
+        let cell = |column| NOTES.cell(record, column).unwrap_or_default();
+        let Ok(index) = cases.binary_search_by(|case| case.id.as_str().cmp(cell("case"))) else {
+            continue;
+        };
+        let case = &mut cases[index];
+        if case
+            .input_digest()
+            .is_some_and(|digest| digest.as_str() == cell("input"))
+        {
+            case.note = Some(cell("note").to_owned());
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Which cases a command works on.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Result, bail, ensure};
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::{Case, Kit, Suite};
+
+/// A case is selected if it passes every kind of filter that is given, by any one value of it.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Selection {
+    pub suites: Vec<String>,
+    pub cases: Vec<Pattern>,
+    pub tags: Vec<String>,
+    /// Cases that stay in the selection and are reported as untested.
+    pub skips: Vec<Pattern>,
+    pub shard: Option<Shard>,
+}
+
+/// The selected cases of one suite, in order. Only a shard can leave it with none.
+#[derive(Debug, Clone)]
+pub(crate) struct Selected<'a> {
+    pub suite: &'a Suite,
+    pub cases: Vec<&'a Case>,
+}
+
+/// A glob over case ids, or over file names if it has no `/`.
+#[derive(Debug, Clone)]
+pub(crate) struct Pattern {
+    text: String,
+    /// `None` if the text has no wildcard. Lists of known failures hold hundreds of those.
+    glob: Option<GlobMatcher>,
+}
+
+/// Part `index` of `count`, from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Selection {
+    /// The selected cases. A filter that matches nothing is an error, since it is likely mistyped.
+    pub(crate) fn apply<'a>(&self, kit: &'a Kit) -> Result<Vec<Selected<'a>>> {
+        let suites = kit.suites(&self.suites)?;
+        let all = || suites.iter().flat_map(|suite| &suite.cases);
+        let sizes = suites
+            .iter()
+            .map(|suite| format!("{} ({})", suite.id, suite.cases.len()));
+        let sizes = sizes.collect::<Vec<_>>().join(", ");
+        if let Some(empty) = suites
+            .iter()
+            .find(|it| it.cases.is_empty() && !self.suites.is_empty())
+        {
+            let extensions = empty.manifest.extensions.join(" or .");
+            bail!(
+                "the suite {} has no cases: none of its inputs ends in .{extensions}",
+                empty.id
+            );
+        }
+        if let Some(pattern) = self
+            .cases
+            .iter()
+            .find(|it| !all().any(|case| it.matches(&case.id)))
+        {
+            bail!(
+                "no case matches `{pattern}` in the suites {sizes}{}; `cxtm list SUITE` lists them all",
+                examples(&pattern.text, all())
+            );
+        }
+        if let Some(tag) = self
+            .tags
+            .iter()
+            .find(|tag| !all().any(|case| has_tag(case, tag)))
+        {
+            let tags: BTreeSet<_> = all()
+                .flat_map(|case| &case.tags)
+                .map(String::as_str)
+                .collect();
+            ensure!(
+                !tags.is_empty(),
+                "no case has the tag `{tag}`: these suites have no tags"
+            );
+            bail!(
+                "no case has the tag `{tag}`; the tags are {}",
+                Vec::from_iter(tags).join(", ")
+            );
+        }
+
+        // Dealt out like cards, so that every shard gets its share of every suite.
+        let mut dealt = 0;
+        let mut is_ours = |_: &&Case| {
+            dealt += 1;
+            self.shard
+                .is_none_or(|shard| (dealt - 1) % shard.count == shard.index - 1)
+        };
+        let mut selected = Vec::new();
+        for suite in suites {
+            let mut cases: Vec<_> = suite.cases.iter().filter(|case| self.wants(case)).collect();
+            if !cases.is_empty() {
+                cases.retain(&mut is_ours);
+                selected.push(Selected { suite, cases });
+            }
+        }
+        ensure!(dealt > 0, "no case is selected from the suites {sizes}");
+        if let Some(shard) = self.shard.filter(|shard| shard.index > dealt) {
+            bail!(
+                "shard {shard} is empty: the selection holds only {dealt} of the cases in {sizes}"
+            );
+        }
+        Ok(selected)
+    }
+
+    /// The pattern by which a case is skipped, if it is.
+    pub(crate) fn skip(&self, case: &Case) -> Option<&Pattern> {
+        self.skips.iter().find(|pattern| pattern.matches(&case.id))
+    }
+
+    fn wants(&self, case: &Case) -> bool {
+        (self.cases.is_empty() || self.cases.iter().any(|pattern| pattern.matches(&case.id)))
+            && (self.tags.is_empty() || self.tags.iter().any(|tag| has_tag(case, tag)))
+    }
+}
+
+impl Pattern {
+    pub(crate) fn matches(&self, id: &str) -> bool {
+        self.names(id)
+            || self.glob.as_ref().is_some_and(|glob| {
+                glob.is_match(id) || !self.text.contains('/') && glob.is_match(file_name(id))
+            })
+    }
+
+    /// Whether this is the id or file name of the case, letter for letter.
+    pub(crate) fn names(&self, id: &str) -> bool {
+        self.text == id || self.text == file_name(id)
+    }
+
+    pub(crate) fn has_wildcard(&self) -> bool {
+        self.glob.is_some()
+    }
+
+    /// The pattern that matches `text` and nothing else.
+    pub(crate) fn escape(text: &str) -> String {
+        globset::escape(text)
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = globset::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let glob = text.contains(['*', '?', '[', '{']).then(|| {
+            let glob = GlobBuilder::new(text).backslash_escape(false).build();
+            glob.map(|glob| glob.compile_matcher())
+        });
+        Ok(Self {
+            text: text.to_owned(),
+            glob: glob.transpose()?,
+        })
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text.split_once('/');
+        parts
+            .and_then(|(index, count)| {
+                Some(Self {
+                    index: index.parse().ok()?,
+                    count: count.parse().ok()?,
+                })
+            })
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("expected I/N with I from 1 to N, such as 2/4")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// The last part of a case's id.
+pub(crate) fn file_name(id: &str) -> &str {
+    id.rsplit('/').next().unwrap_or(id)
+}
+
+fn has_tag(case: &Case, tag: &str) -> bool {
+    case.tags.contains(&tag.to_lowercase())
+}
+
+/// The cases most like `text`, or else the first few, as a clause of a message.
+fn examples<'a>(text: &str, cases: impl Iterator<Item = &'a Case>) -> String {
+    let stem = file_name(text).replace('*', "");
+    let mut cases: Vec<_> = cases.collect();
+    cases.sort_by_cached_key(|case| {
+        let likeness = similar::TextDiff::from_chars(stem.as_str(), case.name.as_str()).ratio();
+        (
+            !case.name.contains(&stem),
+            std::cmp::Reverse((likeness * 100.0) as u8),
+        )
+    });
+    let ids: Vec<_> = cases.iter().take(3).map(|case| case.id.as_str()).collect();
+    match ids[..] {
+        [] => String::new(),
+        _ => format!("; the nearest are {}", ids.join(", ")),
+    }
+}

@@ -1,0 +1,328 @@
+//! Where a suite's files lie: in the binary, or under one folder on disk that no read may leave.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use include_dir::{Dir, DirEntry, include_dir};
+use walkdir::WalkDir;
+
+use crate::engine::Neighbours;
+use crate::files;
+use crate::record::Digest;
+use crate::syntax::Limits;
+
+static EMBEDDED: [(&str, Dir<'static>); 4] = [
+    ("suites", include_dir!("$CARGO_MANIFEST_DIR/suites")),
+    ("in", include_dir!("$CARGO_MANIFEST_DIR/in")),
+    ("invalid", include_dir!("$CARGO_MANIFEST_DIR/invalid")),
+    ("baseline", include_dir!("$CARGO_MANIFEST_DIR/baseline")),
+];
+
+/// Paths in a tree are relative to its root and have `/` between their parts.
+#[derive(Debug, Clone)]
+pub(super) enum Tree {
+    Embedded,
+    /// The root, with every link followed.
+    Disk(PathBuf),
+}
+
+/// The files in one folder of a tree and below it. Hidden files are left out.
+#[derive(Debug)]
+pub(crate) struct Folder {
+    tree: Tree,
+    path: String,
+    /// Sorted, and parallel to `entries`.
+    names: Vec<String>,
+    entries: Vec<Entry>,
+    hidden: Vec<String>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    source: Source,
+    digest: OnceLock<Digest>,
+}
+
+#[derive(Debug)]
+enum Source {
+    Embedded(&'static [u8]),
+    /// A regular file that is known to lie inside the tree.
+    File(PathBuf),
+    /// A link or a special file, which is examined when it is read.
+    Other,
+}
+
+/// A file's bytes.
+pub(crate) struct Content {
+    pub bytes: Cow<'static, [u8]>,
+    pub digest: Digest,
+}
+
+/// A name directly in a folder.
+pub(super) struct Child {
+    pub name: String,
+    pub is_folder: bool,
+}
+
+impl Tree {
+    /// What lies directly in `path`; nothing if there is no such folder.
+    pub(super) fn children(&self, path: &str) -> io::Result<Vec<Child>> {
+        let child = |path: &Path, is_folder| Child {
+            name: path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            is_folder,
+        };
+        let mut children = Vec::new();
+        match self {
+            Self::Embedded if path.is_empty() => {
+                children.extend(
+                    EMBEDDED
+                        .iter()
+                        .map(|(name, _)| child(Path::new(name), true)),
+                );
+            }
+            Self::Embedded => {
+                let entries = embedded_folder(path).map_or(&[][..], Dir::entries);
+                children.extend(
+                    entries
+                        .iter()
+                        .map(|e| child(e.path(), e.as_dir().is_some())),
+                );
+            }
+            Self::Disk(root) => {
+                if let Some(folder) = folder_inside(root, path)? {
+                    for entry in fs::read_dir(folder)? {
+                        let entry = entry?;
+                        let kind = entry.file_type()?;
+                        let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
+                        children.push(child(&entry.path(), is_folder));
+                    }
+                }
+            }
+        }
+        children.retain(|child| !child.name.starts_with('.'));
+        children.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(children)
+    }
+
+    /// The file at `path`, or `None` if there is none.
+    pub(super) fn read(&self, path: &str) -> io::Result<Option<Cow<'static, [u8]>>> {
+        match self {
+            Self::Embedded => {
+                let file = embedded_top(path).and_then(|(top, rest)| top.get_file(rest));
+                Ok(file.map(|file| Cow::Borrowed(file.contents())))
+            }
+            Self::Disk(root) => match inside(root, path)? {
+                // Checked before opening, since opening a pipe waits for a writer.
+                Some(real) if real.is_file() => Ok(Some(read_file(&real)?.into())),
+                Some(_) => Err(io::Error::other("it is not a regular file")),
+                None => Ok(None),
+            },
+        }
+    }
+
+    /// Replaces or creates the file at `path`, atomically.
+    pub(super) fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        let Self::Disk(root) = self else {
+            return Err(io::Error::other("the embedded suites cannot be changed"));
+        };
+        // A link anywhere on the way could lead the write out of the tree.
+        for step in Path::new(path).ancestors() {
+            inside(root, &step.to_string_lossy())?;
+        }
+        let file = root.join(path);
+        fs::create_dir_all(file.parent().unwrap_or(root))?;
+        files::write(&file, bytes)
+    }
+
+    /// Lists the folder at `path`, which is empty if it does not exist.
+    pub(super) fn folder(&self, path: &str) -> io::Result<Folder> {
+        let mut files = Vec::new();
+        match self {
+            Self::Embedded => {
+                if let Some(folder) = embedded_folder(path) {
+                    list_embedded(folder, folder.path(), &mut files);
+                }
+            }
+            Self::Disk(root) => {
+                if let Some(folder) = folder_inside(root, path)? {
+                    list_disk(&folder, &mut files)?;
+                }
+            }
+        }
+        files.sort_by(|a, b| a.0.cmp(&b.0));
+        let (hidden, files): (Vec<_>, Vec<_>) = files
+            .into_iter()
+            .partition(|(name, _)| name.split('/').any(|part| part.starts_with('.')));
+        let (names, entries) = files
+            .into_iter()
+            .map(|(name, source)| {
+                (
+                    name,
+                    Entry {
+                        source,
+                        digest: OnceLock::new(),
+                    },
+                )
+            })
+            .unzip();
+        Ok(Folder {
+            tree: self.clone(),
+            path: path.to_owned(),
+            names,
+            entries,
+            hidden: hidden.into_iter().map(|(name, _)| name).collect(),
+        })
+    }
+}
+
+impl Folder {
+    /// The paths of the files, relative to this folder, sorted.
+    pub(crate) fn files(&self) -> &[String] {
+        &self.names
+    }
+
+    pub(super) fn hidden_files(&self) -> &[String] {
+        &self.hidden
+    }
+
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        self.entry(name).is_ok()
+    }
+
+    /// The path of a file from the root of the tree.
+    pub(crate) fn path_of(&self, name: &str) -> String {
+        format!("{}/{name}", self.path)
+    }
+
+    /// Reads a file; an error names it.
+    pub(crate) fn load(&self, name: &str) -> io::Result<Content> {
+        let bytes = self.bytes(name).map_err(|error| {
+            let message = format!("{} cannot be read: {error}", self.path_of(name));
+            io::Error::new(error.kind(), message)
+        })?;
+        let digest = Digest::of(&bytes);
+        self.entry(name)?.digest.get_or_init(|| digest.clone());
+        Ok(Content { bytes, digest })
+    }
+
+    /// The digest of a file, which is read only if it has not been yet.
+    pub(crate) fn digest(&self, name: &str) -> Option<Digest> {
+        let known = self.entry(name).ok()?.digest.get().cloned();
+        known.or_else(|| Some(self.load(name).ok()?.digest))
+    }
+
+    fn bytes(&self, name: &str) -> io::Result<Cow<'static, [u8]>> {
+        match &self.entry(name)?.source {
+            Source::Embedded(bytes) => Ok(Cow::Borrowed(bytes)),
+            Source::File(path) => Ok(read_file(path)?.into()),
+            Source::Other => (self.tree.read(&self.path_of(name))?)
+                .ok_or_else(|| io::Error::other(LEADS_OUTSIDE)),
+        }
+    }
+
+    fn entry(&self, name: &str) -> io::Result<&Entry> {
+        match self
+            .names
+            .binary_search_by(|known| known.as_str().cmp(name))
+        {
+            Ok(index) => Ok(&self.entries[index]),
+            Err(_) => Err(io::Error::new(
+                io::ErrorKind::NotFound,
+                "there is no such file",
+            )),
+        }
+    }
+}
+
+impl Neighbours for Folder {
+    fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
+        self.bytes(name)
+    }
+}
+
+/// Also said of a dangling link, so that a published report does not tell which files exist.
+const LEADS_OUTSIDE: &str = "it is a link that leads to nothing inside the suite's tree";
+
+/// The real path of `path`, if it exists. It is an error for it to lie outside `root`.
+fn inside(root: &Path, path: &str) -> io::Result<Option<PathBuf>> {
+    match fs::canonicalize(root.join(path)) {
+        Ok(real) if real.starts_with(root) => Ok(Some(real)),
+        Ok(_) => Err(io::Error::other(LEADS_OUTSIDE)),
+        Err(error) => match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(None),
+            _ => Err(error),
+        },
+    }
+}
+
+fn folder_inside(root: &Path, path: &str) -> io::Result<Option<PathBuf>> {
+    Ok(inside(root, path)?.filter(|real| real.is_dir()))
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let (size, limit) = (file.metadata()?.len(), Limits::default().size);
+    if size > limit {
+        let message = format!("it is larger than the limit of {} MiB", limit >> 20);
+        return Err(io::Error::other(message));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn list_disk(folder: &Path, files: &mut Vec<(String, Source)>) -> io::Result<()> {
+    for entry in WalkDir::new(folder).min_depth(1) {
+        let entry = entry?;
+        let (name, kind) = (relative(entry.path(), folder), entry.file_type());
+        if kind.is_file() {
+            files.push((name, Source::File(entry.into_path())));
+        } else if !kind.is_dir() {
+            files.push((name, Source::Other));
+        }
+    }
+    Ok(())
+}
+
+fn list_embedded(folder: &Dir<'static>, top: &Path, files: &mut Vec<(String, Source)>) {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(folder) => list_embedded(folder, top, files),
+            DirEntry::File(file) => {
+                files.push((
+                    relative(file.path(), top),
+                    Source::Embedded(file.contents()),
+                ));
+            }
+        }
+    }
+}
+
+fn relative(path: &Path, folder: &Path) -> String {
+    let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+    name.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn embedded_top(path: &str) -> Option<(&'static Dir<'static>, &str)> {
+    let (top, rest) = path.split_once('/').unwrap_or((path, ""));
+    let (_, folder) = EMBEDDED.iter().find(|(name, _)| *name == top)?;
+    Some((folder, rest))
+}
+
+fn embedded_folder(path: &str) -> Option<&'static Dir<'static>> {
+    match embedded_top(path)? {
+        (top, "") => Some(top),
+        (top, rest) => top.get_dir(rest),
+    }
+}
