@@ -1,10 +1,187 @@
-//! `cxtm check`.
+//! `cxtm check`: runs suites against engines.
+
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
+use super::engine_options::EngineOptions;
+use super::selection::{RootOption, SelectionOptions};
+use crate::engine::Config;
+use crate::record::{Record, Row};
+use crate::report::Reports;
+use crate::run::{Conclusion, Console, KnownFailures, Plan, Verbosity};
+use crate::suite::{Pattern, Selection, Shard};
+use crate::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    root: RootOption,
+    #[command(flatten)]
+    selection: SelectionOptions,
+    /// Report the cases whose id or file name matches as untested (repeatable)
+    #[arg(long = "skip", value_name = "GLOB")]
+    skips: Vec<Pattern>,
+    /// Run only part I of N equal parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Run at most this many cases at once [default: one for each processor]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    reports: Reports,
+    /// Show the byte diff of a failure as well as its explanation
+    #[arg(long)]
+    byte_diff: bool,
+    /// Show every case, and in full each that did not pass
+    #[arg(long, short)]
+    verbose: bool,
+    /// Show only the totals
+    #[arg(long, short, conflicts_with = "verbose")]
+    quiet: bool,
+    /// The list of known failures [default: the engine file's]
+    #[arg(long, value_name = "FILE.toml")]
+    known_failures: Option<PathBuf>,
+    /// Make the list of known failures agree with this run
+    #[arg(long)]
+    write_known_failures: bool,
+    #[command(flatten)]
+    engines: EngineOptions,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`check` is not built yet")
+pub(super) fn run(args: Args) -> Result<Status> {
+    let kit = args.root.open()?;
+    let selection = Selection {
+        skips: args.skips.clone(),
+        shard: args.shard,
+        ..args.selection.clone().into()
+    };
+    let mut plan = Plan::new(&kit, selection)?;
+    args.reports.check()?;
+    let configs = args.engines.configs()?;
+    let known_failures = args.known_failures(&configs)?;
+
+    plan.jobs = args.jobs;
+    if !args.quiet {
+        plan.progress = progress_bar();
+    }
+    let mut record = plan.run(&configs);
+    // Whatever cannot be written, the rest still is: the run may have taken long.
+    let mut written = Ok(());
+    for mut list in known_failures {
+        if args.write_known_failures {
+            written = written.and(
+                list.rewrite(&kit, &record)
+                    .map(|count| announce(&list, count)),
+            );
+        }
+        list.apply(&kit, &mut record);
+    }
+    let written = written.and(args.reports.write(&record));
+    written.and(args.print(&record, &configs).map_err(Into::into))?;
+    Ok(match Conclusion::of(&record) {
+        Conclusion::Passed => Status::Success,
+        Conclusion::Failed => Status::Failure,
+        Conclusion::NothingTested | Conclusion::Interrupted => Status::Trouble,
+    })
+}
+
+impl Args {
+    fn known_failures(&self, configs: &[Config]) -> Result<Vec<KnownFailures>> {
+        let path = self.known_failures.as_deref();
+        if let Some(path) = path {
+            ensure!(
+                configs.len() == 1,
+                "--known-failures is for one engine; give each engine file its own list"
+            );
+            ensure!(
+                self.write_known_failures || path.exists(),
+                "there is no file {}; --write-known-failures writes it",
+                path.display()
+            );
+        }
+        let lists = configs
+            .iter()
+            .map(|config| KnownFailures::of(config, path))
+            .collect::<Result<Vec<_>>>()?;
+        let mut taken = Vec::new();
+        for list in lists.iter().filter(|_| self.write_known_failures) {
+            let path = list.path().context(
+                "without an engine file, --write-known-failures needs --known-failures FILE",
+            )?;
+            ensure!(
+                !taken.contains(&path),
+                "two engines would write their known failures to {}",
+                path.display()
+            );
+            taken.push(path);
+        }
+        Ok(lists)
+    }
+
+    fn print(&self, record: &Record, configs: &[Config]) -> io::Result<()> {
+        let console = Console {
+            verbosity: match (self.quiet, self.verbose) {
+                (true, _) => Verbosity::Quiet,
+                (_, true) => Verbosity::Verbose,
+                _ => Verbosity::Normal,
+            },
+            byte_diff: self.byte_diff,
+            repeat: &|row| self.repeat(row, configs),
+        };
+        let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match self.reports.use_stdout() {
+            true => Box::new(anstream::stderr()),
+            false => Box::new(anstream::stdout()),
+        });
+        console.write_details(&mut out, record)?;
+        out.flush()?;
+        for run in &record.runs {
+            run.warnings
+                .iter()
+                .for_each(|warning| super::warn(&one_line(warning)));
+            for error in &run.errors {
+                super::complain(&anyhow::anyhow!("{error}"));
+            }
+        }
+        console.write_totals(&mut out, record)?;
+        out.flush()
+    }
+
+    /// The shell command that runs just the case of this row again.
+    fn repeat(&self, row: &Row, configs: &[Config]) -> Option<String> {
+        let program = std::env::args_os().next()?.to_string_lossy().into_owned();
+        let mut words = vec![program, "check".to_owned(), row.suite().to_owned()];
+        if let Some(root) = &self.root.root {
+            words.extend(["--root".to_owned(), root.display().to_string()]);
+        }
+        words.extend(["--case".to_owned(), Pattern::escape(&row.id)]);
+        words.extend(
+            self.engines
+                .arguments_for(configs.iter().find(|config| config.name() == row.engine)?),
+        );
+        shlex::try_join(words.iter().map(String::as_str)).ok()
+    }
+}
+
+fn announce(list: &KnownFailures, count: usize) {
+    let path = list
+        .path()
+        .map(|path| path.display().to_string())
+        .unwrap_or_default();
+    let _ = writeln!(
+        io::stderr(),
+        "wrote {} to {}",
+        counted(count, "known failure"),
+        one_line(&path)
+    );
+}
+
+/// Drawn on standard error, and only if that is a terminal.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
+    ProgressBar::no_length().with_style(style.expect("the template is valid"))
 }

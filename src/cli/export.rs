@@ -1,10 +1,101 @@
-//! `cxtm export`.
+//! `cxtm export`: writes suites out in the public suite's layout.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
 
 use super::Status;
+use super::selection::RootOption;
+use crate::run::{describe_case, describe_suite};
+use crate::suite::{Suite, TAGS};
+use crate::text::{counted, one_line};
+use crate::{files, report};
+
+type Files = BTreeMap<PathBuf, Cow<'static, [u8]>>;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The folder to write to, which gets a folder for each suite
+    dir: PathBuf,
+    /// The suites [default: all]
+    #[arg(value_name = "SUITE")]
+    suites: Vec<String>,
+    #[command(flatten)]
+    root: RootOption,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`export` is not built yet")
+pub(super) fn run(args: Args) -> Result<Status> {
+    let kit = args.root.open()?;
+    let suites = kit.suites(&args.suites)?;
+    let mut files = Files::new();
+    for suite in &suites {
+        let folder = args.dir.join(&suite.id);
+        files.extend(
+            files_of(suite)?
+                .into_iter()
+                .map(|(name, bytes)| (folder.join(name), bytes)),
+        );
+        refuse_strangers(&folder, &files)?;
+    }
+    files.extend(kit.tags_file()?.map(|bytes| (args.dir.join(TAGS), bytes)));
+
+    // All is checked before anything is written, and what is there already is never replaced.
+    let mut missing = Vec::new();
+    for (path, bytes) in &files {
+        if path.symlink_metadata().is_err() {
+            missing.push((path, bytes));
+        } else {
+            let is_same = path.is_file() && fs::read(path).is_ok_and(|old| old == **bytes);
+            ensure!(
+                is_same,
+                "{} exists and is different; export to a new folder",
+                path.display()
+            );
+        }
+    }
+    for (path, bytes) in missing {
+        let written = fs::create_dir_all(path.parent().unwrap_or(path))
+            .and_then(|()| files::write(path, bytes));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    writeln!(
+        anstream::stdout(),
+        "exported {} of {} to {}",
+        counted(suites.iter().map(|suite| suite.cases.len()).sum(), "case"),
+        counted(suites.len(), "suite"),
+        one_line(&args.dir.to_string_lossy())
+    )?;
+    Ok(Status::Success)
+}
+
+fn files_of(suite: &Suite) -> Result<BTreeMap<String, Cow<'static, [u8]>>> {
+    let mut files = suite.exported_files()?;
+    let cases = suite
+        .cases
+        .iter()
+        .map(|case| (describe_case(suite, case), suite.exported_baseline(case)));
+    let manifest = report::manifest(&describe_suite(suite), &cases.collect::<Vec<_>>())?;
+    files.insert("manifest.ttl".to_owned(), manifest.into());
+    Ok(files)
+}
+
+/// A file left from another export would become part of the suite.
+fn refuse_strangers(folder: &Path, files: &Files) -> Result<()> {
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    for entry in WalkDir::new(folder).min_depth(1) {
+        let entry = entry?;
+        ensure!(
+            entry.file_type().is_dir() || files.contains_key(entry.path()),
+            "{} is no part of the suite; export to a new folder",
+            entry.path().display()
+        );
+    }
+    Ok(())
 }

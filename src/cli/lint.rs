@@ -1,10 +1,42 @@
-//! `cxtm lint`.
+//! `cxtm lint`: looks for mistakes in suites.
+
+use std::io::Write;
 
 use super::Status;
+use super::selection::RootOption;
+use crate::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The suites [default: all]
+    #[arg(value_name = "SUITE")]
+    suites: Vec<String>,
+    #[command(flatten)]
+    root: RootOption,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`lint` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let kit = args.root.open()?;
+    let suites = kit.suites(&args.suites)?;
+    let mut out = anstream::stdout().lock();
+    let mut count = 0;
+    for suite in &suites {
+        for finding in kit.lint(suite)? {
+            count += 1;
+            writeln!(out, "{}", one_line(&finding))?;
+        }
+    }
+    let cases = suites.iter().map(|suite| suite.cases.len()).sum();
+    writeln!(
+        out,
+        "{} in {} of {}",
+        counted(count, "problem"),
+        counted(cases, "case"),
+        counted(suites.len(), "suite")
+    )?;
+    Ok(if count == 0 {
+        Status::Success
+    } else {
+        Status::Failure
+    })
 }

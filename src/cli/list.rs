@@ -1,10 +1,106 @@
-//! `cxtm list`.
+//! `cxtm list`: the cases, and their counts by suite and tag.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
 
 use super::Status;
+use super::selection::{RootOption, SelectionOptions};
+use crate::run::table;
+use crate::suite::{Case, Kind, Selected, Selection};
+use crate::text::one_line;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    root: RootOption,
+    #[command(flatten)]
+    selection: SelectionOptions,
+    /// Print only the counts by suite and tag
+    #[arg(long)]
+    counts: bool,
+    /// Print only the ids of the cases, a line each
+    #[arg(long, conflicts_with = "counts")]
+    ids: bool,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`list` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let kit = args.root.open()?;
+    let selected = Selection::from(args.selection).apply(&kit)?;
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    let mut cases = selected.iter().flat_map(|selected| &selected.cases);
+    if args.ids {
+        cases.try_for_each(|case| writeln!(out, "{}", one_line(&case.id)))?;
+    } else {
+        if !args.counts {
+            cases.try_for_each(|case| write_case(&mut out, case))?;
+            writeln!(out)?;
+        }
+        write_tags(&mut out, &selected)?;
+        write_suites(&mut out, &selected)?;
+    }
+    out.flush()?;
+    Ok(Status::Success)
+}
+
+fn write_case(out: &mut dyn Write, case: &Case) -> io::Result<()> {
+    let mark = if case.disputed { "(disputed) " } else { "" };
+    let line = format!("{}  {mark}{}", case.id, case.description);
+    writeln!(out, "{}", one_line(line.trim_end()))
+}
+
+fn write_tags(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> {
+    let mut counts = BTreeMap::new();
+    for (column, selected) in selected.iter().enumerate() {
+        for tag in selected.cases.iter().flat_map(|case| &case.tags) {
+            *counts
+                .entry(tag)
+                .or_insert_with(BTreeMap::new)
+                .entry(column)
+                .or_insert(0) += 1;
+        }
+    }
+    if counts.is_empty() {
+        return Ok(());
+    }
+    let mut rows = vec![vec!["tag".to_owned()]];
+    rows[0].extend(selected.iter().map(|selected| selected.suite.id.clone()));
+    for (tag, counts) in counts {
+        let cells = (0..selected.len())
+            .map(|column| counts.get(&column).map_or("-".to_owned(), usize::to_string));
+        rows.push([tag.clone()].into_iter().chain(cells).collect());
+    }
+    table::write(out, &rows, false)?;
+    writeln!(out)
+}
+
+fn write_suites(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> {
+    let row = |name: &str, cases: &[&Case], title: &str| {
+        let count =
+            |is: &dyn Fn(&Case) -> bool| cases.iter().filter(|case| is(case)).count().to_string();
+        let kinds =
+            [Kind::Valid, Kind::Invalid, Kind::Smoke].map(|kind| count(&|case| case.kind == kind));
+        [
+            &[name.to_owned(), cases.len().to_string()],
+            &kinds[..],
+            &[count(&|case| case.disputed), title.to_owned()],
+        ]
+        .concat()
+    };
+    let header = [
+        "suite", "cases", "valid", "invalid", "smoke", "disputed", "title",
+    ];
+    let mut rows = vec![header.map(str::to_owned).into()];
+    rows.extend(
+        selected
+            .iter()
+            .map(|it| row(&it.suite.id, &it.cases, &it.suite.manifest.title)),
+    );
+    if selected.len() > 1 {
+        let all: Vec<_> = selected
+            .iter()
+            .flat_map(|it| it.cases.iter().copied())
+            .collect();
+        rows.push(row("all", &all, ""));
+    }
+    table::write(out, &rows, true)
 }

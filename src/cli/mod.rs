@@ -15,6 +15,7 @@ mod input;
 mod lint;
 mod list;
 mod report;
+mod selection;
 mod serve;
 mod show;
 mod shrink;

@@ -1,10 +1,144 @@
-//! `cxtm show`.
+//! `cxtm show`: one case, with its input and baseline.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, bail};
 
 use super::Status;
+use super::selection::RootOption;
+use crate::suite::{Case, Kit, Pattern, Selection, Suite, file_name};
+use crate::text::{one_line, printable};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The case's id, such as ctm/in/x.ctm, or a file name or glob that matches only one
+    case: Pattern,
+    #[command(flatten)]
+    root: RootOption,
+    /// Print only the input, byte for byte
+    #[arg(long)]
+    input: bool,
+    /// Print only the baseline, byte for byte
+    #[arg(long, conflicts_with = "input")]
+    baseline: bool,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`show` is not built yet")
+pub(super) fn run(args: Args) -> Result<Status> {
+    let kit = args.root.open()?;
+    let (suite, case) = find(&kit, args.case)?;
+    if args.input || args.baseline {
+        let content = if args.input {
+            Some(case.input()?)
+        } else {
+            suite.baseline(case)?
+        };
+        let content =
+            content.with_context(|| format!("{} is judged without a baseline", case.id))?;
+        io::stdout().write_all(&content.bytes)?;
+        io::stdout().flush()?;
+        return Ok(Status::Success);
+    }
+    let mut out = anstream::stdout().lock();
+    write_facts(&mut out, case)?;
+    let input = case.input()?.bytes;
+    write_file(&mut out, &case.path(), &input)?;
+    let text = encoding_rs::UTF_8.decode(&input).0;
+    for name in suite
+        .companions_of(case)
+        .filter(|name| text.contains(file_name(name)))
+    {
+        write_file(
+            &mut out,
+            &case.folder.path_of(name),
+            &case.folder.load(name)?.bytes,
+        )?;
+    }
+    if suite.needs_baseline(case) && !suite.has_baseline(case) {
+        super::warn(&format!("{} has no baseline", case.id));
+    } else if let Some(baseline) = suite.baseline(case)? {
+        write_file(&mut out, &suite.baseline_path(case), &baseline.bytes)?;
+    }
+    Ok(Status::Success)
+}
+
+fn find(kit: &Kit, pattern: Pattern) -> Result<(&Suite, &Case)> {
+    let text = pattern.to_string();
+    let suites = kit
+        .ids()
+        .filter(|id| text.split_once('/').is_some_and(|(suite, _)| suite == *id));
+    let selection = Selection {
+        suites: suites.map(str::to_owned).collect(),
+        cases: vec![pattern],
+        ..Selection::default()
+    };
+    let selected = selection.apply(kit)?;
+    let found: Vec<_> = selected
+        .iter()
+        .flat_map(|it| it.cases.iter().map(|&case| (it.suite, case)))
+        .collect();
+    if let [one] = found[..] {
+        return Ok(one);
+    }
+    let ids: Vec<_> = found
+        .iter()
+        .take(10)
+        .map(|(_, case)| case.id.as_str())
+        .collect();
+    let more = if found.len() > ids.len() { ", …" } else { "" };
+    bail!(
+        "`{text}` matches {} cases: {}{more}",
+        found.len(),
+        ids.join(", ")
+    )
+}
+
+fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
+    let list = |words: &[String]| Some(words.join(" "));
+    let facts = [
+        ("case", Some(case.id.clone())),
+        ("kind", Some(case.kind.name().to_owned())),
+        ("description", Some(case.description.clone())),
+        ("tags", list(&case.tags)),
+        ("spec", case.spec.clone()),
+        ("reason", case.reason.clone()),
+        ("status", case.disputed.then(|| "disputed".to_owned())),
+        ("note", case.note.clone()),
+        ("criterion", case.criterion.clone()),
+        ("fixture", case.fixture.clone()),
+        ("mutates", case.mutates.then(|| "yes".to_owned())),
+        ("part", case.compared.part.clone()),
+        ("unordered", list(&case.compared.unordered)),
+        (
+            "http-status",
+            case.http_status.map(|status| status.to_string()),
+        ),
+    ];
+    for (name, value) in facts {
+        if let Some(value) = value.filter(|value| !value.is_empty()) {
+            writeln!(out, "{name:<11}  {}", one_line(&value))?;
+        }
+    }
+    Ok(())
+}
+
+/// Shows what a terminal would hide, since that is often the point of a case.
+fn write_file(out: &mut dyn Write, path: &str, bytes: &[u8]) -> io::Result<()> {
+    let bold = anstyle::Style::new().bold();
+    let mut text = String::new();
+    let mut remark = String::new();
+    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(bytes) {
+        remark = format!(" ({}, with a byte order mark)", encoding.name());
+        text += &encoding.decode(bytes).0;
+    } else {
+        for chunk in bytes.utf8_chunks() {
+            text += chunk.valid();
+            text += &chunk.invalid().escape_ascii().to_string();
+        }
+    }
+    writeln!(out, "\n{bold}--- {}{remark}{bold:#}", one_line(path))?;
+    writeln!(
+        out,
+        "{}",
+        printable(text.strip_suffix('\n').unwrap_or(&text))
+    )
 }

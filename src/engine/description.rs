@@ -101,7 +101,7 @@ impl Description {
         }
     }
 
-    pub(super) fn declines(&self, syntax: &str) -> Option<String> {
+    pub(crate) fn declines(&self, syntax: &str) -> Option<String> {
         let claimed = self.syntaxes.as_ref()?;
         (!claimed.iter().any(|name| name == syntax))
             .then(|| format!("the engine does not claim the syntax {syntax}"))

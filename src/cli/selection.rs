@@ -1,0 +1,48 @@
+//! The options that choose suites and cases.
+
+use std::path::PathBuf;
+
+use crate::suite::{Kit, Pattern, Selection};
+
+#[derive(Debug, Clone, clap::Args)]
+pub(super) struct RootOption {
+    /// Use the suites in this folder, in cxtm's layout or the public suite's [default: the built-in suites]
+    #[arg(long, value_name = "DIR")]
+    pub(super) root: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, clap::Args)]
+pub(super) struct SelectionOptions {
+    /// The suites [default: all]
+    #[arg(value_name = "SUITE")]
+    suites: Vec<String>,
+    /// Only the cases whose id or file name matches (repeatable)
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<Pattern>,
+    /// Only the cases with this tag (repeatable)
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+}
+
+impl RootOption {
+    pub(super) fn open(&self) -> anyhow::Result<Kit> {
+        Kit::open(self.root.as_deref())
+    }
+}
+
+impl From<SelectionOptions> for Selection {
+    fn from(
+        SelectionOptions {
+            suites,
+            cases,
+            tags,
+        }: SelectionOptions,
+    ) -> Self {
+        Self {
+            suites,
+            cases,
+            tags,
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Cases, suites, engines and filters as the run record holds them.
+
+use std::collections::BTreeMap;
+
+use crate::engine::{Description, Developer, Emits};
+use crate::record::{self, Canonicalizer, Digests, Row};
+use crate::suite::{Case, Kind, Pattern, Selection, Suite};
+
+/// The row of a case before any engine has been asked.
+pub(crate) fn describe_case(suite: &Suite, case: &Case) -> Row {
+    Row {
+        id: case.id.clone(),
+        kind: match case.kind {
+            Kind::Valid => record::Kind::Valid,
+            Kind::Invalid => record::Kind::Invalid,
+            Kind::Smoke => record::Kind::Smoke,
+        },
+        disputed: case.disputed,
+        description: case.description.clone(),
+        tags: case.tags.clone(),
+        spec: case.spec.clone().unwrap_or_default(),
+        criterion: case.criterion.clone(),
+        reason: case.reason.clone(),
+        note: case.note.clone().unwrap_or_default(),
+        digests: Digests {
+            input: case.input_digest(),
+            baseline: suite.baseline_digest(case),
+            output: None,
+        },
+        ..Row::default()
+    }
+}
+
+pub(crate) fn describe_suite(suite: &Suite) -> record::Suite {
+    let mut criteria = BTreeMap::new();
+    for criterion in suite.cases.iter().filter_map(|case| case.criterion.clone()) {
+        *criteria.entry(criterion).or_default() += 1;
+    }
+    record::Suite {
+        criteria,
+        id: suite.id.clone(),
+        title: suite.manifest.title.clone(),
+        standard: suite.manifest.standard.clone(),
+        base: suite.manifest.base_iri.clone(),
+        digest: suite.digest(),
+        cases: suite.cases.len(),
+    }
+}
+
+pub(super) fn describe_engine(description: Description) -> record::Engine {
+    let agent = |Developer {
+                     name,
+                     iri,
+                     homepage,
+                 }| record::Agent {
+        name,
+        iri,
+        homepage,
+    };
+    let identity = description.identity;
+    record::Engine {
+        name: identity.name,
+        reported_name: identity.reported_name,
+        version: identity.version,
+        description: identity.description,
+        homepage: identity.homepage,
+        project: identity.project,
+        language: identity.language,
+        developer: identity.developer.map(agent),
+        assertor: identity.assertor.map(agent),
+        transport: description.transport.name().to_owned(),
+        command: description.command,
+        url: description.url,
+        environment: description.environment,
+        emits: description.emits.name().to_owned(),
+        canonicalizer: match description.emits {
+            Emits::Cxtm => Canonicalizer::Engine,
+            Emits::Jtm | Emits::Xtm | Emits::Json => Canonicalizer::Kit,
+        },
+        syntaxes: description.syntaxes,
+        reject_statuses: description.reject_statuses,
+        timeout_seconds: description.timeout.map(|timeout| timeout.as_secs_f64()),
+    }
+}
+
+pub(super) fn describe_filters(selection: &Selection) -> record::Filters {
+    let texts = |patterns: &[Pattern]| patterns.iter().map(Pattern::to_string).collect();
+    record::Filters {
+        cases: texts(&selection.cases),
+        skips: texts(&selection.skips),
+        tags: selection.tags.clone(),
+        shard: selection.shard.map(|shard| record::Shard {
+            index: shard.index,
+            count: shard.count,
+        }),
+    }
+}

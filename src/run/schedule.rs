@@ -1,0 +1,96 @@
+//! The order in which an engine is asked: in parallel where it can be, with fixtures loaded first.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::engine::{Engine, Response, Unavailable, interrupt};
+use crate::suite::{Case, Suite};
+
+pub(crate) type Job<'a> = (&'a Suite, &'a Case);
+
+/// As much as a main thread has, since engines in process run on the workers.
+const STACK: usize = 8 << 20;
+
+/// Calls `work` for each case while the engine holds the case's fixture, on up to `threads`
+/// threads, and gives the results in the order of the cases. If the case cannot be asked, `work`
+/// gets the response that stands for that.
+pub(crate) fn each<'a, T: Send>(
+    engine: &dyn Engine,
+    jobs: &[Job<'a>],
+    threads: usize,
+    work: impl Fn(&'a Suite, &'a Case, Option<Response>) -> T + Sync,
+) -> Vec<T> {
+    let mut results = Vec::with_capacity(jobs.len());
+    for batch in batches(jobs) {
+        let obstacle = load_fixture(engine, jobs[batch[0]]).err();
+        results.extend(in_parallel(&batch, threads, |index| {
+            let (suite, case) = jobs[index];
+            let interruption = interrupt::requested().then_some(Response::Interrupted);
+            work(suite, case, interruption.or_else(|| obstacle.clone()))
+        }));
+    }
+    results.sort_unstable_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Groups the cases that can run at once on one load. A case that changes data is alone.
+fn batches(jobs: &[Job<'_>]) -> impl Iterator<Item = Vec<usize>> {
+    let mut batches = BTreeMap::<_, Vec<_>>::new();
+    for (index, (suite, case)) in jobs.iter().enumerate() {
+        let fixture = case.fixture.as_ref().map(|name| (&suite.id, name));
+        batches
+            .entry((fixture, case.mutates.then_some(index)))
+            .or_default()
+            .push(index);
+    }
+    batches.into_values()
+}
+
+fn load_fixture(engine: &dyn Engine, (suite, case): Job<'_>) -> Result<(), Response> {
+    let Some(name) = case.fixture.as_ref().filter(|_| !interrupt::requested()) else {
+        return Ok(());
+    };
+    let fixture = suite
+        .fixtures
+        .load(name)
+        .map_err(|error| Response::BrokenCase {
+            message: error.to_string(),
+        })?;
+    engine
+        .load_fixture(name, &fixture.bytes)
+        .map_err(|Unavailable(cause)| Response::Unavailable { cause })
+}
+
+/// Threads of our own, since most of them only wait for an engine, while the pool's threads are
+/// for work that the reference engine hands out.
+fn in_parallel<T: Send>(
+    indices: &[usize],
+    threads: usize,
+    work: impl Fn(usize) -> T + Sync,
+) -> Vec<(usize, T)> {
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        let taken = std::iter::from_fn(|| indices.get(next.fetch_add(1, Ordering::Relaxed)));
+        taken.map(|&index| (index, work(index))).collect::<Vec<_>>()
+    };
+    thread::scope(|scope| {
+        // If the system gives fewer threads than were asked for, those do all the work.
+        let spawn = |_| {
+            thread::Builder::new()
+                .stack_size(STACK)
+                .spawn_scoped(scope, worker)
+                .ok()
+        };
+        let helpers: Vec<_> = (1..threads.min(indices.len())).map_while(spawn).collect();
+        let mut results = worker();
+        for helper in helpers {
+            results.extend(
+                helper
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
+        }
+        results
+    })
+}
