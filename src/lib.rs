@@ -16,6 +16,7 @@ pub mod syntax;
 pub mod tmcl;
 
 mod audit;
+mod doctor;
 mod engine;
 mod explain;
 mod files;

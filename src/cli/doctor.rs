@@ -1,10 +1,151 @@
-//! `cxtm doctor`.
+//! `cxtm doctor`: what is wrong with an adapter's wiring, in plain words.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, ensure};
 
 use super::Status;
+use super::engine_options::EngineOptions;
+use super::selection::RootOption;
+use crate::doctor::{self, Finding, Trial};
+use crate::engine::{self, Config, Description, Unavailable, interrupt};
+use crate::text::{one_line, printable};
+
+/// The most lines shown from each end of a log.
+const LOG_LINES: usize = 6;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The suites to take cases from [default: all]
+    #[arg(value_name = "SUITE")]
+    suites: Vec<String>,
+    #[command(flatten)]
+    root: RootOption,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`doctor` is not built yet")
+pub(super) fn run(args: Args) -> Result<Status> {
+    ensure!(
+        args.engine.is_given(),
+        "name the adapter to try, with --cmd or --engine; `cxtm init` writes one"
+    );
+    let kit = args.root.open()?;
+    let suites = kit.suites(&args.suites)?;
+    let config = args.engine.config()?;
+    let out = &mut anstream::stdout();
+
+    let mut engine = match engine::start(&config) {
+        Ok(engine) => engine,
+        Err(Unavailable(cause)) => {
+            ensure!(!interrupt::requested(), "interrupted");
+            write_problem(out, "the engine does not start", &cause)?;
+            return Ok(Status::Failure);
+        }
+    };
+    write_engine(out, engine.description())?;
+    let trials = doctor::examine(&*engine, &suites);
+    let stopped = engine.stop();
+    ensure!(!interrupt::requested(), "interrupted");
+
+    let counted: Vec<_> = trials.iter().filter(|trial| trial.counts()).collect();
+    write_tallies(out, &counted)?;
+    let findings = doctor::diagnose(engine.description(), &counted);
+    let mut problems: Vec<_> = findings
+        .iter()
+        .map(|finding| (&*finding.problem, evidence(finding)))
+        .collect();
+    if counted.is_empty() {
+        let mut syntaxes: Vec<_> = suites.iter().map(|suite| &*suite.manifest.syntax).collect();
+        syntaxes.dedup();
+        let advice = format!("Their syntaxes are spelled {}.", syntaxes.join(", "));
+        problems.push((
+            "the engine claims none of the suites that have cases to try",
+            advice,
+        ));
+    }
+    if let Err(Unavailable(cause)) = stopped {
+        problems.push(("the engine does not stop cleanly", cause));
+    }
+    for (problem, lines) in &problems {
+        write_problem(out, problem, lines)?;
+    }
+    if !problems.is_empty() {
+        return Ok(Status::Failure);
+    }
+    write_all_clear(out, &counted, &args.check_command(&config))?;
+    Ok(Status::Success)
+}
+
+impl Args {
+    fn check_command(&self, config: &Config) -> String {
+        let mut words = vec!["cxtm".to_owned(), "check".to_owned()];
+        words.extend(self.suites.iter().cloned());
+        if let Some(root) = &self.root.root {
+            words.extend(["--root".to_owned(), root.display().to_string()]);
+        }
+        words.extend(self.engine.arguments_for(config));
+        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+}
+
+fn write_engine(out: &mut impl Write, engine: &Description) -> io::Result<()> {
+    let identity = &engine.identity;
+    let name = identity.reported_name.as_ref().unwrap_or(&identity.name);
+    let release = format!("{name} {}", identity.version.as_deref().unwrap_or_default());
+    let (transport, emits) = (engine.transport.name(), engine.emits.name());
+    writeln!(
+        out,
+        "{}: transport {transport}, emits {emits}",
+        one_line(release.trim_end())
+    )
+}
+
+fn write_tallies(out: &mut impl Write, trials: &[&Trial]) -> io::Result<()> {
+    for trials in trials.chunk_by(|a, b| a.row.suite() == b.row.suite()) {
+        let passed = trials.iter().filter(|trial| trial.passed()).count();
+        let suite = one_line(trials[0].row.suite());
+        writeln!(out, "  {suite:8} {passed} of {} as expected", trials.len())?;
+    }
+    Ok(())
+}
+
+/// The case that showed a problem, what the engine logged, and what to do.
+fn evidence(finding: &Finding<'_>) -> String {
+    let row = &finding.seen_in.row;
+    let log = if row.stderr.trim().is_empty() && row.digests.output.is_none() {
+        &row.detail
+    } else {
+        &row.stderr
+    };
+    let mut log: Vec<_> = log.trim().lines().collect();
+    if log.len() > 2 * LOG_LINES {
+        log.splice(LOG_LINES..log.len() - LOG_LINES, ["…"]);
+    }
+    let log: String = log.iter().map(|line| format!("| {line}\n")).collect();
+    let case = [&*row.id, &row.message].join(": ");
+    format!(
+        "{}\n{log}{}",
+        one_line(case.trim_end_matches(": ")),
+        finding.advice
+    )
+}
+
+fn write_problem(out: &mut impl Write, problem: &str, lines: &str) -> io::Result<()> {
+    let style = anstyle::AnsiColor::Red.on_default().bold();
+    writeln!(out, "\n{style}problem{style:#}: {}", one_line(problem))?;
+    printable(lines)
+        .lines()
+        .try_for_each(|line| writeln!(out, "  {line}"))
+}
+
+fn write_all_clear(out: &mut impl Write, trials: &[&Trial], next: &str) -> io::Result<()> {
+    let failed: Vec<_> = trials.iter().filter(|trial| !trial.passed()).collect();
+    if !failed.is_empty() {
+        writeln!(out, "\nThese failures look like the engine's own:")?;
+    }
+    for Trial { row, .. } in failed {
+        writeln!(out, "  {}: {}", one_line(&row.id), one_line(&row.message))?;
+    }
+    writeln!(out, "\nThe wiring looks sound. Next: {}", one_line(next))
 }

@@ -1,0 +1,250 @@
+//! From what an adapter did with a few cases to what is wrong with its wiring.
+//!
+//! A mistake in the wiring shows in a telltale output or in every case of a kind. Any other failure
+//! is left to `check`, as the engine's own.
+
+use super::Trial;
+use crate::engine::{Description, Output, Rejection, Response, Task, Transport};
+use crate::explain::byte_summary;
+
+/// A mistake in the wiring.
+pub(crate) struct Finding<'t> {
+    pub problem: String,
+    pub advice: String,
+    /// The first trial that showed it.
+    pub seen_in: &'t Trial,
+}
+
+pub(crate) fn diagnose<'t>(engine: &Description, asked: &[&'t Trial]) -> Vec<Finding<'t>> {
+    let mut findings: Vec<Finding<'_>> = Vec::new();
+    for finding in asked.iter().filter_map(|trial| telltale(engine, trial)) {
+        if findings.iter().all(|seen| seen.advice != finding.advice) {
+            findings.push(finding);
+        }
+    }
+
+    let is_read = |suite: &str| {
+        (asked.iter())
+            .any(|trial| trial.row.suite() == suite && trial.is_valid && trial.is_accepted())
+    };
+    let (read, unread): (Vec<&Trial>, Vec<&Trial>) =
+        asked.iter().partition(|trial| is_read(trial.row.suite()));
+    if findings.is_empty() {
+        findings.extend(unread_suites(engine, &unread, read.is_empty()));
+    }
+    findings.extend(no_rejection(engine, &read));
+    if findings.is_empty() {
+        findings.extend(wrong_outputs(&read));
+    }
+    findings
+}
+
+impl Trial {
+    fn shows(&self, problem: impl Into<String>, advice: impl Into<String>) -> Finding<'_> {
+        Finding {
+            problem: problem.into(),
+            advice: advice.into(),
+            seen_in: self,
+        }
+    }
+}
+
+/// What one trial is enough to show.
+fn telltale<'t>(engine: &Description, trial: &'t Trial) -> Option<Finding<'t>> {
+    match &trial.response {
+        Response::Unavailable { .. } => Some(trial.shows(
+            "the engine could not be asked",
+            "Try the command by hand. An engine file's commands run in its folder, without a shell.",
+        )),
+        Response::TimedOut { .. } => Some(trial.shows(
+            "the engine did not answer in time",
+            match engine.transport {
+                Transport::JsonLines => {
+                    "End each answer with a line feed and flush it. If the engine is just slow, raise --timeout."
+                }
+                _ => "Check that it waits for nothing. If it is just slow, raise --timeout.",
+            },
+        )),
+        Response::Nonsense { .. } if trial.is_valid => Some(trial.shows(
+            "the kit cannot use the engine's answer",
+            format!(
+                "It must follow the {} protocol and hold {}, as `emits` says.",
+                engine.transport.name(),
+                engine.emits.name()
+            ),
+        )),
+        _ if trial.changed_when_repeated => Some(trial.shows(
+            "the same input gave two different outputs",
+            "Read each case into a new, empty map, under the base that comes with it.",
+        )),
+        Response::Rejected(Rejection { check: None, .. }) if trial.task == Task::Tmcl && !trial.is_valid && !trial.passed() => {
+            Some(trial.shows(
+                "a rejection does not say whether the map or the schema is at fault",
+                "Name the check `violation` or `schema`; for exit statuses, use `check-statuses`.",
+            ))
+        }
+        Response::Accepted(output) if !trial.passed() => {
+            let (problem, advice) = wrong_form(output, trial)?;
+            Some(trial.shows(problem, advice))
+        }
+        _ => None,
+    }
+}
+
+/// An output that is wrong whatever the engine made of the input.
+fn wrong_form(output: &Output, trial: &Trial) -> Option<(String, &'static str)> {
+    const PRINT: &str = "Give the result, and nothing else, as the output; log to standard error.";
+    const BYTES: &str =
+        "Write UTF-8 bytes, with a line feed after each line and no declaration or indentation.";
+    let expected = trial.baseline.as_deref()?;
+    let found = |problem: &str, advice| Some((problem.to_owned(), advice));
+    let bytes = match output {
+        Output::Json { json, .. }
+            if serde_json::from_slice::<serde::de::IgnoredAny>(json).is_err() =>
+        {
+            return found("the output is not JSON", PRINT);
+        }
+        Output::Json { .. } => return None,
+        Output::Canonical(bytes)
+        | Output::FromDump {
+            canonical: bytes, ..
+        } => bytes,
+    };
+    let text = String::from_utf8_lossy(bytes);
+    let start = text.trim_start_matches('\u{feff}').trim_start();
+    let has = |part: &str| text.contains(part) && !expected.contains(part);
+    let ascii = |text: &str| text.replace(|c: char| !c.is_ascii() || c == '?', "");
+
+    if start.is_empty() {
+        found("the engine accepts the input but gives no output", PRINT)
+    } else if start.starts_with('{') && trial.task == Task::TopicMap {
+        found(
+            "the output is JSON, not CXTM",
+            "For a JTM dump, say --emits jtm or emits = \"jtm\".",
+        )
+    } else if trial.task == Task::Value
+        && serde_json::from_str::<serde::de::IgnoredAny>(start).is_ok()
+    {
+        found(
+            "the output is JSON, not its canonical form",
+            "Say --emits json or emits = \"json\".",
+        )
+    } else if has("xmlns=\"http://www.topicmaps.org/xtm/") {
+        found(
+            "the output is XTM, not CXTM",
+            "For an XTM dump, say --emits xtm or emits = \"xtm\".",
+        )
+    } else if layout_removed(&text) == layout_removed(expected) || str::from_utf8(bytes).is_err() {
+        Some((byte_summary(expected.as_bytes(), bytes), BYTES))
+    } else if text.contains(expected) {
+        found("the right output is mixed with other text", PRINT)
+    } else if has("<locator>file:") {
+        found(
+            "locators are not relative to the input",
+            "Read the input, and write the output, with the base that comes with the case.",
+        )
+    } else if ascii(&text) == ascii(expected) {
+        found(
+            "characters beyond ASCII are garbled",
+            "Hand the parser bytes, and write UTF-8.",
+        )
+    } else {
+        None
+    }
+}
+
+fn layout_removed(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}');
+    let declared = text
+        .strip_prefix("<?xml")
+        .and_then(|rest| rest.split_once("?>"));
+    declared
+        .map_or(text, |(_, rest)| rest)
+        .lines()
+        .map(str::trim)
+        .collect()
+}
+
+/// Suites of which the engine accepted no valid case, without having declined them.
+fn unread_suites<'t>(
+    engine: &Description,
+    trials: &[&'t Trial],
+    is_all: bool,
+) -> Option<Finding<'t>> {
+    let valid: Vec<_> = trials.iter().filter(|trial| trial.is_valid).collect();
+    let first = valid.first()?;
+    if !is_all {
+        let mut suites: Vec<_> = valid.iter().map(|trial| trial.row.suite()).collect();
+        suites.dedup();
+        return Some(first.shows(
+            format!("the engine accepts no valid case of {}", suites.join(", ")),
+            "If it does not read them, list what it reads as `syntaxes`, or name the suites to run.",
+        ));
+    }
+    let problem = match first.response {
+        Response::Rejected(_) => "the engine rejects valid cases and accepts none",
+        _ => "the engine crashes on valid cases and accepts none",
+    };
+    let advice = match &engine.command {
+        Some(line) if engine.transport == Transport::Command && !line.contains("{}") => {
+            "The command has no {}, so the input comes on standard input. For its path, add {}."
+        }
+        _ => {
+            "Check that the engine is installed, and that the adapter picks its reader by the syntax."
+        }
+    };
+    Some(first.shows(problem, advice))
+}
+
+/// The engine reads these suites, yet never gives the signal for rejection.
+fn no_rejection<'t>(engine: &Description, trials: &[&'t Trial]) -> Option<Finding<'t>> {
+    let invalid: Vec<_> = trials.iter().filter(|trial| !trial.is_valid).collect();
+    if (invalid.iter()).any(|trial| matches!(trial.response, Response::Rejected(_))) {
+        return None;
+    }
+    let signal = match engine.transport {
+        Transport::JsonLines => {
+            "answer with the status \"rejected\" (with a helper, throw Rejected)"
+        }
+        Transport::Http => "answer 400 with {\"error\": \"…\"}",
+        _ => "exit with status 65 (or name the tool's own status in `reject-statuses`)",
+    };
+    let advice = format!("When the parser refuses an input, {signal}.");
+    Some(match invalid.iter().find(|trial| !trial.is_accepted()) {
+        Some(trial) => trial.shows(
+            "invalid inputs end in an error that is not a rejection",
+            advice,
+        ),
+        None => invalid
+            .first()?
+            .shows("every invalid input is accepted", advice),
+    })
+}
+
+fn wrong_outputs<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
+    let valid: Vec<_> = trials
+        .iter()
+        .filter(|trial| trial.baseline.is_some())
+        .collect();
+    let failed = valid.iter().find(|trial| !trial.passed())?;
+    let is_constant = valid.iter().all(|trial| trial.response == failed.response);
+    let including: Vec<_> = valid.iter().filter(|trial| trial.includes).collect();
+    if is_constant && valid.iter().any(|trial| trial.baseline != failed.baseline) {
+        Some(failed.shows(
+            "the output is the same whatever the input",
+            "Read the input that comes with each case.",
+        ))
+    } else if valid.iter().all(|trial| !trial.passed()) {
+        Some(failed.shows(
+            "no output equals its baseline",
+            "`cxtm check` shows the differences. A dump (`emits`) leaves the canonical form to the kit.",
+        ))
+    } else if including.iter().all(|trial| !trial.is_accepted()) {
+        Some(including.first()?.shows(
+            "no input that includes another file is accepted",
+            "Give the parser the case's base: included files are found relative to it.",
+        ))
+    } else {
+        None
+    }
+}
