@@ -1,0 +1,206 @@
+//! `GET /health` and `POST /case`.
+
+use serde_json::{Value, json};
+
+use crate::mock::{Mock, Reply, Seen, reply};
+use crate::support::{CXTM, EMPTY_MAP, FIRST, Project, THIRD, assert_ended};
+
+fn right(seen: &Seen) -> Reply {
+    if seen.body.contains("third.toy") {
+        reply(
+            400,
+            r#"{"error":"flawed","details":["line 1"],"check":"syntax"}"#,
+        )
+    } else {
+        reply(200, EMPTY_MAP)
+    }
+}
+
+#[test]
+fn a_post_carries_the_input_its_includes_and_its_base() {
+    let project = Project::toy();
+    project
+        .write("in/toy/first.toy", "a.sub")
+        .write("in/toy/a.sub", "é")
+        .write("in/toy/b.sub", "");
+    let mock = Mock::new(right);
+    let run = project.check_file(&format!("{}jobs = 1", mock.engine_file()));
+    assert_eq!(
+        run.has_outcomes("passed passed passed").row(THIRD)["check"],
+        "syntax"
+    );
+
+    let first = &mock.seen()[0];
+    assert_eq!(first.line, "POST /case");
+    let expected = json!({
+        "protocol": 1, "syntax": "toy", "name": "first.toy", "base": "file:///cxtm/case/first.toy",
+        "input": "YS5zdWI=", "files": { "a.sub": "w6k=" },
+    });
+    assert_eq!(
+        serde_json::from_str::<Value>(&first.body).unwrap(),
+        expected
+    );
+}
+
+#[test]
+fn no_misbehaving_server_earns_a_rejection() {
+    let all_failed = "failed failed failed";
+    let servers: [(fn(&Seen) -> Reply, &str); 9] = [
+        (|_| reply(500, r#"{"error":"oops"}"#), all_failed),
+        (|_| reply(400, "<h1>Bad Request</h1>"), all_failed),
+        (|_| reply(404, r#"{"error":"no such route"}"#), all_failed),
+        (|_| reply(200, "rubbish"), all_failed),
+        (|_| Reply::Rubbish, all_failed),
+        (|_| Reply::Never, all_failed),
+        (|_| reply(200, EMPTY_MAP), "passed passed failed"),
+        (
+            |_| reply(400, r#"{"error":"no"}"#),
+            "failed failed cantTell",
+        ),
+        (
+            |_| reply(415, r#"{"error":"no reader"}"#),
+            "untested untested untested",
+        ),
+    ];
+    for (answer, outcomes) in servers {
+        let mock = Mock::new(answer);
+        let run = Project::toy().check_file(&format!("{}timeout = 2", mock.engine_file()));
+        assert_ne!(run.has_outcomes(outcomes).status, Some(0));
+    }
+}
+
+#[test]
+fn a_redirect_is_not_followed() {
+    let target = Mock::new(right);
+    let location = format!("http://{}/case", target.address());
+    let mock =
+        Mock::new(move |_| Reply::WithHeader(302, "location", location.clone(), String::new()));
+    Project::toy()
+        .check_file(&mock.engine_file())
+        .has_outcomes("failed failed failed")
+        .says("redirects");
+    assert!(target.seen().is_empty());
+}
+
+#[test]
+fn loopback_is_never_reached_through_a_proxy() {
+    let (mock, proxy) = (Mock::new(right), Mock::new(|_| reply(502, "")));
+    let project = Project::toy();
+    project.write("engine.toml", &mock.engine_file());
+    let mut command = project.command(&["check", "--root", ".", "--engine", "engine.toml"]);
+    command.env_remove("NO_PROXY").env_remove("no_proxy");
+    command.env("ALL_PROXY", format!("http://{}", proxy.address()));
+    project.finish(&command.output().unwrap()).exits(0);
+    assert!(proxy.seen().is_empty());
+}
+
+#[test]
+fn credentials_are_sent_but_never_recorded() {
+    let mock = Mock::new(|_| reply(500, ""));
+    let run =
+        Project::toy().check_file(&format!("url = 'http://me:sesame@{}/api/'", mock.address()));
+    assert_eq!(mock.seen()[0].line, "POST /api/case");
+    assert!(
+        mock.seen()[0]
+            .headers
+            .contains(&"authorization: Basic bWU6c2VzYW1l".to_owned())
+    );
+    assert!(!format!("{}{}", run.record, run.text).contains("sesame"));
+}
+
+#[test]
+fn a_dump_is_read_against_the_base_that_the_server_names() {
+    let health = r#"{"status":"ok","protocol":1,"emits":"jtm"}"#;
+    let dump = r#"{"version":"1.0","item_type":"topicmap","topics":[{"item_identifiers":["file:///own/x.toy#a"]}]}"#;
+    let mock = Mock::with_health(health, |_| {
+        Reply::WithHeader(
+            200,
+            "Cxtm-Base",
+            "file:///own/x.toy".to_owned(),
+            dump.to_owned(),
+        )
+    });
+    let project = Project::toy();
+    let topic = "<topic number=\"1\">\n<itemIdentifiers>\n<locator>#a</locator>\n</itemIdentifiers>\n</topic>";
+    project.write(
+        "baseline/toy/first.toy.cxtm",
+        &format!("<topicMap>\n{topic}\n</topicMap>\n"),
+    );
+    assert_eq!(
+        project.check_file(&mock.engine_file()).row(FIRST)["outcome"],
+        "passed"
+    );
+}
+
+#[test]
+fn a_server_that_is_not_ready_is_said_once() {
+    let unhealthy = Mock::with_health("fine", right);
+    let taken = Mock::new(right);
+    let start = "transport = 'http'\nstart-timeout = 2\ncommand = ";
+    for (file, cause) in [
+        (
+            unhealthy.engine_file(),
+            "answers GET /health with 200 `fine`",
+        ),
+        (
+            format!("{}command = 'sleep 600'", taken.engine_file()),
+            "already listens",
+        ),
+        (
+            format!("{start}'sh -c \"echo no database; exit 3\"'"),
+            "no database",
+        ),
+        (
+            format!("{start}'sleep 600'"),
+            "does it listen on the port in PORT?",
+        ),
+    ] {
+        Project::toy()
+            .check_file(&file)
+            .has_outcomes("cantTell cantTell cantTell")
+            .says_once(cause);
+    }
+}
+
+/// A suite for the reference engine behind `cxtm serve http`, whose fixtures are shell scripts.
+fn served_project() -> Project {
+    let project = Project::toy();
+    project.write("suites/toy.toml", "extension = 'toy'\nsyntax = 'ctm'");
+    project
+        .write("in/toy/first.toy", "")
+        .write("in/toy/second.toy", "");
+    project.script(&format!(
+        "[ \"$DATA\" = given ] && echo $$ >>starts && exec '{CXTM}' serve http"
+    ));
+    project
+}
+
+const SERVED: &str =
+    "transport = 'http'\ncommand = 'sh engine.sh'\nsetup = 'sh {fixture}'\nenv.DATA = 'given'\n";
+
+#[test]
+fn a_server_is_started_with_its_port_and_environment_and_then_stopped() {
+    let project = served_project();
+    project
+        .check_file(SERVED)
+        .has_outcomes("passed passed passed");
+    assert_eq!(project.read("starts").lines().count(), 1);
+    assert_ended(&project.read("starts"));
+}
+
+#[test]
+fn a_server_that_hangs_is_restarted_and_given_its_fixture_again() {
+    let project = served_project();
+    project.write(
+        "suites/toy.toml",
+        "extension = 'toy'\nsyntax = 'ctm'\nfixture = 'data.sh'",
+    );
+    let stop_once = "[ -e loads ] || kill -STOP $(cat starts); echo >>loads";
+    project.write("fixtures/toy/data.sh", stop_once);
+    project
+        .check_file(&format!("{SERVED}timeout = 3\njobs = 1"))
+        .has_outcomes("failed passed passed");
+    assert_eq!(project.read("starts").lines().count(), 2);
+    assert_eq!(project.read("loads").lines().count(), 2);
+    assert_ended(&project.read("starts"));
+}
