@@ -9,6 +9,7 @@ use canon::Locator;
 use super::staging;
 use super::{Answer, Config, Description, Engine, Output, Question, Rejection, Response, Task};
 use crate::syntax::{Parsed, ReadError, Reader, Syntax};
+use crate::tmcl::{self, Verdict};
 use crate::value;
 
 const TMCL: &str = "tmcl";
@@ -122,8 +123,18 @@ fn reject(check: &str, message: String) -> Response {
     })
 }
 
-fn validate(_parsed: &Parsed) -> Response {
-    Response::crashed("not built yet")
+fn validate(parsed: &Parsed) -> Response {
+    let validation = match tmcl::validate(&parsed.map, &parsed.base) {
+        Ok(validation) => validation,
+        Err(error) => return Response::crashed(format!("gave up: {error}")),
+    };
+    let first = validation.findings().first();
+    let message = first.map(ToString::to_string).unwrap_or_default();
+    match validation.verdict() {
+        Verdict::Valid => Response::Accepted(Output::Canonical(Vec::new())),
+        Verdict::Invalid => reject("violation", message),
+        Verdict::BadSchema => reject("schema", message),
+    }
 }
 
 fn read_json(question: &Question<'_>) -> Result<Response, Response> {

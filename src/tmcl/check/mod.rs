@@ -1,0 +1,396 @@
+//! Clause 7: each constraint, applied to the topics or statements that it is about.
+
+mod allowed;
+mod combinations;
+
+use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use canon::{Identity, Item, Name, Role, Topic};
+use foldhash::{HashMap, HashSet};
+
+use super::finding::{Culprit, Problem};
+use super::index::{Groups, Index};
+use super::labels::Labels;
+use super::pattern::Pattern;
+use super::schema::{Constraint, Kind};
+use super::{Finding, Rule, datatypes};
+use allowed::Allowed;
+
+pub(super) fn constraints<'m>(
+    index: &Index<'m>,
+    constraints: &[Constraint<'m>],
+    labels: Labels<'m>,
+) -> Vec<Finding<'m>> {
+    let mut allowed = Allowed::new(index.map);
+    let mut findings = Vec::new();
+    let roles = OnceCell::new();
+    for constraint in constraints {
+        Check {
+            index,
+            labels,
+            constraint,
+            roles: &roles,
+            allowed: &mut allowed,
+            findings: &mut findings,
+        }
+        .run();
+    }
+    let mut report = |rule: Rule, item, problem| {
+        findings.push(Finding {
+            rule,
+            source: None,
+            culprit: Culprit::Statement(item),
+            problem,
+            labels,
+        });
+    };
+    combinations::check(index, constraints, &mut report);
+    allowed.report_the_rest(index, &mut report);
+    findings
+}
+
+struct Check<'a, 'm> {
+    index: &'a Index<'m>,
+    labels: Labels<'m>,
+    constraint: &'a Constraint<'m>,
+    roles: &'a OnceCell<Groups<Role<'m>>>,
+    allowed: &'a mut Allowed<'m>,
+    findings: &'a mut Vec<Finding<'m>>,
+}
+
+impl<'m> Check<'_, 'm> {
+    fn run(&mut self) {
+        match self.constraint.kind {
+            Kind::Abstract { topic } => self.r#abstract(topic),
+            Kind::Identifier {
+                identity,
+                construct,
+                ref pattern,
+            } => self.identifier(identity, construct, pattern.as_ref()),
+            Kind::TopicName { topic, name } => self.topic_name(topic, name),
+            Kind::VariantName { topic, name, theme } => self.variant_name(topic, name, theme),
+            Kind::TopicOccurrence { topic, occurrence } => self.topic_occurrence(topic, occurrence),
+            Kind::TopicRole {
+                topic,
+                association,
+                role,
+            } => self.topic_role(topic, association, role),
+            Kind::Scope {
+                statement,
+                theme_type,
+            } => self.scope(statement, theme_type),
+            Kind::ScopeRequired {
+                topic,
+                statement,
+                theme,
+            } => self.scope_required(topic, statement, theme),
+            Kind::Reifier { statement, reifier } => self.reifier(statement, reifier),
+            Kind::TopicReifies { topic, statement } => self.topic_reifies(topic, statement),
+            Kind::AssociationRole { association, role } => self.association_role(association, role),
+            // These are alternatives, so they are checked together.
+            Kind::RoleCombination { .. } => {}
+            Kind::OccurrenceDatatype {
+                occurrence,
+                datatype,
+            } => self.occurrence_datatype(occurrence, datatype),
+            Kind::UniqueValue { statement } => self.unique_value(statement),
+            Kind::RegularExpression {
+                statement,
+                ref pattern,
+            } => self.regular_expression(statement, pattern),
+        }
+    }
+
+    /// 7.2
+    fn r#abstract(&mut self, r#type: Topic<'m>) {
+        for topic in self.index.direct_instances(r#type) {
+            self.report(Culprit::Topic(topic), Problem::Abstract(r#type));
+        }
+    }
+
+    /// 7.3 to 7.5
+    fn identifier(&mut self, identity: Identity, r#type: Topic<'m>, pattern: Option<&Pattern>) {
+        let index = self.index;
+        let matches = |locator: &&str| pattern.is_none_or(|pattern| pattern.matches(locator));
+        for topic in index.instances(r#type) {
+            self.count(
+                Culprit::Topic(topic),
+                topic.identifiers(identity).filter(matches).count(),
+            );
+        }
+        if identity != Identity::ItemIdentifier {
+            return;
+        }
+        let roles = index.below(self.roles.get_or_init(|| index.roles_by_type()), r#type);
+        for item in index.statements(r#type).chain(roles.map(Item::Role)) {
+            let count = match item {
+                Item::Name(it) => it.item_identifiers().filter(matches).count(),
+                Item::Occurrence(it) => it.item_identifiers().filter(matches).count(),
+                Item::Association(it) => it.item_identifiers().filter(matches).count(),
+                Item::Role(it) => it.item_identifiers().filter(matches).count(),
+                Item::Map | Item::Variant(_) => continue,
+            };
+            self.count(Culprit::Statement(item), count);
+        }
+    }
+
+    /// 7.6
+    fn topic_name(&mut self, topic_type: Topic<'m>, name_type: Topic<'m>) {
+        let index = self.index;
+        for topic in index.instances(topic_type) {
+            let names = names(index, topic, name_type);
+            let count = names
+                .inspect(|name| self.allowed.names[name.index()] = true)
+                .count();
+            // The public suite has a minimum on tm:subject that its schema's topics do not meet.
+            if count > 0 || !index.is_universal(topic_type) {
+                self.count(Culprit::Topic(topic), count);
+            }
+        }
+    }
+
+    /// 7.7
+    fn variant_name(&mut self, topic_type: Topic<'m>, name_type: Topic<'m>, theme: Topic<'m>) {
+        let index = self.index;
+        for name in index
+            .instances(topic_type)
+            .into_iter()
+            .flat_map(|topic| names(index, topic, name_type))
+        {
+            let variants = name
+                .variants()
+                .filter(|variant| variant.scope().any(|it| it == theme));
+            let count = variants
+                .inspect(|variant| self.allowed.variants[variant.index()] = true)
+                .count();
+            self.count(Culprit::Statement(Item::Name(name)), count);
+        }
+    }
+
+    /// 7.8
+    fn topic_occurrence(&mut self, topic_type: Topic<'m>, occurrence_type: Topic<'m>) {
+        let index = self.index;
+        for topic in index.instances(topic_type) {
+            let occurrences = topic
+                .occurrences()
+                .filter(|it| index.is_subtype(it.r#type(), occurrence_type));
+            let count = occurrences
+                .inspect(|it| self.allowed.occurrences[it.index()] = true)
+                .count();
+            self.count(Culprit::Topic(topic), count);
+        }
+    }
+
+    /// 7.9
+    fn topic_role(
+        &mut self,
+        topic_type: Topic<'m>,
+        association_type: Topic<'m>,
+        role_type: Topic<'m>,
+    ) {
+        let index = self.index;
+        for topic in index.instances(topic_type) {
+            let roles = topic.roles_played().filter(|role| {
+                index.is_subtype(role.r#type(), role_type)
+                    && index.is_subtype(role.parent().r#type(), association_type)
+            });
+            let count = roles
+                .inspect(|role| self.allowed.players[role.index()] = true)
+                .count();
+            self.count(Culprit::Topic(topic), count);
+        }
+    }
+
+    /// 7.10
+    fn scope(&mut self, statement_type: Topic<'m>, theme_type: Topic<'m>) {
+        let index = self.index;
+        for statement in index.statements(statement_type) {
+            let themes = themes(statement).filter(|&theme| index.is_instance(theme, theme_type));
+            let count = themes
+                .inspect(|&theme| self.allowed.themes.extend([(statement, theme)]))
+                .count();
+            self.count(Culprit::Statement(statement), count);
+        }
+    }
+
+    /// 7.11. A topic's statements are its names, its occurrences and the associations that it is in.
+    fn scope_required(
+        &mut self,
+        topic_type: Topic<'m>,
+        statement_type: Topic<'m>,
+        theme: Topic<'m>,
+    ) {
+        let index = self.index;
+        for topic in index.instances(topic_type) {
+            let statements: HashSet<_> = (topic.names().map(Item::Name))
+                .chain(topic.occurrences().map(Item::Occurrence))
+                .chain(
+                    topic
+                        .roles_played()
+                        .map(|role| Item::Association(role.parent())),
+                )
+                .filter(|&item| {
+                    is_of_type(index, item, statement_type) && themes(item).any(|it| it == theme)
+                })
+                .collect();
+            self.count(Culprit::Topic(topic), statements.len());
+        }
+    }
+
+    /// 7.12
+    fn reifier(&mut self, statement_type: Topic<'m>, expected: Topic<'m>) {
+        let index = self.index;
+        for statement in index.statements(statement_type) {
+            let culprit = Culprit::Statement(statement);
+            let reifier = match statement {
+                Item::Name(it) => it.reifier(),
+                Item::Occurrence(it) => it.reifier(),
+                Item::Association(it) => it.reifier(),
+                Item::Map | Item::Variant(_) | Item::Role(_) => continue,
+            };
+            match reifier {
+                Some(reifier)
+                    if self.constraint.cardinality.allows(1)
+                        && !index.is_instance(reifier, expected) =>
+                {
+                    self.report(culprit, Problem::WrongReifier { reifier, expected });
+                }
+                _ => self.count(culprit, usize::from(reifier.is_some())),
+            }
+        }
+    }
+
+    /// 7.13
+    fn topic_reifies(&mut self, topic_type: Topic<'m>, statement_type: Option<Topic<'m>>) {
+        let index = self.index;
+        for topic in index.instances(topic_type) {
+            match (topic.reified(), statement_type) {
+                (Some(reified), Some(expected))
+                    if self.constraint.cardinality.allows(1)
+                        && !is_of_type(index, reified, expected) =>
+                {
+                    self.report(
+                        Culprit::Topic(topic),
+                        Problem::WrongReified { reified, expected },
+                    );
+                }
+                (reified, _) => self.count(Culprit::Topic(topic), usize::from(reified.is_some())),
+            }
+        }
+    }
+
+    /// 7.14
+    fn association_role(&mut self, association_type: Topic<'m>, role_type: Topic<'m>) {
+        let index = self.index;
+        for association in index.associations(association_type) {
+            let roles = association
+                .roles()
+                .filter(|role| index.is_subtype(role.r#type(), role_type));
+            let count = roles
+                .inspect(|role| self.allowed.roles[role.index()] = true)
+                .count();
+            self.count(Culprit::Statement(Item::Association(association)), count);
+        }
+    }
+
+    /// 7.16
+    fn occurrence_datatype(&mut self, r#type: Topic<'m>, datatype: &str) {
+        let index = self.index;
+        for occurrence in index
+            .occurrences(r#type)
+            .filter(|it| !datatypes::derives(it.datatype(), datatype))
+        {
+            self.report(
+                Culprit::Statement(Item::Occurrence(occurrence)),
+                Problem::Datatype(occurrence.datatype()),
+            );
+        }
+    }
+
+    /// 7.17
+    fn unique_value(&mut self, r#type: Topic<'m>) {
+        let mut first = HashMap::default();
+        for (statement, value) in values(self.index, r#type) {
+            match first.entry(value) {
+                Entry::Vacant(entry) => {
+                    entry.insert(statement);
+                }
+                Entry::Occupied(entry) => self.report(
+                    Culprit::Statement(statement),
+                    Problem::Repeats(*entry.get()),
+                ),
+            }
+        }
+    }
+
+    /// 7.18
+    fn regular_expression(&mut self, r#type: Topic<'m>, pattern: &Pattern) {
+        for (statement, _) in
+            values(self.index, r#type).filter(|(_, value)| !pattern.matches(value))
+        {
+            self.report(Culprit::Statement(statement), Problem::NoMatch);
+        }
+    }
+
+    fn count(&mut self, culprit: Culprit<'m>, found: usize) {
+        if !self.constraint.cardinality.allows(found) {
+            self.report(culprit, Problem::Count(found, self.constraint.cardinality));
+        }
+    }
+
+    fn report(&mut self, culprit: Culprit<'m>, problem: Problem<'m>) {
+        let source = Some(Arc::clone(&self.constraint.source));
+        self.findings.push(Finding {
+            rule: self.constraint.rule,
+            source,
+            culprit,
+            problem,
+            labels: self.labels,
+        });
+    }
+}
+
+fn names<'m>(
+    index: &Index<'m>,
+    topic: Topic<'m>,
+    r#type: Topic<'m>,
+) -> impl Iterator<Item = Name<'m>> {
+    topic
+        .names()
+        .filter(move |name| index.is_subtype(name.r#type(), r#type))
+}
+
+fn values<'m>(index: &Index<'m>, r#type: Topic<'m>) -> impl Iterator<Item = (Item<'m>, &'m str)> {
+    let names = index.names(r#type).map(|it| (Item::Name(it), it.value()));
+    names.chain(
+        index
+            .occurrences(r#type)
+            .map(|it| (Item::Occurrence(it), it.value())),
+    )
+}
+
+fn is_of_type<'m>(index: &Index<'m>, item: Item<'m>, r#type: Topic<'m>) -> bool {
+    let own = match item {
+        Item::Name(it) => it.r#type(),
+        Item::Occurrence(it) => it.r#type(),
+        Item::Association(it) => it.r#type(),
+        Item::Role(it) => it.r#type(),
+        Item::Map | Item::Variant(_) => return false,
+    };
+    index.is_subtype(own, r#type)
+}
+
+/// The themes of a name, occurrence or association.
+fn themes(statement: Item<'_>) -> impl Iterator<Item = Topic<'_>> {
+    let (name, occurrence, association) = match statement {
+        Item::Name(it) => (Some(it.scope()), None, None),
+        Item::Occurrence(it) => (None, Some(it.scope()), None),
+        Item::Association(it) => (None, None, Some(it.scope())),
+        Item::Map | Item::Variant(_) | Item::Role(_) => (None, None, None),
+    };
+    (name.into_iter().flatten())
+        .chain(occurrence.into_iter().flatten())
+        .chain(association.into_iter().flatten())
+}
