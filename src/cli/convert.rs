@@ -1,10 +1,82 @@
 //! `cxtm convert`.
 
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
 use super::Status;
+use super::input::{self, InputOptions};
+use crate::files;
+use crate::syntax::{Syntax, write};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
-
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`convert` is not built yet")
+pub(super) struct Args {
+    /// The document, or - for standard input
+    file: PathBuf,
+    /// The syntax to write: ctm, xtm21, xtm2, xtm1, ltm, jtm, jtm11, tmxml or cxtm [default: by
+    /// the extension of the output file]
+    #[arg(long, value_name = "SYNTAX", required_unless_present = "output")]
+    to: Option<String>,
+    /// Write to this file and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write the nearest map that the syntax can hold, and list the differences as warnings
+    #[arg(long)]
+    allow_loss: bool,
+    #[command(flatten)]
+    input: InputOptions,
 }
+
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let output = args
+        .output
+        .as_deref()
+        .filter(|&path| path != Path::new("-"));
+    let syntax = target(args.to.as_deref(), output)?;
+    let parsed = args.input.read(&args.file)?;
+    let (map, base) = (&parsed.map, &parsed.base);
+    if !args.allow_loss {
+        // A dry run, because a refusal must leave nothing on standard output.
+        let losses = write::losses(map, base, syntax);
+        if !losses.is_empty() {
+            let list: String = losses.paragraphs().map(|it| format!("{it}\n")).collect();
+            bail!(
+                "{} cannot hold all of {}, so nothing was written. The result would have:\n\
+                 {list}--allow-loss accepts this; jtm and jtm11 hold the most",
+                syntax.id(),
+                input::name(&args.file),
+            );
+        }
+    }
+    let mut losses = write::Losses::default();
+    let mut fill =
+        |out: &mut dyn io::Write| write::write(map, base, syntax, out).map(|it| losses = it);
+    match output {
+        Some(path) => files::write_with(path, fill)
+            .with_context(|| format!("cannot write {}", path.display()))?,
+        None => fill(&mut io::stdout().lock()).context("cannot write to standard output")?,
+    }
+    losses
+        .paragraphs()
+        .for_each(|loss| super::warn(&loss.to_string()));
+    Ok(Status::Success)
+}
+
+fn target(id: Option<&str>, output: Option<&Path>) -> anyhow::Result<Syntax> {
+    let known = Syntax::all_ids();
+    match id {
+        Some(id) => Ok(Syntax::from_id(id).ok_or_else(|| NoWriter(id.to_owned()))?),
+        // Not `Syntax::from_path`, which looks through a `.gz` that nothing here would pack.
+        None => (output.and_then(Path::extension))
+            .and_then(|extension| Syntax::from_id(extension.to_str()?))
+            .with_context(|| {
+                format!("cannot tell which syntax to write; give --to, one of {known}")
+            }),
+    }
+}
+
+/// Exit status 69.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no writer for the syntax `{0}`; there are writers for {known}", known = Syntax::all_ids())]
+pub(super) struct NoWriter(String);

@@ -143,7 +143,7 @@ fn complain(error: &anyhow::Error) -> Status {
         "{style}error{style:#}: {}",
         text::printable(&format!("{error:#}"))
     );
-    if error.is::<input::UnsupportedSyntax>() {
+    if error.is::<input::UnsupportedSyntax>() || error.is::<convert::NoWriter>() {
         Status::Unsupported
     } else {
         Status::Trouble

@@ -1,0 +1,72 @@
+//! The ids that each syntax allows, and new ones for topics that have none.
+
+use std::cell::OnceCell;
+
+use canon::{Topic, TopicMap};
+use foldhash::HashSet;
+
+use super::loss::Loss;
+use super::outline::{IDENTITIES, item_identifiers, items};
+use super::output::Output;
+use super::references::References;
+
+pub(super) fn is_ncname(text: &str) -> bool {
+    text.starts_with(is_name_start) && text.chars().all(is_name_char)
+}
+
+pub(super) fn is_name_start(c: char) -> bool {
+    matches!(c,
+        'A'..='Z' | 'a'..='z' | '_' | '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}' | '\u{F8}'..='\u{2FF}'
+        | '\u{370}'..='\u{37D}' | '\u{37F}'..='\u{1FFF}' | '\u{200C}'..='\u{200D}'
+        | '\u{2070}'..='\u{218F}' | '\u{2C00}'..='\u{2FEF}' | '\u{3001}'..='\u{D7FF}'
+        | '\u{F900}'..='\u{FDCF}' | '\u{FDF0}'..='\u{FFFD}' | '\u{10000}'..='\u{EFFFF}')
+}
+
+pub(super) fn is_name_char(c: char) -> bool {
+    is_name_start(c)
+        || matches!(c, '0'..='9' | '-' | '.' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}'..='\u{2040}')
+}
+
+/// Makes ids that no locator of the map uses, since one that did would merge two items.
+pub(super) struct NewIds<'m> {
+    map: &'m TopicMap,
+    taken: OnceCell<HashSet<&'m str>>,
+}
+
+impl<'m> NewIds<'m> {
+    pub(super) fn new(map: &'m TopicMap) -> Self {
+        Self {
+            map,
+            taken: OnceCell::new(),
+        }
+    }
+
+    /// An id that adds an item identifier to `topic`, which is a loss.
+    pub(super) fn invent(&self, topic: Topic<'_>, out: &mut Output<'_>) -> String {
+        let id = self.unused("id", topic, out.references);
+        out.lose(Loss::InventedId, format_args!("`{id}` for {topic}"));
+        id
+    }
+
+    /// The same id for the same `stem` and `topic`, and for no others.
+    pub(super) fn unused(
+        &self,
+        stem: &str,
+        topic: Topic<'_>,
+        references: References<'_>,
+    ) -> String {
+        let taken = self.taken.get_or_init(|| {
+            let of_topic = |topic: Topic<'m>| IDENTITIES.map(|kind| topic.identifiers(kind));
+            let of_topics = self.map.topics().flat_map(of_topic).flatten();
+            let of_items = items(self.map).flat_map(|item| item_identifiers(self.map, item));
+            (of_topics.chain(of_items))
+                .filter_map(|locator| references.fragment(locator))
+                .collect()
+        });
+        let mut id = format!("{stem}{}", topic.index() + 1);
+        while taken.contains(id.as_str()) {
+            id.push('_');
+        }
+        id
+    }
+}
