@@ -1,10 +1,72 @@
 //! `cxtm report`.
 
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
 use super::Status;
+use crate::record::Record;
+use crate::report::Reports;
+use crate::syntax::{Diagnostic, ReadError, Reason};
+use crate::text::counted;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// Records from `cxtm check --report json=PATH`
+    #[arg(value_name = "RUN.json", required = true)]
+    records: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
+    /// Report only this engine (repeatable)
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`report` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    ensure!(
+        !args.reports.is_empty(),
+        "say what to write, such as --report html=report.html or --report markdown=-"
+    );
+    args.reports.check()?;
+    args.reports.spare(&args.records)?;
+    let parts = args
+        .records
+        .iter()
+        .map(|path| Ok((path.display().to_string(), load(path)?)));
+    let mut record = Record::join(parts.collect::<anyhow::Result<_>>()?)?;
+    if !args.only.is_empty() {
+        record.keep_engines(&args.only)?;
+    }
+    // A forgotten shard would otherwise show only in the small print.
+    for engine in record
+        .engines
+        .iter()
+        .filter(|engine| record.left_out(&engine.name) > 0)
+    {
+        let left_out = counted(record.left_out(&engine.name), "case");
+        super::warn(&format!(
+            "the records hold no result of {} for {left_out} of its suites",
+            engine.name
+        ));
+    }
+    args.reports.write(&record)?;
+    Ok(Status::Success)
+}
+
+/// A record that has a row per engine and case. Its rows count, whatever its totals say.
+pub(super) fn load(path: &Path) -> anyhow::Result<Record> {
+    let (name, record) = (path.display().to_string(), Record::load(path)?);
+    if let Some(flaw) = record.flaws().into_iter().next() {
+        let diagnostic =
+            Diagnostic::new(&name, flaw).with_help("`cxtm verify` lists all that is wrong with it");
+        return Err(ReadError::Rejected {
+            reason: Reason::Model,
+            diagnostic,
+        }
+        .into());
+    }
+    if let Some(miscount) = record.miscount() {
+        super::warn(&format!("{name} has been edited: {miscount}"));
+    }
+    Ok(record)
 }

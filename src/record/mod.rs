@@ -4,11 +4,15 @@
 //! runner's own types, so that a refactoring there cannot change it. Readers ignore members that
 //! they do not know, so members can be added within a version.
 
+mod caveats;
 mod digest;
+mod join;
+mod load;
 mod row;
 mod setting;
 mod totals;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use digest::Digest;
@@ -60,6 +64,22 @@ impl Record {
     /// The rows of one engine.
     pub(crate) fn rows_of<'a>(&'a self, engine: &'a str) -> impl Iterator<Item = &'a Row> + Clone {
         self.cases.iter().filter(move |row| row.engine == engine)
+    }
+
+    /// The rows of each engine and suite that has any.
+    pub(crate) fn groups(&self) -> IndexMap<(&str, &str), Vec<&Row>> {
+        let mut groups = IndexMap::<_, Vec<_>>::new();
+        for row in &self.cases {
+            groups
+                .entry((&*row.engine, row.suite()))
+                .or_default()
+                .push(row);
+        }
+        groups
+    }
+
+    pub(crate) fn engine(&self, name: &str) -> Option<&Engine> {
+        self.engines.iter().find(|engine| engine.name == name)
     }
 
     pub(crate) fn suite(&self, id: &str) -> Option<&Suite> {

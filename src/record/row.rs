@@ -129,6 +129,30 @@ impl Row {
         self.disputed || self.known_failure.is_some()
     }
 
+    /// Why the row is excused, if it is: `disputed`, `known failure: REASON` or both.
+    pub(crate) fn excuse(&self) -> Option<String> {
+        let known = self
+            .known_failure
+            .as_ref()
+            .map(|reason| match reason.as_str() {
+                "" => "known failure".to_owned(),
+                reason => format!("known failure: {reason}"),
+            });
+        match (self.disputed, known) {
+            (true, Some(known)) => Some(format!("disputed; {known}")),
+            (true, None) => Some("disputed".to_owned()),
+            (false, known) => known,
+        }
+    }
+
+    /// The message, after the excuse in brackets if there is one.
+    pub(crate) fn marked_message(&self) -> String {
+        match self.excuse() {
+            Some(excuse) => format!("[{excuse}] {}", self.message).trim_end().to_owned(),
+            None => self.message.clone(),
+        }
+    }
+
     /// As much of an input as a record keeps, as text.
     pub(crate) fn excerpt(input: &[u8]) -> String {
         const KEPT: usize = 8 << 10;

@@ -163,6 +163,15 @@ impl Engine {
     }
 }
 
+impl Canonicalizer {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Engine => "engine",
+            Self::Kit => "kit",
+        }
+    }
+}
+
 /// The options that ask for these filters.
 impl fmt::Display for Filters {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -44,6 +44,29 @@ impl Totals {
         }
     }
 
+    /// The counts that are not zero: `3 passed, 1 failed`.
+    pub(crate) fn brief(self) -> String {
+        let present = Outcome::ALL
+            .into_iter()
+            .filter(|&outcome| self.count(outcome) > 0);
+        let counts: Vec<_> = present
+            .map(|outcome| format!("{} {outcome}", self.count(outcome)))
+            .collect();
+        if counts.is_empty() {
+            "not run".to_owned()
+        } else {
+            counts.join(", ")
+        }
+    }
+
+    /// The share of all the rows that passed, rounded down to a tenth of a percent.
+    pub(crate) fn percentage(self) -> String {
+        match (1000 * self.passed).checked_div(self.cases).unwrap_or(0) {
+            tenths if tenths % 10 == 0 => format!("{}%", tenths / 10),
+            tenths => format!("{}.{}%", tenths / 10, tenths % 10),
+        }
+    }
+
     /// The verdict on the rows together, which is `passed` only if every one passed.
     pub(crate) fn outcome(self) -> Outcome {
         match self {

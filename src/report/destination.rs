@@ -51,6 +51,24 @@ impl Reports {
         Ok(())
     }
 
+    /// Refuses to write a report over a file that the command reads.
+    pub(crate) fn spare(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
+        let inputs: Vec<_> = inputs.iter().flat_map(fs::canonicalize).collect();
+        for to in &self.destinations {
+            let place = to
+                .path
+                .as_ref()
+                .and_then(|path| fs::canonicalize(path).ok());
+            let is_input = place.is_some_and(|place| inputs.contains(&place));
+            ensure!(
+                !is_input,
+                "{}: it is one of the records being read",
+                to.failure()
+            );
+        }
+        Ok(())
+    }
+
     /// Writes every report that can be written, and returns the first error.
     pub(crate) fn write(&self, record: &Record) -> anyhow::Result<()> {
         let write = |to: &Destination| to.write(record).with_context(|| to.failure());

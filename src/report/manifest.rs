@@ -17,7 +17,7 @@ pub(crate) fn manifest(suite: &Suite, cases: &[(Row, Option<String>)]) -> anyhow
     let tests = rdf::tests(cases.iter().map(|(row, _)| (suite, row)));
     let mut graph = Graph::default();
 
-    let manifest = rdf::iri_in(suite, "manifest.ttl").into();
+    let manifest = rdf::manifest_iri(suite).into();
     graph.add(&manifest, "rdf:type", term("mf:Manifest"));
     graph.add(&manifest, "mf:name", Literal::from(&*suite.title));
     graph.add(

@@ -1,9 +1,10 @@
 //! What the EARL reports and the test manifest share: test IRIs, and writing Turtle.
 
-use std::io::{self, Write};
+use std::fmt::Display;
+use std::io::Write;
 
-use indexmap::IndexMap;
-use oxrdf::{BlankNode, NamedNode, NamedOrBlankNode, Term, Triple};
+use indexmap::{IndexMap, IndexSet};
+use oxrdf::{BlankNode, Literal, NamedNode, NamedOrBlankNode, Term, Triple};
 use oxttl::TurtleSerializer;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -34,7 +35,8 @@ const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
 /// Triples in the order in which they are to be written.
 #[derive(Debug, Default)]
 pub(super) struct Graph {
-    triples: Vec<Triple>,
+    /// By subject, so that each is written once.
+    triples: IndexMap<NamedOrBlankNode, IndexSet<Triple>>,
     blank_nodes: usize,
 }
 
@@ -51,22 +53,42 @@ impl Graph {
         predicate: &str,
         object: impl Into<Term>,
     ) {
-        self.triples
-            .push(Triple::new(subject.clone(), term(predicate), object));
+        let triples = self.triples.entry(subject.clone()).or_default();
+        triples.insert(Triple::new(subject.clone(), term(predicate), object));
+    }
+
+    /// Adds a string, unless there is none or it is empty.
+    pub(super) fn add_text(
+        &mut self,
+        subject: &NamedOrBlankNode,
+        predicate: &str,
+        text: Option<impl Display>,
+    ) {
+        if let Some(text) = text
+            .map(|text| text.to_string())
+            .filter(|text| !text.is_empty())
+        {
+            self.add(subject, predicate, Literal::from(text));
+        }
     }
 
     /// Writes Turtle that declares those prefixes that it uses.
     pub(super) fn write(&self, out: &mut dyn Write) -> anyhow::Result<()> {
         let mut turtle = TurtleSerializer::new();
         for &(prefix, namespace) in PREFIXES {
-            if self.triples.iter().any(|triple| uses(triple, namespace)) {
+            if self
+                .triples
+                .values()
+                .flatten()
+                .any(|triple| uses(triple, namespace))
+            {
                 turtle = turtle.with_prefix(prefix, namespace)?;
             }
         }
         let mut turtle = turtle.for_writer(out);
-        self.triples
-            .iter()
-            .try_for_each(|triple| -> io::Result<()> { turtle.serialize_triple(triple) })?;
+        for triple in self.triples.values().flatten() {
+            turtle.serialize_triple(triple)?;
+        }
         turtle.finish()?;
         Ok(())
     }
@@ -120,10 +142,23 @@ pub(super) fn path_of(row: &Row) -> &str {
     row.id.split_once('/').map_or(&row.id, |(_, path)| path)
 }
 
+pub(super) fn manifest_iri(suite: &Suite) -> NamedNode {
+    iri_in(suite, "manifest.ttl")
+}
+
+/// A criterion is an IRI, or else a name below the suite's base.
+pub(super) fn criterion_iri(suite: &Suite, criterion: &str) -> NamedNode {
+    let below_base = |_| {
+        let joined = format!("{}{criterion}", iri_in(suite, "").as_str());
+        NamedNode::new(joined).unwrap_or_else(|_| iri_in(suite, criterion))
+    };
+    NamedNode::new(criterion).unwrap_or_else(below_base)
+}
+
 /// The IRI of the test that a case belongs to: its criterion, or else the case itself.
-pub(super) fn test_iri(suite: &Suite, row: &Row) -> NamedNode {
+fn test_iri(suite: &Suite, row: &Row) -> NamedNode {
     match &row.criterion {
-        Some(criterion) => NamedNode::new(criterion).unwrap_or_else(|_| iri_in(suite, criterion)),
+        Some(criterion) => criterion_iri(suite, criterion),
         None => iri_in(suite, path_of(row)),
     }
 }

@@ -1,0 +1,194 @@
+//! A CI job summary: the totals, the matrix, then as many failures as fit.
+//!
+//! Other people's text stands only in code spans and fences, where nothing is markup or a mention.
+
+use std::io::Write;
+
+use super::{causes, matrix};
+use crate::record::{Outcome, Record, Row, Totals};
+use crate::text::{self, counted};
+
+/// Under the 65,536 characters of a GitHub comment; a job summary may have 1 MiB.
+const MOST_BYTES: usize = 60_000;
+/// For the matrix, the caveats and the causes each, so that the failures get their share.
+const MOST_SECTION_BYTES: usize = 10_000;
+const MOST_EXPLAINED: usize = 20;
+const MOST_DETAIL_LINES: usize = 20;
+const MOST_LINE_BYTES: usize = 300;
+
+pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
+    let mut page = format!(
+        "## Conformance results\n\n**{}** of {}\n\n",
+        record.totals,
+        counted(record.totals.cases, "case")
+    );
+    page += &fit(table(record), MOST_SECTION_BYTES, "row");
+
+    let caveats = record.caveats();
+    if !caveats.is_empty() {
+        page += "\n### Left out or excused\n\n";
+        page += &fit(
+            caveats
+                .iter()
+                .map(|caveat| format!("- {}\n", code(caveat)))
+                .collect(),
+            MOST_SECTION_BYTES,
+            "note",
+        );
+    }
+    let causes = likely_causes(record);
+    if !causes.is_empty() {
+        page += "\n### Likely causes\n\n";
+        page += &fit(causes, MOST_SECTION_BYTES, "cause");
+    }
+    let mut problems: Vec<_> = record.cases.iter().filter(|row| row.is_problem()).collect();
+    problems.sort_by_key(|row| (row.is_excused(), row.outcome != Outcome::Failed));
+    if !problems.is_empty() {
+        page += "\n### Failures\n\n";
+        let items = problems
+            .iter()
+            .enumerate()
+            .map(|(index, row)| failure(record, row, index < MOST_EXPLAINED));
+        page += &fit(items.collect(), MOST_BYTES - page.len(), "case");
+    }
+    Ok(out.write_all(page.as_bytes())?)
+}
+
+/// The lines of the matrix: for one engine a column per outcome, for several a column per engine.
+fn table(record: &Record) -> Vec<String> {
+    let engines = record.engines.iter().map(|engine| cell(&engine.label()));
+    let (corner, headings): (_, Vec<_>) = match &record.engines[..] {
+        [engine] => (
+            cell(&engine.label()),
+            Outcome::ALL.map(|outcome| outcome.to_string()).into(),
+        ),
+        _ => ("Suite".to_owned(), engines.collect()),
+    };
+    let cells = |cells: &[Totals]| match cells {
+        [totals] => Outcome::ALL
+            .map(|outcome| totals.count(outcome).to_string())
+            .join(" | "),
+        _ => cells
+            .iter()
+            .map(|totals| totals.brief())
+            .collect::<Vec<_>>()
+            .join(" | "),
+    };
+    let mut lines = vec![format!(
+        "| {corner} | {} |\n|---|{}\n",
+        headings.join(" | "),
+        "--:|".repeat(headings.len())
+    )];
+    let suites = matrix::by_suite(record);
+    lines.extend(
+        suites
+            .iter()
+            .map(|line| format!("| {} | {} |\n", cell(line.name), cells(&line.cells))),
+    );
+    lines.push(format!(
+        "| **all** | {} |\n",
+        cells(&matrix::by_engine(record))
+    ));
+    lines
+}
+
+fn likely_causes(record: &Record) -> Vec<String> {
+    let mut items = Vec::new();
+    for engine in &record.engines {
+        for cause in causes(record.rows_of(&engine.name)) {
+            let (failed, judged, tag) = (cause.failed, cause.judged, code(cause.tag));
+            items.push(format!(
+                "- {failed} of the {judged} cases tagged {tag} fail{}\n",
+                on(record, &engine.name)
+            ));
+        }
+    }
+    items
+}
+
+fn failure(record: &Record, row: &Row, is_explained: bool) -> String {
+    let mut item = format!(
+        "- **{}** {}{}",
+        row.outcome,
+        code(&row.id),
+        on(record, &row.engine)
+    );
+    let message = row.marked_message();
+    if !message.is_empty() {
+        item += &format!(": {}", code(&message));
+    }
+    item.push('\n');
+    if !is_explained || row.detail.is_empty() || row.detail.trim_end() == row.message {
+        return item;
+    }
+    let lines = row
+        .detail
+        .lines()
+        .take(MOST_DETAIL_LINES)
+        .map(|line| format!("  {}\n", shortened(line)));
+    let mut detail: String = lines.collect();
+    if row.detail.lines().count() > MOST_DETAIL_LINES {
+        detail += "  …\n";
+    }
+    let fence = backticks(&detail, 3);
+    let language = if row.detail.starts_with("--- ") {
+        "diff"
+    } else {
+        "text"
+    };
+    format!("{item}  {fence}{language}\n{detail}  {fence}\n")
+}
+
+/// Names the engine, if there is a choice.
+fn on(record: &Record, engine: &str) -> String {
+    if record.engines.len() > 1 {
+        format!(" on {}", code(engine))
+    } else {
+        String::new()
+    }
+}
+
+/// As many `items` as fit in `room` bytes, and the number of the rest.
+fn fit(items: Vec<String>, room: usize, noun: &str) -> String {
+    const ROOM_FOR_NOTE: usize = 100;
+    let mut text = String::new();
+    for (index, item) in items.iter().enumerate() {
+        if text.len() + item.len() + ROOM_FOR_NOTE > room {
+            let rest = counted(items.len() - index, &format!("more {noun}"));
+            return format!("{text}\n… and {rest}, which the HTML report lists.\n");
+        }
+        text += item;
+    }
+    text
+}
+
+fn code(text: &str) -> String {
+    let text = shortened(text);
+    let ticks = backticks(&text, 1);
+    let space = if text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with('`') {
+        " "
+    } else {
+        ""
+    };
+    format!("{ticks}{space}{text}{space}{ticks}")
+}
+
+/// In a table a bar ends the cell even inside a code span.
+fn cell(text: &str) -> String {
+    code(text).replace('|', "\\|")
+}
+
+fn shortened(line: &str) -> String {
+    let end = line.floor_char_boundary(MOST_LINE_BYTES);
+    format!(
+        "{}{}",
+        text::one_line(&line[..end]),
+        if end < line.len() { "…" } else { "" }
+    )
+}
+
+/// A run of at least `least` backticks that is longer than any in `text`.
+fn backticks(text: &str, least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
