@@ -20,6 +20,14 @@ FORMATS = {"xtm1": "xtm", "xtm2": "xtm", "ltm": "ltm", "jtm": "jtm", "tmxml": "t
 EMITS = sys.argv[1]
 
 
+class Output(io.BytesIO):
+    def write(self, data):  # type: ignore[override]
+        # type: (bytes | str) -> int
+        """Mappa's writers give bytes and text by turns."""
+        encoded = data if isinstance(data, bytes) else data.encode("utf-8")
+        return io.BytesIO.write(self, encoded)
+
+
 def read(case):
     # type: (Case) -> bytes
     store = mappa.connect()
@@ -28,7 +36,7 @@ def read(case):
             store.load(source, case.base, base=case.base, format=FORMATS[case.syntax])
     except (MIOException, SAXParseException, mappa.ModelConstraintViolation) as error:
         raise Rejected(error)
-    output = io.BytesIO()
+    output = Output()
     store.write(case.base, output, format=EMITS)
     return output.getvalue()
 

@@ -32,6 +32,7 @@ pub(crate) fn diagnose<'t>(engine: &Description, asked: &[&'t Trial]) -> Vec<Fin
     if findings.is_empty() {
         findings.extend(unread_suites(engine, &unread, read.is_empty()));
     }
+    findings.extend(shared_crash(&read));
     findings.extend(no_rejection(engine, &read));
     if findings.is_empty() {
         findings.extend(wrong_outputs(&read));
@@ -194,6 +195,20 @@ fn unread_suites<'t>(
         }
     };
     Some(first.shows(problem, advice))
+}
+
+/// Readers of different syntaxes seldom fail alike, so the cause lies in what they share.
+fn shared_crash<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
+    let is_crash =
+        |trial: &&&Trial| trial.is_valid && matches!(trial.response, Response::Crashed { .. });
+    let crashes = || trials.iter().filter(is_crash);
+    let cause = |trial: &'t Trial| (&trial.row.message, trial.row.stderr.trim().lines().last());
+    let shared = crashes()
+        .find(|a| crashes().any(|b| a.row.suite() != b.row.suite() && cause(a) == cause(b)))?;
+    Some(shared.shows(
+        "valid cases of different syntaxes crash in the same way",
+        "Look at what they share: the adapter, and how it has the map written.",
+    ))
 }
 
 /// The engine reads these suites, yet never gives the signal for rejection.

@@ -80,12 +80,6 @@ impl Response {
             message: message.into(),
         }
     }
-
-    pub(super) fn unavailable(cause: impl Into<String>) -> Self {
-        Self::Unavailable {
-            cause: cause.into(),
-        }
-    }
 }
 
 impl From<Response> for Answer {

@@ -1,6 +1,6 @@
 //! `cxtm init` and `cxtm doctor`.
 
-use crate::support::{CXTM, Project, Run};
+use crate::support::{CXTM, EMPTY_MAP, Project, Run};
 
 #[test]
 fn init_writes_an_adapter_and_never_replaces_a_file() {
@@ -142,6 +142,21 @@ fn doctor_notices_a_syntax_that_is_claimed_but_not_read() {
         .exits(1)
         .says("no valid case of toy");
     doctor(&project, "canon \"$1\"", &["ltm"]).exits(0);
+}
+
+#[test]
+fn doctor_notices_a_crash_that_syntaxes_share() {
+    let project = Project::toy();
+    project.write("suites/other.toml", "extension = 'toy'");
+    for name in ["first", "second"] {
+        project.write(&format!("in/other/{name}.toy"), &format!("sound {name}"));
+        project.write(&format!("baseline/other/{name}.toy.cxtm"), EMPTY_MAP);
+    }
+    let script = "grep -q second \"$1\" && exit 1; right \"$1\"";
+    doctor(&project, script, &[])
+        .exits(1)
+        .says("crash in the same way");
+    doctor(&project, script, &["toy"]).exits(0);
 }
 
 #[test]
