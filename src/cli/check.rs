@@ -181,7 +181,7 @@ fn announce(list: &KnownFailures, count: usize) {
 }
 
 /// Drawn on standard error, and only if that is a terminal.
-fn progress_bar() -> ProgressBar {
+pub(super) fn progress_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
     ProgressBar::no_length().with_style(style.expect("the template is valid"))
 }

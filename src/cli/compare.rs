@@ -1,10 +1,134 @@
 //! `cxtm compare`.
 
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
 use super::Status;
+use super::report::load;
+use crate::audit::{Change, Changes};
+use crate::record::Row;
+use crate::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+#[command(
+    after_help = "A regression is a case that passed in OLD and does not pass in NEW. It makes the exit status 1,
+unless NEW marks the case as disputed or as a known failure."
+)]
+pub(super) struct Args {
+    /// The earlier record, from `cxtm check --report json=PATH`
+    #[arg(value_name = "OLD.json")]
+    old: PathBuf,
+    /// The later record
+    #[arg(value_name = "NEW.json")]
+    new: PathBuf,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`compare` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let (old, new) = (load(&args.old)?, load(&args.new)?);
+    let changes = Changes::between(&old, &new);
+    ensure!(
+        changes.added.len() < new.cases.len(),
+        "{} and {} have no engine and case in common",
+        args.old.display(),
+        args.new.display()
+    );
+    for suite in &new.suites {
+        if old
+            .suite(&suite.id)
+            .is_some_and(|earlier| earlier.digest != suite.digest)
+        {
+            super::warn(&format!(
+                "the suite {} has changed between the runs",
+                one_line(&suite.id)
+            ));
+        }
+    }
+    let mut out = BufWriter::new(anstream::stdout());
+    print(
+        &mut out,
+        &changes,
+        old.engines.len() > 1 || new.engines.len() > 1,
+    )?;
+    out.flush()?;
+    Ok(if changes.regressions.is_empty() {
+        Status::Success
+    } else {
+        Status::Failure
+    })
+}
+
+fn print(out: &mut impl Write, changes: &Changes<'_>, names_engines: bool) -> io::Result<()> {
+    let case = |row: &Row| {
+        if names_engines {
+            format!("{} on {}", row.id, row.engine)
+        } else {
+            row.id.clone()
+        }
+    };
+    let now = |row: &Row| match row.marked_message() {
+        message if message.is_empty() => row.outcome.to_string(),
+        message => format!("{}: {message}", row.outcome),
+    };
+    let changed = |change: &Change<'_>| {
+        let remark = if change.is_of_the_case() {
+            " (the case has changed)"
+        } else {
+            ""
+        };
+        format!(
+            "{}{remark}: {} -> {}",
+            case(change.new),
+            change.old.outcome,
+            now(change.new)
+        )
+    };
+    let sections: [(_, Vec<_>); 6] = [
+        (
+            "Regressions",
+            changes.regressions.iter().map(changed).collect(),
+        ),
+        (
+            "Excused regressions",
+            changes.excused.iter().map(changed).collect(),
+        ),
+        ("Fixes", changes.fixes.iter().map(changed).collect()),
+        (
+            "Other changes",
+            changes.others.iter().map(changed).collect(),
+        ),
+        (
+            "Added",
+            changes
+                .added
+                .iter()
+                .map(|row| format!("{}: {}", case(row), now(row)))
+                .collect(),
+        ),
+        (
+            "Removed",
+            changes
+                .removed
+                .iter()
+                .map(|row| format!("{}: was {}", case(row), row.outcome))
+                .collect(),
+        ),
+    ];
+    for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+        writeln!(out, "{heading}:")?;
+        lines
+            .iter()
+            .try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
+    }
+    writeln!(
+        out,
+        "{}, {} fixed, {} added, {} removed, {} otherwise changed, {} unchanged",
+        counted(changes.regressions.len(), "regression"),
+        changes.fixes.len(),
+        changes.added.len(),
+        changes.removed.len(),
+        changes.excused.len() + changes.others.len(),
+        changes.unchanged
+    )
 }

@@ -1,10 +1,150 @@
 //! `cxtm verify`.
 
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
 use super::Status;
+use super::engine_options::EngineOptions;
+use super::selection::RootOption;
+use crate::audit::{self, Findings};
+use crate::record::{Record, Totals};
+use crate::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+#[command(
+    mut_args(|arg| match arg.get_help_heading() {
+        Some(_) => arg.help_heading("Engine (default: none, and only consistency is checked)"),
+        None => arg,
+    }),
+    after_help = "A command or address in the claim is never used."
+)]
+pub(super) struct Args {
+    /// The claim: a record from `cxtm check --report json=PATH`
+    #[arg(value_name = "CLAIM.json")]
+    claim: PathBuf,
+    #[command(flatten)]
+    root: RootOption,
+    /// Run at most this many cases at once [default: one for each processor]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    engines: EngineOptions,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`verify` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let claim = Record::load(&args.claim)?;
+    let kit = args.root.open()?;
+    let configs = if args.engines.is_given() {
+        args.engines.configs()?
+    } else {
+        Vec::new()
+    };
+    let pairs = audit::pair_engines(&claim, &configs)?;
+
+    let mut findings = audit::check(&claim, &kit)?;
+    let mut repeated = 0;
+    for &pair in &pairs {
+        repeated += audit::repeat(
+            &claim,
+            pair,
+            &kit,
+            (args.jobs, super::check::progress_bar()),
+            &mut findings,
+        )?;
+    }
+    let is_repeated = |name: &&str| pairs.iter().any(|(engine, _)| engine.name == *name);
+    let unrepeated: Vec<_> = claim
+        .engines
+        .iter()
+        .map(|engine| &*engine.name)
+        .filter(|name| !is_repeated(name))
+        .collect();
+
+    let mut out = BufWriter::new(anstream::stdout());
+    print(&mut out, &claim, &findings)?;
+    let holds = findings.discrepancies.is_empty();
+    let totals = claim.totals;
+    if !holds {
+        let count = findings.discrepancies.len();
+        writeln!(
+            out,
+            "The claim does not hold: {count} {}.",
+            if count == 1 {
+                "discrepancy"
+            } else {
+                "discrepancies"
+            }
+        )?;
+    } else if unrepeated.is_empty() {
+        writeln!(
+            out,
+            "The claim holds: {} run again, each with the claimed outcome ({totals}).",
+            counted(repeated, "case")
+        )?;
+    } else {
+        if repeated > 0 {
+            writeln!(
+                out,
+                "{} run again, each with the claimed outcome.",
+                counted(repeated, "case")
+            )?;
+        }
+        writeln!(
+            out,
+            "The claim is consistent with the suites at hand ({totals})."
+        )?;
+        writeln!(
+            out,
+            "Only consistency was checked for {}, and anyone can write a consistent record. Give --cmd or --engine to repeat the run.",
+            one_line(&unrepeated.join(", "))
+        )?;
+    }
+    out.flush()?;
+    ensure!(
+        !holds || totals.untested < totals.cases,
+        "the claim tests nothing"
+    );
+    Ok(if holds {
+        Status::Success
+    } else {
+        Status::Failure
+    })
+}
+
+fn print(out: &mut impl Write, claim: &Record, findings: &Findings) -> io::Result<()> {
+    let claimed = claim.engines.iter().map(|engine| {
+        let suites: Vec<_> = claim
+            .suites_of(&engine.name)
+            .map(|suite| suite.id.as_str())
+            .collect();
+        format!(
+            "{} on {}: {}",
+            engine.label(),
+            suites.join(", "),
+            Totals::of(claim.rows_of(&engine.name))
+        )
+    });
+    let mut left_out = claim.caveats();
+    left_out.extend_from_slice(&findings.notes);
+    if left_out.is_empty() {
+        left_out.push("nothing".to_owned());
+    }
+    let sections = [
+        (
+            format!("Claimed, with {} {}", claim.kit.name, claim.kit.version),
+            &claimed.collect(),
+        ),
+        ("Left out or excused".to_owned(), &left_out),
+        ("Discrepancies".to_owned(), &findings.discrepancies),
+    ];
+    for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+        writeln!(out, "{}:", one_line(heading))?;
+        lines
+            .iter()
+            .try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
+    }
+    Ok(())
 }

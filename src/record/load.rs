@@ -102,6 +102,17 @@ impl Record {
                 .iter()
                 .map(|(what, name)| format!("the {what} {name} is not described")),
         );
+        for engine in self
+            .engines
+            .iter()
+            .filter(|engine| self.rows_of(&engine.name).next().is_none())
+        {
+            flaws.push(format!("the engine {} has no results", engine.name));
+        }
+        let is_run = |id: &String| self.runs.iter().any(|run| run.suites.contains(id));
+        for suite in self.suites.iter().filter(|suite| !is_run(&suite.id)) {
+            flaws.push(format!("the suite {} is in no run", suite.id));
+        }
         flaws
     }
 

@@ -90,6 +90,18 @@ impl Selection {
             );
         }
 
+        let (selected, dealt) = self.deal(&suites);
+        ensure!(dealt > 0, "no case is selected from the suites {sizes}");
+        if let Some(shard) = self.shard.filter(|shard| shard.index > dealt) {
+            bail!(
+                "shard {shard} is empty: the selection holds only {dealt} of the cases in {sizes}"
+            );
+        }
+        Ok(selected)
+    }
+
+    /// The selected cases of `suites`, and how many there are in all shards together.
+    pub(crate) fn deal<'a>(&self, suites: &[&'a Suite]) -> (Vec<Selected<'a>>, usize) {
         // Dealt out like cards, so that every shard gets its share of every suite.
         let mut dealt = 0;
         let mut is_ours = |_: &&Case| {
@@ -98,20 +110,14 @@ impl Selection {
                 .is_none_or(|shard| (dealt - 1) % shard.count == shard.index - 1)
         };
         let mut selected = Vec::new();
-        for suite in suites {
+        for &suite in suites {
             let mut cases: Vec<_> = suite.cases.iter().filter(|case| self.wants(case)).collect();
             if !cases.is_empty() {
                 cases.retain(&mut is_ours);
                 selected.push(Selected { suite, cases });
             }
         }
-        ensure!(dealt > 0, "no case is selected from the suites {sizes}");
-        if let Some(shard) = self.shard.filter(|shard| shard.index > dealt) {
-            bail!(
-                "shard {shard} is empty: the selection holds only {dealt} of the cases in {sizes}"
-            );
-        }
-        Ok(selected)
+        (selected, dealt)
     }
 
     /// The pattern by which a case is skipped, if it is.
