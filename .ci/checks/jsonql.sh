@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Runs the JSONQL example's matrix of four engines, and lints its servers.
+set -euo pipefail
+
+if ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || ! python3 -c 'import ensurepip'; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends postgresql python3-venv
+fi
+
+rm -f target/jsonql/matrix.html target/jsonql/run.json
+examples/jsonql/run.sh
+bin=$PWD/target/jsonql/venv/bin
+
+# The exit status alone would not show that every engine was asked about every case.
+"$bin/python" - <<'END'
+import json
+from collections import Counter
+from pathlib import Path
+
+rows = json.loads(Path("target/jsonql/run.json").read_text(encoding="utf-8"))["cases"]
+matrix = Path("target/jsonql/matrix.html").read_text(encoding="utf-8")
+cases = len(list(Path("examples/jsonql").glob("in*/jsonql/*.http")))
+judged = Counter(row["engine"] for row in rows if row["outcome"] in ("passed", "failed"))
+assert list(judged.values()) == [cases] * 4, judged
+assert all(engine in matrix for engine in judged)
+END
+
+"$CXTM" lint --root examples/jsonql
+
+"$bin/pip" install --quiet --disable-pip-version-check ruff mypy types-psycopg2
+cd examples/jsonql
+"$bin/ruff" check --no-cache
+"$bin/ruff" format --no-cache --check
+"$bin/mypy" --cache-dir ../../target/jsonql/mypy servers

@@ -1,0 +1,21 @@
+"""The JSONQL SDK behind FastAPI."""
+
+import os
+
+import service
+import uvicorn
+from fastapi import FastAPI
+from jsonql.adapters import create_fastapi_router
+
+app = FastAPI()
+
+
+@app.get("/health")
+def health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+app.include_router(create_fastapi_router(service.options(lambda request: request.query_params)))
+
+if __name__ == "__main__":
+    uvicorn.run(app, host="127.0.0.1", port=int(os.environ["PORT"]), log_level="warning")

@@ -1,0 +1,21 @@
+"""The JSONQL SDK behind Flask."""
+
+import os
+
+import service
+from flask import Flask
+from jsonql.adapters import create_flask_blueprint
+
+app = Flask(__name__)
+
+
+@app.get("/health")
+def health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+app.register_blueprint(create_flask_blueprint(service.options(lambda request: request.args)))
+
+if __name__ == "__main__":
+    # The SDK's driver has one connection, which threads must not share.
+    app.run(host="127.0.0.1", port=int(os.environ["PORT"]), threaded=False)
