@@ -1,10 +1,75 @@
-//! `cxtm canon`.
+//! `cxtm canon`: the canonical form of one document.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
 
 use super::Status;
+use super::input::{self, InputOptions};
+use crate::{files, value};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// A topic map in any syntax, gzipped or not, or JSON; `-` is standard input
+    file: PathBuf,
+    /// Write to this file, which is left as it was on any failure
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write dates and times in XML Schema's canonical form [default: as they are]
+    #[arg(long)]
+    canonical_dates: bool,
+    #[command(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
+    json: value::Options,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`canon` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    if args.is_json() {
+        let json = args.input.bytes(&args.file)?;
+        let canonical = args.json.canonicalize(&json, &input::name(&args.file))?;
+        return args.write(|out| out.write_all(canonical.as_bytes()));
+    }
+    if args.json.is_given() {
+        bail!("the JSON options apply only to a .json file, or with --syntax json");
+    }
+    let parsed = args.input.read(&args.file)?;
+    let progress = input::progress("sorting");
+    let mut canonical = parsed.map.canonicalize(&parsed.base);
+    if args.canonical_dates {
+        canonical = canonical.with_canonical_dates();
+    }
+    let warnings = canonical.warnings();
+    drop(progress);
+    warnings.iter().for_each(|warning| super::warn(warning));
+    args.write(|out| canonical.write_to(out))
+}
+
+impl Args {
+    fn is_json(&self) -> bool {
+        let syntax = self.input.syntax.as_deref().map(AsRef::as_ref);
+        (syntax.or(self.file.extension())).is_some_and(|id| id.eq_ignore_ascii_case("json"))
+    }
+
+    fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<Status> {
+        match self
+            .output
+            .as_deref()
+            .filter(|path| *path != Path::new("-"))
+        {
+            Some(path) => {
+                let _progress = input::progress("writing");
+                files::write_with(path, fill)
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+            }
+            None => {
+                let mut out = io::stdout().lock();
+                fill(&mut out)
+                    .and_then(|()| out.flush())
+                    .context("cannot write the output")?;
+            }
+        }
+        Ok(Status::Success)
+    }
 }

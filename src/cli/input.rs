@@ -4,11 +4,11 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use canon::Locator;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::syntax::{self, Limits, Parsed, Reader, Syntax};
+use crate::syntax::{self, Input, Limits, Parsed, Reader, Syntax};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct InputOptions {
@@ -26,7 +26,7 @@ pub(super) struct InputOptions {
     max_size: u64,
     /// Refuse nesting deeper than this: elements, embedded topics, template calls, includes
     #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().depth, help_heading = "Limits",
-          value_parser = clap::value_parser!(u32).range(1..=200_000))]
+          value_parser = clap::value_parser!(u32).range(1..=i64::from(syntax::DEEPEST)))]
     max_depth: u32,
     /// Refuse gzip data, entities or templates that grow by more than this
     #[arg(long, value_name = "FACTOR", default_value_t = Limits::default().expansion, help_heading = "Limits")]
@@ -41,13 +41,23 @@ pub(super) struct UnsupportedSyntax(String);
 impl InputOptions {
     /// Reads the map at `path` (`-` is standard input) and prints any warnings.
     pub(super) fn read(&self, path: &Path) -> anyhow::Result<Parsed> {
-        let syntax = self.syntax_of(path)?;
-        let progress = progress("reading");
-        let bytes = self.bytes(path)?;
-        let parsed = self
-            .reader()
-            .named(&name(path))
-            .read(bytes, &self.base_of(path)?, syntax)?;
+        self.read_all(&[path])
+    }
+
+    /// Reads the first of `paths` as [`read`](Self::read) does, and merges the others into it,
+    /// each by its own extension and address.
+    pub(super) fn read_all(&self, paths: &[&Path]) -> anyhow::Result<Parsed> {
+        let (path, others) = paths.split_first().context("no input was given")?;
+        let (reader, progress) = (self.reader(), progress("reading"));
+        let main = Input {
+            name: name(path),
+            syntax: self.syntax_of(path)?,
+            bytes: self.bytes(path)?,
+            base: self.base_of(path)?,
+        };
+        let other = |path: &&Path| Ok(reader.input(path, syntax_by_name(path)?)?);
+        let others = others.iter().map(other).collect::<anyhow::Result<_>>()?;
+        let parsed = reader.read_all(main, others)?;
         drop(progress);
         for warning in &parsed.warnings {
             super::warn(&warning.to_string());
@@ -78,13 +88,7 @@ impl InputOptions {
     pub(super) fn syntax_of(&self, path: &Path) -> anyhow::Result<Syntax> {
         match &self.syntax {
             Some(id) => Ok(Syntax::from_id(id).ok_or_else(|| UnsupportedSyntax(id.clone()))?),
-            None => Syntax::from_path(path).with_context(|| {
-                format!(
-                    "cannot tell the syntax of {} from its name; give --syntax, one of {}",
-                    name(path),
-                    Syntax::all_ids()
-                )
-            }),
+            None => syntax_by_name(path).map_err(|error| anyhow!("{error}, or --syntax")),
         }
     }
 
@@ -95,6 +99,15 @@ impl InputOptions {
             None => Ok(syntax::file_locator(path)?),
         }
     }
+}
+
+fn syntax_by_name(path: &Path) -> anyhow::Result<Syntax> {
+    Syntax::from_path(path).with_context(|| {
+        format!(
+            "cannot tell the syntax of {}: it needs the extension .ctm, .xtm, .ltm, .jtm, .xml or .cxtm",
+            name(path)
+        )
+    })
 }
 
 /// What to call the input in messages.

@@ -12,27 +12,33 @@ use std::borrow::Cow;
 
 use canon::{Builder, ItemId, Locator, TopicId, xsd};
 
+use super::fault::{self, Position};
+use super::load::{Grammar, Load};
 use super::{Diagnostic, ReadError, Reason};
 use document::{Document, Identity, Item, Kind};
 
-/// Adds the map in `source`, the text of the file `name`, to `builder`. Origins are byte offsets.
-pub(crate) fn read(
-    source: &str,
-    name: &str,
-    base: &Locator<'_>,
-    builder: &mut Builder,
-) -> Result<(), ReadError> {
-    let document = parse(source, name)?;
+pub(super) const GRAMMAR: Grammar = Grammar {
+    encoding: super::xml::ENCODING,
+    read,
+};
+
+fn read(load: &mut Load<'_>, source: &super::document::Document) -> fault::Result<()> {
+    let document = Document::parse(&source.text)
+        .map_err(|bad| source.at(bad.offset).rejected(bad.reason, bad.message))?;
     let mut loader = Loader {
         document: &document,
-        base: Base::new(base),
-        builder,
+        base: Base::new(&source.locator),
+        is_main: load.is_in_main_document(),
+        builder: &mut load.builder,
         topics: Vec::new(),
+        start: source.start,
         offset: 0,
     };
-    loader.topic_map().map_err(|error| ReadError::Rejected {
-        reason: Reason::Model,
-        diagnostic: Diagnostic::new(name, error.to_string()).at(source, loader.offset),
+    let loaded = loader.topic_map();
+    loaded.map_err(|error| {
+        source
+            .at(loader.offset)
+            .rejected(Reason::Model, error.to_string())
     })
 }
 
@@ -52,6 +58,9 @@ struct Loader<'a> {
     builder: &'a mut Builder,
     /// The builder's id for each of the document's topics.
     topics: Vec<TopicId>,
+    /// The reifier of a merged-in map is an ordinary topic.
+    is_main: bool,
+    start: Position,
     /// Where the element that is being added starts.
     offset: usize,
 }
@@ -141,7 +150,8 @@ impl Loader<'_> {
             self.builder
                 .add_item_identifier(id, &self.base.restore(locator))?;
         }
-        if let Some(reifier) = item.reifier {
+        let is_dropped = !self.is_main && id == self.builder.map();
+        if let Some(reifier) = item.reifier.filter(|_| !is_dropped) {
             self.builder.reify(id, self.topics[reifier as usize])?;
         }
         Ok(())
@@ -158,7 +168,7 @@ impl Loader<'_> {
 
     fn go_to(&mut self, offset: usize) {
         self.offset = offset;
-        self.builder.set_origin(offset as u64);
+        self.builder.set_origin(self.start.plus(offset).0);
     }
 }
 

@@ -126,7 +126,12 @@ impl ReadError {
         if let Some(help) = &details.help {
             group = group.element(Level::HELP.message(help));
         }
-        renderer.render(&[group])
+        // An excerpt without a path of its own gets an empty heading.
+        let rendered = renderer.render(&[group]);
+        let is_heading =
+            |line: &str| anstream::adapter::strip_str(line).to_string().trim() == ":::";
+        let lines: Vec<_> = rendered.lines().filter(|line| !is_heading(line)).collect();
+        lines.join("\n")
     }
 }
 

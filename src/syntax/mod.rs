@@ -11,16 +11,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ahead;
+mod chars;
+mod ctm;
 pub(crate) mod cxtm;
+mod decode;
+mod document;
 mod error;
+mod fault;
+mod jtm;
+mod limits;
+mod load;
+mod ltm;
 mod reader;
 mod resolver;
+mod tmxml;
 pub(crate) mod write;
+mod xml;
+mod xtm;
 
 use std::path::Path;
 
 pub use error::{Diagnostic, ReadError, Reason};
-pub use reader::{Limits, Parsed, Reader};
+pub(crate) use limits::DEEPEST;
+pub use limits::Limits;
+use load::Grammar;
+pub(crate) use reader::Input;
+pub use reader::{Parsed, Reader};
 pub(crate) use resolver::{file_iri, file_locator};
 
 /// A Topic Maps syntax. The version of an XTM or JTM document is read from the document, so the
@@ -48,17 +65,17 @@ pub enum Syntax {
     Cxtm,
 }
 
-/// Each syntax with its id and its file extension. An extension means the first that has it.
-const SYNTAXES: &[(Syntax, &str, &str)] = &[
-    (Syntax::Ctm, "ctm", "ctm"),
-    (Syntax::Xtm21, "xtm21", "xtm"),
-    (Syntax::Xtm2, "xtm2", "xtm"),
-    (Syntax::Xtm1, "xtm1", "xtm"),
-    (Syntax::Ltm, "ltm", "ltm"),
-    (Syntax::Jtm, "jtm", "jtm"),
-    (Syntax::Jtm11, "jtm11", "jtm"),
-    (Syntax::TmXml, "tmxml", "xml"),
-    (Syntax::Cxtm, "cxtm", "cxtm"),
+/// Each syntax with its id, its file extension and its reader. An extension means the first that has it.
+const SYNTAXES: &[(Syntax, &str, &str, Grammar)] = &[
+    (Syntax::Ctm, "ctm", "ctm", ctm::GRAMMAR),
+    (Syntax::Xtm21, "xtm21", "xtm", xtm::GRAMMAR),
+    (Syntax::Xtm2, "xtm2", "xtm", xtm::GRAMMAR),
+    (Syntax::Xtm1, "xtm1", "xtm", xtm::GRAMMAR),
+    (Syntax::Ltm, "ltm", "ltm", ltm::GRAMMAR),
+    (Syntax::Jtm, "jtm", "jtm", jtm::GRAMMAR),
+    (Syntax::Jtm11, "jtm11", "jtm", jtm::GRAMMAR),
+    (Syntax::TmXml, "tmxml", "xml", tmxml::GRAMMAR),
+    (Syntax::Cxtm, "cxtm", "cxtm", cxtm::GRAMMAR),
 ];
 
 impl Syntax {
@@ -100,7 +117,11 @@ impl Syntax {
         Self::all().map(Self::id).collect::<Vec<_>>().join(", ")
     }
 
-    fn row(self) -> &'static (Self, &'static str, &'static str) {
+    fn grammar(self) -> Grammar {
+        self.row().3
+    }
+
+    fn row(self) -> &'static (Self, &'static str, &'static str, Grammar) {
         SYNTAXES
             .iter()
             .find(|row| row.0 == self)

@@ -6,40 +6,25 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use canon::unmerged::{self, Unmerged};
 use canon::{Locator, TopicMap};
+use typed_arena::Arena;
 
+use super::decode::decode;
+use super::document::Mode;
+use super::fault::{self, Fault, Position};
+use super::limits::Budget;
+use super::load::Load;
 use super::resolver::{Resolver, file_locator};
-use super::{Diagnostic, ReadError, Syntax};
+use super::{Diagnostic, Limits, ReadError, Reason, Syntax, ltm, xml, xtm};
 
 /// Reads documents, with whatever they include or merge in, into maps.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    pub(super) lenient: bool,
-    pub(super) limits: Limits,
+    pub(super) mode: Mode,
     pub(super) resolver: Resolver,
-    pub(super) name: Option<String>,
-}
-
-/// What a reader refuses, so that no input can exhaust time or memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The bytes in one document, once unpacked.
-    pub size: u64,
-    /// The levels of nesting: elements, embedded topics, template calls and includes.
-    pub depth: u32,
-    /// The factor by which gzip data, entities or templates may grow.
-    pub expansion: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            size: 4 << 30,
-            depth: 1000,
-            expansion: 100,
-        }
-    }
+    limits: Limits,
+    name: Option<String>,
 }
 
 /// A document that was accepted.
@@ -54,6 +39,15 @@ pub struct Parsed {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// A document to be read.
+pub(crate) struct Input {
+    /// What to call it in messages.
+    pub(crate) name: String,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) base: Locator<'static>,
+    pub(crate) syntax: Syntax,
+}
+
 impl Reader {
     /// A strict reader with the default limits, which follows includes to any regular local file.
     pub fn new() -> Self {
@@ -62,7 +56,7 @@ impl Reader {
 
     /// Whether to accept, with a warning, the departures from the standards that real tools write.
     pub fn lenient(mut self, lenient: bool) -> Self {
-        self.lenient = lenient;
+        self.mode = if lenient { Mode::Lenient } else { Mode::Strict };
         self
     }
 
@@ -99,11 +93,7 @@ impl Reader {
     ///
     /// If the document is invalid, unreadable or past a limit.
     pub fn read_file(&self, path: &Path, syntax: Syntax) -> Result<Parsed, ReadError> {
-        let name = path.display().to_string();
-        let base = file_locator(path).map_err(|error| unreadable(&name, &error))?;
-        self.clone()
-            .named(&name)
-            .read(self.bytes(path)?, &base, syntax)
+        self.read_all(self.input(path, syntax)?, Vec::new())
     }
 
     /// Reads `bytes`, gzipped or not, as the document at `base`.
@@ -117,11 +107,26 @@ impl Reader {
         base: &Locator<'_>,
         syntax: Syntax,
     ) -> Result<Parsed, ReadError> {
-        let _ = (bytes.into(), base, syntax);
-        Err(ReadError::Unreadable(Diagnostic::new(
-            "",
-            "the readers are not built yet",
-        )))
+        let file_name = base.as_str().rsplit('/').next().unwrap_or_default();
+        let input = Input {
+            name: self.name.as_deref().unwrap_or(file_name).to_owned(),
+            bytes: bytes.into(),
+            base: base.clone().into_owned(),
+            syntax,
+        };
+        self.read_all(input, Vec::new())
+    }
+
+    /// Reads `main` and merges `others` into it.
+    pub(crate) fn read_all(&self, main: Input, others: Vec<Input>) -> Result<Parsed, ReadError> {
+        let base = main.base.clone();
+        self.record(main, others, |load| {
+            Ok(Parsed {
+                map: load.finish()?,
+                base,
+                warnings: load.warnings(),
+            })
+        })
     }
 
     /// Reads an engine's dump of its model (XTM or JTM), doing none of the engine's work: locators
@@ -133,18 +138,55 @@ impl Reader {
         base: &Locator<'_>,
         syntax: Syntax,
     ) -> Result<Parsed, ReadError> {
-        self.read(bytes, base, syntax)
+        let mut reader = self.clone();
+        reader.mode = Mode::Dump;
+        reader.read(bytes, base, syntax)
+    }
+
+    /// What the file states before any merging, and the reifiers of the maps that it merges in:
+    /// the input for a second implementation of merging. Not part of the stable interface.
+    #[doc(hidden)]
+    pub fn read_unmerged(
+        &self,
+        path: &Path,
+        syntax: Syntax,
+    ) -> Result<(Unmerged, Vec<usize>), ReadError> {
+        self.record(self.input(path, syntax)?, Vec::new(), |load| {
+            let dropped = load.dropped_reifiers.iter().copied();
+            let dropped = dropped.map(unmerged::position).collect();
+            Ok((Unmerged::of(&load.builder), dropped))
+        })
+    }
+
+    /// The text of the XML document called `name`, unpacked and decoded.
+    pub(crate) fn xml_text(&self, bytes: Vec<u8>, name: &str) -> Result<String, ReadError> {
+        let bytes = self.limits.unpack(bytes, Position::default());
+        decode(bytes.map_err(|fault| about(name, fault))?, xml::ENCODING).map_err(|bad| {
+            ReadError::Rejected {
+                reason: Reason::Encoding,
+                diagnostic: Diagnostic::new(name, bad.message).at(&bad.text, bad.offset),
+            }
+        })
+    }
+
+    /// The file at `path`, with its own address as the base.
+    pub(crate) fn input(&self, path: &Path, syntax: Syntax) -> Result<Input, ReadError> {
+        let name = path.display().to_string();
+        let bytes = self.bytes(path)?;
+        let base = file_locator(path)
+            .map_err(|error| about(&name, unreadable("it", &error, Position::default())))?;
+        Ok(Input {
+            name,
+            bytes,
+            base,
+            syntax,
+        })
     }
 
     /// The bytes of the file at `path`, within the size limit.
     pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-        let size = file
-            .metadata()
-            .map_err(|error| unreadable(&name, &error))?
-            .len();
-        self.bytes_from(file, &name, size)
+        self.load(path, "it", Position::default())
+            .map_err(|fault| about(&path.display().to_string(), fault))
     }
 
     /// All of `source`, which is expected to hold `size` bytes, within the size limit.
@@ -154,32 +196,58 @@ impl Reader {
         name: &str,
         size: u64,
     ) -> Result<Vec<u8>, ReadError> {
-        self.limits.check_size(name, size)?;
+        self.load_from(source, size, "it", Position::default())
+            .map_err(|fault| about(name, fault))
+    }
+
+    /// The bytes of the file that is named at `at`.
+    pub(super) fn load(&self, path: &Path, name: &str, at: Position) -> fault::Result<Vec<u8>> {
+        let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+        let (size, file) = opened.map_err(|error| unreadable(name, &error, at))?;
+        self.load_from(file, size, name, at)
+    }
+
+    fn load_from(
+        &self,
+        source: impl Read,
+        size: u64,
+        name: &str,
+        at: Position,
+    ) -> fault::Result<Vec<u8>> {
+        self.limits.check_size(size, at)?;
         let mut bytes = Vec::with_capacity(size as usize);
         let mut source = source.take(self.limits.size.saturating_add(1));
         source
             .read_to_end(&mut bytes)
-            .map_err(|error| unreadable(name, &error))?;
-        self.limits.check_size(name, bytes.len() as u64)?;
+            .map_err(|error| unreadable(name, &error, at))?;
+        self.limits.check_size(bytes.len() as u64, at)?;
         Ok(bytes)
     }
-}
 
-impl Limits {
-    pub(super) fn check_size(&self, name: &str, size: u64) -> Result<(), ReadError> {
-        if size <= self.size {
-            return Ok(());
-        }
-        let message = format!(
-            "the document is larger than the limit of {} MiB",
-            self.size >> 20
-        );
-        Err(ReadError::Limit(
-            Diagnostic::new(name, message).with_help("--max-size raises the limit"),
-        ))
+    /// Feeds the documents to a builder, and has `finish` make the result of it.
+    fn record<T>(
+        &self,
+        main: Input,
+        others: Vec<Input>,
+        finish: impl FnOnce(&mut Load<'_>) -> fault::Result<T>,
+    ) -> Result<T, ReadError> {
+        let (arena, budget, name) = (Arena::new(), Budget::new(self.limits), main.name.clone());
+        let mut load = Load::new(self, &arena, &budget);
+        let mut inputs = [main].into_iter().chain(others);
+        inputs
+            .try_for_each(|input| load.read(&input.name, input.bytes, &input.base, input.syntax))
+            .and_then(|()| xtm::post_process(&mut load))
+            .and_then(|()| ltm::type_roles(&mut load))
+            .and_then(|()| finish(&mut load))
+            .map_err(|fault| load.error(fault, &name))
     }
 }
 
-fn unreadable(name: &str, error: &std::io::Error) -> ReadError {
-    ReadError::Unreadable(Diagnostic::new(name, format!("cannot be read: {error}")))
+fn unreadable(name: &str, error: &std::io::Error, at: Position) -> Fault {
+    at.unreadable(format!("cannot read {name}: {error}"))
+}
+
+/// A fault of a file as a whole.
+fn about(name: &str, fault: Fault) -> ReadError {
+    fault.into_error(|_, message| Diagnostic::new(name, message))
 }
