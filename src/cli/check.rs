@@ -118,6 +118,8 @@ impl Args {
                 "two engines would write their known failures to {}",
                 path.display()
             );
+            let folder = std::path::absolute(path)?.with_file_name("");
+            ensure!(folder.is_dir(), "cannot write the known failures: there is no folder {}", folder.display());
             taken.push(path);
         }
         Ok(lists)

@@ -14,10 +14,10 @@ use regex::{Captures, Regex};
 use super::Question;
 
 /// Files by their paths relative to the input's folder.
-pub(super) struct Companions<'a>(BTreeMap<&'a str, Cow<'a, [u8]>>);
+pub(crate) struct Companions<'a>(BTreeMap<&'a str, Cow<'a, [u8]>>);
 
 impl<'a> Companions<'a> {
-    pub(super) fn of(question: &'a Question<'_>) -> Self {
+    pub(crate) fn of(question: &'a Question<'_>) -> Self {
         let mut found = BTreeMap::new();
         let mut unsearched = vec![searchable(question.content)];
         while let Some(text) = unsearched.pop() {
@@ -39,7 +39,7 @@ impl<'a> Companions<'a> {
         Self(found)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.0.iter().map(|(name, content)| (*name, &**content))
     }
 }

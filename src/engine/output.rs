@@ -6,7 +6,7 @@ use super::{Emits, Output, Question, Response, Task, reference};
 use crate::syntax::{Reader, Syntax};
 
 /// `base` is the locator under which the engine read the input.
-pub(super) fn accept(
+pub(crate) fn accept(
     bytes: Vec<u8>,
     emits: Emits,
     question: &Question<'_>,

@@ -13,14 +13,14 @@ use crate::syntax::file_iri;
 const IMAGINARY_FOLDER: &str = "/cxtm/case";
 
 /// A staged input. Dropping it removes the folder.
-pub(super) struct Stage {
+pub(crate) struct Stage {
     folder: TempDir,
     path: String,
     base: String,
 }
 
 impl Stage {
-    pub(super) fn new<'a>(
+    pub(crate) fn new<'a>(
         parent: &Path,
         name: &str,
         content: &[u8],
@@ -42,12 +42,12 @@ impl Stage {
         Ok(Self { folder, path, base })
     }
 
-    pub(super) fn path(&self) -> &str {
+    pub(crate) fn path(&self) -> &str {
         &self.path
     }
 
     /// The input's `file:` IRI.
-    pub(super) fn base(&self) -> &str {
+    pub(crate) fn base(&self) -> &str {
         &self.base
     }
 
@@ -61,7 +61,7 @@ impl Stage {
         text.replace(iri, "").replace(&folder, "")
     }
 
-    pub(super) fn hide_in_response(&self, mut response: Response) -> Response {
+    pub(crate) fn hide_in_response(&self, mut response: Response) -> Response {
         if let Response::Rejected(super::Rejection { message, .. })
         | Response::Unsupported { message }
         | Response::Crashed { message }

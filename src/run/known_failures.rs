@@ -57,16 +57,12 @@ impl KnownFailures {
             .map(Path::to_owned)
             .or(config.known_failures_file.clone())
             .or_else(beside);
-        Self::new(config.name(), &config.known_failures)?.with_list(path)
-    }
-
-    /// Adds those in the list at `path`, which is empty until it has been written.
-    pub(crate) fn with_list(mut self, path: Option<PathBuf>) -> Result<Self> {
+        let mut known = Self::new(config.name(), &config.known_failures)?;
         if let Some(path) = &path {
-            self.listed = read(path)
+            known.listed = read(path)
                 .with_context(|| format!("cannot use the known failures in {}", path.display()))?;
         }
-        Ok(Self { path, ..self })
+        Ok(Self { path, ..known })
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -216,6 +212,7 @@ fn is_whole(kit: &Kit) -> bool {
     kit.ids().all(|id| kit.suite(id).is_ok())
 }
 
+/// A list is empty until it has been written.
 fn read(path: &Path) -> Result<List> {
     match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(List::default()),

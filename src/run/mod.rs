@@ -169,8 +169,7 @@ impl<'a> Plan<'a> {
         });
         Share {
             rows: signed(rows.collect(), config.name()),
-            // The rows give the cause. This fails the run even if all of them are excused.
-            error: (!interrupt::requested()).then(|| format!("{} was never asked", config.name())),
+            error: None,
             description,
         }
     }
@@ -186,6 +185,7 @@ impl<'a> Plan<'a> {
         let (mut engines, mut rows) = (Vec::new(), Vec::new());
         for share in shares {
             run.errors.extend(share.error);
+            run.errors.extend(unavailability(&share.rows));
             run.warnings.extend(dodged(&share.rows));
             engines.push(describe::describe_engine(share.description));
             rows.extend(share.rows);
@@ -279,6 +279,13 @@ fn signed(mut rows: Vec<Row>, engine: &str) -> Vec<Row> {
         engine.clone_into(&mut row.engine);
     }
     rows
+}
+
+/// No excuse covers an engine that could not be asked. The rows give the cause.
+fn unavailability(rows: &[Row]) -> Option<String> {
+    let mut unasked = rows.iter().filter(|row| row.response == Some(record::Response::Unavailable));
+    let engine = &unasked.next()?.engine;
+    Some(format!("{engine} could not be asked about {}", counted(1 + unasked.count(), "case")))
 }
 
 /// Warnings for the suites whose syntax an engine supports only when it suits it.

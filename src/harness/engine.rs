@@ -1,0 +1,175 @@
+//! The trait that a Rust engine implements, and how the runner asks through it.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use crate::engine::{self, Answer, Companions, Description, Question, Rejection, Stage, Task};
+
+/// An engine in the same process as the kit.
+///
+/// A panic fails one case. There is no time-out, since a thread cannot be stopped: run an engine
+/// that may hang as a command.
+pub trait Engine: Sync {
+    /// What reports call the engine.
+    fn name(&self) -> &str;
+
+    /// Reads one input. Several threads call this at once.
+    ///
+    /// # Errors
+    ///
+    /// If the engine could not do its job. That fails the case even if the input is invalid: only
+    /// [`Response::rejected`] is a rejection.
+    fn read(&self, input: &Input<'_>) -> Result<Response, Failure>;
+
+    /// The release under test, for reports.
+    fn version(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether the engine claims a syntax, such as `ctm`. The cases of others are untested.
+    fn claims(&self, syntax: &str) -> bool {
+        let _ = syntax;
+        true
+    }
+
+    /// What [`Response::accepted`] holds.
+    fn emits(&self) -> Emits {
+        Emits::Cxtm
+    }
+
+    /// Replaces the engine's data with a fixture, for the suites that have some. No input is
+    /// being read meanwhile.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot, as by default. The cases that need the fixture are then `cantTell`.
+    fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), Failure> {
+        let _ = content;
+        Err(format!("the engine does not implement `load_fixture`, so it cannot load {name}").into())
+    }
+}
+
+/// Any error of an engine's own.
+pub type Failure = Box<dyn std::error::Error>;
+
+/// What an engine gives for an input that it accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emits {
+    /// The canonical form, which is compared as bytes.
+    Cxtm,
+    /// The merged map as JTM, which the kit canonicalizes.
+    Jtm,
+    /// The merged map as XTM 2, which the kit canonicalizes.
+    Xtm,
+    /// A JSON value, which the kit canonicalizes.
+    Json,
+}
+
+/// One input. Nothing in it tells whether it is valid.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    syntax: &'a str,
+    path: &'a Path,
+    base: &'a str,
+    bytes: &'a [u8],
+}
+
+/// What an engine made of an input.
+#[derive(Clone, Debug)]
+pub struct Response(Result<Vec<u8>, Rejection>);
+
+impl<'a> Input<'a> {
+    /// The suite's syntax, such as `ctm` or `xtm21`.
+    pub fn syntax(&self) -> &'a str {
+        self.syntax
+    }
+
+    /// Where the input lies, in a scratch folder with the files that it includes.
+    pub fn path(&self) -> &'a Path {
+        self.path
+    }
+
+    /// The `file:` IRI of [`Self::path`], which is the base locator.
+    pub fn base(&self) -> &'a str {
+        self.base
+    }
+
+    /// The content of the file.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+}
+
+impl Response {
+    /// The input is valid, and this is the result. For TMCL the result is ignored.
+    pub fn accepted(output: impl Into<Vec<u8>>) -> Self {
+        Self(Ok(output.into()))
+    }
+
+    /// The input is invalid.
+    pub fn rejected(message: impl Display) -> Self {
+        Self(Err(Rejection { message: message.to_string(), ..Rejection::default() }))
+    }
+
+    /// The input is invalid, as this check found: `syntax`, `model`, TMCL's `violation`, and so on.
+    pub fn rejected_by(check: &str, message: impl Display) -> Self {
+        Self(Err(Rejection { message: message.to_string(), check: Some(check.to_owned()), http_status: None }))
+    }
+}
+
+/// A user's engine as the runner sees engines.
+pub(super) struct Linked<'a> {
+    engine: &'a dyn Engine,
+    description: Description,
+}
+
+impl<'a> Linked<'a> {
+    pub(super) fn new(engine: &'a dyn Engine) -> Self {
+        let mut description = Description::in_process(engine.name());
+        description.identity.version = engine.version().map(str::to_owned);
+        description.identity.language = Some("Rust".to_owned());
+        description.emits = match engine.emits() {
+            Emits::Cxtm => engine::Emits::Cxtm,
+            Emits::Jtm => engine::Emits::Jtm,
+            Emits::Xtm => engine::Emits::Xtm,
+            Emits::Json => engine::Emits::Json,
+        };
+        Self { engine, description }
+    }
+
+    fn respond(&self, question: &Question<'_>, stage: &Stage) -> engine::Response {
+        let input = Input { syntax: question.syntax, path: Path::new(stage.path()), base: stage.base(), bytes: question.content };
+        engine::catch_panic(|| match self.engine.read(&input) {
+            Ok(Response(Ok(output))) => engine::accept(output, self.description.emits, question, stage.base()),
+            Ok(Response(Err(rejection))) => engine::Response::Rejected(rejection),
+            Err(failure) => engine::Response::Crashed { message: failure.to_string() },
+        })
+    }
+}
+
+impl engine::Engine for Linked<'_> {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn declines(&self, syntax: &str, task: Task) -> Option<String> {
+        if task == Task::Request {
+            return Some("request cases need an HTTP engine".to_owned());
+        }
+        (!self.engine.claims(syntax)).then(|| format!("the engine does not claim the syntax {syntax}"))
+    }
+
+    fn ask(&self, question: &Question<'_>) -> Answer {
+        let companions = Companions::of(question);
+        let response = match Stage::new(&std::env::temp_dir(), question.name, question.content, companions.iter()) {
+            Ok(stage) => stage.hide_in_response(self.respond(question, &stage)),
+            Err(error) => engine::Response::Unavailable { cause: format!("cannot stage an input: {}", error.kind()) },
+        };
+        response.into()
+    }
+
+    fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), engine::Unavailable> {
+        self.engine.load_fixture(name, content).map_err(|failure| engine::Unavailable(failure.to_string()))
+    }
+}

@@ -1,0 +1,210 @@
+//! Runs the suites against a Rust engine from `cargo test`.
+//!
+//! Implement [`Engine`], and give it to a [`Check`]. The verdicts are those of `cxtm check`.
+//!
+//! ```
+//! use cxtm::harness::{Check, Engine, Failure, Input, Response};
+//! use cxtm::syntax::{Reader, Syntax};
+//!
+//! struct MyEngine;
+//!
+//! impl Engine for MyEngine {
+//!     fn name(&self) -> &str {
+//!         "my-engine"
+//!     }
+//!
+//!     fn read(&self, input: &Input<'_>) -> Result<Response, Failure> {
+//!         // The kit's own reader stands in for yours here.
+//!         match Reader::new().read_file(input.path(), Syntax::Ctm) {
+//!             Ok(parsed) => {
+//!                 let cxtm = parsed.map.canonicalize(&parsed.base).to_bytes();
+//!                 Ok(Response::accepted(cxtm))
+//!             }
+//!             Err(error) if error.reason().is_some() => Ok(Response::rejected(error)),
+//!             Err(error) => Err(error.into()),
+//!         }
+//!     }
+//! }
+//!
+//! Check::new().suite("ctm").run(&MyEngine)?.assert_passed();
+//! # Ok::<(), cxtm::harness::Error>(())
+//! ```
+
+mod engine;
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+pub use crate::record::Outcome;
+pub use engine::{Emits, Engine, Failure, Input, Response};
+
+use crate::record::Record;
+use crate::report::Reports;
+use crate::run::{Conclusion, Console, KnownFailures, Plan, Verbosity};
+use crate::suite::{Kit, Pattern, Selection};
+use crate::text::one_line;
+
+/// Which cases to run, and what to do with the results. The methods are the options of
+/// `cxtm check`, and those that add to a list can be called again.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Check {
+    root: Option<PathBuf>,
+    suites: Vec<String>,
+    cases: Vec<String>,
+    skips: Vec<String>,
+    tags: Vec<String>,
+    known_failures: Vec<(String, String)>,
+    reports: Vec<String>,
+    jobs: Option<NonZeroUsize>,
+}
+
+/// The results of a run. It displays as `cxtm check` prints them.
+#[derive(Clone, Debug)]
+#[must_use = "a run fails no test until `assert_passed` is called"]
+pub struct Summary(Record);
+
+/// Why a check could not be run, or its reports not written.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Check {
+    /// A check of every case in the built-in suites.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses the suites in this folder.
+    pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.root = Some(folder.into());
+        self
+    }
+
+    /// Runs this suite, and no others but those named likewise.
+    pub fn suite(mut self, id: &str) -> Self {
+        self.suites.push(id.to_owned());
+        self
+    }
+
+    /// Runs only the cases whose id or file name matches.
+    pub fn case(mut self, glob: &str) -> Self {
+        self.cases.push(glob.to_owned());
+        self
+    }
+
+    /// Runs only the cases with this tag.
+    pub fn tag(mut self, tag: &str) -> Self {
+        self.tags.push(tag.to_owned());
+        self
+    }
+
+    /// Reports the cases whose id or file name matches as untested.
+    pub fn skip(mut self, glob: &str) -> Self {
+        self.skips.push(glob.to_owned());
+        self
+    }
+
+    /// Lets the matching cases fail. The run fails if one of them passes, or none matches.
+    pub fn known_failure(mut self, glob: &str, reason: &str) -> Self {
+        self.known_failures.push((glob.to_owned(), reason.to_owned()));
+        self
+    }
+
+    /// Writes a report in one of the formats of `--report`, such as `junit` or `html`.
+    pub fn report(mut self, format: &str, path: impl AsRef<Path>) -> Self {
+        self.reports.push(format!("--report={format}={}", path.as_ref().display()));
+        self
+    }
+
+    /// Runs at most this many cases at once; by default, one for each processor.
+    pub fn jobs(mut self, jobs: NonZeroUsize) -> Self {
+        self.jobs = Some(jobs);
+        self
+    }
+
+    /// Asks the engine about every selected case, and writes the reports.
+    ///
+    /// # Errors
+    ///
+    /// If a suite cannot be loaded, nothing is selected, or a report cannot be written. Cases that
+    /// fail are not errors: see [`Summary::assert_passed`].
+    pub fn run(&self, engine: &dyn Engine) -> Result<Summary, Error> {
+        self.record(engine).map(Summary).map_err(|error| Error(format!("{error:#}")))
+    }
+
+    fn record(&self, engine: &dyn Engine) -> anyhow::Result<Record> {
+        let patterns = |globs: &[String]| globs.iter().map(|glob| glob.parse()).collect::<Result<Vec<Pattern>, _>>();
+        let selection = Selection {
+            suites: self.suites.clone(),
+            cases: patterns(&self.cases)?,
+            skips: patterns(&self.skips)?,
+            tags: self.tags.clone(),
+            shard: None,
+        };
+        let kit = Kit::open(self.root.as_deref())?;
+        let mut plan = Plan::new(&kit, selection)?;
+        plan.jobs = self.jobs;
+        let known_failures = KnownFailures::new(engine.name(), &self.known_failures)?;
+        let reports = self.reports()?;
+        reports.check()?;
+
+        let mut record = plan.run_started(&engine::Linked::new(engine));
+        known_failures.apply(&kit, &mut record);
+        reports.write(&record)?;
+        Ok(record)
+    }
+
+    fn reports(&self) -> anyhow::Result<Reports> {
+        let command = <Reports as clap::Args>::augment_args(clap::Command::new("cxtm").no_binary_name(true));
+        let matches = command.try_get_matches_from(&self.reports).context("a report cannot be written")?;
+        Ok(clap::FromArgMatches::from_arg_matches(&matches)?)
+    }
+}
+
+impl Summary {
+    /// Whether `cxtm check` would exit with 0: something was tested, and nothing failed or could
+    /// not be told, apart from known failures and disputed cases.
+    pub fn passed(&self) -> bool {
+        Conclusion::of(&self.0) == Conclusion::Passed
+    }
+
+    /// Fails the calling test unless the run [passed](Self::passed).
+    ///
+    /// # Panics
+    ///
+    /// If it did not, with every failure explained.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        assert!(self.passed(), "\n{self}");
+    }
+
+    /// How many cases had this outcome.
+    pub fn count(&self, outcome: Outcome) -> usize {
+        self.0.totals.count(outcome)
+    }
+
+    /// The id and the outcome of each case, in order.
+    pub fn outcomes(&self) -> impl Iterator<Item = (&str, Outcome)> {
+        self.0.cases.iter().map(|row| (row.id.as_str(), row.outcome))
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let console = Console { verbosity: Verbosity::Normal, byte_diff: false, repeat: &|_| None };
+        let (mut details, mut totals) = (Vec::new(), Vec::new());
+        console.write_details(&mut details, &self.0).map_err(|_| fmt::Error)?;
+        console.write_totals(&mut totals, &self.0).map_err(|_| fmt::Error)?;
+        let plain = |text: &[u8]| anstream::adapter::strip_str(&String::from_utf8_lossy(text)).to_string();
+        f.write_str(&plain(&details))?;
+        for run in &self.0.runs {
+            run.warnings.iter().try_for_each(|text| writeln!(f, "warning: {}", one_line(text)))?;
+            run.errors.iter().try_for_each(|text| writeln!(f, "error: {}", one_line(text)))?;
+        }
+        f.write_str(plain(&totals).trim_end())
+    }
+}

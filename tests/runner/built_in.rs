@@ -1,0 +1,54 @@
+//! The kit's own suites.
+
+use crate::support::{Tree, checkout};
+
+#[test]
+fn they_have_no_lint() {
+    Tree::empty().cxtm("lint").exits(0).says("of 9 suites");
+}
+
+#[test]
+fn the_reference_engine_passes_every_case_for_the_reason_in_its_row() {
+    let run = Tree::empty().cxtm("check --verbose --report json=run.json");
+    assert_eq!(run.digests().len(), 9);
+    for row in run.rows() {
+        assert_eq!(row["outcome"], "passed", "{row:#}");
+        assert_eq!(row["kind"] == "invalid", row["reason"].is_string(), "{row:#}");
+        assert_eq!(row["check"], row["reason"], "{row:#}");
+    }
+    run.exits(0);
+}
+
+#[test]
+fn their_digests_are_the_same_embedded_exported_and_checked_out() {
+    let tree = Tree::empty();
+    tree.cxtm("export out").exits(0);
+    tree.cxtm("lint --root out").exits(0);
+    let skim = |root: &str| tree.cxtm(&format!("check --skip '*' --report json=run.json {root}"));
+    let embedded = skim("");
+    for root in ["out".to_owned(), checkout("")] {
+        let on_disk = skim(&format!("--root {root}"));
+        assert_eq!(on_disk.record["suites"], embedded.record["suites"], "{root}");
+        assert!(on_disk.rows() == embedded.rows(), "{root}");
+    }
+}
+
+#[test]
+fn one_changed_byte_or_an_invalid_case_made_valid_fails_and_is_named() {
+    let tree = Tree::empty();
+    tree.cxtm("export . ctm").exits(0);
+    let run = tree.cxtm("check --root . --report json=run.json");
+    let agreed = |kind| {
+        let row = run.exits(0).rows().iter().find(|row| row["kind"] == kind && row["disputed"] != true);
+        row.unwrap()["id"].as_str().unwrap()
+    };
+    let (valid, invalid) = (agreed("valid"), agreed("invalid"));
+
+    let path = format!("{}.cxtm", valid.replace("/in/", "/baseline/"));
+    let baseline = tree.read(&path);
+    tree.write(&path, baseline.replacen('1', "2", 1));
+    tree.cxtm("check --root .").exits(1).says(&format!("failed {valid}\n")).says(" 1 failed");
+
+    tree.write(&path, baseline).write(invalid, tree.read(valid));
+    tree.cxtm("check --root .").exits(1).says(&format!("failed {invalid}\n")).says(" 1 failed");
+}
