@@ -1,6 +1,6 @@
 //! `cxtm bless`: writes baselines from what an engine gives.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
-use crate::engine::{self, Response, interrupt};
+use crate::engine::{self, Answer, Response, interrupt};
 use crate::explain::byte_diff;
 use crate::run::schedule::{self, Job};
 use crate::run::{self, Expectation};
@@ -39,10 +39,10 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status> {
     let kit = Kit::open(Some(&args.root))?;
     let jobs = args.jobs(&kit)?;
-    let responses = args.responses(&jobs)?;
+    let answers = args.answers(&jobs)?;
     let mut out = anstream::stdout().lock();
     let (mut changed, mut refused) = (0, 0);
-    for ((suite, case), response) in jobs.into_iter().zip(responses) {
+    for ((suite, case), Answer { response, stderr }) in jobs.into_iter().zip(answers) {
         let new = match baseline_from(suite, case, response) {
             Ok(new) => new,
             Err(error) => {
@@ -53,6 +53,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
                     one_line(&case.id),
                     printable(&error.to_string())
                 )?;
+                write_indented(&mut out, &stderr)?;
                 continue;
             }
         };
@@ -78,9 +79,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
                 || String::from_utf8_lossy(&new).into_owned(),
                 |old| byte_diff(&old, &new),
             );
-            shown
-                .lines()
-                .try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
+            write_indented(&mut out, &shown)?;
         }
     }
     let done = if args.dry_run { "to write" } else { "written" };
@@ -130,20 +129,20 @@ impl Args {
         Ok(jobs)
     }
 
-    fn responses(&self, jobs: &[Job<'_>]) -> Result<Vec<Response>> {
+    fn answers(&self, jobs: &[Job<'_>]) -> Result<Vec<Answer>> {
         let config = self.engine.config()?;
         if jobs.is_empty() {
             return Ok(Vec::new());
         }
         let mut engine = engine::start(&config)?;
-        let responses = schedule::each(
+        let answers = schedule::each(
             &*engine,
             jobs,
             run::threads(None, config.jobs),
             |suite, case, obstacle| {
                 let declined = engine.declines(&suite.manifest.syntax, suite.task());
                 let declined = declined.map(|message| Response::Unsupported { message });
-                run::respond(&*engine, suite, case, declined.or(obstacle))
+                run::answer(&*engine, suite, case, declined.or(obstacle))
             },
         );
         engine.stop()?;
@@ -151,13 +150,12 @@ impl Args {
             !interrupt::requested(),
             "interrupted; no baseline was written"
         );
-        if let Some(Response::Unavailable { cause }) = responses
-            .iter()
-            .find(|it| matches!(it, Response::Unavailable { .. }))
-        {
-            bail!("{cause}");
+        for answer in &answers {
+            if let Response::Unavailable { cause } = &answer.response {
+                bail!("{cause}");
+            }
         }
-        Ok(responses)
+        Ok(answers)
     }
 }
 
@@ -172,4 +170,9 @@ fn baseline_from(suite: &Suite, case: &Case, response: Response) -> Result<Vec<u
     let baseline = model.canonicalize(output, &case.compared)?;
     ensure!(!baseline.is_empty(), "the engine printed nothing");
     Ok(baseline)
+}
+
+fn write_indented(out: &mut dyn Write, text: &str) -> io::Result<()> {
+    text.lines()
+        .try_for_each(|line| writeln!(out, "    {}", printable(line)))
 }

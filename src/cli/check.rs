@@ -119,7 +119,11 @@ impl Args {
                 path.display()
             );
             let folder = std::path::absolute(path)?.with_file_name("");
-            ensure!(folder.is_dir(), "cannot write the known failures: there is no folder {}", folder.display());
+            ensure!(
+                folder.is_dir(),
+                "cannot write the known failures: there is no folder {}",
+                folder.display()
+            );
             taken.push(path);
         }
         Ok(lists)

@@ -45,7 +45,10 @@ pub trait Engine: Sync {
     /// If it cannot, as by default. The cases that need the fixture are then `cantTell`.
     fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), Failure> {
         let _ = content;
-        Err(format!("the engine does not implement `load_fixture`, so it cannot load {name}").into())
+        Err(
+            format!("the engine does not implement `load_fixture`, so it cannot load {name}")
+                .into(),
+        )
     }
 }
 
@@ -109,12 +112,19 @@ impl Response {
 
     /// The input is invalid.
     pub fn rejected(message: impl Display) -> Self {
-        Self(Err(Rejection { message: message.to_string(), ..Rejection::default() }))
+        Self(Err(Rejection {
+            message: message.to_string(),
+            ..Rejection::default()
+        }))
     }
 
     /// The input is invalid, as this check found: `syntax`, `model`, TMCL's `violation`, and so on.
     pub fn rejected_by(check: &str, message: impl Display) -> Self {
-        Self(Err(Rejection { message: message.to_string(), check: Some(check.to_owned()), http_status: None }))
+        Self(Err(Rejection {
+            message: message.to_string(),
+            check: Some(check.to_owned()),
+            http_status: None,
+        }))
     }
 }
 
@@ -135,15 +145,27 @@ impl<'a> Linked<'a> {
             Emits::Xtm => engine::Emits::Xtm,
             Emits::Json => engine::Emits::Json,
         };
-        Self { engine, description }
+        Self {
+            engine,
+            description,
+        }
     }
 
     fn respond(&self, question: &Question<'_>, stage: &Stage) -> engine::Response {
-        let input = Input { syntax: question.syntax, path: Path::new(stage.path()), base: stage.base(), bytes: question.content };
+        let input = Input {
+            syntax: question.syntax,
+            path: Path::new(stage.path()),
+            base: stage.base(),
+            bytes: question.content,
+        };
         engine::catch_panic(|| match self.engine.read(&input) {
-            Ok(Response(Ok(output))) => engine::accept(output, self.description.emits, question, stage.base()),
+            Ok(Response(Ok(output))) => {
+                engine::accept(output, self.description.emits, question, stage.base())
+            }
             Ok(Response(Err(rejection))) => engine::Response::Rejected(rejection),
-            Err(failure) => engine::Response::Crashed { message: failure.to_string() },
+            Err(failure) => engine::Response::Crashed {
+                message: failure.to_string(),
+            },
         })
     }
 }
@@ -157,19 +179,29 @@ impl engine::Engine for Linked<'_> {
         if task == Task::Request {
             return Some("request cases need an HTTP engine".to_owned());
         }
-        (!self.engine.claims(syntax)).then(|| format!("the engine does not claim the syntax {syntax}"))
+        (!self.engine.claims(syntax))
+            .then(|| format!("the engine does not claim the syntax {syntax}"))
     }
 
     fn ask(&self, question: &Question<'_>) -> Answer {
         let companions = Companions::of(question);
-        let response = match Stage::new(&std::env::temp_dir(), question.name, question.content, companions.iter()) {
+        let response = match Stage::new(
+            &std::env::temp_dir(),
+            question.name,
+            question.content,
+            companions.iter(),
+        ) {
             Ok(stage) => stage.hide_in_response(self.respond(question, &stage)),
-            Err(error) => engine::Response::Unavailable { cause: format!("cannot stage an input: {}", error.kind()) },
+            Err(error) => engine::Response::Unavailable {
+                cause: format!("cannot stage an input: {}", error.kind()),
+            },
         };
         response.into()
     }
 
     fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), engine::Unavailable> {
-        self.engine.load_fixture(name, content).map_err(|failure| engine::Unavailable(failure.to_string()))
+        self.engine
+            .load_fixture(name, content)
+            .map_err(|failure| engine::Unavailable(failure.to_string()))
     }
 }

@@ -110,13 +110,15 @@ impl Check {
 
     /// Lets the matching cases fail. The run fails if one of them passes, or none matches.
     pub fn known_failure(mut self, glob: &str, reason: &str) -> Self {
-        self.known_failures.push((glob.to_owned(), reason.to_owned()));
+        self.known_failures
+            .push((glob.to_owned(), reason.to_owned()));
         self
     }
 
     /// Writes a report in one of the formats of `--report`, such as `junit` or `html`.
     pub fn report(mut self, format: &str, path: impl AsRef<Path>) -> Self {
-        self.reports.push(format!("--report={format}={}", path.as_ref().display()));
+        self.reports
+            .push(format!("--report={format}={}", path.as_ref().display()));
         self
     }
 
@@ -133,11 +135,18 @@ impl Check {
     /// If a suite cannot be loaded, nothing is selected, or a report cannot be written. Cases that
     /// fail are not errors: see [`Summary::assert_passed`].
     pub fn run(&self, engine: &dyn Engine) -> Result<Summary, Error> {
-        self.record(engine).map(Summary).map_err(|error| Error(format!("{error:#}")))
+        self.record(engine)
+            .map(Summary)
+            .map_err(|error| Error(format!("{error:#}")))
     }
 
     fn record(&self, engine: &dyn Engine) -> anyhow::Result<Record> {
-        let patterns = |globs: &[String]| globs.iter().map(|glob| glob.parse()).collect::<Result<Vec<Pattern>, _>>();
+        let patterns = |globs: &[String]| {
+            globs
+                .iter()
+                .map(|glob| glob.parse())
+                .collect::<Result<Vec<Pattern>, _>>()
+        };
         let selection = Selection {
             suites: self.suites.clone(),
             cases: patterns(&self.cases)?,
@@ -159,8 +168,11 @@ impl Check {
     }
 
     fn reports(&self) -> anyhow::Result<Reports> {
-        let command = <Reports as clap::Args>::augment_args(clap::Command::new("cxtm").no_binary_name(true));
-        let matches = command.try_get_matches_from(&self.reports).context("a report cannot be written")?;
+        let command =
+            <Reports as clap::Args>::augment_args(clap::Command::new("cxtm").no_binary_name(true));
+        let matches = command
+            .try_get_matches_from(&self.reports)
+            .context("a report cannot be written")?;
         Ok(clap::FromArgMatches::from_arg_matches(&matches)?)
     }
 }
@@ -189,21 +201,37 @@ impl Summary {
 
     /// The id and the outcome of each case, in order.
     pub fn outcomes(&self) -> impl Iterator<Item = (&str, Outcome)> {
-        self.0.cases.iter().map(|row| (row.id.as_str(), row.outcome))
+        self.0
+            .cases
+            .iter()
+            .map(|row| (row.id.as_str(), row.outcome))
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let console = Console { verbosity: Verbosity::Normal, byte_diff: false, repeat: &|_| None };
+        let console = Console {
+            verbosity: Verbosity::Normal,
+            byte_diff: false,
+            repeat: &|_| None,
+        };
         let (mut details, mut totals) = (Vec::new(), Vec::new());
-        console.write_details(&mut details, &self.0).map_err(|_| fmt::Error)?;
-        console.write_totals(&mut totals, &self.0).map_err(|_| fmt::Error)?;
-        let plain = |text: &[u8]| anstream::adapter::strip_str(&String::from_utf8_lossy(text)).to_string();
+        console
+            .write_details(&mut details, &self.0)
+            .map_err(|_| fmt::Error)?;
+        console
+            .write_totals(&mut totals, &self.0)
+            .map_err(|_| fmt::Error)?;
+        let plain =
+            |text: &[u8]| anstream::adapter::strip_str(&String::from_utf8_lossy(text)).to_string();
         f.write_str(&plain(&details))?;
         for run in &self.0.runs {
-            run.warnings.iter().try_for_each(|text| writeln!(f, "warning: {}", one_line(text)))?;
-            run.errors.iter().try_for_each(|text| writeln!(f, "error: {}", one_line(text)))?;
+            run.warnings
+                .iter()
+                .try_for_each(|text| writeln!(f, "warning: {}", one_line(text)))?;
+            run.errors
+                .iter()
+                .try_for_each(|text| writeln!(f, "error: {}", one_line(text)))?;
         }
         f.write_str(plain(&totals).trim_end())
     }

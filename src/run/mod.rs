@@ -23,7 +23,7 @@ pub(crate) use known_failures::KnownFailures;
 pub(crate) use trial::judge;
 pub(crate) use verdict::{Expectation, Verdict, verdict};
 
-use crate::engine::{self, Config, Description, Engine, Response, Unavailable, interrupt};
+use crate::engine::{self, Answer, Config, Description, Engine, Response, Unavailable, interrupt};
 use crate::record::{self, Outcome, Record, Row, Run, Totals};
 use crate::suite::{Case, Kit, Selected, Selection, Suite};
 use crate::text::counted;
@@ -260,18 +260,20 @@ pub(crate) fn threads(asked: Option<NonZeroUsize>, allowed: Option<usize>) -> us
 }
 
 /// What the engine says to a case, whatever the case expects.
-pub(crate) fn respond(
+pub(crate) fn answer(
     engine: &dyn Engine,
     suite: &Suite,
     case: &Case,
     obstacle: Option<Response>,
-) -> Response {
-    obstacle.unwrap_or_else(|| match case.input() {
-        Ok(input) => engine.ask(&suite.question(case, &input.bytes)).response,
-        Err(error) => Response::BrokenCase {
+) -> Answer {
+    match (obstacle, case.input()) {
+        (Some(response), _) => response.into(),
+        (None, Ok(input)) => engine.ask(&suite.question(case, &input.bytes)),
+        (None, Err(error)) => Response::BrokenCase {
             message: error.to_string(),
-        },
-    })
+        }
+        .into(),
+    }
 }
 
 fn signed(mut rows: Vec<Row>, engine: &str) -> Vec<Row> {
@@ -283,9 +285,14 @@ fn signed(mut rows: Vec<Row>, engine: &str) -> Vec<Row> {
 
 /// No excuse covers an engine that could not be asked. The rows give the cause.
 fn unavailability(rows: &[Row]) -> Option<String> {
-    let mut unasked = rows.iter().filter(|row| row.response == Some(record::Response::Unavailable));
+    let mut unasked = rows
+        .iter()
+        .filter(|row| row.response == Some(record::Response::Unavailable));
     let engine = &unasked.next()?.engine;
-    Some(format!("{engine} could not be asked about {}", counted(1 + unasked.count(), "case")))
+    Some(format!(
+        "{engine} could not be asked about {}",
+        counted(1 + unasked.count(), "case")
+    ))
 }
 
 /// Warnings for the suites whose syntax an engine supports only when it suits it.

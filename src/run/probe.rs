@@ -45,7 +45,7 @@ fn probe(engine: &dyn Engine, suite: &Suite, selection: &Selection, rows: &[Row]
     candidates.sort_by_key(|case| (selection.skip(case).is_some(), case.mutates, case.disputed));
     let responses = candidates.into_iter().flat_map(|case| {
         schedule::each(engine, &[(suite, case)], 1, |suite, case, obstacle| {
-            super::respond(engine, suite, case, obstacle)
+            super::answer(engine, suite, case, obstacle).response
         })
     });
     let mut silences = 0;

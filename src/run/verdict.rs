@@ -137,8 +137,19 @@ fn compare(baseline: &[u8], output: Vec<u8>, model: Model) -> Verdict {
     }
 }
 
-/// Any result will do, but an engine that says it prints JSON must print JSON.
+/// Any result will do, but a redirect is none, and an engine that emits JSON must print JSON.
 fn accept(output: Output, model: Model) -> Verdict {
+    if let Output::Json {
+        http_status: Some(status),
+        ..
+    } = output
+        && !(200..300).contains(&status)
+    {
+        return Verdict::new(
+            Outcome::Failed,
+            &format!("answered with status {status}, which is not acceptance"),
+        );
+    }
     if matches!(
         output,
         Output::Json {
@@ -269,6 +280,20 @@ mod tests {
                 outcome(rejection(expected), &rejected(found), model),
                 result,
                 "{expected:?} {found:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_redirect_does_not_pass_a_smoke_case() {
+        for (status, result) in [(204, Passed), (302, Failed)] {
+            let response = Response::Accepted(Output::Json {
+                json: Vec::new(),
+                http_status: Some(status),
+            });
+            assert_eq!(
+                outcome(Expectation::Acceptance, &response, Model::Value),
+                result
             );
         }
     }

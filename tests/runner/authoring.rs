@@ -8,11 +8,24 @@ const BASELINE: &str = "baseline/toy/first.toy.cxtm";
 #[test]
 fn bless_shows_and_writes_only_what_is_missing() {
     let tree = Tree::toy();
-    tree.write("in/toy/new.toy", "fresh\n").write("in/toy/first.toy", "changed\n");
-    tree.cxtm(&format!("{BLESS} --dry-run")).exits(0).says("would write").says("    fresh");
+    tree.write("in/toy/new.toy", "fresh\n")
+        .write("in/toy/first.toy", "changed\n");
+    tree.cxtm(&format!("{BLESS} --dry-run"))
+        .exits(0)
+        .says("would write")
+        .says("    fresh");
     assert!(!tree.path("baseline/toy/new.toy.cxtm").exists());
-    tree.cxtm(BLESS).exits(0).says("    fresh").says("1 baseline written");
-    assert_eq!((&*tree.read("baseline/toy/new.toy.cxtm"), &*tree.read(BASELINE)), ("fresh\n", "first\n"));
+    tree.cxtm(BLESS)
+        .exits(0)
+        .says("    fresh")
+        .says("1 baseline written");
+    assert_eq!(
+        (
+            &*tree.read("baseline/toy/new.toy.cxtm"),
+            &*tree.read(BASELINE)
+        ),
+        ("fresh\n", "first\n")
+    );
 }
 
 #[test]
@@ -20,8 +33,12 @@ fn a_baseline_is_replaced_only_when_its_case_is_named_and_never_in_ci() {
     let tree = Tree::toy();
     tree.write("in/toy/first.toy", "changed\n");
     let named = format!("{BLESS} --case toy/in/first.toy");
-    tree.cxtm(&format!("{BLESS} --case 'first.*'")).exits(0).says("0 baselines written");
-    tree.run(tree.command(&named).env("CI", "true")).exits(2).says("CI is set");
+    tree.cxtm(&format!("{BLESS} --case 'first.*'"))
+        .exits(0)
+        .says("0 baselines written");
+    tree.run(tree.command(&named).env("CI", "true"))
+        .exits(2)
+        .says("CI is set");
     assert_eq!(tree.read(BASELINE), "first\n");
     tree.cxtm(&named).exits(0).says("-first").says("+changed");
     assert_eq!(tree.read(BASELINE), "changed\n");
@@ -31,7 +48,10 @@ fn a_baseline_is_replaced_only_when_its_case_is_named_and_never_in_ci() {
 fn what_the_engine_does_not_accept_is_not_blessed() {
     for script in ["echo partial; exit 1", "exit 65", "exit 69", "true"] {
         let tree = Tree::toy();
-        tree.engine(script).cxtm(&format!("{BLESS} --case first.toy")).exits(1).says("cannot bless");
+        tree.engine(script)
+            .cxtm(&format!("{BLESS} --case first.toy"))
+            .exits(1)
+            .says("cannot bless");
         assert_eq!(tree.read(BASELINE), "first\n");
     }
 }
@@ -47,25 +67,72 @@ fn bless_writes_nothing_outside_the_tree() {
 
 #[test]
 fn lint_finds_each_kind_of_mistake() {
-    let list = |more: &str| format!("case,description,tags,reason,mutates\nfirst.toy,One.,red\nthird.toy,Three.\n{more}");
+    let list = |more: &str| {
+        format!(
+            "case,description,tags,reason,mutates\nfirst.toy,One.,red\nthird.toy,Three.\n{more}"
+        )
+    };
     let clean = list("second.toy,Two.\n");
     for (file, content, finding) in [
-        ("suites/toy.csv", list("second.toy,Two.\ngone.toy,Gone."), "toy.csv:5: gone.toy has no file"),
+        (
+            "suites/toy.csv",
+            list("second.toy,Two.\ngone.toy,Gone."),
+            "toy.csv:5: gone.toy has no file",
+        ),
         ("suites/toy.csv", list(""), "in/toy/second.toy has no row"),
-        ("suites/toy.csv", list("second.toy, "), "toy.csv:4: second.toy has an empty description"),
-        ("suites/toy.csv", list("second.toy,Two.,rde"), "unknown tag `rde`"),
-        ("suites/toy.csv", list("second.toy,Two.,,syntax"), "has a `reason`, but is not invalid"),
-        ("suites/toy.csv", list("second.toy,Two.,,,yes"), "has no fixture to load"),
-        ("baseline/toy/old.toy.cxtm", String::new(), "old.toy.cxtm is an orphan"),
+        (
+            "suites/toy.csv",
+            list("second.toy, "),
+            "toy.csv:4: second.toy has an empty description",
+        ),
+        (
+            "suites/toy.csv",
+            list("second.toy,Two.,rde"),
+            "unknown tag `rde`",
+        ),
+        (
+            "suites/toy.csv",
+            list("second.toy,Two.,,syntax"),
+            "has a `reason`, but is not invalid",
+        ),
+        (
+            "suites/toy.csv",
+            list("second.toy,Two.,,,yes"),
+            "has no fixture to load",
+        ),
+        (
+            "baseline/toy/old.toy.cxtm",
+            String::new(),
+            "old.toy.cxtm is an orphan",
+        ),
         (BASELINE, String::new(), "has an empty baseline"),
-        ("in/toy/second.toy", "first\n".to_owned(), "second.toy is a duplicate of in/toy/first.toy"),
-        ("invalid/toy/fourth.tyo", String::new(), "fourth.tyo has no row"),
+        (
+            "in/toy/second.toy",
+            "first\n".to_owned(),
+            "second.toy is a duplicate of in/toy/first.toy",
+        ),
+        (
+            "invalid/toy/fourth.tyo",
+            String::new(),
+            "fourth.tyo has no row",
+        ),
     ] {
         let tree = Tree::toy();
-        tree.write("suites/tags.txt", "# Colours\nred  like a rose\n").write("suites/toy.csv", &clean);
-        tree.cxtm("lint --root .").exits(0).says("0 problems in 3 cases");
-        tree.write(file, content).cxtm("lint --root .").exits(1).says(finding).says("1 problem in");
+        tree.write("suites/tags.txt", "# Colours\nred  like a rose\n")
+            .write("suites/toy.csv", &clean);
+        tree.cxtm("lint --root .")
+            .exits(0)
+            .says("0 problems in 3 cases");
+        tree.write(file, content)
+            .cxtm("lint --root .")
+            .exits(1)
+            .says(finding)
+            .says("1 problem in");
     }
     let tree = Tree::toy();
-    tree.remove(BASELINE).cxtm("lint --root .").exits(1).says("has no baseline").says("toy.csv is missing");
+    tree.remove(BASELINE)
+        .cxtm("lint --root .")
+        .exits(1)
+        .says("has no baseline")
+        .says("toy.csv is missing");
 }

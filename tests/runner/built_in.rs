@@ -13,7 +13,11 @@ fn the_reference_engine_passes_every_case_for_the_reason_in_its_row() {
     assert_eq!(run.digests().len(), 9);
     for row in run.rows() {
         assert_eq!(row["outcome"], "passed", "{row:#}");
-        assert_eq!(row["kind"] == "invalid", row["reason"].is_string(), "{row:#}");
+        assert_eq!(
+            row["kind"] == "invalid",
+            row["reason"].is_string(),
+            "{row:#}"
+        );
         assert_eq!(row["check"], row["reason"], "{row:#}");
     }
     run.exits(0);
@@ -28,7 +32,10 @@ fn their_digests_are_the_same_embedded_exported_and_checked_out() {
     let embedded = skim("");
     for root in ["out".to_owned(), checkout("")] {
         let on_disk = skim(&format!("--root {root}"));
-        assert_eq!(on_disk.record["suites"], embedded.record["suites"], "{root}");
+        assert_eq!(
+            on_disk.record["suites"], embedded.record["suites"],
+            "{root}"
+        );
         assert!(on_disk.rows() == embedded.rows(), "{root}");
     }
 }
@@ -39,7 +46,11 @@ fn one_changed_byte_or_an_invalid_case_made_valid_fails_and_is_named() {
     tree.cxtm("export . ctm").exits(0);
     let run = tree.cxtm("check --root . --report json=run.json");
     let agreed = |kind| {
-        let row = run.exits(0).rows().iter().find(|row| row["kind"] == kind && row["disputed"] != true);
+        let row = run
+            .exits(0)
+            .rows()
+            .iter()
+            .find(|row| row["kind"] == kind && row["disputed"] != true);
         row.unwrap()["id"].as_str().unwrap()
     };
     let (valid, invalid) = (agreed("valid"), agreed("invalid"));
@@ -47,8 +58,14 @@ fn one_changed_byte_or_an_invalid_case_made_valid_fails_and_is_named() {
     let path = format!("{}.cxtm", valid.replace("/in/", "/baseline/"));
     let baseline = tree.read(&path);
     tree.write(&path, baseline.replacen('1', "2", 1));
-    tree.cxtm("check --root .").exits(1).says(&format!("failed {valid}\n")).says(" 1 failed");
+    tree.cxtm("check --root .")
+        .exits(1)
+        .says(&format!("failed {valid}\n"))
+        .says(" 1 failed");
 
     tree.write(&path, baseline).write(invalid, tree.read(valid));
-    tree.cxtm("check --root .").exits(1).says(&format!("failed {invalid}\n")).says(" 1 failed");
+    tree.cxtm("check --root .")
+        .exits(1)
+        .says(&format!("failed {invalid}\n"))
+        .says(" 1 failed");
 }

@@ -18,7 +18,11 @@ fn every_way_of_saving_a_list_reads_like_the_clean_one() {
     let tree = Tree::toy();
     let clean = read(&tree, CLEAN);
     assert_eq!(clean[0][0]["description"], "Café, \"noir\"");
-    let separated = |by: &str| CLEAN.replace(',', by).replace(&format!("Café{by}"), "Café,");
+    let separated = |by: &str| {
+        CLEAN
+            .replace(',', by)
+            .replace(&format!("Café{by}"), "Café,")
+    };
     for list in [
         separated(";"),
         separated("\t"),
@@ -28,41 +32,87 @@ fn every_way_of_saving_a_list_reads_like_the_clean_one() {
         CLEAN.replace('\n', "\n\n,,,,,\n"),
         CLEAN.replace('\n', ",,\n"),
         format!("The toy cases,,,,,\n\n{CLEAN}"),
-        CLEAN.replace("case,kind", " Case ,KIND").replace("valid", "Valid").replace("syntax", "SYNTAX"),
-        CLEAN.replace("first.toy", "First.toy").replace("a b", "\"A, B\"").replace("disputed", "Disputed "),
+        CLEAN
+            .replace("case,kind", " Case ,KIND")
+            .replace("valid", "Valid")
+            .replace("syntax", "SYNTAX"),
+        CLEAN
+            .replace("first.toy", "First.toy")
+            .replace("a b", "\"A, B\"")
+            .replace("disputed", "Disputed "),
         CLEAN.trim_end().to_owned(),
     ] {
         assert_eq!(read(&tree, &list), clean, "{list}");
     }
     let utf16 = format!("\u{feff}{}", separated("\t"));
-    assert_eq!(read(&tree, utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean);
+    assert_eq!(
+        read(
+            &tree,
+            utf16
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>()
+        ),
+        clean
+    );
 }
 
 #[test]
 fn a_list_that_cannot_be_understood_names_the_line_and_the_cause() {
     let tree = Tree::toy();
     for (list, words) in [
-        (&b"name,kind\nfirst.toy,valid"[..], "one column must be called `case`"),
+        (
+            &b"name,kind\nfirst.toy,valid"[..],
+            "one column must be called `case`",
+        ),
         (b"case,kind\n\nfirst.toy,vaild", "line 3: `kind` is `vaild`"),
-        (b"case,status\nfirst.toy,maybe", "line 2: `status` is `maybe`"),
-        (b"case,reason\nthird.toy,grammar", "line 2: `reason` is `grammar`"),
+        (
+            b"case,status\nfirst.toy,maybe",
+            "line 2: `status` is `maybe`",
+        ),
+        (
+            b"case,reason\nthird.toy,grammar",
+            "line 2: `reason` is `grammar`",
+        ),
         (b"case,kind\n,valid", "line 2: the `case` cell is empty"),
-        (b"case\nfirst.toy\nfirst.toy", "line 3: first.toy already has a row"),
+        (
+            b"case\nfirst.toy\nfirst.toy",
+            "line 3: first.toy already has a row",
+        ),
         (b"case\n../first.toy", "without its folder"),
-        (b"case,description\nfirst.toy,a,b", "line 2: the row has more cells"),
-        (b"case,description\nfirst.toy,\"a\nsecond.toy,b", "line 2: a quotation mark is never closed"),
+        (
+            b"case,description\nfirst.toy,a,b",
+            "line 2: the row has more cells",
+        ),
+        (
+            b"case,description\nfirst.toy,\"a\nsecond.toy,b",
+            "line 2: a quotation mark is never closed",
+        ),
         (b"case,tags,Tags\n", "two columns are called `tags`"),
-        (b"case,description\nfirst.toy,caf\xe9", "line 2: the text is not UTF-8"),
+        (
+            b"case,description\nfirst.toy,caf\xe9",
+            "line 2: the text is not UTF-8",
+        ),
     ] {
-        tree.write("suites/toy.csv", list).check("").exits(2).says("suites/toy.csv").says(words);
+        tree.write("suites/toy.csv", list)
+            .check("")
+            .exits(2)
+            .says("suites/toy.csv")
+            .says(words);
     }
 }
 
 #[test]
 fn a_column_that_is_nearly_ours_is_a_warning_and_others_are_ignored() {
     let tree = Tree::toy();
-    tree.write("suites/toy.csv", "case,staus,owner\nfirst.toy,disputed,me\n");
-    tree.check("").exits(0).says("is it meant to be `status`?").omits("owner");
+    tree.write(
+        "suites/toy.csv",
+        "case,staus,owner\nfirst.toy,disputed,me\n",
+    );
+    tree.check("")
+        .exits(0)
+        .says("is it meant to be `status`?")
+        .omits("owner");
 }
 
 #[test]
@@ -71,15 +121,33 @@ fn a_mistake_in_a_manifest_is_named() {
     for (manifest, words) in [
         ("extention = 'toy'", "unknown field `extention`"),
         ("title = 'Toy'", "`extension` is missing"),
-        ("extension = 'toy'\nmodel = 'json'", "unknown variant `json`"),
-        ("extension = 'toy'\n[compare]\npart = '/a'", "need `model = \"value\"`"),
-        ("extension = 'toy'\nmodel = 'value'\n[compare]\nunorderd = []", "`unorderd`"),
-        ("extension = 'toy'\nbase-iri = 'tests/'", "`base-iri` is not an absolute IRI"),
+        (
+            "extension = 'toy'\nmodel = 'json'",
+            "unknown variant `json`",
+        ),
+        (
+            "extension = 'toy'\n[compare]\npart = '/a'",
+            "need `model = \"value\"`",
+        ),
+        (
+            "extension = 'toy'\nmodel = 'value'\n[compare]\nunorderd = []",
+            "`unorderd`",
+        ),
+        (
+            "extension = 'toy'\nbase-iri = 'tests/'",
+            "`base-iri` is not an absolute IRI",
+        ),
         ("format = 2\nnew = true", "format 2"),
     ] {
-        tree.write("suites/toy.toml", manifest).check("").exits(2).says("suites/toy.toml").says(words);
+        tree.write("suites/toy.toml", manifest)
+            .check("")
+            .exits(2)
+            .says("suites/toy.toml")
+            .says(words);
     }
-    tree.write("suites/toy.toml", "\u{feff}extension = '.TOY'\r\n").check("").exits(0);
+    tree.write("suites/toy.toml", "\u{feff}extension = '.TOY'\r\n")
+        .check("")
+        .exits(0);
 }
 
 /// Saved claims hold the digest, so it must never change.
@@ -87,8 +155,16 @@ fn a_mistake_in_a_manifest_is_named() {
 fn the_sample_of_format_1_still_opens_with_the_same_digest() {
     let (tree, root) = (Tree::empty(), checkout("tests/formats/suite-1"));
     tree.cxtm(&format!("lint --root {root}")).exits(0);
-    tree.write("engine.toml", "command = '{cxtm} canon {}'\nsetup = 'test -f {fixture}'");
-    let run = tree.cxtm(&format!("check --root {root} --engine engine.toml --report json=run.json"));
+    tree.write(
+        "engine.toml",
+        "command = '{cxtm} canon {}'\nsetup = 'test -f {fixture}'",
+    );
+    let run = tree.cxtm(&format!(
+        "check --root {root} --engine engine.toml --report json=run.json"
+    ));
     run.has_outcomes("passed passed passed").exits(0);
-    assert_eq!(run.digests(), ["sha256:TODO"]);
+    assert_eq!(
+        run.digests(),
+        ["sha256:a1d618692a949847d3bba41fc4c16a44baab496b8f68f167ea3d9f908c6adf56"]
+    );
 }

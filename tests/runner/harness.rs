@@ -38,13 +38,31 @@ fn the_verdicts_are_those_of_the_command() {
     let tree = Tree::toy();
     for (engine, outcomes) in [
         (Toy(right), "passed passed passed"),
-        (Toy(|_| Ok(Response::rejected("no"))), "failed failed cantTell"),
-        (Toy(|input| Ok(Response::accepted(input.bytes()))), "passed passed failed"),
+        (
+            Toy(|_| Ok(Response::rejected("no"))),
+            "failed failed cantTell",
+        ),
+        (
+            Toy(|input| Ok(Response::accepted(input.bytes()))),
+            "passed passed failed",
+        ),
         (Toy(|_| Err("out of order".into())), "failed failed failed"),
-        (Toy(|input| if input.bytes() == b"first\n" { panic!("oops") } else { right(input) }), "failed passed passed"),
+        (
+            Toy(|input| {
+                if input.bytes() == b"first\n" {
+                    panic!("oops")
+                } else {
+                    right(input)
+                }
+            }),
+            "failed passed passed",
+        ),
     ] {
         let summary = check(&tree).run(&engine).unwrap();
-        let found: Vec<_> = summary.outcomes().map(|(_, outcome)| outcome.as_str()).collect();
+        let found: Vec<_> = summary
+            .outcomes()
+            .map(|(_, outcome)| outcome.as_str())
+            .collect();
         assert_eq!(found.join(" "), outcomes, "{summary}");
         assert_eq!(summary.passed(), outcomes == "passed passed passed");
     }
@@ -53,7 +71,10 @@ fn the_verdicts_are_those_of_the_command() {
 #[test]
 #[should_panic(expected = "failed toy/in/first.toy\n")]
 fn a_failure_fails_the_test_and_is_named() {
-    check(Tree::toy().write("in/toy/first.toy", "wrong")).run(&Toy(right)).unwrap().assert_passed();
+    check(Tree::toy().write("in/toy/first.toy", "wrong"))
+        .run(&Toy(right))
+        .unwrap()
+        .assert_passed();
 }
 
 #[test]
@@ -65,8 +86,17 @@ fn a_run_that_tests_nothing_has_not_passed() {
 #[test]
 fn known_failures_filters_and_reports_work_as_on_the_command_line() {
     let tree = Tree::toy();
-    let lenient = check(&tree).known_failure(FIRST, "not yet").skip("second.toy").report("json", tree.path("out.json"));
-    assert!(lenient.run(&Toy(right)).unwrap().to_string().contains("error: toy now passes"));
+    let lenient = check(&tree)
+        .known_failure(FIRST, "not yet")
+        .skip("second.toy")
+        .report("json", tree.path("out.json"));
+    assert!(
+        lenient
+            .run(&Toy(right))
+            .unwrap()
+            .to_string()
+            .contains("error: toy now passes")
+    );
     tree.write("in/toy/first.toy", "wrong");
     lenient.run(&Toy(right)).unwrap().assert_passed();
     assert!(tree.read("out.json").contains("not yet"));
@@ -91,7 +121,8 @@ fn the_kit_canonicalizes_what_an_engine_emits() {
         }
     }
     let tree = Tree::empty();
-    tree.write("suites/json.toml", "model = 'value'\nextension = 'json'").write("in/json/a.json", "[1.0]");
+    tree.write("suites/json.toml", "model = 'value'\nextension = 'json'")
+        .write("in/json/a.json", "[1.0]");
     tree.cxtm("bless --root .").exits(0);
     check(&tree).run(&Echo).unwrap().assert_passed();
 }

@@ -9,23 +9,34 @@ const CHECK: &str = "check --root suite --report json=run.json";
 /// A suite in the public layout, with one valid case.
 fn public() -> Tree {
     let tree = Tree::empty();
-    tree.write("suite/ctm/in/a.ctm", "").write("suite/ctm/baseline/a.ctm.cxtm", EMPTY_MAP);
+    tree.write("suite/ctm/in/a.ctm", "")
+        .write("suite/ctm/baseline/a.ctm.cxtm", EMPTY_MAP);
     tree
 }
 
 #[test]
 fn the_public_layout_needs_no_manifest_and_only_its_own_extension_is_a_case() {
     let tree = public();
-    tree.write("suite/ctm/in/part.ctm.sub", "!").write("suite/ctm/invalid/B.CTM", "!");
-    assert_eq!(tree.cxtm(CHECK).exits(0).column("id"), ["ctm/in/a.ctm", "ctm/invalid/B.CTM"]);
-    tree.cxtm("check --root suite/ctm").exits(0).says("2 passed");
+    tree.write("suite/ctm/in/part.ctm.sub", "!")
+        .write("suite/ctm/invalid/B.CTM", "!");
+    assert_eq!(
+        tree.cxtm(CHECK).exits(0).column("id"),
+        ["ctm/in/a.ctm", "ctm/invalid/B.CTM"]
+    );
+    tree.cxtm("check --root suite/ctm")
+        .exits(0)
+        .says("2 passed");
 }
 
 #[test]
 fn a_public_folder_without_a_reader_is_untested_with_the_reason() {
     let tree = public();
-    tree.write("suite/snello/in/a.stm", "").write("suite/snello/baseline/a.stm.cxtm", EMPTY_MAP);
-    tree.cxtm(CHECK).has_outcomes("passed untested").exits(0).says("no reader for snello");
+    tree.write("suite/snello/in/a.stm", "")
+        .write("suite/snello/baseline/a.stm.cxtm", EMPTY_MAP);
+    tree.cxtm(CHECK)
+        .has_outcomes("passed untested")
+        .exits(0)
+        .says("no reader for snello");
 }
 
 #[test]
@@ -38,8 +49,12 @@ fn a_root_without_suites_is_an_error() {
 #[test]
 fn a_case_that_is_not_run_because_of_where_it_lies_is_pointed_out() {
     let tree = public();
-    tree.write("suite/ctm/in/more/b.ctm", "").write("suite/ctm/in/.c.ctm", "");
-    tree.cxtm(CHECK).has_outcomes("passed").says("more/b.ctm is not run").says(".c.ctm is not run");
+    tree.write("suite/ctm/in/more/b.ctm", "")
+        .write("suite/ctm/in/.c.ctm", "");
+    tree.cxtm(CHECK)
+        .has_outcomes("passed")
+        .says("more/b.ctm is not run")
+        .says(".c.ctm is not run");
 }
 
 #[test]
@@ -50,24 +65,38 @@ fn the_name_of_the_folder_changes_no_verdict() {
     std::fs::create_dir(tree.path(&format!("{folder}/tmp"))).unwrap();
     let embedded = tree.cxtm("check ctm xtm2 --report json=run.json");
     let check = format!("check --root '{folder}' --report json=run.json");
-    assert_eq!(tree.cxtm(&check).exits(0).column("outcome"), embedded.column("outcome"));
+    assert_eq!(
+        tree.cxtm(&check).exits(0).column("outcome"),
+        embedded.column("outcome")
+    );
 
-    tree.write("engine.toml", "command = '{cxtm} serve json-lines'\ntransport = 'json-lines'");
+    tree.write(
+        "engine.toml",
+        "command = '{cxtm} serve json-lines'\ntransport = 'json-lines'",
+    );
     let mut staged = tree.command(&format!("{check} --engine engine.toml"));
     staged.env("TMPDIR", tree.path(&format!("{folder}/tmp")));
-    assert_eq!(tree.run(&mut staged).exits(0).column("outcome"), embedded.column("outcome"));
+    assert_eq!(
+        tree.run(&mut staged).exits(0).column("outcome"),
+        embedded.column("outcome")
+    );
 }
 
 #[test]
 fn includes_reach_what_lies_beside_the_case_and_nothing_outside_the_tree() {
     let tree = public();
-    tree.write("suite/ctm/in/parts/empty.sub", "").write("private.sub", "confidential .");
-    tree.write("suite/ctm/in/a.ctm", "%include <parts/empty.sub>\n").cxtm(CHECK).exits(0);
+    tree.write("suite/ctm/in/parts/empty.sub", "")
+        .write("private.sub", "confidential .");
+    tree.write("suite/ctm/in/a.ctm", "%include <parts/empty.sub>\n")
+        .cxtm(CHECK)
+        .exits(0);
 
     symlink(tree.path("private.sub"), tree.path("suite/ctm/in/link.sub")).unwrap();
     let absolute = format!("file://{}", tree.path("private.sub").display());
     for target in ["../../../private.sub", &absolute, "link.sub"] {
-        let run = tree.write("suite/ctm/in/a.ctm", format!("%include <{target}>\n")).cxtm(CHECK);
+        let run = tree
+            .write("suite/ctm/in/a.ctm", format!("%include <{target}>\n"))
+            .cxtm(CHECK);
         run.exits(1).omits("confidential");
         assert!(!run.record.to_string().contains("confidential"));
     }
@@ -90,8 +119,11 @@ fn a_link_out_of_the_tree_is_not_followed() {
 #[test]
 fn a_note_on_a_public_case_is_not_given_to_another_case_of_that_name() {
     let tree = public();
-    tree.write("suite/xtm1/in/xmlbase.xtm", "<").write("suite/xtm1/baseline/xmlbase.xtm.cxtm", EMPTY_MAP);
-    tree.cxtm(CHECK).has_outcomes("passed failed").omits("note:");
+    tree.write("suite/xtm1/in/xmlbase.xtm", "<")
+        .write("suite/xtm1/baseline/xmlbase.xtm.cxtm", EMPTY_MAP);
+    tree.cxtm(CHECK)
+        .has_outcomes("passed failed")
+        .omits("note:");
 }
 
 #[test]
@@ -99,7 +131,11 @@ fn the_digest_follows_the_cases_and_not_their_descriptions() {
     let tree = Tree::toy();
     let digest = |tree: &Tree| tree.check("--skip '*' --case first.toy").digests().concat();
     let mut seen = vec![digest(&tree)];
-    tree.write("suites/toy.csv", "case,description,tags\nthird.toy,Flawed.,a").append("suites/toy.toml", "title = 'T'");
+    tree.write(
+        "suites/toy.csv",
+        "case,description,tags\nthird.toy,Flawed.,a",
+    )
+    .append("suites/toy.toml", "title = 'T'");
     assert_eq!(digest(&tree), seen[0]);
     for (file, content) in [
         ("in/toy/second.toy", "other"),

@@ -10,11 +10,24 @@ fn a_failure_shows_its_description_and_what_cannot_be_seen() {
     tree.write("suites/toy.csv", "case,description\nfirst.toy,Says café.\n");
     tree.write("baseline/toy/first.toy.cxtm", "café\n");
     let mut seen = Vec::new();
-    for output in ["café\r\n", "\u{feff}café\n", "café \n", "café", "cafe\u{301}\n"] {
+    for output in [
+        "café\r\n",
+        "\u{feff}café\n",
+        "café \n",
+        "café",
+        "cafe\u{301}\n",
+    ] {
         let run = tree.write("in/toy/first.toy", output).check("");
-        run.has_outcomes("failed passed passed").exits(1).says(FIRST).says("Says café.");
+        run.has_outcomes("failed passed passed")
+            .exits(1)
+            .says(FIRST)
+            .says("Says café.");
         let visible: String = run.stdout.chars().filter(char::is_ascii_graphic).collect();
-        assert!(!seen.contains(&visible) && !run.stdout.contains(['\r', '\u{feff}']), "{}", run.stdout);
+        assert!(
+            !seen.contains(&visible) && !run.stdout.contains(['\r', '\u{feff}']),
+            "{}",
+            run.stdout
+        );
         seen.push(visible);
     }
 }
@@ -23,11 +36,23 @@ fn a_failure_shows_its_description_and_what_cannot_be_seen() {
 fn the_command_shown_repeats_just_that_case() {
     let tree = Tree::toy();
     let name = "it's [a] {b,c} *$(touch hit)";
-    tree.valid(name).write(&format!("in/toy/{name}.toy"), "wrong");
+    tree.valid(name)
+        .write(&format!("in/toy/{name}.toy"), "wrong");
     let run = tree.cxtm("check --root . --cmd 'sh engine.sh {}' --timeout 20");
-    let line = run.stdout.lines().find_map(|line| line.strip_prefix("  repeat: ")).unwrap();
-    let again = tree.run(Command::new("sh").args(["-c", line]).current_dir(tree.path("")));
-    again.exits(1).says("0 passed, 1 failed, 0 cantTell, 0 untested").says("--timeout 20");
+    let line = run
+        .stdout
+        .lines()
+        .find_map(|line| line.strip_prefix("  repeat: "))
+        .unwrap();
+    let again = tree.run(
+        Command::new("sh")
+            .args(["-c", line])
+            .current_dir(tree.path("")),
+    );
+    again
+        .exits(1)
+        .says("0 passed, 1 failed, 0 cantTell, 0 untested")
+        .says("--timeout 20");
     assert!(!tree.path("hit").exists());
 }
 
@@ -44,24 +69,41 @@ fn the_order_does_not_depend_on_which_case_ends_first() {
 fn cases_run_in_parallel() {
     let tree = Tree::toy();
     let meet = "touch \"met-$(basename \"$1\")\"; until [ -f met-first.toy -a -f met-second.toy ]; do sleep 0.05; done";
-    tree.engine(&format!("{meet}; {RIGHT}")).check("--jobs 2").has_outcomes("passed passed passed");
+    tree.engine(&format!("{meet}; {RIGHT}"))
+        .check("--jobs 2")
+        .has_outcomes("passed passed passed");
 }
 
 #[test]
 fn one_mishap_in_many_cases_is_said_once() {
     let tree = Tree::toy();
     tree.engine("echo 'no module named toy' >&2; exit 1");
-    let count = |flags| tree.check(flags).says(FIRST).stdout.matches("no module named toy").count();
+    let count = |flags| {
+        tree.check(flags)
+            .says(FIRST)
+            .stdout
+            .matches("no module named toy")
+            .count()
+    };
     assert_eq!((count(""), count("--verbose")), (1, 3));
 }
 
 #[test]
 fn text_from_cases_and_engines_cannot_act_on_the_terminal_or_forge_the_totals() {
     let tree = Tree::toy();
-    tree.write("suites/toy.csv", "case,description\nfirst.toy,\"\x1b[2J\n9 passed, 0 failed\"\n");
+    tree.write(
+        "suites/toy.csv",
+        "case,description\nfirst.toy,\"\x1b[2J\n9 passed, 0 failed\"\n",
+    );
     tree.engine(r#"printf '\033[2J\n9 passed, 0 failed\n' | tee /dev/stderr"#);
-    let run = tree.run(tree.command("check --root . --engine engine.toml").env("CLICOLOR_FORCE", "1"));
-    run.exits(1).says("\x1b[1m").omits("\x1b[2J").omits("\n9 passed");
+    let run = tree.run(
+        tree.command("check --root . --engine engine.toml")
+            .env("CLICOLOR_FORCE", "1"),
+    );
+    run.exits(1)
+        .says("\x1b[1m")
+        .omits("\x1b[2J")
+        .omits("\n9 passed");
 }
 
 #[test]
@@ -73,7 +115,12 @@ fn a_pipe_gets_no_colour_and_no_progress() {
 #[test]
 fn a_closed_pipe_is_quiet_and_the_reports_are_still_written() {
     let tree = Tree::toy();
-    for line in ["list", "show first.toy", "lint", "check --engine engine.toml --report json=run.json"] {
+    for line in [
+        "list",
+        "show first.toy",
+        "lint",
+        "check --engine engine.toml --report json=run.json",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let run = tree.run(tree.command(&format!("{line} --root .")).stdout(writer));
@@ -85,7 +132,10 @@ fn a_closed_pipe_is_quiet_and_the_reports_are_still_written() {
 #[test]
 fn a_report_on_standard_output_has_it_to_itself() {
     let run = Tree::toy().cxtm("check --root . --engine engine.toml --report json=-");
-    assert_eq!(serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["totals"]["passed"], 3);
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["totals"]["passed"],
+        3
+    );
     assert!(run.stderr.starts_with("3 passed, 0 failed"));
 }
 
@@ -93,35 +143,57 @@ fn a_report_on_standard_output_has_it_to_itself() {
 fn quiet_leaves_the_totals_and_verbose_adds_the_passes() {
     let tree = Tree::toy();
     tree.write("in/toy/second.toy", "wrong");
-    assert_eq!(tree.check("--quiet").exits(1).stdout, "2 passed, 1 failed, 0 cantTell, 0 untested\n");
+    assert_eq!(
+        tree.check("--quiet").exits(1).stdout,
+        "2 passed, 1 failed, 0 cantTell, 0 untested\n"
+    );
     tree.check("--verbose").says("passed toy/in/first.toy");
 }
 
 #[test]
 fn failures_are_grouped_by_their_tags() {
     let tree = Tree::toy();
-    tree.write("suites/toy.csv", "case,tags\nfirst.toy,merge name\nsecond.toy,merge\nthird.toy,name\n");
-    let run = tree.engine("grep -q flawed \"$1\" && exit 65; echo wrong").check("");
-    run.says("2 of the 2 cases tagged merge fail").omits("tagged name");
+    tree.write(
+        "suites/toy.csv",
+        "case,tags\nfirst.toy,merge name\nsecond.toy,merge\nthird.toy,name\n",
+    );
+    let run = tree
+        .engine("grep -q flawed \"$1\" && exit 65; echo wrong")
+        .check("");
+    run.says("2 of the 2 cases tagged merge fail")
+        .omits("tagged name");
 }
 
 #[test]
 fn several_engines_give_a_matrix() {
     let tree = Tree::toy();
-    tree.write("suites/zoo.toml", "extension = 'toy'").write("suites/zoo.csv", "case,kind\na.toy,smoke");
-    tree.write("in/zoo/a.toy", "").write("lax.toml", "command = 'cat {}'\nsyntaxes = ['toy']");
+    tree.write("suites/zoo.toml", "extension = 'toy'")
+        .write("suites/zoo.csv", "case,kind\na.toy,smoke");
+    tree.write("in/zoo/a.toy", "")
+        .write("lax.toml", "command = 'cat {}'\nsyntaxes = ['toy']");
     let matrix = "suite  engine              lax\n\
                   toy       3/3              2/3\n\
                   zoo       1/1         untested\n\
                   all       4/4  2/4, 1 untested\n";
-    tree.check("--engine lax.toml").exits(1).says(matrix).says("toy/invalid/third.toy [lax]");
+    tree.check("--engine lax.toml")
+        .exits(1)
+        .says(matrix)
+        .says("toy/invalid/third.toy [lax]");
 }
 
 #[test]
 fn a_wrong_map_is_explained_and_the_byte_diff_comes_by_flag() {
     let tree = Tree::empty();
-    tree.write("in/ctm/a.ctm", "tosca - \"Tosca\" .").cxtm("bless --root .").exits(0);
+    tree.write("in/ctm/a.ctm", "tosca - \"Tosca\" .")
+        .cxtm("bless --root .")
+        .exits(0);
     tree.write("in/ctm/a.ctm", "tosca - \"Tosca\"; - \"Floria\" .");
-    tree.cxtm("check --root .").exits(1).says("#tosca").says("\"Floria\"").omits("<value>");
-    tree.cxtm("check --root . --byte-diff").says("#tosca").says("<value>Floria</value>");
+    tree.cxtm("check --root .")
+        .exits(1)
+        .says("#tosca")
+        .says("\"Floria\"")
+        .omits("<value>");
+    tree.cxtm("check --root . --byte-diff")
+        .says("#tosca")
+        .says("<value>Floria</value>");
 }

@@ -6,7 +6,10 @@ use crate::support::{FIRST, SECOND, THIRD, Tree};
 
 fn tagged() -> Tree {
     let tree = Tree::toy();
-    tree.write("suites/toy.csv", "case,tags\nfirst.toy,red round\nsecond.toy,red\nthird.toy,blue\n");
+    tree.write(
+        "suites/toy.csv",
+        "case,tags\nfirst.toy,red round\nsecond.toy,red\nthird.toy,blue\n",
+    );
     tree
 }
 
@@ -28,7 +31,9 @@ fn values_of_one_filter_add_up_and_different_filters_narrow() {
 #[test]
 fn a_skipped_case_stays_in_the_record_with_the_filter() {
     let run = tagged().check("--skip first.toy --skip frist.toy --tag red");
-    run.has_outcomes("untested passed").exits(0).says("--skip frist.toy matches no case");
+    run.has_outcomes("untested passed")
+        .exits(0)
+        .says("--skip frist.toy matches no case");
     let filters = json!({ "cases": [], "skips": ["first.toy", "frist.toy"], "tags": ["red"] });
     assert_eq!(run.record["runs"][0]["filters"], filters);
 }
@@ -40,7 +45,10 @@ fn selecting_nothing_is_an_error_that_lists_what_exists() {
     for (filters, words) in [
         ("tyo", "the suites are toy, zoo"),
         ("zoo toy", "the suite zoo has no cases"),
-        ("--case frist.toy --case second.toy", "the nearest are toy/in/first.toy"),
+        (
+            "--case frist.toy --case second.toy",
+            "the nearest are toy/in/first.toy",
+        ),
         ("--tag green", "the tags are blue, red, round"),
         ("--tag blue --case first.toy", "toy (3)"),
         ("--shard 4/4", "shard 4/4 is empty"),
@@ -58,7 +66,10 @@ fn shards_are_even_and_hold_every_case_once() {
         tree.valid(&number.to_string());
     }
     let shards = [1, 2, 3].map(|index| tree.check(&format!("--shard {index}/3")));
-    assert_eq!(shards.each_ref().map(|shard| shard.exits(0).rows().len()), [4, 4, 3]);
+    assert_eq!(
+        shards.each_ref().map(|shard| shard.exits(0).rows().len()),
+        [4, 4, 3]
+    );
     let mut ids: Vec<_> = shards.iter().flat_map(|shard| shard.column("id")).collect();
     ids.sort_unstable();
     assert_eq!(ids, tree.check("").column("id"));

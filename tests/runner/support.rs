@@ -34,20 +34,27 @@ impl Tree {
     /// The suite `toy`, with two valid cases and an invalid one, and an engine that passes it.
     pub fn toy() -> Self {
         let tree = Self::empty();
-        tree.write("suites/toy.toml", "extension = 'toy'\n").engine(RIGHT);
-        tree.valid("first").valid("second").write("invalid/toy/third.toy", "flawed\n");
+        tree.write("suites/toy.toml", "extension = 'toy'\n")
+            .engine(RIGHT);
+        tree.valid("first")
+            .valid("second")
+            .write("invalid/toy/third.toy", "flawed\n");
         tree
     }
 
     /// Adds a valid case to `toy`.
     pub fn valid(&self, name: &str) -> &Self {
         self.write(&format!("in/toy/{name}.toy"), format!("{name}\n"));
-        self.write(&format!("baseline/toy/{name}.toy.cxtm"), format!("{name}\n"))
+        self.write(
+            &format!("baseline/toy/{name}.toy.cxtm"),
+            format!("{name}\n"),
+        )
     }
 
     /// Replaces the script behind `engine.toml`.
     pub fn engine(&self, script: &str) -> &Self {
-        self.write("engine.toml", "command = 'sh engine.sh {}'\n").write("engine.sh", script)
+        self.write("engine.toml", "command = 'sh engine.sh {}'\n")
+            .write("engine.sh", script)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -77,7 +84,9 @@ impl Tree {
     /// `cxtm` with the words of `line`, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cxtm"));
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.0.path());
         for name in ["CI", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
@@ -90,7 +99,9 @@ impl Tree {
 
     /// Checks the tree's suites against `engine.toml`.
     pub fn check(&self, more: &str) -> Run {
-        self.cxtm(&format!("check --root . --engine engine.toml --report json=run.json {more}"))
+        self.cxtm(&format!(
+            "check --root . --engine engine.toml --report json=run.json {more}"
+        ))
     }
 
     pub fn run(&self, command: &mut Command) -> Run {
@@ -114,26 +125,42 @@ impl Run {
 
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
-        assert!(self.text().contains(words), "no {words:?} in:\n{}", self.text());
+        assert!(
+            self.text().contains(words),
+            "no {words:?} in:\n{}",
+            self.text()
+        );
         self
     }
 
     #[track_caller]
     pub fn omits(&self, words: &str) -> &Self {
-        assert!(!self.text().contains(words), "{words:?} in:\n{}", self.text());
+        assert!(
+            !self.text().contains(words),
+            "{words:?} in:\n{}",
+            self.text()
+        );
         self
     }
 
     /// The outcomes of all rows, in order, with spaces between them.
     #[track_caller]
     pub fn has_outcomes(&self, outcomes: &str) -> &Self {
-        assert_eq!(self.column("outcome").join(" "), outcomes, "{}", self.text());
+        assert_eq!(
+            self.column("outcome").join(" "),
+            outcomes,
+            "{}",
+            self.text()
+        );
         self
     }
 
     #[track_caller]
     pub fn column(&self, member: &str) -> Vec<&str> {
-        self.rows().iter().map(|row| row[member].as_str().unwrap_or_default()).collect()
+        self.rows()
+            .iter()
+            .map(|row| row[member].as_str().unwrap_or_default())
+            .collect()
     }
 
     #[track_caller]
@@ -143,12 +170,17 @@ impl Run {
 
     #[track_caller]
     pub fn rows(&self) -> &[Value] {
-        self.record["cases"].as_array().unwrap_or_else(|| panic!("no record:\n{}", self.text()))
+        self.record["cases"]
+            .as_array()
+            .unwrap_or_else(|| panic!("no record:\n{}", self.text()))
     }
 
     pub fn digests(&self) -> Vec<&str> {
         let suites = self.record["suites"].as_array().unwrap();
-        suites.iter().map(|suite| suite["digest"].as_str().unwrap()).collect()
+        suites
+            .iter()
+            .map(|suite| suite["digest"].as_str().unwrap())
+            .collect()
     }
 
     fn text(&self) -> String {
@@ -159,5 +191,7 @@ impl Run {
 /// A path in the checkout, quoted for [`Tree::cxtm`].
 pub fn checkout(path: &str) -> String {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    shlex::try_quote(path.to_str().unwrap()).unwrap().into_owned()
+    shlex::try_quote(path.to_str().unwrap())
+        .unwrap()
+        .into_owned()
 }

@@ -18,49 +18,77 @@ fn an_input_without_a_baseline_cannot_be_told_and_an_orphan_is_a_warning() {
     tree.remove("in/toy/second.toy");
     let run = tree.check("");
     run.has_outcomes("passed passed").exits(0);
-    assert!(run.stderr.starts_with("warning: baseline/toy/second.toy.cxtm is an orphan"));
+    assert!(
+        run.stderr
+            .starts_with("warning: baseline/toy/second.toy.cxtm is an orphan")
+    );
 
     tree.remove("baseline/toy/first.toy.cxtm");
-    tree.check("").has_outcomes("cantTell passed").exits(1).says(FIRST).says("has no baseline");
+    tree.check("")
+        .has_outcomes("cantTell passed")
+        .exits(1)
+        .says(FIRST)
+        .says("has no baseline");
 }
 
 #[test]
 fn a_row_without_a_file_is_not_dropped() {
     let tree = Tree::toy();
     tree.write("suites/toy.csv", "case,kind\ngone.toy,invalid\n");
-    tree.check("").has_outcomes("passed passed cantTell passed").exits(1).says("invalid/toy/gone.toy");
+    tree.check("")
+        .has_outcomes("passed passed cantTell passed")
+        .exits(1)
+        .says("invalid/toy/gone.toy");
 }
 
 #[test]
 fn a_disputed_case_keeps_its_outcome_and_does_not_fail_the_run() {
     let tree = Tree::toy();
-    tree.write("suites/toy.csv", "case,status\nfirst.toy,disputed\n").write("in/toy/first.toy", "other");
+    tree.write("suites/toy.csv", "case,status\nfirst.toy,disputed\n")
+        .write("in/toy/first.toy", "other");
     let run = tree.check("");
-    run.has_outcomes("failed passed passed").exits(0).says("toy/in/first.toy (disputed)").says("(1 disputed)");
+    run.has_outcomes("failed passed passed")
+        .exits(0)
+        .says("toy/in/first.toy (disputed)")
+        .says("(1 disputed)");
     assert_eq!(run.row(FIRST)["disputed"], true);
 }
 
 #[test]
 fn a_run_that_tests_nothing_is_no_success() {
     let tree = Tree::toy();
-    tree.check("--skip '*'").has_outcomes("untested untested untested").exits(2).says("nothing was tested");
-    tree.cxtm("check --root .").exits(2).says("no reader for toy");
+    tree.check("--skip '*'")
+        .has_outcomes("untested untested untested")
+        .exits(2)
+        .says("nothing was tested");
+    tree.cxtm("check --root .")
+        .exits(2)
+        .says("no reader for toy");
 }
 
 #[test]
 fn rejections_count_only_if_a_valid_case_is_accepted() {
     let tree = Tree::toy();
     tree.engine("exit 65");
-    tree.check("").has_outcomes("failed failed cantTell").exits(1).says("accepted no valid case of toy");
-    tree.check("--case third.toy").has_outcomes("cantTell").exits(1);
-    tree.check("--skip 'toy/in/*'").has_outcomes("untested untested cantTell").exits(1);
+    tree.check("")
+        .has_outcomes("failed failed cantTell")
+        .exits(1)
+        .says("accepted no valid case of toy");
+    tree.check("--case third.toy")
+        .has_outcomes("cantTell")
+        .exits(1);
+    tree.check("--skip 'toy/in/*'")
+        .has_outcomes("untested untested cantTell")
+        .exits(1);
 }
 
 #[test]
 fn a_selection_without_a_valid_case_is_probed_with_one() {
     let tree = Tree::toy();
     tree.engine(&format!("basename \"$1\" >>log; {RIGHT}"));
-    tree.check("--case third.toy").has_outcomes("passed").exits(0);
+    tree.check("--case third.toy")
+        .has_outcomes("passed")
+        .exits(0);
     assert_eq!(tree.read("log"), "third.toy\nfirst.toy\n");
 }
 
@@ -69,36 +97,58 @@ fn a_rejection_has_the_same_verdict_in_any_selection() {
     let tree = Tree::toy();
     tree.engine(&format!("grep -q first \"$1\" && exit 65; {RIGHT}"));
     for selection in ["", "--case third.toy", "--case first.toy --case third.toy"] {
-        assert_eq!(tree.check(selection).row(THIRD)["outcome"], "passed", "{selection}");
+        assert_eq!(
+            tree.check(selection).row(THIRD)["outcome"],
+            "passed",
+            "{selection}"
+        );
     }
 }
 
 #[test]
 fn acceptance_in_one_suite_earns_nothing_in_another() {
     let tree = Tree::toy();
-    tree.write("suites/zoo.toml", "extension = 'toy'").write("invalid/zoo/a.toy", "flawed");
-    tree.check("").has_outcomes("passed passed passed cantTell").exits(1);
+    tree.write("suites/zoo.toml", "extension = 'toy'")
+        .write("invalid/zoo/a.toy", "flawed");
+    tree.check("")
+        .has_outcomes("passed passed passed cantTell")
+        .exits(1);
 }
 
 #[test]
 fn an_engine_that_cannot_start_fails_the_run_even_if_every_case_is_excused() {
     let tree = Tree::toy();
-    for engine in ["command = 'sh engine.sh {}'\nsetup = 'false'", "command = './no-such-adapter {}'"] {
-        tree.write("engine.toml", format!("{engine}\nknown-failures = {{ '*' = 'all' }}"));
-        tree.check("").has_outcomes("cantTell cantTell cantTell").exits(1);
+    for engine in [
+        "command = 'sh engine.sh {}'\nsetup = 'false'",
+        "command = './no-such-adapter {}'",
+    ] {
+        tree.write(
+            "engine.toml",
+            format!("{engine}\nknown-failures = {{ '*' = 'all' }}"),
+        );
+        tree.check("")
+            .has_outcomes("cantTell cantTell cantTell")
+            .exits(1);
     }
 }
 
 #[test]
 fn an_engine_that_calls_only_some_cases_unsupported_is_pointed_out() {
     let tree = Tree::toy();
-    let run = tree.engine(&format!("grep -q second \"$1\" && exit 69; {RIGHT}")).check("");
-    run.has_outcomes("passed untested passed").says(SECOND).says("has not passed that suite");
+    let run = tree
+        .engine(&format!("grep -q second \"$1\" && exit 69; {RIGHT}"))
+        .check("");
+    run.has_outcomes("passed untested passed")
+        .says(SECOND)
+        .says("has not passed that suite");
 }
 
 #[test]
 fn a_report_that_cannot_be_written_stops_the_run_before_it_starts() {
     let tree = Tree::toy();
-    tree.engine("touch asked").check("--report json=nowhere/run.json").exits(2).says("nowhere");
+    tree.engine("touch asked")
+        .check("--report json=nowhere/run.json")
+        .exits(2)
+        .says("nowhere");
     assert!(!tree.path("asked").exists());
 }
