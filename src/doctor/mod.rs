@@ -65,7 +65,7 @@ impl Trial {
             suite.task() == Task::TopicMap && matches!(response, Response::Accepted(_));
         Self {
             changed_when_repeated: is_repeatable
-                && run::respond(engine, suite, case, None) != response,
+                && run::answer(engine, suite, case, None).response != response,
             row,
             response,
             task: suite.task(),
