@@ -1,0 +1,2 @@
+<map xmlns:ex="http://example.org/" reifier="ex:survey">
+</map>

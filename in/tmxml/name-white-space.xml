@@ -1,0 +1,5 @@
+<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
+  <x:topic id="pond"><label>
+      <x:value> Mill  Pond </x:value>
+    </label></x:topic>
+</map>

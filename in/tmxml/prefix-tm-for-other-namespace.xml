@@ -1,0 +1,3 @@
+<map>
+  <tm:topic id="pond" xmlns:tm="http://example.org/"/>
+</map>

@@ -1,0 +1,1 @@
+<ex:ponds xmlns:ex="http://example.org/"/>

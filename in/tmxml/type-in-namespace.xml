@@ -1,0 +1,3 @@
+<map>
+  <w:water id="pond" xmlns:w="urn:example:kind-"/>
+</map>

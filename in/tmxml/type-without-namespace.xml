@@ -1,0 +1,4 @@
+<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
+  <topic id="pond"/>
+  <x:topic id="topic"/>
+</map>

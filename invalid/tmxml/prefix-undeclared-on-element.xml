@@ -1,0 +1,3 @@
+<map>
+  <w:water id="pond"/>
+</map>

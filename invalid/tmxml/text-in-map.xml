@@ -1,0 +1,3 @@
+<map>
+  pond
+</map>
