@@ -62,13 +62,17 @@ impl<'m> Labels<'m> {
     pub(super) fn item(self, item: Item<'_>) -> String {
         match item {
             Item::Map => "the map".to_owned(),
-            Item::Name(name) => format!(
-                "the {} name {}{} of {}",
-                self.topic(name.r#type()),
-                quoted(name.value()),
-                self.scope(name.scope()),
-                self.topic(name.parent())
-            ),
+            Item::Name(name) => {
+                let r#type = match self.topic(name.r#type()) {
+                    default if default == "tm:topic-name" => String::new(),
+                    other => other + " ",
+                };
+                let (value, scope) = (quoted(name.value()), self.scope(name.scope()));
+                format!(
+                    "the {type}name {value}{scope} of {}",
+                    self.topic(name.parent())
+                )
+            }
             Item::Variant(variant) => format!(
                 "the variant {}{} of {}",
                 quoted(variant.value()),
