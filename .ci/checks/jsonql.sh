@@ -27,6 +27,11 @@ END
 
 "$CXTM" lint --root examples/jsonql
 
+# The README's way to write a baseline.
+echo '{"data": [{"id": 6}, {"id": 1}]}' | "$CXTM" canon - --syntax json \
+  --part /data --unordered '/data/**' --http-status 200 |
+  cmp - examples/jsonql/baseline/jsonql/where-eq.http.cxtm
+
 "$bin/pip" install --quiet --disable-pip-version-check ruff mypy types-psycopg2
 cd examples/jsonql
 "$bin/ruff" check --no-cache

@@ -1,5 +1,6 @@
 """The JSONQL SDK behind Flask."""
 
+import logging
 import os
 
 import service
@@ -17,5 +18,6 @@ def health() -> dict[str, str]:
 app.register_blueprint(create_flask_blueprint(service.options(lambda request: request.args)))
 
 if __name__ == "__main__":
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
     # The SDK's driver has one connection, which threads must not share.
     app.run(host="127.0.0.1", port=int(os.environ["PORT"]), threaded=False)
