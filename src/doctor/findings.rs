@@ -4,7 +4,7 @@
 //! is left to `check`, as the engine's own.
 
 use super::Trial;
-use crate::engine::{Description, Output, Rejection, Response, Task, Transport};
+use crate::engine::{Description, Emits, Output, Rejection, Response, Task, Transport};
 use crate::explain::byte_summary;
 
 /// A mistake in the wiring.
@@ -76,7 +76,10 @@ fn telltale<'t>(engine: &Description, trial: &'t Trial) -> Option<Finding<'t>> {
         )),
         _ if trial.changed_when_repeated => Some(trial.shows(
             "the same input gave two different outputs",
-            "Read each case into a new, empty map, under the base that comes with it.",
+            match engine.emits {
+                Emits::Xtm => "An `id` made up for a topic is an item identifier. Dump XTM 2.1 or JTM instead.",
+                _ => "Read each case into a new, empty map, under the base that comes with it.",
+            },
         )),
         Response::Rejected(Rejection { check: None, .. }) if trial.task == Task::Tmcl && !trial.is_valid && !trial.passed() => {
             Some(trial.shows(

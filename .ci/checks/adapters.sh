@@ -1,0 +1,84 @@
+#!/bin/bash
+# Lints the adapter helpers, and runs each of them and each starter of `cxtm init`.
+set -euo pipefail
+
+repository=$PWD
+tools=$repository/target/adapter-tools
+helpers=$repository/tests/engines/helpers
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+# Java takes the encoding of file names from the locale.
+export LC_ALL=C.UTF-8 PYTHONDONTWRITEBYTECODE=1
+
+echo "== Python: ruff and mypy"
+python3 -m venv "$tools/venv"
+"$tools/venv/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+"$tools/venv/bin/ruff" check --no-cache adapters examples/mappa "$helpers"
+"$tools/venv/bin/ruff" format --no-cache --check adapters examples/mappa "$helpers"
+for folder in adapters/python examples/mappa; do
+  MYPYPATH=adapters/python "$tools/venv/bin/mypy" --strict --cache-dir "$tools/mypy" "$folder"
+done
+
+echo "== Node.js: eslint and tsc"
+npm install --silent --prefix "$tools" eslint@9 @eslint/js@9 typescript@5 @types/node@18
+echo 'import js from "@eslint/js"; export default [js.configs.recommended];' >"$tools/eslint.config.mjs"
+"$tools/node_modules/.bin/eslint" --config "$tools/eslint.config.mjs" adapters/node "$helpers/toy.mjs"
+"$tools/node_modules/.bin/tsc" --noEmit --strict --allowJs --checkJs --skipLibCheck --module nodenext \
+  --target es2022 --typeRoots "$tools/node_modules/@types" --types node adapters/node/*.mjs
+
+echo "== Java: javac -Xlint"
+javac -Xlint:all -Werror -d "$work/starter-classes" adapters/java/*.java
+javac -Xlint:all,-options -Werror --release 8 -d "$work/classes" adapters/java/CxtmAdapter.java "$helpers/Toy.java"
+
+cd "$work"
+
+echo "== The reference engine passes the public suite through each transport"
+for transport in json-lines http; do
+  printf 'transport = "%s"\ncommand = "{cxtm} serve %s"\n' "$transport" "$transport" >"$transport.toml"
+done
+"$CXTM" check ctm jtm jtm11 ltm tmxml xtm1 xtm2 xtm21 --root "$SHARED/cxtm-tests" --quiet \
+  --cmd '{cxtm} canon --syntax {syntax} {}' --engine json-lines.toml --engine http.toml |
+  grep -x "$((3 * 834)) passed, 0 failed, 0 cantTell, 0 untested"
+
+echo "== Each starter passes what the reference engine passes"
+"$CXTM" check xtm2 ltm --quiet >reference.txt
+for language in python node java rust; do
+  "$CXTM" init --language "$language" "my $language" >/dev/null
+  "$CXTM" doctor --engine "my $language/engine.toml"
+  "$CXTM" check xtm2 ltm --quiet --engine "my $language/engine.toml" | diff reference.txt -
+done
+cargo fmt --check --manifest-path "my rust/adapter/Cargo.toml"
+cargo clippy --quiet --manifest-path "my rust/adapter/Cargo.toml" -- -D warnings
+
+echo "== Each helper gives every kind of answer"
+mkdir -p suites in/toy baseline/toy invalid/toy
+echo 'extension = "toy"' >suites/toy.toml
+echo 'é 𝄞' | tee 'in/toy/"é".toy' >'baseline/toy/"é".toy.cxtm'
+for order in decline exit reject throw; do
+  echo "$order" >"invalid/toy/$order.toy"
+done
+cat >expected.txt <<'END'
+toy/in/"é".toy passed accepted None
+toy/invalid/decline.toy untested unsupported None
+toy/invalid/exit.toy failed crashed None
+toy/invalid/reject.toy passed rejected model
+toy/invalid/throw.toy failed crashed None
+END
+
+try_helper() {
+  echo "$1"
+  printf 'transport = "json-lines"\ncommand = "%s"\n' "$1" >toy.toml
+  PYTHONPATH=$repository/adapters/python "$CXTM" check --root . --engine toy.toml --report json=run.json >/dev/null ||
+    [ $? = 1 ]
+  python3 - <<'END' | diff expected.txt -
+import json
+rows = json.load(open("run.json"))["cases"]
+for row in rows:
+    print(row["id"], row["outcome"], row["response"], row.get("check"))
+assert "thrown" in rows[-1]["message"] and "noise" in rows[-1]["stderr"], rows[-1]
+END
+}
+try_helper "python3 '$helpers/toy.py'"
+try_helper "'$(PYENV_VERSION=2.7.18 pyenv which python2.7)' '$helpers/toy.py'"
+try_helper "node '$helpers/toy.mjs'"
+try_helper "java -cp classes Toy"
