@@ -43,11 +43,11 @@ impl Engine for Reference {
         let neighbours = Arc::clone(&question.neighbours);
         let folder = staging::imaginary_folder();
         let reader = Reader::new().with_files(move |path| {
-            let name = path.strip_prefix(&folder).ok()?.to_str()?;
-            let content = neighbours
-                .read(&name.replace(std::path::MAIN_SEPARATOR, "/"))
-                .ok()?;
-            Some(Cow::Owned(content.into_owned()))
+            let name = path.strip_prefix(&folder).map_err(|_| staging::outside())?;
+            let name = name
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/");
+            Ok(Cow::Owned(neighbours.read(&name)?.into_owned()))
         });
         answer(reader, question, &staging::imaginary_base(question.name)).into()
     }

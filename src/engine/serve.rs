@@ -110,14 +110,17 @@ fn read_posted(request: &mut Request) -> Result<Response> {
     let mut files = case.files;
     files.insert(case.name.clone(), Base64(case.input.0.clone()));
     let reader = Reader::new().with_files(move |path| {
-        let locator = file_locator(path).ok()?;
-        Some(
-            files
-                .get(locator.as_str().strip_prefix(&folder)?)?
-                .0
-                .clone()
-                .into(),
-        )
+        let locator = file_locator(path)?;
+        let name = locator
+            .as_str()
+            .strip_prefix(&folder)
+            .ok_or_else(super::staging::outside)?;
+        Ok(files
+            .get(name)
+            .ok_or(std::io::ErrorKind::NotFound)?
+            .0
+            .clone()
+            .into())
     });
     Ok(read(
         reader,

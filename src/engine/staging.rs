@@ -78,6 +78,11 @@ pub(super) fn imaginary_folder() -> PathBuf {
     std::path::absolute(IMAGINARY_FOLDER).unwrap_or_else(|_| IMAGINARY_FOLDER.into())
 }
 
+/// Why a file beyond an input's folder is not read. That is no finding about the input.
+pub(super) fn outside() -> io::Error {
+    io::Error::other("it is outside the case's folder")
+}
+
 /// The base of an input that is not on disk.
 pub(super) fn imaginary_base(name: &str) -> String {
     file_iri(&imaginary_folder().join(name))

@@ -75,7 +75,7 @@ impl Reader {
     /// Takes included files from `files`, by absolute path, and never from disk.
     pub(crate) fn with_files(
         mut self,
-        files: impl Fn(&Path) -> Option<Cow<'static, [u8]>> + Send + Sync + 'static,
+        files: impl Fn(&Path) -> std::io::Result<Cow<'static, [u8]>> + Send + Sync + 'static,
     ) -> Self {
         self.resolver = Resolver::Memory(Arc::new(files));
         self

@@ -14,7 +14,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 const TMCL_TEMPLATES: &str = "http://www.isotopicmaps.org/tmcl/templates.ctm";
 
 /// Files that are not on disk, by their absolute paths.
-pub(super) type Files = dyn Fn(&Path) -> Option<Cow<'static, [u8]>> + Send + Sync;
+pub(super) type Files = dyn Fn(&Path) -> io::Result<Cow<'static, [u8]>> + Send + Sync;
 
 /// Which documents an include or a merge may name.
 #[derive(Clone, Default)]
@@ -50,7 +50,7 @@ impl Resolver {
             .ok_or_else(|| refuse("only local files are read, and the network is never used"))?;
         let real = match self {
             Self::Memory(files) => {
-                return files(&path).map(Found::Bytes).ok_or(Unresolved::Missing);
+                return Ok(Found::Bytes(files(&path)?));
             }
             Self::AnyFile => fs::canonicalize(&path)?,
             Self::Within(root) => {

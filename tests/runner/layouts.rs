@@ -103,6 +103,18 @@ fn includes_reach_what_lies_beside_the_case_and_nothing_outside_the_tree() {
 }
 
 #[test]
+fn an_include_that_is_refused_is_no_rejection() {
+    let tree = public();
+    tree.write(
+        "suite/ctm/invalid/b.ctm",
+        "%include <../../../private.sub>\n",
+    );
+    tree.cxtm(CHECK)
+        .has_outcomes("passed failed")
+        .says("outside the case's folder");
+}
+
+#[test]
 fn a_link_out_of_the_tree_is_not_followed() {
     for file in ["suite/ctm/in/a.ctm", "suite/ctm/baseline/a.ctm.cxtm"] {
         let tree = public();

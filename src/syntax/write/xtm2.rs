@@ -255,7 +255,7 @@ fn is_canonical_xml(markup: &str) -> bool {
          </occurrence></topic></topicMap>"
     );
     let base = Locator::new("urn:x:markup").expect("it has a scheme");
-    let reader = Reader::new().with_files(|_| None);
+    let reader = Reader::new().with_files(|_| Err(std::io::ErrorKind::NotFound.into()));
     reader
         .read(document, &base, Syntax::Xtm2)
         .is_ok_and(|parsed| {
