@@ -146,9 +146,10 @@ impl Console<'_> {
     fn write_cause(&self, out: &mut dyn Write, row: &Row) -> io::Result<()> {
         let bold = Style::new().bold();
         writeln!(out, "  {bold}{}{bold:#}", one_line(&row.message))?;
-        if row.detail.trim_end() != row.message {
-            write_block(out, row.detail.lines())?;
-        }
+        // An explanation's message is its first difference.
+        let is_said = |line: &str| !line.is_empty() && row.message.starts_with(line);
+        let said = row.detail.lines().next().is_some_and(is_said);
+        write_block(out, row.detail.lines().skip(said.into()))?;
         if self.byte_diff {
             write_block(out, row.diff.lines())?;
         }
