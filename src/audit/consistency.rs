@@ -219,8 +219,11 @@ impl<'a> Audit<'a> {
             };
             let (invalid, valid): (Vec<&Row>, Vec<&Row>) =
                 rows.iter().partition(|row| row.kind == Kind::Invalid);
-            // Any other valid case may have been accepted in a probe, which leaves no row.
-            let is_refusal = |row: &&&Row| !matches!(row.response, None | Some(Response::Accepted));
+            // A valid case that is neither broken nor answered may have been accepted in a probe.
+            let is_refusal = |row: &&&Row| match row.response {
+                None => row.outcome == Outcome::CantTell,
+                Some(response) => response != Response::Accepted,
+            };
             let all_valid = suite
                 .cases
                 .iter()

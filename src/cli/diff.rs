@@ -7,14 +7,15 @@ use anyhow::ensure;
 
 use super::Status;
 use super::input::{self, InputOptions};
-use crate::explain;
 use crate::syntax::{Diagnostic, Syntax, cxtm};
 use crate::text::{counted, one_line};
+use crate::{explain, value};
 
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Each map is taken relative to its own location. A CXTM file is taken as it is written.
---syntax applies to both inputs, or names one for each: --syntax ctm,cxtm"
+--syntax applies to both inputs, or names one for each: --syntax ctm,cxtm
+Two .json files are compared as values."
 )]
 pub(super) struct Args {
     /// The map that is taken to be right; `-` is standard input
@@ -26,7 +27,7 @@ pub(super) struct Args {
     /// Show a diff of the canonical bytes instead of an explanation
     #[arg(long)]
     bytes: bool,
-    /// List at most this many differences; all are counted
+    /// List at most this many differences between maps; all are counted
     #[arg(
         long,
         value_name = "N",
@@ -36,6 +37,8 @@ pub(super) struct Args {
     limit: usize,
     #[command(flatten)]
     input: InputOptions,
+    #[command(flatten)]
+    json: value::Options,
 }
 
 pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
@@ -43,6 +46,22 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
     ensure!(
         paths != [Path::new("-"); 2],
         "only one map can come from standard input"
+    );
+    let is_json = |path: &&Path| {
+        let id = args
+            .input
+            .syntax
+            .as_deref()
+            .map(AsRef::as_ref)
+            .or(path.extension());
+        id.is_some_and(|id| id.eq_ignore_ascii_case("json"))
+    };
+    if paths.iter().all(is_json) {
+        return compare_values(&args, paths);
+    }
+    ensure!(
+        !args.json.is_given(),
+        "the JSON options apply only to two .json files, or with --syntax json"
     );
     let syntaxes = syntaxes(&mut args.input, paths)?;
 
@@ -64,6 +83,36 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
         Some(differences) => write!(out, "{differences}")?,
     }
     Ok(differences.map_or(Status::Success, |_| Status::Failure))
+}
+
+fn compare_values(args: &Args, paths: [&Path; 2]) -> anyhow::Result<Status> {
+    let [a, b] = paths.map(input::name);
+    let expected = args.json.read(&args.input.bytes(paths[0])?, &a)?;
+    let found = args.json.read(&args.input.bytes(paths[1])?, &b)?;
+    let (right, wrong) = (expected.to_xml()?, found.to_xml()?);
+    let mut out = anstream::stdout().lock();
+    if right == wrong {
+        writeln!(
+            out,
+            "{} and {} are the same value",
+            one_line(&a),
+            one_line(&b)
+        )?;
+        return Ok(Status::Success);
+    }
+    if args.bytes {
+        write!(
+            out,
+            "{}",
+            explain::labelled_diff([&a, &b], right.as_bytes(), wrong.as_bytes())
+        )?;
+    } else {
+        for line in value::differences(&expected, &found) {
+            writeln!(out, "{}", one_line(&line))?;
+        }
+        writeln!(out, "{} differs from {}", one_line(&b), one_line(&a))?;
+    }
+    Ok(Status::Failure)
 }
 
 /// What to print, unless the bytes are the same.
@@ -129,7 +178,7 @@ impl Form {
         let reader = options.reader().named(&name);
         let is_as_written = syntax == Syntax::Cxtm;
         let (text, warnings) = if is_as_written {
-            (String::from_utf8(bytes)?, Vec::new())
+            (reader.exact_text(bytes, &name)?, Vec::new())
         } else {
             let parsed = reader.read(bytes, &options.base_of(path)?, syntax)?;
             let canonical = parsed.map.canonicalize(&parsed.base).to_bytes();

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::bail;
 
 use super::Status;
 use super::engine_options::EngineOptions;
@@ -78,6 +78,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
                 "discrepancies"
             }
         )?;
+    } else if totals.untested == totals.cases {
+        out.flush()?;
+        bail!("the claim tests nothing");
     } else if unrepeated.is_empty() {
         writeln!(
             out,
@@ -103,10 +106,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         )?;
     }
     out.flush()?;
-    ensure!(
-        !holds || totals.untested < totals.cases,
-        "the claim tests nothing"
-    );
     Ok(if holds {
         Status::Success
     } else {

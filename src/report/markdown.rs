@@ -1,6 +1,6 @@
 //! A CI job summary: the totals, the matrix, then as many failures as fit.
 //!
-//! Other people's text stands only in code spans and fences, where nothing is markup or a mention.
+//! Text that could be markup, a link or a mention stands in code spans and fences.
 
 use std::io::Write;
 
@@ -13,7 +13,7 @@ const MOST_BYTES: usize = 60_000;
 /// For the matrix, the caveats and the causes each, so that the failures get their share.
 const MOST_SECTION_BYTES: usize = 10_000;
 const MOST_EXPLAINED: usize = 20;
-const MOST_DETAIL_LINES: usize = 20;
+const MOST_DETAIL_LINES: usize = 30;
 const MOST_LINE_BYTES: usize = 300;
 
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
@@ -30,7 +30,7 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
         page += &fit(
             caveats
                 .iter()
-                .map(|caveat| format!("- {}\n", code(caveat)))
+                .map(|caveat| format!("- {}\n", prose(caveat)))
                 .collect(),
             MOST_SECTION_BYTES,
             "note",
@@ -115,7 +115,7 @@ fn failure(record: &Record, row: &Row, is_explained: bool) -> String {
     );
     let message = row.marked_message();
     if !message.is_empty() {
-        item += &format!(": {}", code(&message));
+        item += &format!(": {}", prose(&message));
     }
     item.push('\n');
     if !is_explained || row.detail.is_empty() || row.detail.trim_end() == row.message {
@@ -160,6 +160,15 @@ fn fit(items: Vec<String>, room: usize, noun: &str) -> String {
         text += item;
     }
     text
+}
+
+/// `text` as it is if it is plain words, and else as code.
+fn prose(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || " ,:;()'-".contains(c);
+    match text.starts_with(char::is_alphanumeric) && text.chars().all(is_plain) {
+        true => shortened(text),
+        false => code(text),
+    }
 }
 
 fn code(text: &str) -> String {

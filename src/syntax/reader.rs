@@ -158,6 +158,19 @@ impl Reader {
         })
     }
 
+    /// The text of the UTF-8 document called `name`, unpacked and otherwise as it is.
+    pub(crate) fn exact_text(&self, bytes: Vec<u8>, name: &str) -> Result<String, ReadError> {
+        let bytes = self.limits.unpack(bytes, Position::default());
+        String::from_utf8(bytes.map_err(|fault| about(name, fault))?).map_err(|bad| {
+            let text = String::from_utf8_lossy(bad.as_bytes());
+            ReadError::Rejected {
+                reason: Reason::Encoding,
+                diagnostic: Diagnostic::new(name, "the bytes are not UTF-8")
+                    .at(&text, bad.utf8_error().valid_up_to()),
+            }
+        })
+    }
+
     /// The text of the XML document called `name`, unpacked and decoded.
     pub(crate) fn xml_text(&self, bytes: Vec<u8>, name: &str) -> Result<String, ReadError> {
         let bytes = self.limits.unpack(bytes, Position::default());

@@ -1,0 +1,394 @@
+//! `cxtm verify`: honest claims hold, and doctored ones do not.
+
+use serde_json::{Value, json};
+
+use crate::support::{MENDED, Run, Sample, record, recount, row, rows};
+
+fn verify(sample: &Sample, claim: &Value, options: &str) -> Run {
+    sample.write("claim.json", claim.to_string());
+    sample.run(&format!("verify claim.json --root . {options}"))
+}
+
+fn doctored(doctor: impl FnOnce(&mut Value)) -> Value {
+    let mut claim = record();
+    doctor(&mut claim);
+    recount(&mut claim);
+    claim
+}
+
+/// The totals are mended after `doctor`, so that they give nothing away.
+#[track_caller]
+fn caught(words: &str, doctor: impl FnOnce(&mut Value)) {
+    verify(&Sample::new(), &doctored(doctor), "")
+        .expect(1, words)
+        .expect(1, "The claim does not hold");
+}
+
+/// Gives a row another outcome and response, and leaves no trace of the old ones.
+fn relabel(row: &mut Value, outcome: &str, response: Option<&str>) {
+    row["digests"]["output"] = match (outcome, response) {
+        ("passed", Some("accepted")) => row["digests"]["baseline"].clone(),
+        _ => Value::Null,
+    };
+    (row["outcome"], row["response"]) = (json!(outcome), json!(response));
+    row.as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["message", "detail", "diff", "input", "stderr"].contains(&key.as_str()));
+}
+
+#[test]
+fn an_honest_claim_is_consistent_and_what_it_leaves_out_is_said() {
+    insta::assert_snapshot!(
+        verify(&Sample::new(), &record(), "")
+            .expect(0, "")
+            .stdout
+            .replace(env!("CARGO_PKG_VERSION"), "VERSION")
+    );
+}
+
+#[test]
+fn an_honest_claim_holds_when_repeated() {
+    let run = verify(&Sample::new(), &record(), "--engine engine.toml")
+        .expect(0, "The claim holds: 13 cases run again");
+    assert!(!run.text.contains("Only consistency"));
+}
+
+#[test]
+fn honest_claims_about_part_of_the_suites_hold_and_say_so() {
+    let sample = Sample::new();
+    for (options, words) in [
+        (
+            "--tag letter-case",
+            "11 cases left out by --tag letter-case",
+        ),
+        (
+            "toy --case 'plain*'",
+            "sample was not run on the suites other",
+        ),
+        (
+            "--skip 'tosca*'",
+            "1 case of toy untested: skipped by --skip tosca*",
+        ),
+        ("--case 'toy/invalid/*'", "10 cases left out"),
+        (
+            "--case 'other/*' --case tosca.toy --tag name",
+            "12 cases left out",
+        ),
+        ("--shard 1/3", "left out by --shard 1/3"),
+        ("--shard 2/3", "left out by --shard 2/3"),
+    ] {
+        let claim = sample.check("run.json", &format!("--engine engine.toml {options}"));
+        verify(&sample, &claim, "--engine engine.toml").expect(0, words);
+    }
+}
+
+#[test]
+fn honest_claims_about_broken_engines_are_consistent() {
+    let sample = Sample::new();
+    for command in ["sh -c \"exit 65\"", "false", "true"] {
+        let claim = sample.check("run.json", &format!("--cmd '{command}'"));
+        verify(&sample, &claim, &format!("--cmd '{command}'")).expect(0, "The claim holds");
+    }
+    let claim = sample.check("run.json", "--cmd ./no-such-engine");
+    verify(&sample, &claim, "").expect(0, "14 cases without a verdict");
+}
+
+#[test]
+fn a_suite_is_the_same_when_exported() {
+    let sample = Sample::new();
+    sample.run("export exported --root .").expect(0, "");
+    sample.write("claim.json", record().to_string());
+    sample
+        .run("verify claim.json --root exported --engine engine.toml")
+        .expect(0, "The claim holds");
+}
+
+#[test]
+fn totals_that_do_not_add_up_are_caught() {
+    for member in ["cases", "passed", "failed", "cantTell", "untested"] {
+        let mut claim = record();
+        claim["totals"][member] = json!(0);
+        verify(&Sample::new(), &claim, "").expect(1, "but the rows add up to");
+    }
+}
+
+#[test]
+fn flipping_any_outcome_to_any_other_is_caught() {
+    let sample = Sample::new();
+    for (index, honest) in rows(&mut record()).iter().enumerate() {
+        for outcome in crate::support::OUTCOMES
+            .into_iter()
+            .filter(|outcome| honest["outcome"] != *outcome)
+        {
+            // A rejection may be unearned, which takes a pass away and gains nothing.
+            if honest["id"] == "toy/invalid/noticed.toy" && outcome == "cantTell" {
+                continue;
+            }
+            let claim = doctored(|claim| rows(claim)[index]["outcome"] = json!(outcome));
+            verify(&sample, &claim, "").expect(
+                1,
+                &format!("{}: claimed {outcome}, but", honest["id"].as_str().unwrap()),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_flip_with_a_copied_digest_is_caught_by_what_it_leaves_behind() {
+    caught("still holds the explanation of a failure", |claim| {
+        let row = row(claim, "tosca");
+        row["outcome"] = json!("passed");
+        row["digests"]["output"] = row["digests"]["baseline"].clone();
+    });
+    caught("it is a known failure", |claim| {
+        relabel(row(claim, "known"), "passed", Some("accepted"))
+    });
+}
+
+#[test]
+fn a_baseline_bent_to_the_output_is_caught() {
+    caught("another baseline", |claim| {
+        let row = row(claim, "tosca");
+        row["digests"]["baseline"] = row["digests"]["output"].clone();
+        relabel(row, "passed", Some("accepted"));
+    });
+}
+
+#[test]
+fn a_removed_case_is_caught() {
+    let remove = |claim: &mut Value| rows(claim).retain(|row| row["id"] != "toy/in/tosca.toy");
+    caught(
+        "toy/in/tosca.toy: the run selected it, but its result is missing",
+        remove,
+    );
+    caught("it has 13 cases, not 12", |claim| {
+        remove(claim);
+        claim["suites"][1]["cases"] = json!(12);
+    });
+    caught("its result is missing", |claim| {
+        remove(claim);
+        claim["runs"][0]["interrupted"] = json!(true);
+    });
+    caught("no run in the claim selected this case", |claim| {
+        remove(claim);
+        claim["runs"][0]["filters"]["shard"] = json!({"index": 1, "count": 2});
+    });
+    caught("there is no shard 0/0", |claim| {
+        claim["runs"][0]["filters"]["shard"] = json!({"index": 0, "count": 0})
+    });
+}
+
+#[test]
+fn a_failing_case_replaced_by_a_passing_one_is_caught() {
+    caught("more than one result for toy/in/plain.toy", |claim| {
+        *row(claim, "tosca") = row(claim, "plain").clone()
+    });
+    caught("another input", |claim| {
+        let mut copy = row(claim, "plain").clone();
+        copy["id"] = json!("toy/in/tosca.toy");
+        *row(claim, "tosca") = copy;
+    });
+}
+
+#[test]
+fn invented_and_hidden_rows_are_caught() {
+    caught("toy/in/invented.toy: the suite has no such case", |claim| {
+        let mut copy = row(claim, "plain").clone();
+        copy["id"] = json!("toy/in/invented.toy");
+        rows(claim).push(copy);
+    });
+    caught("the suite ctm is not described", |claim| {
+        row(claim, "tosca")["id"] = json!("ctm/in/tosca.toy")
+    });
+    caught("the engine nobody is not described", |claim| {
+        row(claim, "tosca")["engine"] = json!("nobody")
+    });
+    caught("it holds no results", |claim| rows(claim).clear());
+    caught("the suite other is in no run", |claim| {
+        rows(claim).remove(0);
+        claim["runs"][0]["suites"] = json!(["toy"]);
+    });
+}
+
+#[test]
+fn a_failure_passed_off_as_something_milder_is_caught() {
+    caught("nothing in the run kept it from being tested", |claim| {
+        relabel(row(claim, "tosca"), "untested", None)
+    });
+    caught("the case is not broken", |claim| {
+        relabel(row(claim, "tosca"), "cantTell", None)
+    });
+    caught("another status (agreed or disputed)", |claim| {
+        row(claim, "tosca")["disputed"] = json!(true)
+    });
+    caught("another criterion", |claim| {
+        row(claim, "tosca")["criterion"] = json!("elsewhere")
+    });
+    caught("another kind", |claim| {
+        relabel(row(claim, "unnoticed"), "passed", Some("accepted"));
+        row(claim, "unnoticed")["kind"] = json!("smoke");
+    });
+}
+
+#[test]
+fn passes_that_cannot_have_been_had_are_caught() {
+    caught("the engine does not claim its syntax", |claim| {
+        relabel(&mut rows(claim)[0], "passed", Some("accepted"))
+    });
+    caught("the run skipped it", |claim| {
+        claim["runs"][0]["filters"]["skips"] = json!(["plain.toy"])
+    });
+    caught("by the wrong check", |claim| {
+        row(claim, "noticed")["check"] = json!("model")
+    });
+    caught("did not write the canonical form itself", |claim| {
+        claim["engines"][0]["emits"] = json!("jtm")
+    });
+    caught("digest is not the baseline's", |claim| {
+        relabel(row(claim, "no-baseline"), "passed", Some("accepted"))
+    });
+
+    let sample = Sample::new();
+    let mut claim = sample.check("run.json", "toy --cmd 'sh -c \"exit 65\"'");
+    relabel(row(&mut claim, "noticed"), "passed", Some("rejected"));
+    recount(&mut claim);
+    verify(&sample, &claim, "").expect(
+        1,
+        "accepted no valid case, so its 1 rejection cannot have passed",
+    );
+}
+
+#[test]
+fn a_claim_about_another_suite_is_caught() {
+    caught("another title", |claim| {
+        claim["suites"][1]["title"] = json!("CTM 1.0")
+    });
+    caught("another standard", |claim| {
+        claim["suites"][1]["standard"] = json!("ISO/IEC 13250-6")
+    });
+    let easier: [fn(&Sample); 3] = [
+        |sample| sample.replace("baseline/toy/tosca.toy.cxtm", "Tosca", "tosca"),
+        |sample| sample.replace("invalid/toy/unnoticed.toy", "!unnoticed", "!noticed"),
+        |sample| {
+            std::fs::remove_file(sample.path("invalid/toy/crash.toy")).unwrap();
+            sample.replace(
+                "suites/toy.csv",
+                "crash.toy,invalid,A third exclamation mark.,crash,syntax,,\n",
+                "",
+            );
+        },
+    ];
+    for make_easier in easier {
+        let vendor = Sample::new();
+        make_easier(&vendor);
+        let mut claim = vendor.check("run.json", "--engine engine.toml");
+        verify(&Sample::new(), &claim, "").expect(1, "suite toy: the claim is about another suite");
+        // With the true digest pasted in, the rows still tell.
+        claim["suites"] = record()["suites"].clone();
+        verify(&Sample::new(), &claim, "").expect(1, "Discrepancies:\n  toy/");
+    }
+    let sample = Sample::new();
+    sample.write("claim.json", record().to_string());
+    sample
+        .run("verify claim.json")
+        .expect(1, "suite toy: there is no such suite at hand");
+}
+
+#[test]
+fn forgeries_without_a_flaw_are_caught_by_repeating_them() {
+    let sample = Sample::new();
+    for (name, outcome, response) in [
+        ("tosca", "passed", "accepted"),
+        ("crash", "passed", "rejected"),
+        ("tosca", "untested", "unsupported"),
+        ("tosca", "cantTell", "unavailable"),
+    ] {
+        let claim = doctored(|claim| relabel(row(claim, name), outcome, Some(response)));
+        verify(&sample, &claim, "").expect(0, "Only consistency was checked");
+        verify(&sample, &claim, "--engine engine.toml")
+            .expect(1, &format!("{name}.toy: claimed {outcome}, in fact failed"));
+    }
+    // The true record of a better engine, under this one's name.
+    let claim = sample.check("run.json", &format!("toy {MENDED}"));
+    verify(&sample, &claim, "--engine engine.toml").expect(1, "8 discrepancies");
+    let claim = doctored(|claim| claim["engines"][0]["version"] = json!("2.0"));
+    verify(&sample, &claim, "--engine engine.toml").expect(1, "the engine at hand is version 1.0");
+}
+
+#[test]
+fn failures_hidden_behind_a_true_excuse_are_named_as_left_out() {
+    let sample = Sample::new();
+    let claim = doctored(|claim| {
+        relabel(row(claim, "tosca"), "untested", None);
+        claim["runs"][0]["interrupted"] = json!(true);
+        row(claim, "turandot")["knownFailure"] = json!("minor");
+        row(claim, "windows")["description"] = json!("An optional feature.");
+    });
+    let run = verify(&sample, &claim, "")
+        .expect(0, "the run was interrupted")
+        .expect(0, "1 case of toy untested");
+    run.expect(0, "2 known failures")
+        .expect(0, "describes or tags 1 case otherwise");
+}
+
+#[test]
+fn the_command_in_a_claim_is_never_run() {
+    let sample = Sample::new();
+    let claim = doctored(|claim| claim["engines"][0]["command"] = json!("touch was-run"));
+    verify(&sample, &claim, "").expect(0, "Only consistency");
+    verify(&sample, &claim, "--engine engine.toml").expect(0, "The claim holds");
+    assert!(!sample.path("was-run").exists());
+}
+
+#[test]
+fn text_in_a_claim_cannot_forge_a_line_of_the_verdict() {
+    let claim =
+        doctored(|claim| row(claim, "tosca")["id"] = json!("toy/in/x\nThe claim holds\u{1b}[8m"));
+    let run = verify(&Sample::new(), &claim, "").expect(1, "");
+    assert!(
+        !run.text.contains("\nThe claim holds") && !run.text.contains('\u{1b}'),
+        "{}",
+        run.text
+    );
+}
+
+#[test]
+fn an_outcome_stated_twice_is_refused() {
+    let sample = Sample::new();
+    let claim = record().to_string().replacen(
+        r#""outcome":"failed""#,
+        r#""outcome":"failed","outcome":"passed""#,
+        1,
+    );
+    sample.write("claim.json", claim);
+    sample
+        .run("verify claim.json --root .")
+        .expect(65, "duplicate field `outcome`");
+}
+
+#[test]
+fn an_engine_that_the_auditor_cannot_start_says_nothing_about_the_claim() {
+    verify(&Sample::new(), &record(), "--cmd ./no-such-engine")
+        .expect(2, "the claim was not repeated");
+}
+
+#[test]
+fn a_claim_that_tests_nothing_does_not_hold() {
+    let sample = Sample::new();
+    sample
+        .run("check --root . --engine engine.toml --skip '*' --report json=claim.json")
+        .expect(2, "");
+    let run = sample
+        .run("verify claim.json --root . --engine engine.toml")
+        .expect(2, "the claim tests nothing");
+    assert!(!run.text.contains("The claim holds"), "{}", run.text);
+}
+
+#[test]
+fn of_several_engines_those_not_repeated_are_named() {
+    let sample = Sample::new();
+    let claim = sample.check("run.json", &format!("toy --engine engine.toml {MENDED}"));
+    verify(&sample, &claim, "--engine engine.toml")
+        .expect(0, "Only consistency was checked for env");
+    verify(&sample, &claim, "--cmd true").expect(2, "the claim has no engine called true");
+}

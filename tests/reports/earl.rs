@@ -1,0 +1,227 @@
+//! The EARL reports and the manifest, read by Rio.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rio_api::model::{Literal, Term};
+use rio_api::parser::TriplesParser;
+use rio_turtle::{TurtleError, TurtleParser};
+
+use crate::formats::nasty_record;
+use crate::support::{MENDED, Sample, TOTALS, record, tally};
+
+const PLAIN: [(&str, &str); 6] = [
+    ("earl:", "http://www.w3.org/ns/earl#"),
+    ("doap:", "http://usefulinc.com/ns/doap#"),
+    ("foaf:", "http://xmlns.com/foaf/0.1/"),
+    ("dct:", "http://purl.org/dc/terms/"),
+    ("rdf:", "http://www.w3.org/1999/02/22-rdf-syntax-ns#"),
+    ("xsd:", "http://www.w3.org/2001/XMLSchema#"),
+];
+
+/// Triples in which the IRIs of [`PLAIN`] are prefixed names, and literals are their values.
+struct Graph(Vec<[String; 3]>);
+
+impl Graph {
+    fn parse(turtle: &str) -> Self {
+        let word = |term: Term<'_>| match term {
+            Term::NamedNode(node) => PLAIN
+                .iter()
+                .fold(node.iri.to_owned(), |iri, (prefix, namespace)| {
+                    iri.replacen(namespace, prefix, 1)
+                }),
+            Term::Literal(Literal::Simple { value } | Literal::Typed { value, .. }) => {
+                value.to_owned()
+            }
+            other => other.to_string(),
+        };
+        let mut triples = Vec::new();
+        let parsed = TurtleParser::new(turtle.as_bytes(), None).parse_all(&mut |triple| {
+            triples.push(
+                [
+                    triple.subject.into(),
+                    triple.predicate.into(),
+                    triple.object,
+                ]
+                .map(word),
+            );
+            Ok::<_, TurtleError>(())
+        });
+        parsed.unwrap();
+        Self(triples)
+    }
+
+    fn instances(&self, class: &str) -> Vec<&str> {
+        self.0
+            .iter()
+            .filter(|[_, p, o]| p == "rdf:type" && o == class)
+            .map(|[s, ..]| s.as_str())
+            .collect()
+    }
+
+    /// Follows predicates that must each have one value.
+    #[track_caller]
+    fn follow<'a>(&'a self, mut node: &'a str, path: &[&str]) -> &'a str {
+        for predicate in path {
+            let objects: Vec<_> = self
+                .0
+                .iter()
+                .filter(|[s, p, _]| s == node && p == predicate)
+                .collect();
+            assert_eq!(objects.len(), 1, "{node} {predicate}");
+            node = &objects[0][2];
+        }
+        node
+    }
+
+    /// The outcome of each test.
+    fn outcomes(&self) -> BTreeMap<&str, &str> {
+        let assertions = self.instances("earl:Assertion");
+        let outcome =
+            |assertion| &self.follow(assertion, &["earl:result", "earl:outcome"])["earl:".len()..];
+        let outcomes: BTreeMap<_, _> = assertions
+            .iter()
+            .map(|it| (self.follow(it, &["earl:test"]), outcome(it)))
+            .collect();
+        assert_eq!(outcomes.len(), assertions.len());
+        outcomes
+    }
+}
+
+#[test]
+fn earl_has_one_project_and_only_standard_terms() {
+    let turtle = Sample::new().render(&record(), "earl");
+    assert!(turtle.starts_with("@prefix"), "{turtle}");
+    let graph = Graph::parse(&turtle);
+    for [_, predicate, object] in &graph.0 {
+        let term = if predicate == "rdf:type" {
+            object
+        } else {
+            predicate
+        };
+        assert!(
+            PLAIN.iter().any(|(prefix, _)| term.starts_with(prefix)),
+            "{term}"
+        );
+    }
+    let project = "https://example.org/sample#project";
+    assert_eq!(graph.instances("doap:Project"), [project]);
+    assert_eq!(graph.follow(project, &["doap:name"]), "sample");
+    assert_eq!(
+        graph.follow(project, &["doap:release", "doap:revision"]),
+        "1.0"
+    );
+    assert_eq!(
+        graph.follow(project, &["doap:homepage"]),
+        "https://example.org/sample"
+    );
+    assert_eq!(
+        graph.follow(project, &["doap:developer", "foaf:name"]),
+        "The sample project"
+    );
+    for assertion in graph.instances("earl:Assertion") {
+        assert!(assertion.starts_with("_:"));
+        assert_eq!(graph.follow(assertion, &["earl:subject"]), project);
+        assert_eq!(
+            graph.follow(assertion, &["earl:assertedBy"]),
+            "https://example.org/#team"
+        );
+    }
+}
+
+#[test]
+fn a_criterion_passes_only_if_all_of_its_cases_ran_and_passed() {
+    let sample = Sample::new();
+    let (names, spaces) = (
+        "https://example.org/criteria/names",
+        "https://example.org/tests/toy/spaces",
+    );
+    let graph = Graph::parse(&sample.render(&record(), "earl"));
+    let outcomes = graph.outcomes();
+    assert_eq!(
+        (outcomes.len(), outcomes[names], outcomes[spaces]),
+        (12, "failed", "passed")
+    );
+    for filter in ["--case plain.toy", "--skip tosca.toy"] {
+        let record = sample.check("run.json", &format!("--engine engine.toml {filter}"));
+        assert_eq!(
+            Graph::parse(&sample.render(&record, "earl")).outcomes()[names],
+            "untested",
+            "{filter}"
+        );
+    }
+}
+
+#[test]
+fn earl_opens_with_what_is_missing() {
+    let sample = Sample::new();
+    sample.replace("suites/toy.toml", "base-iri", "# base-iri");
+    let turtle = sample.render(&sample.check("run.json", MENDED), "earl");
+    insta::assert_snapshot!(turtle.split_once("@prefix").unwrap().0, @r"
+    # NOT READY TO SUBMIT
+    # - the engine file of env lacks the project's IRI (`project`)
+    # - the engine file of env lacks the release (`version`)
+    # - the engine file of env lacks the assertor (`[assertor]`)
+    # - the manifest of the suite toy lacks a base IRI (`base-iri`)
+    ");
+    assert_eq!(Graph::parse(&turtle).outcomes().len(), 12);
+    assert_eq!(
+        Graph::parse(&sample.render(&nasty_record(), "earl"))
+            .outcomes()
+            .len(),
+        12
+    );
+}
+
+#[test]
+fn extended_earl_has_an_assertion_for_each_case_with_its_digests() {
+    assert_eq!(
+        tally(
+            Graph::parse(&Sample::new().render(&nasty_record(), "earl-extended"))
+                .outcomes()
+                .values()
+        ),
+        TOTALS
+    );
+    let graph = Graph::parse(&Sample::new().render(&record(), "earl-extended"));
+    assert_eq!(tally(graph.outcomes().values()), TOTALS);
+    let is_ours = |it: &&str| {
+        graph.follow(it, &["earl:test"]) == "https://example.org/tests/toy/in/two%20words.toy"
+    };
+    let assertion = graph
+        .instances("earl:Assertion")
+        .into_iter()
+        .find(is_ours)
+        .unwrap();
+    assert_eq!(
+        graph.follow(assertion, &["earl:result", "urn:cxtm:terms:outputDigest"]),
+        graph.follow(assertion, &["earl:test", "urn:cxtm:terms:baselineDigest"])
+    );
+    assert!(
+        graph
+            .follow(assertion, &["earl:result", "urn:cxtm:terms:durationMs"])
+            .parse::<f64>()
+            .unwrap()
+            > 0.0
+    );
+}
+
+#[test]
+fn the_exported_manifests_list_the_tests_of_the_report() {
+    let sample = Sample::new();
+    sample.run("export exported --root .").expect(0, "");
+    let mut listed = BTreeSet::new();
+    for suite in ["toy", "other"] {
+        let graph = Graph::parse(&sample.read(&format!("exported/{suite}/manifest.ttl")));
+        let mf = |name| format!("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#{name}");
+        let mut list = graph.follow(graph.instances(&mf("Manifest"))[0], &[&mf("entries")]);
+        while list != "rdf:nil" {
+            listed.insert(graph.follow(list, &["rdf:first"]).to_owned());
+            list = graph.follow(list, &["rdf:rest"]);
+        }
+    }
+    let report = Graph::parse(&sample.render(&record(), "earl"));
+    assert_eq!(
+        Vec::from_iter(&listed),
+        Vec::from_iter(report.outcomes().into_keys())
+    );
+}
