@@ -225,3 +225,39 @@ fn blank_lines(tokens: &Tokens<'_>) -> Vec<Cut> {
     }
     cuts
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const PIECES: &str = "a|é| |\n|.|,|;|:|=|^|~|@|#|#(|)#|/*|*/|(|)|[|]|[[|]]|{|}|\"|\"\"\"|\\|def |end |\
+        %prefix |<a|<a>|</a>|/>|>|<!--|-->|<?|<![CDATA[|<!DOCTYPE |\u{FEFF}";
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 200,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_text_is_only_ever_cut_and_still_fails(
+            pieces in prop::collection::vec(select(Vec::from_iter(PIECES.split('|'))), 0..30),
+            notation in select(&[Notation::Ctm, Notation::Ltm, Notation::Json, Notation::Xml][..]),
+            modulus in 1..12usize,
+        ) {
+            let original = pieces.concat().into_bytes();
+            let fails = |text: &[u8]| text.len() % modulus == original.len() % modulus;
+            let mut text = original.clone();
+            reduce(&mut text, notation, &mut |candidate| Ok(fails(candidate))).unwrap();
+            let mut rest = original.iter();
+            prop_assert!(text.iter().all(|byte| rest.any(|other| other == byte)));
+            prop_assert!(fails(&text));
+        }
+    }
+}
