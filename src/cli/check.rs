@@ -82,7 +82,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
         list.apply(&kit, &mut record);
     }
     let written = written.and(args.reports.write(&record));
-    written.and(args.print(&record, &configs).map_err(Into::into))?;
+    let printed = args.print(&record, &configs);
+    written?;
+    // Whoever closed the pipe has read enough, and the verdict stands.
+    printed.or_else(|error| if super::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
     Ok(match Conclusion::of(&record) {
         Conclusion::Passed => Status::Success,
         Conclusion::Failed => Status::Failure,

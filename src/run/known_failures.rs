@@ -117,12 +117,13 @@ impl KnownFailures {
             .filter(|row| row.outcome == Outcome::Passed)
             .map(|row| &row.id)
             .collect();
+        let is_whole = is_whole(kit);
         let mut kept = BTreeMap::new();
         for ((pattern, reason), ids) in self.listed.entries.iter().zip(self.listed.matches(kit)) {
             if ids.iter().any(|id| passed.contains(id)) {
                 let failing = ids.iter().filter(|id| !passed.contains(*id));
                 kept.extend(failing.map(|id| (Pattern::escape(id), reason.clone())));
-            } else if !ids.is_empty() || !is_whole(kit) {
+            } else if !ids.is_empty() || !is_whole {
                 kept.insert(pattern.to_string(), reason.clone());
             }
         }
@@ -199,9 +200,10 @@ impl List {
     }
 
     fn unmatched(&self, kit: &Kit) -> Vec<&Pattern> {
+        let is_whole = !self.entries.is_empty() && is_whole(kit);
         let entries = self.entries.iter().zip(self.matches(kit));
         entries
-            .filter(|(_, ids)| ids.is_empty() && is_whole(kit))
+            .filter(|(_, ids)| ids.is_empty() && is_whole)
             .map(|((pattern, _), _)| pattern)
             .collect()
     }

@@ -125,7 +125,7 @@ fn a_closed_pipe_is_quiet_and_the_reports_are_still_written() {
         drop(reader);
         let run = tree.run(tree.command(&format!("{line} --root .")).stdout(writer));
         assert_eq!(run.stderr, "", "{line}");
-        assert_eq!(run.record.is_object(), line.starts_with("check"));
+        if line.starts_with("check") { run.has_outcomes("passed passed passed").exits(0); }
     }
 }
 
