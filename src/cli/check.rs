@@ -85,7 +85,13 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let printed = args.print(&record, &configs);
     written?;
     // Whoever closed the pipe has read enough, and the verdict stands.
-    printed.or_else(|error| if super::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+    printed.or_else(|error| {
+        if super::is_closed_pipe(&error) {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })?;
     Ok(match Conclusion::of(&record) {
         Conclusion::Passed => Status::Success,
         Conclusion::Failed => Status::Failure,

@@ -125,7 +125,9 @@ fn a_closed_pipe_is_quiet_and_the_reports_are_still_written() {
         drop(reader);
         let run = tree.run(tree.command(&format!("{line} --root .")).stdout(writer));
         assert_eq!(run.stderr, "", "{line}");
-        if line.starts_with("check") { run.has_outcomes("passed passed passed").exits(0); }
+        if line.starts_with("check") {
+            run.has_outcomes("passed passed passed").exits(0);
+        }
     }
 }
 
