@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
             let list: String = losses.paragraphs().map(|it| format!("{it}\n")).collect();
             bail!(
                 "{} cannot hold all of {}, so nothing was written. The result would have:\n\
-                 {list}--allow-loss accepts this; jtm and jtm11 hold the most",
+                 {list}Give --allow-loss to accept this, or choose a syntax that holds more, such as jtm.",
                 syntax.id(),
                 input::name(&args.file),
             );

@@ -6,10 +6,10 @@ use std::fmt::Write;
 use canon::{Association, Identity, Item, Name, Topic, TopicMap, xsd};
 use indexmap::IndexMap;
 
-use super::names::{is_name_char, is_name_start, is_ncname};
 use super::outline::{self, NameTypes, Outline, Relation, Shorthands};
 use super::output::Output;
 use super::prefixes::{self, Prefixes};
+use crate::syntax::chars::{is_name as is_ncname, is_name_char, is_name_start};
 
 const SHORTHANDS: Shorthands = Shorthands {
     relations: &[Relation::InstanceOf, Relation::SubtypeOf],

@@ -46,11 +46,12 @@ impl Losses {
             .map(|(loss, tally)| fmt::from_fn(move |f| tally.describe(*loss, f)))
     }
 
-    pub(super) fn add(&mut self, loss: Loss, example: impl Display) {
+    /// The example is shown without the address of the `document`, which most locators start with.
+    pub(super) fn add(&mut self, loss: Loss, example: impl Display, document: &str) {
         let tally = self.0.entry(loss).or_default();
         tally.count += 1;
         if tally.examples.len() < EXAMPLES {
-            let mut example = example.to_string();
+            let mut example = example.to_string().replace(&format!("<{document}#"), "<#");
             if let Some((end, _)) = example.char_indices().nth(LONGEST_EXAMPLE) {
                 example.replace_range(end.., "…");
             }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use canon::{Association, Identity, Item, Name, Occurrence, Topic, TopicMap, xsd};
 
 use super::loss::Loss;
-use super::names::NewIds;
+use super::new_ids::NewIds;
 use super::outline::{self, NameTypes, Outline, Relation, Shorthands};
 use super::output::Output;
 use super::prefixes::{self, Prefixes};

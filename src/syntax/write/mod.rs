@@ -7,11 +7,13 @@ mod ctm;
 mod jtm;
 mod loss;
 mod ltm;
-mod names;
+mod new_ids;
 mod outline;
 mod output;
 mod prefixes;
 mod references;
+#[cfg(test)]
+mod tests;
 mod tmxml;
 mod xml;
 mod xtm1;

@@ -50,7 +50,7 @@ impl<'a> Output<'a> {
     }
 
     pub(super) fn lose(&mut self, loss: Loss, example: impl Display) {
-        self.losses.add(loss, example);
+        self.losses.add(loss, example, self.references.document());
     }
 
     pub(super) fn lose_item_identifiers<'l>(

@@ -3,11 +3,12 @@
 use canon::{Association, Identity, Item, Name, Role, Topic, TopicMap, xsd};
 
 use super::loss::Loss;
-use super::names::{NewIds, is_name_char, is_name_start, is_ncname};
+use super::new_ids::NewIds;
 use super::outline::{self, NameTypes, Outline, Relation, Shorthands};
 use super::output::Output;
 use super::prefixes::{self, Prefixes};
 use super::xml::Xml;
+use crate::syntax::chars::{is_name as is_ncname, is_name_char, is_name_start};
 
 const NAMESPACE: &str = "http://psi.ontopia.net/xml/tm-xml/";
 const RESERVED_NAMES: [&str; 5] = ["topic", "identifier", "locator", "value", "variant"];

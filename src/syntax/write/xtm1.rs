@@ -3,11 +3,12 @@
 use canon::{Association, Identity, Item, Name, Topic, TopicMap, xsd};
 
 use super::loss::Loss;
-use super::names::{NewIds, is_ncname};
+use super::new_ids::NewIds;
 use super::outline::{self, NameTypes, Outline, Relation, Shorthands};
 use super::output::Output;
 use super::xml::Xml;
 use super::xtm2::Handle;
+use crate::syntax::chars::is_name as is_ncname;
 
 const CORE: &str = "http://www.topicmaps.org/xtm/1.0/core.xtm#";
 const HREF: &str = "xlink:href";

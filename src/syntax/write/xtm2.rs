@@ -3,10 +3,11 @@
 use canon::{Association, Identity, Item, Locator, Name, Topic, TopicMap, xsd};
 
 use super::loss::Loss;
-use super::names::{NewIds, is_ncname};
+use super::new_ids::NewIds;
 use super::outline::{self, NameTypes, Outline, Relation, Shorthands};
 use super::output::Output;
 use super::xml::Xml;
+use crate::syntax::chars::is_name as is_ncname;
 use crate::syntax::{Reader, Syntax};
 
 const NAMESPACE: &str = "http://www.topicmaps.org/xtm/";

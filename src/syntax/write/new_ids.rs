@@ -1,4 +1,4 @@
-//! The ids that each syntax allows, and new ones for topics that have none.
+//! New ids, for topics that have none which the syntax allows.
 
 use std::cell::OnceCell;
 
@@ -9,23 +9,6 @@ use super::loss::Loss;
 use super::outline::{IDENTITIES, item_identifiers, items};
 use super::output::Output;
 use super::references::References;
-
-pub(super) fn is_ncname(text: &str) -> bool {
-    text.starts_with(is_name_start) && text.chars().all(is_name_char)
-}
-
-pub(super) fn is_name_start(c: char) -> bool {
-    matches!(c,
-        'A'..='Z' | 'a'..='z' | '_' | '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}' | '\u{F8}'..='\u{2FF}'
-        | '\u{370}'..='\u{37D}' | '\u{37F}'..='\u{1FFF}' | '\u{200C}'..='\u{200D}'
-        | '\u{2070}'..='\u{218F}' | '\u{2C00}'..='\u{2FEF}' | '\u{3001}'..='\u{D7FF}'
-        | '\u{F900}'..='\u{FDCF}' | '\u{FDF0}'..='\u{FFFD}' | '\u{10000}'..='\u{EFFFF}')
-}
-
-pub(super) fn is_name_char(c: char) -> bool {
-    is_name_start(c)
-        || matches!(c, '0'..='9' | '-' | '.' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}'..='\u{2040}')
-}
 
 /// Makes ids that no locator of the map uses, since one that did would merge two items.
 pub(super) struct NewIds<'m> {
