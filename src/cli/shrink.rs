@@ -62,6 +62,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
             .and_then(|()| io::stdout().flush())?,
     }
     summarize(&input, &shrunk)?;
+    if shrunk.text.trim_ascii().is_empty() {
+        warn("the engine fails even on an empty input; `cxtm doctor` checks how it is wired in");
+    }
     Ok(shrunk.doubt.map_or(Status::Success, |doubt| {
         warn(&doubt);
         Status::Failure

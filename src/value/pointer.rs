@@ -47,8 +47,8 @@ impl Pointer {
 
     /// Whether one of the two can lead to, or through, what the other leads to.
     pub(super) fn overlaps(&self, other: &Self) -> bool {
-        let apart = |steps| matches!(steps, (&Step::Name(ref a), &Step::Name(ref b)) if a != b);
-        !self.0.iter().zip(&other.0).any(apart)
+        let mut steps = self.0.iter().zip(&other.0);
+        !steps.any(|pair| matches!(pair, (Step::Name(a), Step::Name(b)) if a != b))
     }
 
     pub(super) fn then(&self, step: Step) -> Self {

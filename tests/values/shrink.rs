@@ -11,10 +11,8 @@ fn shrink(name: &str, input: impl AsRef<[u8]>, script: &str, options: &str) -> R
 fn run(folder: &Folder, name: &str, input: impl AsRef<[u8]>, script: &str, options: &str) -> Ran {
     folder.write(name, input);
     folder.write("engine.sh", script);
-    let script = folder.path().join("engine.sh");
     folder.cxtm(&format!(
-        "shrink {name} --cmd 'sh {} {{}}' {options}",
-        script.display()
+        "shrink {name} --cmd 'sh engine.sh {{}}' {options}"
     ))
 }
 
@@ -126,6 +124,12 @@ fn one_crash_does_not_turn_into_another() {
         "",
         "null pointer",
     );
+}
+
+#[test]
+fn an_engine_that_fails_on_everything_is_called_out() {
+    let ran = shrink("map.ctm", "a .", "exit 1", "");
+    assert_shrunk(&ran, "", "even on an empty input");
 }
 
 #[test]
