@@ -4,8 +4,9 @@
 //! is left to `check`, as the engine's own.
 
 use super::Trial;
-use crate::engine::{Description, Emits, Output, Rejection, Response, Task, Transport};
+use crate::engine::{Description, Emits, Output, Response, Task, Transport};
 use crate::explain::byte_summary;
+use crate::model::VIOLATION;
 
 /// A mistake in the wiring.
 pub(crate) struct Finding<'t> {
@@ -33,7 +34,7 @@ pub(crate) fn diagnose<'t>(engine: &Description, asked: &[&'t Trial]) -> Vec<Fin
         findings.extend(unread_suites(engine, &unread, read.is_empty()));
     }
     findings.extend(shared_crash(&read));
-    findings.extend(no_rejection(engine, &read));
+    findings.extend(unnamed_violation(&read).or_else(|| no_rejection(engine, &read)));
     if findings.is_empty() {
         findings.extend(wrong_outputs(&read));
     }
@@ -81,12 +82,6 @@ fn telltale<'t>(engine: &Description, trial: &'t Trial) -> Option<Finding<'t>> {
                 _ => "Read each case into a new, empty map, under the base that comes with it.",
             },
         )),
-        Response::Rejected(Rejection { check: None, .. }) if trial.task == Task::Tmcl && !trial.is_valid && !trial.passed() => {
-            Some(trial.shows(
-                "a rejection does not say whether the map or the schema is at fault",
-                "Name the check `violation` or `schema`; for exit statuses, use `check-statuses`.",
-            ))
-        }
         Response::Accepted(output) if !trial.passed() => {
             let (problem, advice) = wrong_form(output, trial)?;
             Some(trial.shows(problem, advice))
@@ -211,6 +206,23 @@ fn shared_crash<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
     Some(shared.shows(
         "valid cases of different syntaxes crash in the same way",
         "Look at what they share: the adapter, and how it has the map written.",
+    ))
+}
+
+/// A validator that objects to an invalid map, but not in a way that counts.
+fn unnamed_violation<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
+    let violations: Vec<_> = trials
+        .iter()
+        .filter(|trial| trial.task == Task::Tmcl && trial.row.reason.as_deref() == Some(VIOLATION))
+        .collect();
+    if violations.iter().any(|trial| trial.row.check.is_some()) {
+        return None;
+    }
+    let refused = violations.iter().find(|trial| !trial.is_accepted())?;
+    Some(refused.shows(
+        "a violation is not reported as one",
+        "Reject with the check `violation`, or `schema` for a bad schema. For a command's exit \
+         statuses, use `check-statuses` in an engine file.",
     ))
 }
 

@@ -45,7 +45,8 @@ fn a_post_carries_the_input_its_includes_and_its_base() {
 #[test]
 fn no_misbehaving_server_earns_a_rejection() {
     let all_failed = "failed failed failed";
-    let servers: [(fn(&Seen) -> Reply, &str); 9] = [
+    type Server = fn(&Seen) -> Reply;
+    let servers: [(Server, &str); 9] = [
         (|_| reply(500, r#"{"error":"oops"}"#), all_failed),
         (|_| reply(400, "<h1>Bad Request</h1>"), all_failed),
         (|_| reply(404, r#"{"error":"no such route"}"#), all_failed),

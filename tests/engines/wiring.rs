@@ -160,6 +160,25 @@ fn doctor_notices_a_crash_that_syntaxes_share() {
 }
 
 #[test]
+fn doctor_wants_a_validator_to_name_its_verdicts() {
+    let project = Project::empty();
+    let command = "command = '{cxtm} validate {}'";
+    let run = |file: &str| {
+        project
+            .write("e.toml", file)
+            .cxtm(&["doctor", "tmcl", "--engine", "e.toml"])
+    };
+    run(command).exits(1).says("check-statuses");
+    run(&format!("{command}\nreject-statuses = [1, 3]"))
+        .exits(1)
+        .says("check-statuses");
+    run(&format!(
+        "{command}\ncheck-statuses = {{ violation = 1, schema = 3 }}"
+    ))
+    .exits(0);
+}
+
+#[test]
 fn doctor_tries_the_whole_life_of_an_engine() {
     let project = Project::toy();
     project.script("right \"$1\"");
