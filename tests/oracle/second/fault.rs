@@ -53,7 +53,7 @@ faults! {
     BaseFolderKept,
     IriValuesKeepTheirBase,
     IntegersWrittenAsStored,
-    IntegersOf64Bits,
+    LongIntegersWrittenAsStored,
     DerivedIntegersRewritten,
     DecimalsWrittenAsStored,
     DecimalsAsDoubles,

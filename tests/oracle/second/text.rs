@@ -23,7 +23,7 @@ impl Text<'_> {
             (Some("anyURI"), Fault::IriValuesKeepTheirBase)
             | (Some("integer"), Fault::IntegersWrittenAsStored)
             | (Some("decimal"), Fault::DecimalsWrittenAsStored) => None,
-            (Some("integer"), Fault::IntegersOf64Bits) => value
+            (Some("integer"), Fault::LongIntegersWrittenAsStored) => value
                 .trim()
                 .parse::<i64>()
                 .ok()
