@@ -8,7 +8,7 @@
  * @returns {T[]}
  */
 function all(selector, type) {
-  return [...document.querySelectorAll(selector)].filter((found) => found instanceof type);
+  return [...document.querySelectorAll(selector)].flatMap((found) => (found instanceof type ? [found] : []));
 }
 
 const [form] = all("#filter", HTMLFormElement);

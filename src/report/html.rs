@@ -34,12 +34,12 @@ struct Page<'a> {
 
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut rows: Vec<_> = record.cases.iter().collect();
-    rows.sort_by_key(|row| {
-        (
-            !row.is_problem(),
-            row.is_problem() && row.is_excused(),
-            row.outcome == Outcome::Passed,
-        )
+    rows.sort_by_key(|row| match row.outcome {
+        Outcome::Failed | Outcome::CantTell if row.is_excused() => 2,
+        Outcome::Failed => 0,
+        Outcome::CantTell => 1,
+        Outcome::Untested => 3,
+        Outcome::Passed => 4,
     });
     let engines = record.engines.iter().enumerate();
     let causes = engines.flat_map(|(index, engine)| {

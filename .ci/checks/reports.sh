@@ -1,0 +1,59 @@
+#!/bin/bash
+# Reads every report format with Python's parsers, holds real records to the JSON Schema, verifies
+# them, and runs the workflow of docs/ci.md.
+set -euo pipefail
+
+repository=$PWD
+tools=$repository/target/report-tools
+outside=$repository/tests/reports/outside
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+python3 -m venv "$tools"
+"$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 \
+  'jsonschema==4.*' rfc3339-validator 'rdflib==7.*' junitparser html5lib markdown-it-py pyyaml
+"$tools/bin/ruff" check --no-cache "$outside"
+"$tools/bin/ruff" format --no-cache --check "$outside"
+
+cp -r tests/reports/sample "$work/sample"
+cd "$work"
+
+# Runs `cxtm ARGUMENTS...` with a report STEM.FORMAT in every format. Cases may fail.
+reports() {
+  local stem=$1 options=()
+  for format in json junit csv markdown html earl earl-extended badge; do
+    options+=(--report "$format=$stem.$format")
+  done
+  "$CXTM" "${@:2}" "${options[@]}" || [ $? = 1 ]
+}
+
+# An engine that loses every scope, and one that is a long-lived process.
+cat >lossy.sh <<'END'
+map=$("$1" canon --syntax "$2" "$3") || exit
+printf '%s\n' "$map" | sed '/^<scope>$/,/^<\/scope>$/d'
+END
+printf 'name = "lossy"\ncommand = "sh lossy.sh {cxtm} {syntax} {}"\nreject-statuses = [3]\n' >lossy.toml
+printf 'transport = "json-lines"\ncommand = "{cxtm} serve json-lines"\n' >served.toml
+
+reports toy check --quiet --root sample --engine sample/engine.toml
+reports built-in check --quiet
+reports public check --quiet --root "$SHARED/cxtm-tests" ltm xtm2 --engine lossy.toml --engine served.toml
+for shard in 1 2; do
+  "$CXTM" check --quiet xtm2 --engine lossy.toml --shard "$shard/2" --report "json=$shard.json" || [ $? = 1 ]
+done
+reports joined report 1.json 2.json toy.json
+"$tools/bin/python" "$outside/formats.py" "$repository/docs/report.schema.json" toy built-in public joined
+
+echo "== Honest claims hold, against suites that are embedded, exported or checked out"
+"$CXTM" export exported
+"$CXTM" verify built-in.json | tail -n 2
+"$CXTM" verify built-in.json --root exported | tail -n 2
+"$CXTM" verify built-in.json --root "$repository" --engine served.toml | tail -n 1
+"$CXTM" verify public.json --root "$SHARED/cxtm-tests" --engine lossy.toml --engine served.toml | tail -n 1
+
+echo "== The workflow's check"
+"$tools/bin/python" "$outside/workflow.py" "$repository/docs/ci.md" >step.sh
+cp served.toml engine.toml
+PATH=$(dirname "$CXTM"):$PATH GITHUB_STEP_SUMMARY=$work/summary bash -e step.sh | tail -n 1
+grep -q '0 failed' summary
+ls conformance/{run.json,report.html,junit.xml,badge.svg}
