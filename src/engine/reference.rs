@@ -7,8 +7,10 @@ use std::sync::Arc;
 use canon::Locator;
 
 use super::staging;
-use super::{Answer, Config, Description, Engine, Output, Question, Rejection, Response, Task};
-use crate::syntax::{Parsed, ReadError, Reader, Syntax};
+use super::{
+    Answer, Config, Description, Emits, Engine, Output, Question, Rejection, Response, Task,
+};
+use crate::syntax::{Parsed, ReadError, Reader, Syntax, write};
 use crate::tmcl::{self, Verdict};
 use crate::value;
 
@@ -49,7 +51,8 @@ impl Engine for Reference {
                 .replace(std::path::MAIN_SEPARATOR, "/");
             Ok(Cow::Owned(neighbours.read(&name)?.into_owned()))
         });
-        answer(reader, question, &staging::imaginary_base(question.name)).into()
+        let base = staging::imaginary_base(question.name);
+        answer(reader, question, &base, Emits::Cxtm).into()
     }
 }
 
@@ -67,7 +70,12 @@ pub(super) fn no_reader(syntax: &str) -> String {
 }
 
 /// Reads the input as the document at `base`; `reader` knows where its includes are.
-pub(super) fn answer(reader: Reader, question: &Question<'_>, base: &str) -> Response {
+pub(super) fn answer(
+    reader: Reader,
+    question: &Question<'_>,
+    base: &str,
+    emits: Emits,
+) -> Response {
     let read = |syntax: Option<Syntax>| {
         let unsupported = || Response::Unsupported {
             message: no_reader(question.syntax),
@@ -82,10 +90,9 @@ pub(super) fn answer(reader: Reader, question: &Question<'_>, base: &str) -> Res
     };
     catch_panic(|| {
         let response = match question.task {
-            Task::TopicMap => read(Syntax::from_id(question.syntax)).map(|parsed| {
-                let canonical = parsed.map.canonicalize(&parsed.base).to_bytes();
-                Response::Accepted(Output::Canonical(canonical))
-            }),
+            Task::TopicMap => {
+                read(Syntax::from_id(question.syntax)).map(|parsed| emit(&parsed, emits))
+            }
             Task::Tmcl => {
                 read(Syntax::from_path(question.name.as_ref())).map(|parsed| validate(&parsed))
             }
@@ -96,6 +103,23 @@ pub(super) fn answer(reader: Reader, question: &Question<'_>, base: &str) -> Res
         };
         response.unwrap_or_else(|refusal| refusal)
     })
+}
+
+/// The bytes that an adapter would send: the canonical form, or a dump.
+fn emit(parsed: &Parsed, emits: Emits) -> Response {
+    let accept = |bytes| Response::Accepted(Output::Canonical(bytes));
+    let syntax = match emits {
+        Emits::Jtm => Syntax::Jtm,
+        Emits::Xtm => Syntax::Xtm21,
+        Emits::Cxtm | Emits::Json => {
+            return accept(parsed.map.canonicalize(&parsed.base).to_bytes());
+        }
+    };
+    let mut dump = Vec::new();
+    match write::dump(&parsed.map, &parsed.base, syntax, &mut dump) {
+        Ok(losses) if losses.is_empty() => accept(dump),
+        _ => Response::crashed(format!("gave up: {} cannot hold this map", emits.name())),
+    }
 }
 
 /// A panic fails one case, not the run.

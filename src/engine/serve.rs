@@ -12,19 +12,19 @@ use tiny_http::{Header, Method, Request, Server};
 use super::http::CASE_PATH;
 use super::reference::{self, Reference};
 use super::wire::{self, Base64, Handshake, LineReply, LineRequest, PostedCase, Refusal, Status};
-use super::{Alone, Emits, Engine, Output, Question, Response};
+use super::{Alone, Emits, Engine, Output, Question, Response, Task};
 use crate::syntax::{Reader, file_locator};
 
 /// The longest body of a POST that is read.
 const BODY_LIMIT: u64 = 256 << 20;
 
 /// Answers each line of `input`, until it ends.
-pub(crate) fn json_lines(input: impl BufRead, mut output: impl Write) -> Result<()> {
+pub(crate) fn json_lines(input: impl BufRead, mut output: impl Write, emits: Emits) -> Result<()> {
     let mut send = |mut line: Vec<u8>| {
         line.push(b'\n');
         output.write_all(&line).and_then(|()| output.flush())
     };
-    send(wire::to_json(&handshake()))?;
+    send(wire::to_json(&handshake(emits)))?;
     for (line, number) in input.split(b'\n').zip(1..) {
         let line = line?;
         if line.trim_ascii().is_empty() {
@@ -34,14 +34,14 @@ pub(crate) fn json_lines(input: impl BufRead, mut output: impl Write) -> Result<
             .map_err(|cause| anyhow!("line {number} is not a request: {cause}"))?;
         send(wire::to_json(&line_reply(
             request.id,
-            read_staged(&request),
+            read_staged(&request, emits),
         )))?;
     }
     Ok(())
 }
 
 /// Listens on the loopback address for ever. `listening` is told the port.
-pub(crate) fn http(port: u16, listening: impl FnOnce(u16)) -> Result<()> {
+pub(crate) fn http(port: u16, emits: Emits, listening: impl FnOnce(u16)) -> Result<()> {
     let server = Server::http((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;
     listening(
@@ -52,7 +52,7 @@ pub(crate) fn http(port: u16, listening: impl FnOnce(u16)) -> Result<()> {
     );
     for mut request in server.incoming_requests() {
         std::thread::spawn(move || {
-            let (status, content_type, body) = route(&mut request);
+            let (status, content_type, body) = route(&mut request, emits);
             let header = Header::from_bytes("content-type", content_type).expect("it is ASCII");
             let response = tiny_http::Response::from_data(body).with_status_code(status);
             // A client that has gone is no reason to stop serving.
@@ -62,32 +62,46 @@ pub(crate) fn http(port: u16, listening: impl FnOnce(u16)) -> Result<()> {
     Ok(())
 }
 
-fn handshake() -> Handshake {
+fn handshake(emits: Emits) -> Handshake {
     let description = Reference::new().description().clone();
+    let mut syntaxes = description.syntaxes;
+    if let Some(syntaxes) = &mut syntaxes
+        && emits != Emits::Cxtm
+    {
+        // A dump holds a topic map, never a value.
+        syntaxes.retain(|syntax| reference::task_of(syntax) != Some(Task::Value));
+    }
     Handshake {
         status: None,
         protocol: Some(wire::PROTOCOL),
         name: Some(description.identity.name),
         version: description.identity.version,
-        syntaxes: description.syntaxes,
-        emits: Some(Emits::Cxtm),
+        syntaxes,
+        emits: Some(emits),
     }
 }
 
-fn read_staged(request: &LineRequest) -> Response {
+fn read_staged(request: &LineRequest, emits: Emits) -> Response {
     let path = Path::new(&request.path);
     let reader = Reader::new().within(path.parent().unwrap_or(path));
     match reader.bytes(path) {
         Ok(content) => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            read(reader, &request.syntax, &name, &content, &request.base)
+            read(
+                reader,
+                &request.syntax,
+                &name,
+                &content,
+                &request.base,
+                emits,
+            )
         }
         Err(error) => Response::crashed(error.to_string()),
     }
 }
 
 /// Includes come from the request alone, so a client can read nothing from this machine.
-fn read_posted(request: &mut Request) -> Result<Response> {
+fn read_posted(request: &mut Request, emits: Emits) -> Result<Response> {
     let mut body = Vec::new();
     request
         .as_reader()
@@ -128,10 +142,18 @@ fn read_posted(request: &mut Request) -> Result<Response> {
         &case.name,
         &case.input.0,
         &case.base,
+        emits,
     ))
 }
 
-fn read(reader: Reader, syntax: &str, name: &str, content: &[u8], base: &str) -> Response {
+fn read(
+    reader: Reader,
+    syntax: &str,
+    name: &str,
+    content: &[u8],
+    base: &str,
+    emits: Emits,
+) -> Response {
     let Some(task) = reference::task_of(syntax) else {
         return Response::Unsupported {
             message: reference::no_reader(syntax),
@@ -144,7 +166,7 @@ fn read(reader: Reader, syntax: &str, name: &str, content: &[u8], base: &str) ->
         content,
         neighbours: Arc::new(Alone),
     };
-    reference::answer(reader, &question, base)
+    reference::answer(reader, &question, base, emits)
 }
 
 fn line_reply(id: u64, response: Response) -> LineReply {
@@ -167,7 +189,7 @@ fn line_reply(id: u64, response: Response) -> LineReply {
 }
 
 /// The status, content type and body of the answer.
-fn route(request: &mut Request) -> (u16, &'static str, Vec<u8>) {
+fn route(request: &mut Request, emits: Emits) -> (u16, &'static str, Vec<u8>) {
     const JSON: &str = "application/json";
     let refuse = |status, error| (status, JSON, wire::to_json(&refusal(error, None)));
     match (request.method(), request.url()) {
@@ -176,10 +198,10 @@ fn route(request: &mut Request) -> (u16, &'static str, Vec<u8>) {
             JSON,
             wire::to_json(&Handshake {
                 status: Some("ok".to_owned()),
-                ..handshake()
+                ..handshake(emits)
             }),
         ),
-        (Method::Post, CASE_PATH) => match read_posted(request).map(classify) {
+        (Method::Post, CASE_PATH) => match read_posted(request, emits).map(classify) {
             Ok((_, Ok(output))) => (200, "application/xml", output),
             Ok((Status::Rejected, Err(refusal))) => (400, JSON, wire::to_json(&refusal)),
             Ok((Status::Unsupported, Err(refusal))) => refuse(415, refusal.error),

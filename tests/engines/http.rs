@@ -205,3 +205,19 @@ fn a_server_that_hangs_is_restarted_and_given_its_fixture_again() {
     assert_eq!(project.read("loads").lines().count(), 2);
     assert_ended(&project.read("starts"));
 }
+
+#[test]
+fn cases_that_were_open_together_are_not_blamed_for_a_server_that_hangs() {
+    let project = served_project();
+    project.write(
+        "suites/toy.toml",
+        "extension = 'toy'\nsyntax = 'ctm'\nfixture = 'data.sh'",
+    );
+    project.write(
+        "fixtures/toy/data.sh",
+        "[ -e stopped ] || kill -STOP $(cat starts); touch stopped",
+    );
+    let run = project.check_file(&format!("{SERVED}timeout = 3\njobs = 3"));
+    run.has_outcomes("passed passed passed");
+    assert_eq!(project.read("starts").lines().count(), 2);
+}

@@ -57,6 +57,18 @@ fn through_http() {
 }
 
 #[test]
+fn through_a_jtm_dump() {
+    let file = JSON_LINES.replace("serve", "serve --emits jtm");
+    assert_same(&SYNTAXES, &file, &["digests"]);
+}
+
+#[test]
+fn through_an_xtm_dump() {
+    let file = HTTP.replace("serve", "serve --emits xtm");
+    assert_same(&SYNTAXES, &file, &["digests"]);
+}
+
+#[test]
 fn validate_is_an_adapter_once_its_statuses_are_named() {
     let file = format!("{VALIDATE}check-statuses = {{ violation = 1, schema = 3 }}");
     assert_same(&["tmcl"], &file, &[]);
