@@ -114,7 +114,10 @@ impl<'x> Parser<'_, '_, 'x> {
                 .occurrence(topic, r#type, &value, &datatype, &scope)?;
             return self.reify(occurrence, reifier, at);
         }
-        if !self.xml.is_in("value") || !text.bytes().all(is_space) {
+        if !text.bytes().all(is_space) {
+            return Err(at.syntax(format!("<{element}> cannot hold both text and elements")));
+        }
+        if !self.xml.is_in("value") {
             return Err(self.xml.element.at.syntax(format!(
                 "expected either text alone or <tm:value> first in <{element}>, found <{}>",
                 self.xml.element.qualified

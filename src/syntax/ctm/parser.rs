@@ -98,7 +98,11 @@ impl<'a> Parser<'a> {
 
     // prefix ::= '%prefix' NAME (BARE_IRI | WRAPPED_IRI)
     fn prefix(&mut self) -> Result<()> {
-        let name = self.expect(Kind::Name, "the prefix's name")?;
+        // `isa:x` is no keyword, so `isa` can be a prefix.
+        let name = match self.token.kind {
+            Kind::Keyword => self.bump()?,
+            _ => self.expect(Kind::Name, "the prefix's name")?,
+        };
         if self.token.kind == Kind::QName {
             return Err(self.expected("an IRI that is not abbreviated"));
         }

@@ -193,7 +193,7 @@ fn message(error: &serde_json::Error) -> String {
         ("invalid type: map,", "found an object, but"),
         ("invalid type: ", "found "),
         ("expected a sequence", "expected an array"),
-        ("EOF while parsing", "the document ends inside"),
+        ("EOF while parsing", "the document ends too soon, in"),
         (
             "trailing characters",
             "text follows the end of the document",

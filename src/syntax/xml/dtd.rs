@@ -94,6 +94,11 @@ impl Dtd {
                 {
                     Reference::Character(c) => value.push(c),
                     Reference::Predefined(text) => value.push_str(text),
+                    Reference::Entity(name) if self.entities.get(name) == Some(&None) => {
+                        return Err(at.syntax(format!(
+                            "an attribute's value cannot hold the external entity `&{name};`"
+                        )));
+                    }
                     Reference::Entity(name) => {
                         let text = self.expand(name, open.iter().map(|open| open.0), budget, at)?;
                         open.push((name, std::mem::replace(&mut rest, text)));

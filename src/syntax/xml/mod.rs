@@ -11,6 +11,8 @@ mod dtd;
 mod lexical;
 mod namespaces;
 mod prolog;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use canon::Locator;

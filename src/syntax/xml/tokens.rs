@@ -95,7 +95,10 @@ impl<'a> Tokenizer<'a> {
             Event::Comment(_) => lexical::comment(raw).map(drop)?,
             Event::PI(_) | Event::Decl(_) => lexical::processing_instruction(raw).map(drop)?,
             Event::DocType(_) => {
-                return malformed(raw, "a DOCTYPE must come before the root element");
+                return malformed(
+                    raw,
+                    "a document can have only one DOCTYPE, before its root element",
+                );
             }
             Event::Eof => {
                 if let Some(name) = self.open.last() {

@@ -7,7 +7,7 @@ use canon::{AssociationId, Identity, ItemId, Locator, NameId, TopicId, xsd};
 use super::post_processing::Id;
 use super::{core, merge_map};
 use crate::syntax::document::{Departure, Document};
-use crate::syntax::fault::{Position, Result, quoted};
+use crate::syntax::fault::{Fault, Position, Result, quoted};
 use crate::syntax::load::Load;
 use crate::syntax::xml::{self, Cursor, Namespace, Tag};
 
@@ -335,8 +335,19 @@ impl<'x> Parser<'_, '_, 'x> {
         self.xml.eat(local)?.then(|| self.enter()).transpose()
     }
 
+    #[cold]
+    fn with_link_help(&self, fault: Fault) -> Fault {
+        match self.xml.attribute(Namespace::NONE, "href") {
+            Some(_) => fault.with_help("XTM 1.0 links with `xlink:href`"),
+            None => fault,
+        }
+    }
+
     fn enter(&mut self) -> Result<Element> {
-        let Tag { at, values: [id] } = self.xml.tag(["id"])?;
+        let Tag { at, values: [id] } = self
+            .xml
+            .tag(["id"])
+            .map_err(|fault| self.with_link_help(fault))?;
         self.bases.enter(self.xml, self.document)?;
         let Some(id) = id else {
             return Ok(Element { at, id: None });

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# However it is installed, the command carries its suites and needs no checkout.
+set -euo pipefail
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/empty"
+expected=$("$CXTM" check --quiet)
+
+works() {
+  (cd "$work/empty" && "$CARGO_INSTALL_ROOT/bin/cxtm" check ctm && [ "$("$CARGO_INSTALL_ROOT/bin/cxtm" check --quiet)" = "$expected" ])
+}
+
+export CARGO_INSTALL_ROOT=$work/path
+cargo install --locked --path .
+works
+
+# Unoptimised, so that the dependencies are not built again.
+export CARGO_TARGET_DIR=$PWD/target
+export CARGO_INSTALL_ROOT=$work/git
+cargo install --locked --debug --git "file://$PWD" cxtm
+works
+
+export CARGO_INSTALL_ROOT=$work/package
+cargo package --workspace --no-verify --allow-dirty --target-dir "$work/target"
+for crate in "$work"/target/package/*.crate; do
+  tar -xzf "$crate" -C "$work"
+done
+canon=$(echo "$work"/cxtm-canon-*)
+cargo install --debug --path "$work"/cxtm-[0-9]* --config "patch.crates-io.cxtm-canon.path='$canon'"
+works

@@ -1,0 +1,241 @@
+//! Prints the ratios of `docs/performance.md`, all from one run. Needs `xmllint` and GNU `time`.
+//!
+//! `CXTM_BENCH_TOPICS` changes the size of the map. The rows on other people's files appear if
+//! `../shared` is there.
+
+mod generate;
+mod phases;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use cxtm::syntax::Syntax;
+use sha2::{Digest, Sha256};
+
+const CXTM: &str = env!("CARGO_BIN_EXE_cxtm");
+const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared");
+const SUITES: [&str; 8] = [
+    "ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml",
+];
+const ROUNDS: usize = 5;
+
+struct Bench {
+    folder: tempfile::TempDir,
+    topics: usize,
+}
+
+/// Of a whole process: the median time and the highest peak of memory.
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    mib: f64,
+}
+
+fn main() -> Result<()> {
+    let topics = std::env::var("CXTM_BENCH_TOPICS").map_or(Ok(100_000), |count| count.parse())?;
+    let bench = Bench {
+        folder: tempfile::tempdir()?,
+        topics,
+    };
+    println!("| Work | Seconds | Ratio | Peak MiB |\n|---|---|---|---|");
+    let (yardstick, xtm) = bench.syntaxes()?;
+    bench.differences(xtm)?;
+    if Path::new(SHARED).is_dir() {
+        bench.shared_files(yardstick)?;
+    }
+    bench.adapter()?;
+    bench.generate("large.xtm", topics * 10)?;
+    let large = bench.cost(&[CXTM, "canon", "large.xtm"], 0)?;
+    let ratios = format!(
+        "{:.1} times the XTM's time, {:.1} times its memory",
+        large.seconds / xtm.seconds,
+        large.mib / xtm.mib
+    );
+    row("Ten times the topics, XTM", large, &ratios);
+    phases::print(topics, &bench.path("map.xtm"))
+}
+
+impl Bench {
+    /// Returns the costs of `xmllint` and of `cxtm` on the XTM.
+    fn syntaxes(&self) -> Result<(Cost, Cost)> {
+        self.generate("map.xtm", self.topics)?;
+        let yardstick = self.cost(&["xmllint", "--stream", "--noout", "map.xtm"], 0)?;
+        row(
+            &format!("`xmllint` on {} topics in XTM", self.topics),
+            yardstick,
+            "X",
+        );
+        let mut results = Vec::new();
+        for name in ["map.xtm", "map.ctm", "map.ltm", "map.jtm"] {
+            let megabytes = self.generate(name, self.topics)? as f64 / 1e6;
+            let cost = self.cost(&[CXTM, "canon", name], 0)?;
+            row(
+                &format!("`canon {name}`, {megabytes:.0} MB"),
+                cost,
+                &format!("{:.2} X", cost.seconds / yardstick.seconds),
+            );
+            results.push((cost, Sha256::digest(fs::read(self.path("output"))?)));
+        }
+        ensure!(
+            results.iter().all(|result| result.1 == results[0].1),
+            "the syntaxes give different maps"
+        );
+        Ok((yardstick, results[0].0))
+    }
+
+    /// One identifier differs, which renumbers nearly every topic.
+    fn differences(&self, canon: Cost) -> Result<()> {
+        let ratio = |cost: Cost| format!("{:.2} times one `canon`", cost.seconds / canon.seconds);
+        for folder in ["in/xtm21", "baseline/xtm21"] {
+            fs::create_dir_all(self.path(folder))?;
+        }
+        let other = "in/xtm21/map.xtm";
+        fs::write(
+            self.path(other),
+            fs::read_to_string(self.path("map.xtm"))?.replace("/t1\"", "/zz\""),
+        )?;
+        let cost = self.cost(&[CXTM, "diff", "map.xtm", other], 1)?;
+        row("`diff` of two such maps", cost, &ratio(cost));
+        self.run(
+            &[
+                CXTM,
+                "canon",
+                "map.xtm",
+                "-o",
+                "baseline/xtm21/map.xtm.cxtm",
+            ],
+            0,
+        )?;
+        let cost = self.cost(&[CXTM, "check", "--root", "."], 1)?;
+        row(
+            "`check` of one such case, with its failure explained",
+            cost,
+            &ratio(cost),
+        );
+        Ok(())
+    }
+
+    fn shared_files(&self, yardstick: Cost) -> Result<()> {
+        let packed = File::open(format!("{SHARED}/real-maps/mondial.xtm.gz"))?;
+        io::copy(
+            &mut flate2::read::GzDecoder::new(packed),
+            &mut File::create(self.path("mondial.xtm"))?,
+        )?;
+        let own = self.cost(&["xmllint", "--stream", "--noout", "mondial.xtm"], 0)?;
+        let cost = self.cost(&[CXTM, "canon", "mondial.xtm"], 0)?;
+        row(
+            "`canon mondial.xtm`",
+            cost,
+            &format!("{:.2} times `xmllint` on it", cost.seconds / own.seconds),
+        );
+        let root = format!("{SHARED}/cxtm-tests");
+        let cost = self.cost(
+            &[&[CXTM, "check", "--root", &root], &SUITES[..]].concat(),
+            0,
+        )?;
+        row(
+            "`check` of the public suite",
+            cost,
+            &format!("{:.3} X", cost.seconds / yardstick.seconds),
+        );
+        Ok(())
+    }
+
+    /// All the time counts as overhead, the engine's own included, and only one case runs at a time.
+    fn adapter(&self) -> Result<()> {
+        let engine =
+            format!("transport = 'json-lines'\ncommand = ['{CXTM}', 'serve', 'json-lines']\n");
+        fs::write(self.path("engine.toml"), engine)?;
+        let cost = self.cost(
+            &[
+                &[
+                    CXTM,
+                    "check",
+                    "--quiet",
+                    "--jobs",
+                    "1",
+                    "--engine",
+                    "engine.toml",
+                ],
+                &SUITES[..],
+            ]
+            .concat(),
+            0,
+        )?;
+        let summary = fs::read_to_string(self.path("output"))?;
+        let cases: f64 = summary.split(' ').next().unwrap_or_default().parse()?;
+        row(
+            "`check` through a long-lived adapter",
+            cost,
+            &format!("{:.2} ms a case", cost.seconds * 1e3 / cases),
+        );
+        Ok(())
+    }
+
+    /// Returns the size in bytes.
+    fn generate(&self, name: &str, topics: usize) -> Result<u64> {
+        let path = self.path(name);
+        let mut out = BufWriter::new(File::create(&path)?);
+        generate::write(
+            topics,
+            Syntax::from_path(&path).context("no such syntax")?,
+            &mut out,
+        )?;
+        out.flush()?;
+        // Or the kernel would write it out during a measurement.
+        out.get_ref().sync_all()?;
+        Ok(fs::metadata(path)?.len())
+    }
+
+    fn cost(&self, command: &[&str], status: i32) -> Result<Cost> {
+        let runs = (0..ROUNDS)
+            .map(|_| self.run(command, status))
+            .collect::<Result<Vec<_>>>()?;
+        Ok(Cost {
+            seconds: median(runs.iter().map(|run| run.seconds).collect()),
+            mib: runs.iter().map(|run| run.mib).fold(0.0, f64::max),
+        })
+    }
+
+    /// Standard output goes to the file `output`.
+    fn run(&self, command: &[&str], status: i32) -> Result<Cost> {
+        let _ = fs::remove_file(self.path("output"));
+        let mut time = Command::new("time");
+        time.args(["--quiet", "--format=%M", "--output=peak"])
+            .args(command);
+        time.current_dir(self.folder.path())
+            .stdout(File::create(self.path("output"))?);
+        let start = Instant::now();
+        let ended = time.status().context("cannot run GNU time")?;
+        let seconds = start.elapsed().as_secs_f64();
+        ensure!(
+            ended.code() == Some(status),
+            "{command:?} ended with {ended}"
+        );
+        let kib: f64 = fs::read_to_string(self.path("peak"))?.trim().parse()?;
+        Ok(Cost {
+            seconds,
+            mib: kib / 1024.0,
+        })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
+
+fn row(work: &str, cost: Cost, ratio: &str) {
+    println!(
+        "| {work} | {:.3} | {ratio} | {:.0} |",
+        cost.seconds, cost.mib
+    );
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}

@@ -1,0 +1,7 @@
+//! The readers and `cxtm canon`, beyond what the suites' cases can show.
+
+mod bad_input;
+mod command;
+mod files;
+mod messages;
+mod support;
