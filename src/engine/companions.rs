@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use percent_encoding::percent_decode;
 use regex::{Captures, Regex};
 
@@ -18,15 +18,12 @@ pub(crate) struct Companions<'a>(BTreeMap<&'a str, Cow<'a, [u8]>>);
 
 impl<'a> Companions<'a> {
     pub(crate) fn of(question: &'a Question<'_>) -> Self {
+        let (names, index) = (question.neighbours.names(), question.neighbours.index());
         let mut found = BTreeMap::new();
         let mut unsearched = vec![searchable(question.content)];
         while let Some(text) = unsearched.pop() {
-            let mentions = Mentions::of(&text);
-            for name in question.neighbours.names() {
-                if !mentions.include(name)
-                    || name == question.name
-                    || found.contains_key(name.as_str())
-                {
+            for name in index.mentioned_in(&text).map(|position| &names[position]) {
+                if name == question.name || found.contains_key(name.as_str()) {
                     continue;
                 }
                 // What cannot be read is missing for the reference engine too.
@@ -81,30 +78,41 @@ fn unescape(escape: &Captures<'_>) -> String {
         .unwrap_or_default()
 }
 
-/// A text, prepared so that asking about thousands of names is cheap.
-struct Mentions<'t> {
-    text: &'t str,
-    words: HashSet<&'t str>,
+/// A folder's names, prepared so that a case costs no more among thousands of others.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct NameIndex {
+    /// The names that can be spelled in only one way, with their positions.
+    plain: HashMap<String, usize>,
+    special: Vec<(String, usize)>,
 }
 
-impl<'t> Mentions<'t> {
-    fn of(text: &'t str) -> Self {
+impl NameIndex {
+    pub(crate) fn of(names: &[String]) -> Self {
+        let mut index = Self::default();
+        for (position, path) in names.iter().enumerate() {
+            if path.contains(is_special) {
+                let name = path.rsplit('/').next().unwrap_or(path);
+                index.special.push((name.to_owned(), position));
+            } else {
+                index.plain.insert(path.clone(), position);
+            }
+        }
+        index
+    }
+
+    /// The positions of the names that a text mentions, perhaps repeated.
+    fn mentioned_in(&self, text: &str) -> impl Iterator<Item = usize> {
         let words = text
             .split(is_special)
             .flat_map(|word| [word, word.trim_end_matches('.')]);
-        Self {
-            text,
-            words: words.collect(),
-        }
-    }
-
-    fn include(&self, path: &str) -> bool {
-        if !path.contains(is_special) {
-            return self.words.contains(path);
-        }
-        // Only the plain parts of the name are looked for, since the others have many spellings.
-        let name = path.rsplit('/').next().unwrap_or(path);
-        name.split(is_special).all(|part| self.text.contains(part))
+        // Only the plain parts of a name are looked for, since the others have many spellings.
+        let special = self
+            .special
+            .iter()
+            .filter(|(name, _)| name.split(is_special).all(|part| text.contains(part)));
+        (words.filter_map(|word| self.plain.get(word)))
+            .chain(special.map(|(_, position)| position))
+            .copied()
     }
 }
 
@@ -117,7 +125,10 @@ mod tests {
     use super::*;
 
     fn mentions(content: &[u8], name: &str) -> bool {
-        Mentions::of(&searchable(content)).include(name)
+        NameIndex::of(&[name.to_owned()])
+            .mentioned_in(&searchable(content))
+            .next()
+            .is_some()
     }
 
     #[test]

@@ -24,7 +24,7 @@ mod staging;
 mod template;
 mod wire;
 
-pub(crate) use companions::Companions;
+pub(crate) use companions::{Companions, NameIndex};
 pub(crate) use config::Config;
 pub(crate) use description::{Assertor, Description, Developer, Emits, Identity, Transport};
 pub(crate) use output::accept;

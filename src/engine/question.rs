@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::io;
 use std::sync::Arc;
 
+use super::NameIndex;
+
 /// One input for an engine. It holds nothing that tells a valid case from an invalid one.
 #[derive(Clone)]
 pub(crate) struct Question<'a> {
@@ -34,6 +36,11 @@ pub(crate) enum Task {
 pub(crate) trait Neighbours: Send + Sync {
     /// Their paths, relative to that folder, with `/` between the parts.
     fn names(&self) -> &[String];
+
+    /// An index of [`Self::names`], which a folder of many cases should keep.
+    fn index(&self) -> Cow<'_, NameIndex> {
+        Cow::Owned(NameIndex::of(self.names()))
+    }
 
     /// The content of one of them.
     fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>>;

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
-use crate::engine::Neighbours;
+use crate::engine::{NameIndex, Neighbours};
 use crate::files;
 use crate::record::Digest;
 use crate::syntax::Limits;
@@ -38,6 +38,7 @@ pub(crate) struct Folder {
     names: Vec<String>,
     entries: Vec<Entry>,
     hidden: Vec<String>,
+    index: OnceLock<NameIndex>,
 }
 
 #[derive(Debug)]
@@ -177,6 +178,7 @@ impl Tree {
             path: path.to_owned(),
             names,
             entries,
+            index: OnceLock::new(),
             hidden: hidden.into_iter().map(|(name, _)| name).collect(),
         })
     }
@@ -244,6 +246,10 @@ impl Folder {
 impl Neighbours for Folder {
     fn names(&self) -> &[String] {
         &self.names
+    }
+
+    fn index(&self) -> Cow<'_, NameIndex> {
+        Cow::Borrowed(self.index.get_or_init(|| NameIndex::of(&self.names)))
     }
 
     fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
