@@ -33,6 +33,7 @@ fn other_commands_are_run_in_ci() {
     let scripts: String = files(&Path::new(ROOT).join(".ci"))
         .map(|path| read(&path))
         .collect();
+    let scripts = scripts.replace("\"$CXTM\"", "cxtm");
     let mut unrun = Vec::new();
     for page in pages() {
         let text = read(&page);

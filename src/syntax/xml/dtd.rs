@@ -1,6 +1,6 @@
 //! What the internal subset declares. An external DTD is never read.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::lexical::{self, Reference};
@@ -11,6 +11,8 @@ use crate::syntax::limits::Budget;
 pub(super) struct Dtd {
     /// Each with its replacement text, unless it is external.
     pub(super) entities: HashMap<String, Option<String>>,
+    /// The external entities that are not XML.
+    pub(super) unparsed: HashSet<String>,
     pub(super) parameter_entities: HashMap<String, Option<String>>,
     /// By element, then by attribute.
     pub(super) attributes: HashMap<String, IndexMap<String, AttributeRule>>,
@@ -40,6 +42,11 @@ impl Dtd {
         // What cannot be read may well be valid, so that is no rejection.
         let text = match self.entities.get(name) {
             Some(Some(text)) => text,
+            _ if self.unparsed.contains(name) => {
+                return Err(at.syntax(format!(
+                    "text cannot refer to the unparsed entity `&{name};`"
+                )));
+            }
             Some(None) => {
                 return Err(at.unreadable(format!(
                     "`&{name};` is an external entity, and those are never read"

@@ -158,6 +158,9 @@ impl Parser<'_> {
         let text = if opt_external_id(rest)? {
             if !is_parameter && eat(rest, "NDATA") {
                 spaced_name(rest)?;
+                if !self.dtd.entities.contains_key(name) {
+                    self.dtd.unparsed.insert(name.to_owned());
+                }
             }
             None
         } else {
