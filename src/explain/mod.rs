@@ -17,7 +17,7 @@ mod words;
 use foldhash::quality::RandomState;
 
 pub(crate) use bytes::{byte_diff, byte_summary, labelled_diff};
-use side::Side;
+use side::{Hashed, Side};
 use subjects::Subjects;
 
 use crate::syntax::cxtm::document::Document;
@@ -65,9 +65,14 @@ pub(crate) fn differences(
     };
     // Seeded afresh, so that no input can be made to collide. Nothing is ordered by a hash.
     let hasher = RandomState::default();
-    let subjects = Subjects::of([expected, found], &hasher);
-    let side = |document, index: usize| Side::new(document, &subjects.of_topic[index], &hasher);
-    let sides = rayon::join(|| side(expected, 0), || side(found, 1));
+    let hashed: [_; 2] = rayon::join(
+        || Hashed::new(expected, &hasher),
+        || Hashed::new(found, &hasher),
+    )
+    .into();
+    let subjects = Subjects::of(hashed.each_ref());
+    let side = |index: usize| Side::new(&hashed[index], &subjects.of_topic[index]);
+    let sides = rayon::join(|| side(0), || side(1));
     let sides = [&sides.0, &sides.1];
     model::compare(sides, &subjects, &mut differences);
     if differences.count == 0 {

@@ -4,7 +4,35 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::RandomState;
 
-use crate::syntax::cxtm::document::{Document, Item, Kind, TopicId};
+use crate::syntax::cxtm::document::{Document, Item, Kind, Span, TopicId};
+
+/// A document with a hash of each of its texts. They are made in one pass, since visiting the
+/// source again for every kind of item costs more than all the rest.
+pub(super) struct Hashed<'d> {
+    pub document: &'d Document<'d>,
+    /// The same for both documents.
+    pub hasher: &'d RandomState,
+    texts: Vec<u64>,
+}
+
+impl<'d> Hashed<'d> {
+    pub(super) fn new(document: &'d Document<'d>, hasher: &'d RandomState) -> Self {
+        let texts = document
+            .all_texts()
+            .iter()
+            .map(|text| hasher.hash_one(text))
+            .collect();
+        Self {
+            document,
+            hasher,
+            texts,
+        }
+    }
+
+    pub(super) fn texts(&self, span: Span) -> &[u64] {
+        &self.texts[span.range()]
+    }
+}
 
 pub(super) struct Side<'d> {
     pub document: &'d Document<'d>,
@@ -22,11 +50,8 @@ struct Hashes {
 }
 
 impl<'d> Side<'d> {
-    pub(super) fn new(
-        document: &'d Document<'d>,
-        subjects: &'d [u32],
-        hasher: &RandomState,
-    ) -> Self {
+    pub(super) fn new(hashed: &Hashed<'d>, subjects: &'d [u32]) -> Self {
+        let document = hashed.document;
         let mut side = Self {
             document,
             subjects,
@@ -36,7 +61,7 @@ impl<'d> Side<'d> {
             let hashes = document
                 .items(kind)
                 .iter()
-                .map(|item| side.hash(kind, item, hasher));
+                .map(|item| side.hash(kind, item, hashed));
             side.hashes[kind as usize] = hashes.collect();
         }
         side
@@ -58,7 +83,8 @@ impl<'d> Side<'d> {
         self.hashes[kind as usize][index].whole
     }
 
-    fn hash(&self, kind: Kind, item: &Item, hasher: &RandomState) -> Hashes {
+    fn hash(&self, kind: Kind, item: &Item, hashed: &Hashed<'_>) -> Hashes {
+        let hasher = hashed.hasher;
         let subject = |topic: Option<TopicId>| topic.map(|topic| self.subject(topic));
         let parts = kind.part().map_or(&[][..], |part| {
             &self.hashes[part as usize][item.parts.range()]
@@ -69,7 +95,7 @@ impl<'d> Side<'d> {
             &[]
         };
         let key = hasher.hash_one((
-            self.document.texts(item.literal),
+            hashed.texts(item.literal),
             subject(item.r#type),
             subject(item.player),
             unordered(
@@ -84,7 +110,7 @@ impl<'d> Side<'d> {
         let whole = hasher.hash_one((
             key,
             subject(item.reifier),
-            unordered(hasher, self.document.texts(item.item_identifiers)),
+            unordered(hasher, hashed.texts(item.item_identifiers)),
             unordered(hasher, parts.iter().map(|part| part.whole)),
         ));
         Hashes { key, whole }

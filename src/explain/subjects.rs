@@ -3,9 +3,8 @@
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::HashMap;
-use foldhash::quality::RandomState;
 
-use super::side::Side;
+use super::side::{Hashed, Side};
 use crate::syntax::cxtm::document::{Document, Identity, Item, Kind, Topic, TopicId};
 
 /// Topics that share an identifier, across the documents or within one, have one subject. So do a
@@ -20,9 +19,10 @@ pub(super) struct Subjects {
 }
 
 impl Subjects {
-    pub(super) fn of(documents: [&Document<'_>; 2], hasher: &RandomState) -> Self {
+    pub(super) fn of(hashed: [&Hashed<'_>; 2]) -> Self {
+        let documents = hashed.map(|hashed| hashed.document);
         let mut sets = Sets::new(documents);
-        sets.join_by_identity(documents, hasher);
+        sets.join_by_identity(hashed);
         // A base that was not stripped, or was stripped too far, leaves the fragment as it was.
         let strays = sets.strays();
         sets.pair(&strays, |side, topic| fragment(documents[side], topic));
@@ -30,14 +30,8 @@ impl Subjects {
         let strays = sets.strays();
         if strays.iter().all(|strays| !strays.is_empty()) {
             let subjects = sets.subjects();
-            let likeness = |side: usize| {
-                likenesses(
-                    documents[side],
-                    &subjects.of_topic[side],
-                    &strays[side],
-                    hasher,
-                )
-            };
+            let likeness =
+                |side: usize| likenesses(hashed[side], &subjects.of_topic[side], &strays[side]);
             let likenesses: [_; 2] = rayon::join(|| likeness(0), || likeness(1)).into();
             sets.pair(&strays, |side, topic| {
                 Some(likenesses[side][topic as usize])
@@ -69,13 +63,16 @@ impl Sets {
         }
     }
 
-    fn join_by_identity(&mut self, documents: [&Document<'_>; 2], hasher: &RandomState) {
+    fn join_by_identity(&mut self, hashed: [&Hashed<'_>; 2]) {
         // Canonical locators are shortened, so distinct topics can look the same. Where both
         // documents have such twins alike, they are paired as they stand.
         let whole = |side: usize| -> Vec<u64> {
-            let document = documents[side];
-            let hash =
-                |topic: &Topic| hasher.hash_one(topic.identities.map(|span| document.texts(span)));
+            let Hashed {
+                document, hasher, ..
+            } = hashed[side];
+            let hash = |topic: &Topic| {
+                hasher.hash_one(topic.identities.map(|span| hashed[side].texts(span)))
+            };
             document.topics.iter().map(hash).collect()
         };
         let wholes: [_; 2] = rayon::join(|| whole(0), || whole(1)).into();
@@ -91,11 +88,12 @@ impl Sets {
         let stray =
             (0..2).flat_map(|side| strays[side].iter().map(move |&topic| (side, topic, true)));
         for (side, topic, is_stray) in stray.chain(paired) {
-            let (document, node) = (documents[side], self.node(side, topic));
+            let node = self.node(side, topic);
+            let identities = hashed[side].document.topics[topic as usize].identities;
             for identity in Identity::ALL {
-                for locator in document.locators(&document.topics[topic as usize], identity) {
+                for &locator in hashed[side].texts(identities[identity as usize]) {
                     // A subject identifier and an item identifier that are equal merge topics too.
-                    let key = (identity == Identity::SubjectLocator, &**locator);
+                    let key = (identity == Identity::SubjectLocator, locator);
                     let owner = match is_stray {
                         true => Some(*owners.entry(key).or_insert(node)),
                         false => owners.get(&key).copied(),
@@ -218,17 +216,15 @@ fn fragment<'d>(document: &'d Document<'_>, topic: TopicId) -> Option<&'d str> {
 
 /// For each topic, a hash of the statements that it has or is used in. All strays count as one
 /// subject, since which is which is still to be found.
-fn likenesses(
-    document: &Document<'_>,
-    subjects: &[u32],
-    strays: &[TopicId],
-    hasher: &RandomState,
-) -> Vec<u64> {
+fn likenesses(hashed: &Hashed<'_>, subjects: &[u32], strays: &[TopicId]) -> Vec<u64> {
+    let Hashed {
+        document, hasher, ..
+    } = hashed;
     let mut subjects = subjects.to_vec();
     for &stray in strays {
         subjects[stray as usize] = u32::MAX;
     }
-    let side = Side::new(document, &subjects, hasher);
+    let side = Side::new(hashed, &subjects);
     let mut likenesses = vec![0_u64; subjects.len()];
     let mut note = |topic: TopicId, how: u8, statement: u64| {
         let likeness = &mut likenesses[topic as usize];

@@ -6,6 +6,9 @@ use std::fmt;
 
 use crate::record::{Outcome, Row};
 
+/// Later groups are made of leftovers, and say little.
+const MOST_CAUSES: usize = 6;
+
 /// Failures that share a tag.
 #[derive(Debug)]
 pub(crate) struct Cause<'a> {
@@ -22,10 +25,13 @@ pub(crate) struct Cause<'a> {
 /// at most one group, and a group has at least two.
 pub(crate) fn causes<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Cause<'a>> {
     let mut candidates = BTreeMap::new();
+    let (mut failed, mut judged) = (0, 0);
     for row in rows {
         if row.is_excused() || !matches!(row.outcome, Outcome::Passed | Outcome::Failed) {
             continue;
         }
+        judged += 1;
+        failed += usize::from(row.outcome == Outcome::Failed);
         for tag in &row.tags {
             let empty = || Cause {
                 tag,
@@ -41,8 +47,9 @@ pub(crate) fn causes<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Cause<'
             }
         }
     }
+    candidates.retain(|_, cause| cause.stands_out(failed, judged));
     let mut causes = Vec::new();
-    loop {
+    while causes.len() < MOST_CAUSES {
         candidates.retain(|_, cause| cause.rows.len() >= 2);
         let best = candidates
             .iter()
@@ -51,7 +58,7 @@ pub(crate) fn causes<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Cause<'
             .map(|(&tag, _)| tag)
             .and_then(|tag| candidates.remove(tag))
         else {
-            return causes;
+            break;
         };
         for other in candidates.values_mut() {
             other
@@ -60,9 +67,17 @@ pub(crate) fn causes<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Cause<'
         }
         causes.push(best);
     }
+    causes
 }
 
 impl Cause<'_> {
+    /// Whether its cases fail at least twice as often as the rest of those that were judged. Where
+    /// nothing passes, no tag is the cause.
+    fn stands_out(&self, failed: usize, judged: usize) -> bool {
+        failed < judged
+            && self.failed * (judged - self.judged) >= 2 * (failed - self.failed) * self.judged
+    }
+
     /// A tag explains much if it covers many failures and few cases that have it pass.
     fn likelihood(&self) -> usize {
         1000 * self.rows.len() * self.failed / self.judged
@@ -76,5 +91,48 @@ impl fmt::Display for Cause<'_> {
             "{} of the {} cases tagged {} fail",
             self.failed, self.judged, self.tag
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The causes among rows given as their tags, after `!` if they failed.
+    fn found(rows: &[&str]) -> Vec<String> {
+        let row = |text: &&str| Row {
+            outcome: if text.starts_with('!') {
+                Outcome::Failed
+            } else {
+                Outcome::Passed
+            },
+            tags: text
+                .trim_start_matches('!')
+                .split(' ')
+                .map(str::to_owned)
+                .collect(),
+            ..Row::default()
+        };
+        let rows: Vec<_> = rows.iter().map(row).collect();
+        causes(&rows).iter().map(Cause::to_string).collect()
+    }
+
+    #[test]
+    fn the_narrowest_tag_that_covers_the_failures_is_the_cause() {
+        let rows = [
+            "!name scope",
+            "!name scope",
+            "name",
+            "name",
+            "role",
+            "!variant",
+        ];
+        assert_eq!(found(&rows), ["2 of the 2 cases tagged scope fail"]);
+    }
+
+    #[test]
+    fn a_tag_that_fails_no_more_than_the_rest_is_no_cause() {
+        assert!(found(&["!name", "!name", "name", "!role", "!role", "role"]).is_empty());
+        assert!(found(&["!name", "!name"]).is_empty());
     }
 }

@@ -82,6 +82,11 @@ impl<'a> Document<'a> {
         &self.items[kind as usize]
     }
 
+    /// Every locator, value and datatype: what a [`Span`] of texts is a part of.
+    pub(crate) fn all_texts(&self) -> &[Cow<'a, str>] {
+        &self.texts
+    }
+
     pub(crate) fn texts(&self, span: Span) -> &[Cow<'a, str>] {
         &self.texts[span.range()]
     }
