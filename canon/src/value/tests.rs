@@ -28,6 +28,41 @@ impl<K: Serialize, V: Serialize> Serialize for Entries<K, V> {
 }
 
 #[test]
+fn version_1_is_fixed_to_the_byte() {
+    let text = "\"&<>\\\t\n\r\0\u{85}\u{2028}\u{FFFF}é";
+    let items = [
+        to_value(&BTreeMap::from([(text, text)])),
+        to_value(&Unordered([0; 0])),
+        to_value(&[0; 0]),
+        // UTF-16 would put these two the other way round.
+        to_value("\u{10000}"),
+        to_value("\u{FF5E}"),
+        to_value(&10),
+        to_value(&9),
+        to_value(&false),
+        to_value(&()),
+    ];
+    let xml = canonicalize(&Unordered(items.map(Result::unwrap))).unwrap();
+    let expected = r#"<value version="1">
+<bag>
+  <null></null>
+  <boolean>false</boolean>
+  <number>9</number>
+  <number>10</number>
+  <string>～</string>
+  <string>𐀀</string>
+  <list></list>
+  <bag></bag>
+  <map>
+    <string key="&quot;&amp;&lt;&gt;\\\t\n\r\u0000\u0085\u2028\uFFFFé">"&amp;&lt;&gt;\\\t\n\r\u0000\u0085\u2028\uFFFFé</string>
+  </map>
+</bag>
+</value>
+"#;
+    assert_eq!(xml, expected);
+}
+
+#[test]
 fn a_number_has_one_spelling() {
     for (canonical, spellings) in [
         ("1", "1.0 1e0 10e-1 0.1E+1 +001"),
@@ -147,7 +182,8 @@ fn only_the_struct_of_serde_json_passes_for_a_number() {
 #[test]
 fn nesting_is_allowed_up_to_the_limit() {
     let nested = |depth| (0..depth).fold(Value::Null, |value, _| Value::List(vec![value]));
-    assert!(canonicalize(&nested(MAX_DEPTH)).is_ok());
+    let deepest = canonicalize(&nested(MAX_DEPTH)).unwrap();
+    assert!(deepest.contains(&format!("\n{:32}<null>", "")));
     assert_eq!(nested(MAX_DEPTH + 1).to_xml(), Err(Error::DepthLimit));
     assert_eq!(to_value(&nested(MAX_DEPTH + 1)), Err(Error::DepthLimit));
 }
