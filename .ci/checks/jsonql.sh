@@ -2,10 +2,7 @@
 # Runs the JSONQL example's matrix of four engines, and lints its servers.
 set -euo pipefail
 
-if ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || ! python3 -c 'import ensurepip'; then
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends postgresql python3-venv
-fi
+.ci/install postgresql python3-venv
 
 rm -f target/jsonql/matrix.html target/jsonql/run.json
 examples/jsonql/run.sh
