@@ -1,5 +1,5 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
+  <tm:topic id="pond">
     <ex:feeds role="sink" otherrole="ex:source" topicref="ex:brook" scope="winter" reifier="about"/>
-  </x:topic>
+  </tm:topic>
 </map>

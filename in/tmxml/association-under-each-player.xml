@@ -1,4 +1,4 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><feeds role="sink" otherrole="source" topicref="brook"/></x:topic>
-  <x:topic id="brook"><feeds role="source" otherrole="sink" topicref="pond"/></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><feeds role="sink" otherrole="source" topicref="brook"/></tm:topic>
+  <tm:topic id="brook"><feeds role="source" otherrole="sink" topicref="pond"/></tm:topic>
 </map>

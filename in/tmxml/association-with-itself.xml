@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><joins role="end" otherrole="end" topicref="pond"/></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><joins role="end" otherrole="end" topicref="pond"/></tm:topic>
 </map>

@@ -1,6 +1,6 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
-  <x:topic id="pond">
-    <label reifier="a"><x:value>Pond</x:value><x:variant scope="sort">p</x:variant></label>
-    <label reifier="ex:b"><x:value>Pond</x:value><x:variant scope="sort">q</x:variant></label>
-  </x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
+  <tm:topic id="pond">
+    <label reifier="a"><tm:value>Pond</tm:value><tm:variant scope="sort">p</tm:variant></label>
+    <label reifier="ex:b"><tm:value>Pond</tm:value><tm:variant scope="sort">q</tm:variant></label>
+  </tm:topic>
 </map>

@@ -1,8 +1,8 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
-    <x:identifier>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
+    <tm:identifier>
       http://example.org/p
-    </x:identifier>
-    <x:locator> http://example.org/q </x:locator>
-  </x:topic>
+    </tm:identifier>
+    <tm:locator> http://example.org/q </tm:locator>
+  </tm:topic>
 </map>

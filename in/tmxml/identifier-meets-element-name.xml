@@ -1,4 +1,4 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
-  <x:topic id="pond"><ex:depth>2</ex:depth></x:topic>
-  <x:topic id="d"><x:identifier>http://example.org/depth</x:identifier></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
+  <tm:topic id="pond"><ex:depth>2</ex:depth></tm:topic>
+  <tm:topic id="d"><tm:identifier>http://example.org/depth</tm:identifier></tm:topic>
 </map>

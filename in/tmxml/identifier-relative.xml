@@ -1,4 +1,4 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"/>
-  <x:topic id="mere"><x:identifier>#pond</x:identifier></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"/>
+  <tm:topic id="mere"><tm:identifier>#pond</tm:identifier></tm:topic>
 </map>

@@ -1,8 +1,8 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
-    <x:locator>http://example.org/d</x:locator>
-    <x:identifier>http://example.org/c</x:identifier>
-    <x:locator>http://example.org/b</x:locator>
-    <x:identifier>http://example.org/a</x:identifier>
-  </x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
+    <tm:locator>http://example.org/d</tm:locator>
+    <tm:identifier>http://example.org/c</tm:identifier>
+    <tm:locator>http://example.org/b</tm:locator>
+    <tm:identifier>http://example.org/a</tm:identifier>
+  </tm:topic>
 </map>

@@ -1,5 +1,5 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><label>
-      <x:value> Mill  Pond </x:value>
-    </label></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><label>
+      <tm:value> Mill  Pond </tm:value>
+    </label></tm:topic>
 </map>

@@ -1,6 +1,6 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
+  <tm:topic id="pond">
     <depth xmlns:ex="urn:example:" scope="ex:winter">2</depth>
     <depth scope="ex:winter">3</depth>
-  </x:topic>
+  </tm:topic>
 </map>

@@ -1,5 +1,5 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
     <flows role="through"><from topicref="brook" reifier="about"/><to topicref="sea"/></flows>
-  </x:topic>
+  </tm:topic>
 </map>

@@ -1,9 +1,9 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:iso="http://psi.topicmaps.org/iso13250/model/">
-  <x:topic id="otter">
-    <x:identifier>http://example.org/otter</x:identifier>
-    <iso:topic-name><x:value>Otter</x:value></iso:topic-name>
-    <iso:topic-name scope="french"><x:value>Loutre</x:value></iso:topic-name>
-    <iso:topic-name scope="scots dialect"><x:value>Dratsie</x:value></iso:topic-name>
-  </x:topic>
-  <x:topic id="heron"><iso:topic-name><x:value>Heron</x:value></iso:topic-name></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:iso="http://psi.topicmaps.org/iso13250/model/">
+  <tm:topic id="otter">
+    <tm:identifier>http://example.org/otter</tm:identifier>
+    <iso:topic-name><tm:value>Otter</tm:value></iso:topic-name>
+    <iso:topic-name scope="french"><tm:value>Loutre</tm:value></iso:topic-name>
+    <iso:topic-name scope="scots dialect"><tm:value>Dratsie</tm:value></iso:topic-name>
+  </tm:topic>
+  <tm:topic id="heron"><iso:topic-name><tm:value>Heron</tm:value></iso:topic-name></tm:topic>
 </map>

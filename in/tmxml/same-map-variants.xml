@@ -1,9 +1,9 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:iso="http://psi.topicmaps.org/iso13250/model/">
-  <x:topic id="goose">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:iso="http://psi.topicmaps.org/iso13250/model/">
+  <tm:topic id="goose">
     <iso:topic-name scope="english">
-      <x:value>Goose</x:value>
-      <x:variant scope="plural">Geese</x:variant>
-      <x:variant scope="short plural">gs.</x:variant>
+      <tm:value>Goose</tm:value>
+      <tm:variant scope="plural">Geese</tm:variant>
+      <tm:variant scope="short plural">gs.</tm:variant>
     </iso:topic-name>
-  </x:topic>
+  </tm:topic>
 </map>

@@ -1,4 +1,4 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
-  <x:topic id="pond"><label scope=" old&#9;ex:en
-      old "><x:value>Pond</x:value></label></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
+  <tm:topic id="pond"><label scope=" old&#9;ex:en
+      old "><tm:value>Pond</tm:value></label></tm:topic>
 </map>

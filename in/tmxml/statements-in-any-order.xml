@@ -1,8 +1,8 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
     <frozen role="water" scope="winter"/>
     <depth>2</depth>
-    <label scope="en"><x:value>Pond</x:value></label>
+    <label scope="en"><tm:value>Pond</tm:value></label>
     <full role="water"/>
-  </x:topic>
+  </tm:topic>
 </map>

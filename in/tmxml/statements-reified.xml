@@ -1,11 +1,11 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
+  <tm:topic id="pond">
     <label reifier="rn">
-      <x:value>Pond</x:value>
-      <x:variant scope="sort" reifier="rv">p</x:variant>
-      <x:variant scope="sort">q</x:variant>
+      <tm:value>Pond</tm:value>
+      <tm:variant scope="sort" reifier="rv">p</tm:variant>
+      <tm:variant scope="sort">q</tm:variant>
     </label>
     <depth reifier="ex:ro">2</depth>
     <depth>3</depth>
-  </x:topic>
+  </tm:topic>
 </map>

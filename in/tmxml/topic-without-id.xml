@@ -1,4 +1,4 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic><x:identifier>http://example.org/p</x:identifier></x:topic>
-  <x:topic><x:locator>http://example.org/p</x:locator></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic><tm:identifier>http://example.org/p</tm:identifier></tm:topic>
+  <tm:topic><tm:locator>http://example.org/p</tm:locator></tm:topic>
 </map>

@@ -1,4 +1,4 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <water id="pond"><x:identifier>http://example.org/p</x:identifier></water>
-  <habitat><x:identifier>http://example.org/p</x:identifier></habitat>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <water id="pond"><tm:identifier>http://example.org/p</tm:identifier></water>
+  <habitat><tm:identifier>http://example.org/p</tm:identifier></habitat>
 </map>

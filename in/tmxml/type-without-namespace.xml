@@ -1,4 +1,4 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
   <topic id="pond"/>
-  <x:topic id="topic"/>
+  <tm:topic id="topic"/>
 </map>

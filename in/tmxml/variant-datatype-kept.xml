@@ -1,8 +1,8 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
     <label>
-      <x:value>Seven</x:value>
-      <x:variant scope="digits" datatype="http://www.w3.org/2001/XMLSchema#integer">07</x:variant>
+      <tm:value>Seven</tm:value>
+      <tm:variant scope="digits" datatype="http://www.w3.org/2001/XMLSchema#integer">07</tm:variant>
     </label>
-  </x:topic>
+  </tm:topic>
 </map>

@@ -1,8 +1,8 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
     <label>
-      <x:value>Pond</x:value>
-      <x:variant scope="icon" datatype="http://www.w3.org/2001/XMLSchema#anyURI">http://example.org/pond.png</x:variant>
+      <tm:value>Pond</tm:value>
+      <tm:variant scope="icon" datatype="http://www.w3.org/2001/XMLSchema#anyURI">http://example.org/pond.png</tm:variant>
     </label>
-  </x:topic>
+  </tm:topic>
 </map>

@@ -1,9 +1,9 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xmlns:ex="http://example.org/">
+  <tm:topic id="pond">
     <label scope="de">
-      <x:value>Teich</x:value>
-      <x:variant scope="sort">teich</x:variant>
-      <x:variant scope="short ex:old">T.</x:variant>
+      <tm:value>Teich</tm:value>
+      <tm:variant scope="sort">teich</tm:variant>
+      <tm:variant scope="short ex:old">T.</tm:variant>
     </label>
-  </x:topic>
+  </tm:topic>
 </map>

@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/" xml:base="http://example.org/">
-  <x:topic id="pond"/>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/" xml:base="http://example.org/">
+  <tm:topic id="pond"/>
 </map>

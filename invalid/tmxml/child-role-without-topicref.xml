@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><flows role="through"><from topicref="brook"/><to/></flows></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><flows role="through"><from topicref="brook"/><to/></flows></tm:topic>
 </map>

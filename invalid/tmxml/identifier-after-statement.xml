@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><label><x:value>Pond</x:value></label><x:identifier>http://example.org/p</x:identifier></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><label><tm:value>Pond</tm:value></label><tm:identifier>http://example.org/p</tm:identifier></tm:topic>
 </map>

@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><x:identifier>http://example.org/<b/></x:identifier></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><tm:identifier>http://example.org/<b/></tm:identifier></tm:topic>
 </map>

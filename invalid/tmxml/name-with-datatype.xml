@@ -1,5 +1,5 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
-    <label datatype="http://www.w3.org/2001/XMLSchema#string"><x:value>Pond</x:value></label>
-  </x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
+    <label datatype="http://www.w3.org/2001/XMLSchema#string"><tm:value>Pond</tm:value></label>
+  </tm:topic>
 </map>

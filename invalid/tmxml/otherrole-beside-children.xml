@@ -1,5 +1,5 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
     <flows role="through" otherrole="from" topicref="brook"><to topicref="sea"/><by topicref="mill"/></flows>
-  </x:topic>
+  </tm:topic>
 </map>

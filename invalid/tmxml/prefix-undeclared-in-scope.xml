@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><label scope="lang:en"><x:value>Pond</x:value></label></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><label scope="lang:en"><tm:value>Pond</tm:value></label></tm:topic>
 </map>

@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <water><label><x:value>Pond</x:value></label></water>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <water><label><tm:value>Pond</tm:value></label></water>
 </map>

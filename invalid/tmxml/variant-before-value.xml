@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><label><x:variant scope="sort">p</x:variant><x:value>Pond</x:value></label></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><label><tm:variant scope="sort">p</tm:variant><tm:value>Pond</tm:value></label></tm:topic>
 </map>

@@ -1,5 +1,5 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond">
-    <label scope="de"><x:value>Teich</x:value><x:variant scope="de">teich</x:variant></label>
-  </x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond">
+    <label scope="de"><tm:value>Teich</tm:value><tm:variant scope="de">teich</tm:variant></label>
+  </tm:topic>
 </map>

@@ -1,3 +1,3 @@
-<map xmlns:x="http://psi.ontopia.net/xml/tm-xml/">
-  <x:topic id="pond"><label><x:value>Pond</x:value><x:variant>p</x:variant></label></x:topic>
+<map xmlns:tm="http://psi.ontopia.net/xml/tm-xml/">
+  <tm:topic id="pond"><label><tm:value>Pond</tm:value><tm:variant>p</tm:variant></label></tm:topic>
 </map>
