@@ -1,6 +1,10 @@
 #!/usr/bin/env bash
-# Prints how many of the seeded faults our suites and the public suite catch. Fails if the second
-# implementation disagrees with a public baseline, or if the public suite catches as many as ours.
+# Counts the seeded faults that our suites and the public suite catch, and holds the table in
+# docs/suites.md to the result. The second implementation must also give every public baseline.
 set -euo pipefail
 
-CXTM_PUBLIC_SUITE="$SHARED/cxtm-tests" cargo test --quiet --test oracle -- --ignored --nocapture
+mkdir -p target
+CXTM_PUBLIC_SUITE="$SHARED/cxtm-tests" cargo test --quiet --test oracle -- --ignored --nocapture | tee target/faults.txt
+table() { sed -n '/^| Faults caught/,/^| all eight/p' "$1" | grep -v '^|-'; }
+table docs/suites.md >target/faults-documented.txt
+table target/faults.txt | diff target/faults-documented.txt -
