@@ -20,7 +20,10 @@ round_trips() {
     status=0
     "$CXTM" convert --lenient "$file" --to "$target" >"$work/copy" 2>"$work/log" || status=$?
     if [ "$status" -ne 0 ]; then
-      [ "$status" -eq 2 ] && [ ! -s "$work/copy" ] && grep -q 'cannot hold' "$work/log" || return 1
+      if [ "$status" -ne 2 ] || [ -s "$work/copy" ] || ! grep -q 'cannot hold' "$work/log"; then
+        echo "$file as $target: exit status $status" >&2
+        return 1
+      fi
       "$CXTM" convert --lenient "$file" --to "$target" --allow-loss -o "$work/copy" 2>/dev/null
     fi
     "$CXTM" canon --syntax "$target" --base "$base" "$work/copy" -o "$work/after" 2>"$work/log" ||

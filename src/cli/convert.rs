@@ -60,6 +60,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     losses
         .paragraphs()
         .for_each(|loss| super::warn(&loss.to_string()));
+    if let Some(locator) = losses.tied_locator {
+        super::warn(&format!(
+            "<{locator}> is kept, but its canonical form depends on the input's name; to get the same CXTM, read the output with --base set to the input's address"
+        ));
+    }
     Ok(Status::Success)
 }
 

@@ -96,6 +96,27 @@ fn each_kind_of_loss_is_named() {
 }
 
 #[test]
+fn a_locator_that_depends_on_the_name_of_the_input_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("itself.ltm", r#"[a %""]"#);
+    folder.write("longer.ltm", r#"[a %"longer.ltm.bak"]"#);
+    for (file, syntax, is_same) in [
+        ("itself", "jtm", true),
+        ("itself", "ctm", false),
+        ("longer", "jtm", false),
+    ] {
+        let run = folder.run(&format!("convert {file}.ltm -o out.{syntax}"));
+        assert_eq!(
+            (run.status, run.stderr.contains("--base")),
+            (Some(0), !is_same)
+        );
+        let [before, after] = [format!("canon {file}.ltm"), format!("canon out.{syntax}")]
+            .map(|it| folder.output(&it));
+        assert_eq!(before == after, is_same);
+    }
+}
+
+#[test]
 fn trouble_has_the_documented_statuses() {
     let folder = Folder::new();
     folder.write("a.ctm", "a .");

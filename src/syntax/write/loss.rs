@@ -7,7 +7,11 @@ use crate::text;
 
 /// The ways in which a written document differs from its map.
 #[derive(Debug, Default)]
-pub(crate) struct Losses(BTreeMap<Loss, Tally>);
+pub(crate) struct Losses {
+    tallies: BTreeMap<Loss, Tally>,
+    /// A locator that is kept, but whose canonical form depends on the name of the input.
+    pub(crate) tied_locator: Option<String>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Loss {
@@ -36,19 +40,19 @@ const LONGEST_EXAMPLE: usize = 300;
 
 impl Losses {
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.tallies.is_empty()
     }
 
     /// A paragraph for each kind of loss: a count, what becomes of the items, and some of them.
     pub(crate) fn paragraphs(&self) -> impl Iterator<Item = impl Display> {
-        self.0
+        self.tallies
             .iter()
             .map(|(loss, tally)| fmt::from_fn(move |f| tally.describe(*loss, f)))
     }
 
     /// The example is shown without the address of the `document`, which most locators start with.
     pub(super) fn add(&mut self, loss: Loss, example: impl Display, document: &str) {
-        let tally = self.0.entry(loss).or_default();
+        let tally = self.tallies.entry(loss).or_default();
         tally.count += 1;
         if tally.examples.len() < EXAMPLES {
             let mut example = example.to_string().replace(&format!("<{document}#"), "<#");

@@ -40,6 +40,9 @@ impl<'a> Output<'a> {
     /// The IRI reference from which a reader makes `locator`.
     pub(super) fn iri<'l>(&mut self, locator: &'l str) -> Cow<'l, str> {
         self.check_reachable(locator);
+        if self.references.extends_name(locator) {
+            self.tie(locator);
+        }
         self.references.to(locator)
     }
 
@@ -47,6 +50,12 @@ impl<'a> Output<'a> {
     pub(super) fn absolute_iri<'l>(&mut self, locator: &'l str) -> Cow<'l, str> {
         self.check_reachable(locator);
         self.references.escape(locator)
+    }
+
+    pub(super) fn tie(&mut self, locator: &str) {
+        self.losses
+            .tied_locator
+            .get_or_insert_with(|| locator.to_owned());
     }
 
     pub(super) fn lose(&mut self, loss: Loss, example: impl Display) {

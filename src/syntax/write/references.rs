@@ -79,6 +79,13 @@ impl<'a> References<'a> {
             || self.relative(locator).is_some()
     }
 
+    /// Whether `locator` is another file whose name starts with the document's. The canonical form
+    /// cuts that much off, which it will not do under the output's name.
+    pub(super) fn extends_name(self, locator: &str) -> bool {
+        let rest = locator.strip_prefix(self.document);
+        rest.is_some_and(|rest| rest.starts_with(|c| !matches!(c, '#' | '?')))
+    }
+
     /// Whether `locator` is written in full and as it is.
     pub(super) fn is_plain(self, locator: &str) -> bool {
         self.can_reach(locator) && self.to(locator) == locator
@@ -127,7 +134,11 @@ impl<'a> References<'a> {
         match locator.strip_prefix(self.document) {
             Some(rest) if rest.starts_with('#') => Some(Cow::Borrowed(rest)),
             _ if self.style == Style::FragmentsOnly => None,
-            Some("") => Some(Cow::Borrowed("")),
+            Some(rest)
+                if rest.is_empty() || rest.starts_with('?') && !self.document.contains('?') =>
+            {
+                Some(Cow::Borrowed(rest))
+            }
             _ => self.relative_path(locator).map(Cow::Owned),
         }
     }
@@ -161,6 +172,7 @@ mod tests {
         for (locator, reference) in [
             ("file:///maps/opera/m.ctm#a b", "#a%20b"),
             ("file:///maps/opera/m.ctm", ""),
+            ("file:///maps/opera/m.ctm?q", "?q"),
             ("file:///maps/opera/m.ctm2", "m.ctm2"),
             ("file:///maps/opera/", "./"),
             ("file:///maps/opera/a:b", "./a:b"),

@@ -310,7 +310,7 @@ fn apply(builder: &mut Builder, step: &Step) -> Result<(), canon::Error> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_global_rejects: 100_000, ..Config::default() })]
+    #![proptest_config(Config { cases: 12000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_global_rejects: 100_000, ..Config::default() })]
 
     #[test]
     fn awkward_maps_round_trip_or_report_a_loss(steps in prop::collection::vec(step(), 1..5)) {
