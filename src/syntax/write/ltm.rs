@@ -11,7 +11,7 @@ use super::output::Output;
 use super::prefixes::{self, Prefixes};
 
 /// `~ r` gives an item and its reifier the identifier `base#--reified--r`.
-const REIFIED: &str = "#--reified--";
+pub(super) const REIFIED: &str = "#--reified--";
 
 pub(super) fn write(map: &TopicMap, out: &mut Output<'_>) {
     let shorthands = Shorthands {
@@ -248,15 +248,17 @@ impl<'m> Writer<'m, '_, '_> {
         if self.outline.is_implied(topic) {
             return Head::default();
         }
-        let ids = topic
-            .identifiers(Identity::ItemIdentifier)
-            .filter_map(|it| Some((it, self.id(it)?)));
-        // A reifier that came from LTM must keep the id that its `--reified--` identifier ends in.
-        let is_linked =
-            |id| self.map.find(Identity::SubjectIdentifier, &self.link(id)) == Some(topic);
-        if let Some((locator, id)) =
-            ids.min_by_key(|&(_, id)| topic.reified().is_some() && !is_linked(id))
-        {
+        // A reifier that came from LTM must keep the id that its `--reified--` identifier ends in, and
+        // none may take an id that would give it another topic's.
+        let owner = |id| {
+            topic
+                .reified()
+                .and_then(|_| self.map.find(Identity::SubjectIdentifier, &self.link(id)))
+        };
+        let ids = (topic.identifiers(Identity::ItemIdentifier))
+            .filter_map(|it| Some((it, self.id(it)?)))
+            .filter(|&(_, id)| owner(id).is_none_or(|owner| owner == topic));
+        if let Some((locator, id)) = ids.min_by_key(|&(_, id)| owner(id).is_none()) {
             return Head {
                 identifier: Some((Identity::ItemIdentifier, locator)),
                 text: id.to_owned(),

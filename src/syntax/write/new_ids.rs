@@ -6,6 +6,7 @@ use canon::{Topic, TopicMap};
 use foldhash::HashSet;
 
 use super::loss::Loss;
+use super::ltm::REIFIED;
 use super::outline::{IDENTITIES, item_identifiers, items};
 use super::output::Output;
 use super::references::References;
@@ -43,7 +44,10 @@ impl<'m> NewIds<'m> {
             let of_topics = self.map.topics().flat_map(of_topic).flatten();
             let of_items = items(self.map).flat_map(|item| item_identifiers(self.map, item));
             (of_topics.chain(of_items))
-                .filter_map(|locator| references.fragment(locator))
+                .filter_map(|locator| {
+                    let reifier = locator.split_once(REIFIED).map(|(_, id)| id);
+                    reifier.or_else(|| references.fragment(locator))
+                })
                 .collect()
         });
         let mut id = format!("{stem}{}", topic.index() + 1);

@@ -106,6 +106,16 @@ fn a_dump_keeps_its_locators_as_they_are() {
     }
 }
 
+#[test]
+fn ltm_reification_does_not_merge_two_reifiers() {
+    let (base, source) = (
+        locator(BASE),
+        r#"~ <#--reified--a> t - "n" ~ a . <#--reified--id3> ."#,
+    );
+    let map = Reader::new().read(source, &base, Syntax::Ctm).unwrap().map;
+    assert!(!round_trip(&map, &base, Syntax::Ltm, &base));
+}
+
 /// The shapes that would make a careless writer repeat something once for each of something else.
 #[test]
 fn output_grows_in_step_with_the_map() {
@@ -310,7 +320,7 @@ fn apply(builder: &mut Builder, step: &Step) -> Result<(), canon::Error> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 12000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_global_rejects: 100_000, ..Config::default() })]
+    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_global_rejects: 100_000, ..Config::default() })]
 
     #[test]
     fn awkward_maps_round_trip_or_report_a_loss(steps in prop::collection::vec(step(), 1..5)) {

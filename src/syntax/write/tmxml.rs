@@ -117,8 +117,9 @@ impl<'m, 'w> Writer<'m, 'w, '_> {
             self.start_topic(element, id, subjects().take(usize::from(id.is_none())));
             self.xml.end(element);
         }
+        let shared = subjects().next();
         for locator in topic.identifiers(Identity::ItemIdentifier) {
-            match (self.xml.out.references.fragment(locator), subjects().next()) {
+            match (self.xml.out.references.fragment(locator), shared) {
                 (Some(own), _) if Some(own) == id => {}
                 (Some(other), Some(shared)) if is_ncname(other) => {
                     self.start_topic("tm:topic", Some(other), [shared]);
