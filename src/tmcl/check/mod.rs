@@ -7,8 +7,10 @@ use std::cell::OnceCell;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use canon::{Identity, Item, Name, Role, Topic};
+use canon::{Association, Identity, Item, Name, Role, Topic};
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 
 use super::finding::{Culprit, Problem};
 use super::index::{Groups, Index};
@@ -183,7 +185,8 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.9
+    /// 7.9. It starts from the associations, since a topic type tends to have many of these
+    /// constraints and an association type few.
     fn topic_role(
         &mut self,
         topic_type: Topic<'m>,
@@ -191,14 +194,24 @@ impl<'m> Check<'_, 'm> {
         role_type: Topic<'m>,
     ) {
         let index = self.index;
-        for topic in index.instances(topic_type) {
-            let roles = topic.roles_played().filter(|role| {
-                index.is_subtype(role.r#type(), role_type)
-                    && index.is_subtype(role.parent().r#type(), association_type)
-            });
-            let count = roles
-                .inspect(|role| self.allowed.players[role.index()] = true)
-                .count();
+        let mut counts = IndexMap::<_, usize, RandomState>::default();
+        for role in index
+            .associations(association_type)
+            .flat_map(Association::roles)
+        {
+            if index.is_subtype(role.r#type(), role_type)
+                && index.is_instance(role.player(), topic_type)
+            {
+                self.allowed.players[role.index()] = true;
+                *counts.entry(role.player()).or_default() += 1;
+            }
+        }
+        if !self.constraint.cardinality.allows(0) {
+            for topic in index.instances(topic_type) {
+                counts.entry(topic).or_default();
+            }
+        }
+        for (topic, count) in counts {
             self.count(Culprit::Topic(topic), count);
         }
     }
