@@ -2,10 +2,7 @@
 # Lints the HTML report's script, and uses the report in Chromium.
 set -euo pipefail
 
-if ! command -v chromium >/dev/null; then
-  apt-get update -qq
-  apt-get install -y -qq chromium >/dev/null
-fi
+.ci/install chromium fonts-dejavu-core
 export TOOLS=$PWD/target/html-tools REPORT=$PWD/target/html-tools/report.html
 CHROMIUM=$(command -v chromium)
 export CHROMIUM
