@@ -13,19 +13,20 @@ suites=(ctm xtm1 xtm2 xtm21 ltm jtm jtm11 tmxml)
 "$CXTM" check --root fresh | tee out
 grep -q '^12504 passed, 0 failed, 0 cantTell, 0 untested' out
 
-# The replaying engine looks each input up by its digest, and rejects what it does not know.
+# The replaying engine looks each input up by its syntax and digest, and rejects what it does not know.
 "$CXTM" export published "${suites[@]}"
 mkdir answers
 for baseline in published/*/baseline/*.cxtm; do
   input=${baseline/\/baseline\//\/in\/}
   digest=$(sha256sum <"${input%.cxtm}")
-  cp "$baseline" "answers/${digest%% *}"
+  suite=${baseline#published/}
+  cp "$baseline" "answers/${suite%%/*}-${digest%% *}"
 done
 cat >replay.sh <<'END'
-digest=$(sha256sum <"$2")
-cat "$1/${digest%% *}" || exit 65
+digest=$(sha256sum <"$3")
+cat "$1/$2-${digest%% *}" || exit 65
 END
-replay="sh '$scratch/replay.sh' '$scratch/answers' {}"
+replay="sh '$scratch/replay.sh' '$scratch/answers' {syntax} {}"
 
 "$CXTM" check "${suites[@]}" --cmd "$replay" --quiet
 "$CXTM" generate audit --seed audit --count 20
