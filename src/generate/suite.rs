@@ -37,8 +37,8 @@ pub(crate) fn write_suite(generator: Generator<'_>, count: u32, root: &Path) -> 
     fs::write(lists.join(format!("{id}.toml")), manifest(generator, count))?;
     let mut list = csv::Writer::from_path(lists.join(format!("{id}.csv")))?;
     list.write_record(COLUMNS)?;
-    let makers: [(u32, fn(_, u32) -> Case); 2] = [
-        (count, Generator::valid_case),
+    let makers = [
+        (count, Generator::valid_case as fn(_, u32) -> Case),
         (invalid_count(count), Generator::invalid_case),
     ];
     for (count, make) in makers {
