@@ -1,8 +1,30 @@
-//! Writing files so that a failure leaves the old one whole.
+//! Reading large files quickly, and writing files so that a failure leaves the old one whole.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+
+#[cfg(unix)]
+const PIECE: u64 = 1 << 20;
+
+/// A buffer for the `size` bytes of `file`, which is left at the first byte that is not in it yet.
+///
+/// Most of the time of reading a large file goes to faulting in fresh memory, which cores can share.
+pub(crate) fn read_start(mut file: &File, size: u64) -> io::Result<Vec<u8>> {
+    #[cfg(unix)]
+    if size > 2 * PIECE {
+        use rayon::prelude::*;
+        use std::io::Seek;
+        use std::os::unix::fs::FileExt;
+
+        let mut bytes = vec![0; size as usize];
+        let pieces = bytes.par_chunks_mut(PIECE as usize).enumerate();
+        pieces.try_for_each(|(number, piece)| file.read_exact_at(piece, number as u64 * PIECE))?;
+        file.seek(io::SeekFrom::Start(size))?;
+        return Ok(bytes);
+    }
+    Ok(Vec::with_capacity(size as usize))
+}
 
 /// Replaces the file at `path` with `bytes`, or leaves it as it was.
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {

@@ -79,7 +79,7 @@ impl InputOptions {
     pub(super) fn bytes(&self, path: &Path) -> anyhow::Result<Vec<u8>> {
         let reader = self.reader();
         Ok(if is_stdin(path) {
-            reader.bytes_from(io::stdin().lock(), &name(path), 0)?
+            reader.bytes_from(io::stdin().lock(), &name(path))?
         } else {
             reader.bytes(path)?
         })

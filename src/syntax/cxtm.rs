@@ -22,8 +22,8 @@ pub(super) const GRAMMAR: Grammar = Grammar {
     read,
 };
 
-fn read(load: &mut Load<'_>, source: &super::document::Document) -> fault::Result<()> {
-    let document = Document::parse(&source.text)
+fn read(load: &mut Load<'_>, source: &super::document::Document<'_>) -> fault::Result<()> {
+    let document = Document::parse(source.text)
         .map_err(|bad| source.at(bad.offset).rejected(bad.reason, bad.message))?;
     let mut loader = Loader {
         document: &document,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use typed_arena::Arena;
 
 use super::fault::{self, Position};
 
@@ -46,7 +47,18 @@ pub(super) fn check_declared_early(end: Position) -> fault::Result<()> {
     }
 }
 
-pub(super) fn decode(mut bytes: Vec<u8>, rules: Rules) -> Result<String, Undecodable> {
+/// Where texts are kept. They stay bytes, since making a `String` of a large document would check
+/// its UTF-8 several times more slowly.
+#[derive(Default)]
+pub(super) struct Texts(Arena<Vec<u8>>);
+
+impl Texts {
+    pub(super) fn keep(&self, text: String) -> &str {
+        simdutf8::basic::from_utf8(self.0.alloc(text.into_bytes())).expect("a string is UTF-8")
+    }
+}
+
+pub(super) fn decode(mut bytes: Vec<u8>, rules: Rules, texts: &Texts) -> Result<&str, Undecodable> {
     let marked = match Encoding::for_bom(&bytes) {
         Some((encoding, length)) => {
             bytes.drain(..length);
@@ -93,10 +105,12 @@ pub(super) fn decode(mut bytes: Vec<u8>, rules: Rules) -> Result<String, Undecod
             )));
         }
     };
-    if encoding == UTF_8 {
-        return String::from_utf8(bytes).or_else(|error| convert(error.as_bytes(), UTF_8, &label));
+    let convert = |bytes: &[u8]| Ok(texts.keep(convert(bytes, encoding, &label)?));
+    if encoding != UTF_8 {
+        return convert(&bytes);
     }
-    convert(&bytes, encoding, &label)
+    let bytes = &*texts.0.alloc(bytes);
+    simdutf8::basic::from_utf8(bytes).or_else(|_| convert(bytes))
 }
 
 fn is_utf16(encoding: &'static Encoding) -> bool {

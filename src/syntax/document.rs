@@ -8,11 +8,11 @@ use canon::{Locator, LocatorError, xsd};
 use super::chars::SPACE;
 use super::fault::{Position, Result};
 
-pub(super) struct Document {
+pub(super) struct Document<'a> {
     /// What messages call it.
     pub(super) name: String,
     pub(super) locator: Locator<'static>,
-    pub(super) text: String,
+    pub(super) text: &'a str,
     pub(super) start: Position,
     pub(super) mode: Mode,
     /// Where each kind of [`Departure`] was first tolerated.
@@ -55,7 +55,7 @@ impl Departure {
     }
 }
 
-impl Document {
+impl Document<'_> {
     pub(super) fn at(&self, offset: usize) -> Position {
         self.start.plus(offset)
     }

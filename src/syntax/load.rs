@@ -6,7 +6,7 @@ use canon::{Builder, Identity, Locator, TopicId, TopicMap};
 use foldhash::HashSet;
 use typed_arena::Arena;
 
-use super::decode::{Rules, decode};
+use super::decode::{Rules, Texts, decode};
 use super::document::{Departure, Document, Mode};
 use super::fault::{Fault, Position, Result};
 use super::limits::Budget;
@@ -17,7 +17,7 @@ use super::{Diagnostic, ReadError, Reader, Syntax, ltm, xtm};
 #[derive(Clone, Copy)]
 pub(super) struct Grammar {
     pub(super) encoding: Rules,
-    pub(super) read: for<'a> fn(&mut Load<'a>, &'a Document) -> Result<()>,
+    pub(super) read: for<'a> fn(&mut Load<'a>, &'a Document<'a>) -> Result<()>,
 }
 
 pub(super) struct Load<'a> {
@@ -29,17 +29,23 @@ pub(super) struct Load<'a> {
     /// The reifiers of merged-in maps, which reify nothing in the result.
     pub(super) dropped_reifiers: Vec<TopicId>,
     reader: &'a Reader,
-    arena: &'a Arena<Document>,
+    texts: &'a Texts,
+    arena: &'a Arena<Document<'a>>,
     /// They are kept to the end, since merging can find a fault in any of them.
-    documents: Vec<&'a Document>,
+    documents: Vec<&'a Document<'a>>,
     /// The documents being read, outermost first, with their real paths if they were opened here.
-    open: Vec<(&'a Document, Option<PathBuf>)>,
+    open: Vec<(&'a Document<'a>, Option<PathBuf>)>,
     locators_read: HashSet<&'a str>,
     files_read: HashSet<PathBuf>,
 }
 
 impl<'a> Load<'a> {
-    pub(super) fn new(reader: &'a Reader, arena: &'a Arena<Document>, budget: &'a Budget) -> Self {
+    pub(super) fn new(
+        reader: &'a Reader,
+        texts: &'a Texts,
+        arena: &'a Arena<Document<'a>>,
+        budget: &'a Budget,
+    ) -> Self {
         Self {
             builder: Builder::new(),
             budget,
@@ -47,6 +53,7 @@ impl<'a> Load<'a> {
             ltm: ltm::Shared::default(),
             dropped_reifiers: Vec::new(),
             reader,
+            texts,
             arena,
             documents: Vec::new(),
             open: Vec::new(),
@@ -92,7 +99,7 @@ impl<'a> Load<'a> {
         target: &Locator<'_>,
         encoding: Rules,
         at: Position,
-        read: impl FnOnce(&mut Self, &'a Document) -> Result<()>,
+        read: impl FnOnce(&mut Self, &'a Document<'a>) -> Result<()>,
     ) -> Result<()> {
         let target = target.without_fragment();
         let name = self.name_of(&target);
@@ -164,7 +171,7 @@ impl<'a> Load<'a> {
     /// includes the next: it has an item identifier in every one.
     pub(super) fn topic_by_id(
         &mut self,
-        chain: &[&Document],
+        chain: &[&Document<'_>],
         id: &str,
         at: Position,
     ) -> Result<TopicId> {
@@ -245,7 +252,7 @@ impl<'a> Load<'a> {
                 Diagnostic::new(&document.name, message)
             }
             Some((document, offset)) => {
-                Diagnostic::new(&document.name, message).at(&document.text, offset)
+                Diagnostic::new(&document.name, message).at(document.text, offset)
             }
             None => Diagnostic::new(name, message),
         }
@@ -263,13 +270,16 @@ impl<'a> Load<'a> {
         bytes: Vec<u8>,
         locator: &Locator<'_>,
         encoding: Rules,
-    ) -> Result<&'a Document> {
+    ) -> Result<&'a Document<'a>> {
         let start = Position::start_of(self.documents.len());
         let unpacked = self.budget.limits.unpack(bytes, start);
-        let (text, outcome) = match unpacked.map(|bytes| decode(bytes, encoding)) {
+        let (text, outcome) = match unpacked.map(|bytes| decode(bytes, encoding, self.texts)) {
             Ok(Ok(text)) => (text, Ok(())),
-            Ok(Err(bad)) => (bad.text, Err(start.plus(bad.offset).encoding(bad.message))),
-            Err(fault) => (String::new(), Err(fault)),
+            Ok(Err(bad)) => (
+                self.texts.keep(bad.text),
+                Err(start.plus(bad.offset).encoding(bad.message)),
+            ),
+            Err(fault) => ("", Err(fault)),
         };
         let document = &*self.arena.alloc(Document {
             name,
@@ -286,9 +296,9 @@ impl<'a> Load<'a> {
 
     fn enter(
         &mut self,
-        document: &'a Document,
+        document: &'a Document<'a>,
         path: Option<PathBuf>,
-        read: impl FnOnce(&mut Self, &'a Document) -> Result<()>,
+        read: impl FnOnce(&mut Self, &'a Document<'a>) -> Result<()>,
     ) -> Result<()> {
         self.open.push((document, path));
         let limits = self.budget.limits;

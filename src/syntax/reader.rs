@@ -10,13 +10,13 @@ use canon::unmerged::{self, Unmerged};
 use canon::{Locator, TopicMap};
 use typed_arena::Arena;
 
-use super::decode::decode;
+use super::decode::Texts;
 use super::document::Mode;
 use super::fault::{self, Fault, Position};
 use super::limits::Budget;
 use super::load::Load;
 use super::resolver::{Resolver, file_locator};
-use super::{Diagnostic, Limits, ReadError, Reason, Syntax, ltm, xml, xtm};
+use super::{Diagnostic, Limits, ReadError, Reason, Syntax, ltm, xtm};
 
 /// Reads documents, with whatever they include or merge in, into maps.
 #[derive(Clone, Debug, Default)]
@@ -171,17 +171,6 @@ impl Reader {
         })
     }
 
-    /// The text of the XML document called `name`, unpacked and decoded.
-    pub(crate) fn xml_text(&self, bytes: Vec<u8>, name: &str) -> Result<String, ReadError> {
-        let bytes = self.limits.unpack(bytes, Position::default());
-        decode(bytes.map_err(|fault| about(name, fault))?, xml::ENCODING).map_err(|bad| {
-            ReadError::Rejected {
-                reason: Reason::Encoding,
-                diagnostic: Diagnostic::new(name, bad.message).at(&bad.text, bad.offset),
-            }
-        })
-    }
-
     /// The file at `path`, with its own address as the base.
     pub(crate) fn input(&self, path: &Path, syntax: Syntax) -> Result<Input, ReadError> {
         let name = path.display().to_string();
@@ -202,14 +191,9 @@ impl Reader {
             .map_err(|fault| about(&path.display().to_string(), fault))
     }
 
-    /// All of `source`, which is expected to hold `size` bytes, within the size limit.
-    pub(crate) fn bytes_from(
-        &self,
-        source: impl Read,
-        name: &str,
-        size: u64,
-    ) -> Result<Vec<u8>, ReadError> {
-        self.load_from(source, size, "it", Position::default())
+    /// All of `source`, within the size limit.
+    pub(crate) fn bytes_from(&self, source: impl Read, name: &str) -> Result<Vec<u8>, ReadError> {
+        self.load_rest(Vec::new(), source, "it", Position::default())
             .map_err(|fault| about(name, fault))
     }
 
@@ -217,18 +201,19 @@ impl Reader {
     pub(super) fn load(&self, path: &Path, name: &str, at: Position) -> fault::Result<Vec<u8>> {
         let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
         let (size, file) = opened.map_err(|error| unreadable(name, &error, at))?;
-        self.load_from(file, size, name, at)
+        self.limits.check_size(size, at)?;
+        let start =
+            crate::files::read_start(&file, size).map_err(|error| unreadable(name, &error, at))?;
+        self.load_rest(start, file, name, at)
     }
 
-    fn load_from(
+    fn load_rest(
         &self,
+        mut bytes: Vec<u8>,
         source: impl Read,
-        size: u64,
         name: &str,
         at: Position,
     ) -> fault::Result<Vec<u8>> {
-        self.limits.check_size(size, at)?;
-        let mut bytes = Vec::with_capacity(size as usize);
         let mut source = source.take(self.limits.size.saturating_add(1));
         source
             .read_to_end(&mut bytes)
@@ -244,8 +229,9 @@ impl Reader {
         others: Vec<Input>,
         finish: impl FnOnce(&mut Load<'_>) -> fault::Result<T>,
     ) -> Result<T, ReadError> {
+        let texts = Texts::default();
         let (arena, budget, name) = (Arena::new(), Budget::new(self.limits), main.name.clone());
-        let mut load = Load::new(self, &arena, &budget);
+        let mut load = Load::new(self, &texts, &arena, &budget);
         let mut inputs = [main].into_iter().chain(others);
         inputs
             .try_for_each(|input| load.read(&input.name, input.bytes, &input.base, input.syntax))

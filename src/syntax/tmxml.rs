@@ -20,12 +20,12 @@ const NAMESPACE: &str = "http://psi.ontopia.net/xml/tm-xml/";
 
 struct Parser<'p, 'a, 'x> {
     load: &'p mut Load<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     xml: &'p mut Cursor<'x>,
 }
 
 /// The root element may have any name.
-fn read<'a>(load: &mut Load<'a>, document: &'a Document) -> Result<()> {
+fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>) -> Result<()> {
     xml::read(document, load.budget, |xml| {
         let namespace = xml.namespaces.intern(NAMESPACE);
         xml.use_vocabulary(namespace);

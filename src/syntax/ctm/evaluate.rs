@@ -21,7 +21,7 @@ const SYNTAXES: [(&str, Syntax); 2] = [
     ("http://psi.topicmaps.org/iso13250/xtm", Syntax::Xtm21),
 ];
 
-pub(super) fn read<'a>(load: &mut Load<'a>, root: &'a Document) -> Result<()> {
+pub(super) fn read<'a>(load: &mut Load<'a>, root: &'a Document<'a>) -> Result<()> {
     let mut shared = Shared::default();
     Evaluator {
         load,
@@ -52,7 +52,7 @@ struct Shared<'a> {
 
 struct File<'a> {
     /// The documents from the root to this one, each including the next.
-    chain: Vec<&'a Document>,
+    chain: Vec<&'a Document<'a>>,
     ids: HashMap<&'a str, TopicId>,
 }
 
@@ -78,7 +78,7 @@ enum Argument<'t> {
 }
 
 impl<'a> Evaluator<'_, 'a> {
-    fn document(&mut self, chain: Vec<&'a Document>) -> Result<()> {
+    fn document(&mut self, chain: Vec<&'a Document<'a>>) -> Result<()> {
         let mut parser = Parser::new(chain[chain.len() - 1], self.load.budget)?;
         let file = self.shared.files.len();
         let ids = HashMap::default();

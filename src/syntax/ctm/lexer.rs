@@ -206,7 +206,7 @@ impl<'a> Token<'a> {
     }
 
     /// The value of a string.
-    pub(super) fn unescaped(&self, document: &Document) -> Result<Cow<'a, str>> {
+    pub(super) fn unescaped(&self, document: &Document<'_>) -> Result<Cow<'a, str>> {
         let mut rest = self.unquoted();
         if memchr::memchr(b'\\', rest.as_bytes()).is_none() {
             return Ok(Cow::Borrowed(rest));

@@ -17,7 +17,7 @@ use crate::syntax::limits::Budget;
 const CTM_INTEGER: &str = "http://psi.topicmaps.org/iso13250/ctm-integer";
 
 pub(super) struct Parser<'a> {
-    document: &'a Document,
+    document: &'a Document<'a>,
     budget: &'a Budget,
     lexer: Lexer<'a>,
     token: Token<'a>,
@@ -31,8 +31,8 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     // file ::= ('%encoding' STRING)? ('%version' '1.0')? statement*
-    pub(super) fn new(document: &'a Document, budget: &'a Budget) -> Result<Self> {
-        let mut lexer = Lexer::new(&document.text, document.start);
+    pub(super) fn new(document: &'a Document<'a>, budget: &'a Budget) -> Result<Self> {
+        let mut lexer = Lexer::new(document.text, document.start);
         let mut p = Self {
             document,
             budget,

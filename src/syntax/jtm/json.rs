@@ -27,7 +27,7 @@ pub(super) struct Object<T>(pub(super) T);
 
 /// The members of an object, which may have any names but not the same twice.
 pub(super) struct Members<'a> {
-    document: &'a Document,
+    document: &'a Document<'a>,
     pub(super) at: Position,
     pub(super) list: Vec<Member<'a>>,
 }
@@ -40,7 +40,7 @@ pub(super) struct Member<'a> {
 
 impl<'a> Members<'a> {
     /// `json` is a part of the document, and is checked to be well-formed.
-    pub(super) fn of(json: &'a str, document: &'a Document) -> Result<Self> {
+    pub(super) fn of(json: &'a str, document: &'a Document<'a>) -> Result<Self> {
         let Pairs(pairs) = parse(json, document)?;
         let (mut list, mut names) = (Vec::new(), HashSet::default());
         for (name, value) in pairs {
@@ -89,7 +89,7 @@ impl<'a> Members<'a> {
 /// Calls `add` with the position and the value of each object in `array`.
 pub(super) fn for_each<'a, T: Deserialize<'a> + Send>(
     array: Raw<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     mut add: impl FnMut(Position, T) -> Result<()>,
 ) -> Result<()> {
     let mut rest =
@@ -118,12 +118,15 @@ pub(super) fn for_each<'a, T: Deserialize<'a> + Send>(
 }
 
 /// `json` is a part of the document.
-pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a str, document: &Document) -> Result<T> {
+pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a str, document: &Document<'_>) -> Result<T> {
     serde_json::from_str(json).map_err(|error| fault(&error, json, document))
 }
 
 #[inline]
-pub(super) fn string<'a>(raw: Raw<'a>, document: &Document) -> Result<(Position, Cow<'a, str>)> {
+pub(super) fn string<'a>(
+    raw: Raw<'a>,
+    document: &Document<'_>,
+) -> Result<(Position, Cow<'a, str>)> {
     let (json, at) = (raw.get(), document.position_of(raw.get()));
     match json
         .strip_prefix('"')
@@ -143,7 +146,7 @@ pub(super) fn string<'a>(raw: Raw<'a>, document: &Document) -> Result<(Position,
 
 /// JTM itself nests only a few levels and nothing here recurses further, so this is asked only of
 /// a document that has failed: to name the limit, as other syntaxes do.
-pub(super) fn check_depth(document: &Document, limits: Limits) -> Result<()> {
+pub(super) fn check_depth(document: &Document<'_>, limits: Limits) -> Result<()> {
     let (mut depth, mut in_string) = (0_usize, false);
     let mut bytes = document.text.bytes().enumerate();
     while let Some((offset, byte)) = bytes.next() {
@@ -162,14 +165,14 @@ pub(super) fn check_depth(document: &Document, limits: Limits) -> Result<()> {
 }
 
 #[cold]
-fn misfit(expected: &str, found: Raw<'_>, document: &Document) -> Fault {
+fn misfit(expected: &str, found: Raw<'_>, document: &Document<'_>) -> Fault {
     let message = format!("expected {expected}, found {}", quoted(found.get()));
     document.position_of(found.get()).syntax(message)
 }
 
 /// `json` is the part of the document that was being parsed.
 #[cold]
-fn fault(error: &serde_json::Error, json: &str, document: &Document) -> Fault {
+fn fault(error: &serde_json::Error, json: &str, document: &Document<'_>) -> Fault {
     let lines = json
         .split_inclusive('\n')
         .take(error.line().saturating_sub(1));

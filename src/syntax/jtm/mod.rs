@@ -23,12 +23,12 @@ const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 
 struct Parser<'p, 'a> {
     load: &'p mut Load<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     /// Version 1.0 has none.
     prefixes: Option<HashMap<Cow<'a, str>, Cow<'a, str>>>,
 }
 
-fn read<'a>(load: &mut Load<'a>, document: &'a Document) -> Result<()> {
+fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>) -> Result<()> {
     let limits = load.budget.limits;
     let mut parser = Parser {
         load,
@@ -41,7 +41,7 @@ fn read<'a>(load: &mut Load<'a>, document: &'a Document) -> Result<()> {
 impl<'a> Parser<'_, 'a> {
     /// Members come in any order, so the top level is listed before any of it is read.
     fn document(&mut self) -> Result<()> {
-        let mut members = Members::of(&self.document.text, self.document)?;
+        let mut members = Members::of(self.document.text, self.document)?;
         let (at, version) = members.take_string("version")?;
         match (&*version, members.take("prefixes")) {
             ("1.0", None) => {}

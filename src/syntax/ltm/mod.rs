@@ -36,9 +36,9 @@ pub(super) struct Shared {
 
 struct Parser<'p, 'a> {
     load: &'p mut Load<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     /// The documents from the outermost to this one, each including the next.
-    chain: Vec<&'a Document>,
+    chain: Vec<&'a Document<'a>>,
     tokens: Tokens<'a>,
     base: Option<Locator<'a>>,
     prefixes: HashMap<&'a str, (Identity, Locator<'a>)>,
@@ -59,13 +59,13 @@ fn declared_encoding(head: &str) -> Option<String> {
     )
 }
 
-fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document>) -> Result<()> {
+fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
     let document = chain[chain.len() - 1];
     let mut parser = Parser {
         load,
         document,
         chain,
-        tokens: Tokens::new(&document.text, document.start)?,
+        tokens: Tokens::new(document.text, document.start)?,
         base: None,
         prefixes: HashMap::default(),
         ids: HashMap::default(),

@@ -24,7 +24,7 @@ pub(in crate::syntax) struct Cursor<'a> {
     pub(super) inherited: Vec<(usize, Attribute<'a>)>,
     pub(super) model: super::content::Model<'a>,
     pub(in crate::syntax) budget: &'a Budget,
-    document: &'a Document,
+    document: &'a Document<'a>,
     dtd: &'a Dtd,
     next_batch: &'a mut dyn FnMut() -> Option<Batch<'a>>,
     /// What is left of the current batch.
@@ -78,7 +78,7 @@ impl<'a> Name<'a> {
 
 impl<'a> Cursor<'a> {
     pub(super) fn at_root(
-        document: &'a Document,
+        document: &'a Document<'a>,
         dtd: &'a Dtd,
         budget: &'a Budget,
         next_batch: &'a mut dyn FnMut() -> Option<Batch<'a>>,

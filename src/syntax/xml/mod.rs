@@ -35,11 +35,11 @@ pub(super) const ENCODING: Rules = Rules {
 
 /// Has `read` read the root element, from just after its start tag, and checks the rest.
 pub(super) fn read(
-    document: &Document,
+    document: &Document<'_>,
     budget: &Budget,
     read: impl FnOnce(&mut Cursor<'_>) -> Result<()>,
 ) -> Result<()> {
-    lexical::check_characters(&document.text)
+    lexical::check_characters(document.text)
         .map_err(|error| document.position_of(error.at).syntax(error.message))?;
     let (dtd, body) = prolog::read(document, budget)?;
     run_ahead(body.len(), tokens::Tokenizer::new(body), |batches| {

@@ -48,9 +48,9 @@ pub(super) fn declaration(text: &str) -> Scanned<'_, (Option<&str>, &str)> {
 }
 
 /// The declarations in the prolog, and the text from the root element on.
-pub(super) fn read<'a>(document: &'a Document, budget: &Budget) -> Result<(Dtd, &'a str)> {
+pub(super) fn read<'a>(document: &'a Document<'a>, budget: &Budget) -> Result<(Dtd, &'a str)> {
     let place = |error: Malformed<'_>| document.position_of(error.at).syntax(error.message);
-    let (encoding, rest) = declaration(&document.text).map_err(place)?;
+    let (encoding, rest) = declaration(document.text).map_err(place)?;
     if encoding.is_some() {
         check_declared_early(document.position_of(rest))?;
     }
@@ -84,7 +84,7 @@ fn miscellany(mut text: &str) -> Scanned<'_, &str> {
 }
 
 struct Parser<'p> {
-    document: &'p Document,
+    document: &'p Document<'p>,
     budget: &'p Budget,
     dtd: Dtd,
     /// The parameter entities being read, and where the outermost was referred to.

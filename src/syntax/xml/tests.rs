@@ -108,7 +108,7 @@ fn ours(text: &str) -> Option<String> {
     let document = Document {
         name: String::new(),
         locator: Locator::new("urn:test").unwrap(),
-        text: text.to_owned(),
+        text,
         start: Position::start_of(0),
         mode: Mode::Strict,
         departures: Default::default(),

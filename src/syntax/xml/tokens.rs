@@ -70,7 +70,8 @@ impl<'a> Tokenizer<'a> {
         let start = self.reader.buffer_position() as usize;
         let event = self.reader.read_event();
         let end = self.reader.buffer_position() as usize;
-        let event = event.map_err(|error| self.refusal(&error, start))?;
+        // By reference: copying an event that was just written stalls the processor.
+        let event = event.as_ref().map_err(|error| self.refusal(error, start))?;
         let raw = &self.text[start..end];
         let inner = |before: usize, after: usize| &raw[before..raw.len() - after];
         let token = |kind, text| Token {

@@ -22,7 +22,7 @@ const NAMESPACE_1: &str = "http://www.topicmaps.org/xtm/1.0/";
 const NAMESPACE_2: &str = "http://www.topicmaps.org/xtm/";
 
 /// `themes` are those that XTM 1.0's `mergeMap` adds to every statement.
-fn read<'a>(load: &mut Load<'a>, document: &'a Document, themes: &[TopicId]) -> Result<()> {
+fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>, themes: &[TopicId]) -> Result<()> {
     xml::read(document, load.budget, |xml| {
         let root = xml.element;
         let namespace = xml.namespaces.intern(NAMESPACE_2);

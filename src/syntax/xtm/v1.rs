@@ -15,7 +15,7 @@ const XLINK: &str = "http://www.w3.org/1999/xlink";
 
 struct Parser<'p, 'a, 'x> {
     load: &'p mut Load<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     xml: &'p mut Cursor<'x>,
     /// Added to every scope.
     themes: &'p [TopicId],
@@ -36,7 +36,7 @@ pub(super) struct Bases(Vec<(usize, Locator<'static>)>);
 impl Bases {
     /// Makes the base that of the element just entered.
     #[inline]
-    pub(super) fn enter(&mut self, xml: &Cursor<'_>, document: &Document) -> Result<()> {
+    pub(super) fn enter(&mut self, xml: &Cursor<'_>, document: &Document<'_>) -> Result<()> {
         while self.0.pop_if(|(depth, _)| *depth >= xml.depth()).is_some() {}
         if let Some(reference) = xml.attribute(Namespace::XML, "base") {
             let base =
@@ -47,7 +47,7 @@ impl Bases {
         Ok(())
     }
 
-    fn current<'b>(&'b self, document: &'b Document) -> &'b Locator<'static> {
+    fn current<'b>(&'b self, document: &'b Document<'b>) -> &'b Locator<'static> {
         self.0.last().map_or(&document.locator, |(_, base)| base)
     }
 }
@@ -55,7 +55,7 @@ impl Bases {
 // topicMap ::= (topic | association | mergeMap)*
 pub(super) fn topic_map<'a>(
     load: &mut Load<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     xml: &mut Cursor<'_>,
     themes: &[TopicId],
     bases: &mut Bases,

@@ -12,7 +12,7 @@ use crate::syntax::xml::{self, Cursor, Tag};
 
 struct Parser<'p, 'a, 'x> {
     load: &'p mut Load<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     xml: &'p mut Cursor<'x>,
     /// Added to every scope.
     themes: &'p [TopicId],
@@ -29,7 +29,7 @@ struct Reifiable<'x> {
 // topicMap ::= @version reifiable mergeMap* (topic | association)*
 pub(super) fn topic_map<'a>(
     load: &mut Load<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     xml: &mut Cursor<'_>,
     themes: &[TopicId],
 ) -> Result<()> {
