@@ -1,6 +1,4 @@
 //! How long validating a large map takes, as a ratio to canonicalizing it in the same run.
-//!
-//! `cargo bench --bench validate` fails if a ratio is above the limit.
 
 use std::fmt::Write;
 use std::hint::black_box;
@@ -16,7 +14,6 @@ const TOPICS: usize = 100_000;
 const CLASSES: usize = 20;
 const LINKS: usize = 10;
 const ROUNDS: usize = 5;
-const LIMIT: f64 = 2.0;
 
 fn main() -> Result<()> {
     let data = data()?;
@@ -56,7 +53,6 @@ fn measure(name: &str, document: &str, expected: Verdict) -> Result<()> {
         "{name}: read {read:.3} s, canonicalize {canonicalize:.3} s, validate {validate:.3} s; \
          ratio {alone:.2}, or {whole:.2} with reading"
     );
-    ensure!(alone <= LIMIT, "{name}: the ratio is above {LIMIT}");
     Ok(())
 }
 

@@ -186,7 +186,7 @@ impl<'a> Plan<'a> {
         for share in shares {
             run.errors.extend(share.error);
             run.errors.extend(unavailability(&share.rows));
-            run.warnings.extend(dodged(&share.rows));
+            run.errors.extend(dodged(&share.rows));
             engines.push(describe::describe_engine(share.description));
             rows.extend(share.rows);
         }
@@ -295,7 +295,7 @@ fn unavailability(rows: &[Row]) -> Option<String> {
     ))
 }
 
-/// Warnings for the suites whose syntax an engine supports only when it suits it.
+/// An engine that supports a syntax only when it suits it could drop every case that it would fail.
 fn dodged(rows: &[Row]) -> impl Iterator<Item = String> {
     rows.chunk_by(|a, b| a.suite() == b.suite()).filter_map(|rows| {
         let unsupported = rows.iter().filter(|row| row.response == Some(record::Response::Unsupported)).count();

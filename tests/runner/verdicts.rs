@@ -133,12 +133,13 @@ fn an_engine_that_cannot_start_fails_the_run_even_if_every_case_is_excused() {
 }
 
 #[test]
-fn an_engine_that_calls_only_some_cases_unsupported_is_pointed_out() {
+fn an_engine_that_calls_only_some_cases_unsupported_does_not_pass() {
     let tree = Tree::toy();
     let run = tree
         .engine(&format!("grep -q second \"$1\" && exit 69; {RIGHT}"))
         .check("");
     run.has_outcomes("passed untested passed")
+        .exits(1)
         .says(SECOND)
         .says("has not passed that suite");
 }

@@ -2,11 +2,12 @@
 
 use std::io::Read;
 use std::net::IpAddr;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use ureq::http::{HeaderMap, Request, Uri};
+use ureq::tls::TlsConfig;
 
 use crate::engine::Unavailable;
 use crate::engine::config::without_credentials;
@@ -43,7 +44,10 @@ impl Client {
                 without_credentials(url)
             ))
         })?;
+        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
         let mut config = ureq::Agent::config_builder()
+            .tls_config(tls.build())
             .http_status_as_error(false)
             .max_redirects(0)
             .allow_non_standard_methods(true)
