@@ -8,6 +8,8 @@ mod map;
 mod merge;
 mod parallel;
 mod rows;
+#[doc(hidden)]
+pub mod scan;
 mod tables;
 #[doc(hidden)]
 pub mod unmerged;

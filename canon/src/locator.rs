@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::scan::{any_byte, any_pair};
+
 /// An absolute IRI as the data model holds it, with its percent-escapes already decoded.
 ///
 /// It borrows its text where it can, so that naming a known locator allocates nothing.
@@ -143,16 +145,18 @@ fn scheme_end(text: &str) -> Option<usize> {
 }
 
 fn may_hold_dot_segment(after_scheme: &str) -> bool {
-    let bytes = after_scheme.as_bytes();
-    // No early exit, so that the loop is vectorised.
-    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
-    bytes.first() == Some(&b'.')
-        || pairs.fold(false, |found, (&a, &b)| found | ((a == b'/') & (b == b'.')))
+    match after_scheme.as_bytes() {
+        [] => false,
+        [b'.', ..] => true,
+        bytes => any_pair(&bytes[..bytes.len() - 1], &bytes[1..], |a, b| {
+            (a == b'/') & (b == b'.')
+        }),
+    }
 }
 
 /// Decodes every escape but those for which `keep`, given the text after the `%`, holds.
 fn decode(text: &str, keep: impl Fn(&[u8]) -> bool) -> Result<Cow<'_, str>, LocatorError> {
-    if memchr::memchr(b'%', text.as_bytes()).is_none() {
+    if !any_byte(text, |byte| byte == b'%') {
         return Ok(Cow::Borrowed(text));
     }
     let mut decoded = Vec::with_capacity(text.len());

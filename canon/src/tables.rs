@@ -205,6 +205,18 @@ impl<T: Copy + Default> Groups<T> {
     }
 }
 
+impl<T: Copy> Groups<T> {
+    /// The groups with the numbers in `order`, in that order.
+    pub(crate) fn reordered(&self, order: &[u32]) -> Self {
+        let ranges: Vec<_> = order.iter().map(|&group| self.range(group)).collect();
+        let mut groups = Self::with_capacity(order.len(), self.items.len());
+        for range in ranges {
+            groups.push(range.map(|item| self.items[item as usize]));
+        }
+        groups
+    }
+}
+
 impl<T> Groups<T> {
     pub(crate) fn with_capacity(groups: usize, items: usize) -> Self {
         let mut starts = Vec::with_capacity(groups + 1);

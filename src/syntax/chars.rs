@@ -24,7 +24,8 @@ pub(super) fn is_name_char(c: char) -> bool {
 /// The length in bytes of the name that `text` starts with, or 0.
 #[inline]
 pub(super) fn name_length(text: &str) -> usize {
-    match text.starts_with(is_name_start) {
+    let is_ascii_start = matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
+    match is_ascii_start || text.starts_with(is_name_start) {
         true => name_chars_length(text),
         false => 0,
     }
@@ -53,6 +54,14 @@ pub(super) fn ascii_name_chars_length(text: &str) -> usize {
     };
     let end = text.bytes().position(|byte| !IS_NAME_CHAR[byte as usize]);
     end.unwrap_or(text.len())
+}
+
+/// The prefix and the local part of a name that is known to have both. It is too short for
+/// `split_once` to pay.
+#[inline]
+pub(super) fn split_prefix(name: &str) -> (&str, &str) {
+    let colon = name.bytes().position(|byte| byte == b':').unwrap_or(0);
+    (&name[..colon], &name[colon + 1..])
 }
 
 pub(super) fn is_name(text: &str) -> bool {

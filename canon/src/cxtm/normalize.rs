@@ -6,6 +6,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::dates;
 use crate::locator::Parts;
+use crate::scan::any_byte;
 use crate::{Locator, TopicMap, xsd};
 
 #[derive(Debug)]
@@ -105,7 +106,7 @@ impl Normalizer {
 
 pub(super) fn nfc(text: &str) -> Cow<'_, str> {
     // Nothing below U+0300, whose first byte is 0xCC, combines or is replaced.
-    if text.bytes().fold(0, u8::max) < 0xCC || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+    if !any_byte(text, |byte| byte >= 0xCC) || is_nfc_quick(text.chars()) == IsNormalized::Yes {
         return Cow::Borrowed(text);
     }
     Cow::Owned(text.nfc().collect())

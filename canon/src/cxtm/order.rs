@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::normalize::Normalizer;
+use crate::rows::AssociationRow;
 use crate::tables::Groups;
 use crate::{Identity, TopicMap, parallel};
 
@@ -18,8 +19,8 @@ pub(super) struct Order<'m> {
     /// The numbers of each scope's themes, ascending.
     pub(super) scopes: Groups<u32>,
     /// The associations in order.
-    pub(super) associations: Vec<u32>,
-    /// The roles of each association, in order.
+    pub(super) associations: Vec<(u32, AssociationRow)>,
+    /// By association number less 1, its roles in order.
     pub(super) roles: Groups<NumberedRole>,
     /// By topic number less 1, the type's, association's and role's number of each role played,
     /// in the order of the associations.
@@ -52,11 +53,22 @@ impl<'m> Order<'m> {
             r#type: number(role.r#type),
             id: id as u32,
         });
-        let associations = sort_associations(map, &numbers, &scopes, &roles);
-        let played = (1..).zip(&associations).flat_map(|(association, &id)| {
-            (1..).zip(roles.get(id)).map(move |(position, role)| {
-                (role.player - 1, [role.r#type, association, position])
-            })
+        let sorted = sort_associations(map, &numbers, &scopes, &roles);
+        // Gathered in tight loops, where cache misses overlap, so that the rest reads in sequence.
+        let (associations, roles): (Vec<_>, _) = parallel::join(
+            sorted.len(),
+            || {
+                sorted
+                    .iter()
+                    .map(|&id| (id, map.associations[id as usize]))
+                    .collect()
+            },
+            || roles.reordered(&sorted),
+        );
+        let played = (0..roles.len()).flat_map(|index| {
+            (1..)
+                .zip(roles.get(index))
+                .map(move |(position, role)| (role.player - 1, [role.r#type, index + 1, position]))
         });
         let roles_played = Groups::collect(topics.len(), played);
         Self {

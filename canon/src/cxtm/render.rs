@@ -7,6 +7,7 @@ use super::normalize::{Normalizer, nfc};
 use super::order::Order;
 use crate::TopicMap;
 use crate::rows::{Key, Kind};
+use crate::scan::any_byte;
 
 pub(super) struct Renderer<'a> {
     map: &'a TopicMap,
@@ -73,12 +74,11 @@ impl<'a> Renderer<'a> {
     }
 
     pub(super) fn association(&mut self, number: u32) {
-        let (order, id) = (self.order, self.order.associations[number as usize - 1]);
-        let row = self.map.associations[id as usize];
+        let (order, (id, row)) = (self.order, self.order.associations[number as usize - 1]);
         self.number("<association number=\"", number, "\"");
         self.end_start_tag((Kind::Association, id));
         self.r#type(order.numbers[row.r#type as usize]);
-        for (number, role) in (1..).zip(order.roles.get(id)) {
+        for (number, role) in (1..).zip(order.roles.get(number - 1)) {
             self.number("<role number=\"", number, "\"");
             self.end_start_tag((Kind::Role, role.id));
             self.number("<player topicref=\"", role.player, "\"></player>\n");
@@ -205,30 +205,28 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// Only these four are escaped. Characters that XML forbids are written as they are.
     #[inline(always)]
     fn text(&mut self, before: &str, text: &str, after: &str) {
-        let is_special =
-            |byte: u8| (byte == b'&') | (byte == b'<') | (byte == b'>') | (byte == b'\r');
         self.raw(before);
-        // No early exit, so that the test is vectorised.
-        if text
-            .bytes()
-            .fold(false, |found, byte| found | is_special(byte))
-        {
-            for byte in text.bytes() {
-                match byte {
-                    b'&' => self.raw("&amp;"),
-                    b'<' => self.raw("&lt;"),
-                    b'>' => self.raw("&gt;"),
-                    b'\r' => self.raw("&#xD;"),
-                    _ => self.out.push(byte),
-                }
-            }
-        } else {
-            self.raw(text);
+        match any_byte(text, is_escaped) {
+            true => self.escaped(text),
+            false => self.raw(text),
         }
         self.raw(after);
+    }
+
+    fn escaped(&mut self, mut text: &str) {
+        while let Some(at) = text.bytes().position(is_escaped) {
+            self.raw(&text[..at]);
+            self.raw(match text.as_bytes()[at] {
+                b'&' => "&amp;",
+                b'<' => "&lt;",
+                b'>' => "&gt;",
+                _ => "&#xD;",
+            });
+            text = &text[at + 1..];
+        }
+        self.raw(text);
     }
 
     // Inlined so that the lengths of the literals are known and they are copied without a call.
@@ -243,4 +241,9 @@ impl<'a> Renderer<'a> {
     fn raw(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
+}
+
+/// Only these four. Characters that XML forbids are written as they are.
+fn is_escaped(byte: u8) -> bool {
+    (byte == b'&') | (byte == b'<') | (byte == b'>') | (byte == b'\r')
 }

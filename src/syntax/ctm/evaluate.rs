@@ -11,6 +11,7 @@ use super::GRAMMAR;
 use super::parser::Parser;
 use super::tree::{Call, Clause, Fact, Form, Statement, Tail, Template, Term};
 use crate::syntax::Syntax;
+use crate::syntax::ahead::for_each_ahead;
 use crate::syntax::document::Document;
 use crate::syntax::fault::{Fault, Position, Result, alternatives};
 use crate::syntax::load::Load;
@@ -79,30 +80,28 @@ enum Argument<'t> {
 
 impl<'a> Evaluator<'_, 'a> {
     fn document(&mut self, chain: Vec<&'a Document<'a>>) -> Result<()> {
-        let mut parser = Parser::new(chain[chain.len() - 1], self.load.budget)?;
+        let (document, limits) = (chain[chain.len() - 1], self.load.budget.limits);
+        let mut parser = Parser::new(document, limits)?;
         let file = self.shared.files.len();
         let ids = HashMap::default();
         self.shared.files.push(File { chain, ids });
         let mut wildcards = HashMap::default();
-        while let Some(statement) = parser.statement()? {
-            if let Statement::Template(template) = statement {
-                self.define(template, file)?;
-                continue;
-            }
+        let statements = std::iter::from_fn(move || parser.statement().transpose());
+        for_each_ahead(document.text.len(), limits, statements, |statement| {
             let mut frame = Frame {
                 file,
                 arguments: Vec::new(),
-                wildcards,
+                wildcards: std::mem::take(&mut wildcards),
             };
-            self.statement(&statement, &mut frame)?;
+            self.statement(statement, &mut frame)?;
             wildcards = frame.wildcards;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     fn statement<'t>(
         &mut self,
-        statement: &'t Statement<'a>,
+        statement: &'t mut Statement<'a>,
         frame: &mut Frame<'t, 'a>,
     ) -> Result<()> {
         match statement {
@@ -121,7 +120,7 @@ impl<'a> Evaluator<'_, 'a> {
                 })?;
                 self.load.merge(target, *syntax, *at)
             }
-            Statement::Template(_) => Ok(()),
+            Statement::Template(template) => self.define(std::mem::take(template), frame.file),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::literal;
-use crate::syntax::chars::{is_name_start, is_space, name_chars_length, name_length};
+use crate::syntax::chars::{is_space, name_chars_length, name_length};
 use crate::syntax::document::{Departure, Document};
 use crate::syntax::fault::{Fault, Position, Result, quoted};
 
@@ -115,6 +115,7 @@ fn block_comment_length(text: &[u8]) -> Option<usize> {
 }
 
 /// An identifier cannot end in a dot, which would close the block instead.
+#[inline]
 fn identifier_length(text: &str) -> usize {
     text[..name_length(text)].trim_end_matches('.').len()
 }
@@ -129,12 +130,12 @@ fn word(text: &str) -> Option<(Kind, usize)> {
         return Some((Kind::BareIri, length));
     }
     let local = match rest.strip_prefix(':') {
-        Some(local) if local.starts_with(is_name_start) => identifier_length(local),
         Some(local) if local.starts_with(|c: char| c.is_ascii_digit()) => {
             let local = &local[..name_chars_length(local)];
             local.find('.').unwrap_or(local.len())
         }
-        _ => 0,
+        Some(local) => identifier_length(local),
+        None => 0,
     };
     Some(match name {
         _ if local > 0 => (Kind::QName, length + 1 + local),

@@ -1,24 +1,24 @@
 //! The grammar of CTM. Statements are parsed one at a time, and prefixes resolved on the way.
 
-use std::borrow::Cow;
-
 use canon::{Identity, Locator, xsd};
 use foldhash::HashMap;
 
 use super::lexer::{Kind, Lexer, Token};
 use super::literal::canonical_number;
 use super::tree::{Call, Clause, Fact, Form, Role, Statement, Tail, Template, Term};
+use crate::syntax::chars::split_prefix;
 use crate::syntax::decode::check_declared_early;
 use crate::syntax::document::{Departure, Document};
 use crate::syntax::fault::{Fault, Result};
-use crate::syntax::limits::Budget;
+use crate::syntax::limits::{Budget, Limits};
 
 /// The datatype of `*`.
 const CTM_INTEGER: &str = "http://psi.topicmaps.org/iso13250/ctm-integer";
 
 pub(super) struct Parser<'a> {
     document: &'a Document<'a>,
-    budget: &'a Budget,
+    /// Its own, so that it can run on another thread.
+    budget: Budget,
     lexer: Lexer<'a>,
     token: Token<'a>,
     prefixes: HashMap<&'a str, Locator<'a>>,
@@ -31,7 +31,9 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     // file ::= ('%encoding' STRING)? ('%version' '1.0')? statement*
-    pub(super) fn new(document: &'a Document<'a>, budget: &'a Budget) -> Result<Self> {
+    pub(super) fn new(document: &'a Document<'a>, limits: Limits) -> Result<Self> {
+        let budget = Budget::new(limits);
+        budget.earn(document.text.len());
         let mut lexer = Lexer::new(document.text, document.start);
         let mut p = Self {
             document,
@@ -433,12 +435,13 @@ impl<'a> Parser<'a> {
                 self.document.resolve(text[1..text.len() - 1].into(), at)?
             }
             Kind::QName => {
-                let (prefix, local) = text.split_once(':').unwrap_or_default();
+                let (prefix, local) = split_prefix(text);
                 let iri = self.prefixes.get(prefix).ok_or_else(|| {
                     at.reference(format!("the prefix `{prefix}` is not declared"))
                         .with_help("declare it with `%prefix`, or put a space after the colon")
                 })?;
-                Locator::new(Cow::Owned([iri.as_str(), local].concat()))
+                let whole = String::with_capacity(iri.as_str().len() + local.len());
+                Locator::new(whole + iri.as_str() + local)
                     .map_err(|error| at.syntax(error.to_string()))?
             }
             _ => return Err(self.expected(expected)),

@@ -18,6 +18,7 @@ pub(super) enum Statement<'a> {
     Clause(Clause<'a>),
 }
 
+#[derive(Default)]
 pub(super) struct Template<'a> {
     pub(super) at: Position,
     pub(super) name: &'a str,

@@ -12,15 +12,12 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::syntax::Limits;
-use crate::syntax::ahead::run_ahead;
+use crate::syntax::ahead::for_each_ahead;
 use crate::syntax::chars::SPACE;
 use crate::syntax::document::Document;
 use crate::syntax::fault::{Fault, Position, Result, quoted};
 
 pub(super) type Raw<'a> = &'a RawValue;
-
-/// How many elements of an array are parsed as one piece of work.
-const BATCH: usize = 256;
 
 /// A struct that must be written as an object: serde alone would also take an array.
 pub(super) struct Object<T>(pub(super) T);
@@ -90,11 +87,12 @@ impl<'a> Members<'a> {
 pub(super) fn for_each<'a, T: Deserialize<'a> + Send>(
     array: Raw<'a>,
     document: &'a Document<'a>,
-    mut add: impl FnMut(Position, T) -> Result<()>,
+    limits: Limits,
+    mut add: impl FnMut(Position, &T) -> Result<()>,
 ) -> Result<()> {
     let mut rest =
         (array.get().strip_prefix('[')).ok_or_else(|| misfit("an array", array, document))?;
-    let mut elements = std::iter::from_fn(move || {
+    let elements = std::iter::from_fn(move || {
         // The array is known to be well-formed.
         let json = rest.trim_start_matches([' ', '\t', '\r', '\n', ',']);
         let mut values = serde_json::Deserializer::from_str(json).into_iter::<Object<T>>();
@@ -107,13 +105,8 @@ pub(super) fn for_each<'a, T: Deserialize<'a> + Send>(
         let value = value.map_err(|error| fault(&error, json, document));
         Some(value.map(|Object(value)| (document.position_of(json), value)))
     });
-    let batches = std::iter::from_fn(move || {
-        Some(elements.by_ref().take(BATCH).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
-    });
-    run_ahead(array.get().len(), batches, |batches| {
-        batches
-            .flatten()
-            .try_for_each(|element| element.and_then(|(at, value)| add(at, value)))
+    for_each_ahead(array.get().len(), limits, elements, |(at, value)| {
+        add(*at, value)
     })
 }
 

@@ -63,15 +63,15 @@ impl<'a> Parser<'_, 'a> {
         let (at, item_type) = members.take_string("item_type")?;
         match item_type.to_ascii_lowercase().as_str() {
             "topicmap" => self.topic_map(members),
-            "topic" => self.topic(start, members.rest()?),
-            "association" => self.association(start, members.rest()?),
+            "topic" => self.topic(start, &members.rest()?),
+            "association" => self.association(start, &members.rest()?),
             "name" => {
                 let topic = self.parent(&parent, start)?;
-                self.name(topic, members.rest()?)
+                self.name(topic, &members.rest()?)
             }
             "occurrence" => {
                 let topic = self.parent(&parent, start)?;
-                self.occurrence(topic, members.rest()?)
+                self.occurrence(topic, &members.rest()?)
             }
             "variant" | "role" => Err(at.reference(format!(
                 "a lone {item_type} makes no map, since the document cannot describe its parent"
@@ -120,15 +120,19 @@ impl<'a> Parser<'_, 'a> {
             );
             self.load.reify_map(topic, at)?;
         }
+        let limits = self.load.budget.limits;
         if let Some(topics) = topics {
-            json::for_each(topics.value, self.document, |at, topic| {
+            json::for_each(topics.value, self.document, limits, |at, topic| {
                 self.topic(at, topic)
             })?;
         }
         if let Some(associations) = associations {
-            json::for_each(associations.value, self.document, |at, association| {
-                self.association(at, association)
-            })?;
+            json::for_each(
+                associations.value,
+                self.document,
+                limits,
+                |at, association| self.association(at, association),
+            )?;
         }
         Ok(())
     }
@@ -148,11 +152,11 @@ impl<'a> Parser<'_, 'a> {
         Ok(topic)
     }
 
-    fn topic(&mut self, at: Position, object: objects::Topic<'a>) -> Result<()> {
+    fn topic(&mut self, at: Position, object: &objects::Topic<'a>) -> Result<()> {
         let identifiers = [
-            (Identity::ItemIdentifier, object.item_identifiers),
-            (Identity::SubjectIdentifier, object.subject_identifiers),
-            (Identity::SubjectLocator, object.subject_locators),
+            (Identity::ItemIdentifier, &object.item_identifiers),
+            (Identity::SubjectIdentifier, &object.subject_identifiers),
+            (Identity::SubjectLocator, &object.subject_locators),
         ];
         if identifiers.iter().all(|(_, locators)| locators.is_empty()) {
             return Err(at.syntax(
@@ -169,19 +173,19 @@ impl<'a> Parser<'_, 'a> {
                 self.load.identify(topic, identity, &locator, at)?;
             }
         }
-        for r#type in self.topic_refs(&object.instance_of.unwrap_or_default())? {
+        for r#type in self.topic_refs(object.instance_of.as_deref().unwrap_or_default())? {
             self.load.builder.type_instance(r#type, topic)?;
         }
-        for Object(name) in object.names {
+        for Object(name) in &object.names {
             self.name(topic, name)?;
         }
-        for Object(occurrence) in object.occurrences {
+        for Object(occurrence) in &object.occurrences {
             self.occurrence(topic, occurrence)?;
         }
         Ok(())
     }
 
-    fn name(&mut self, topic: TopicId, object: objects::Name<'a>) -> Result<()> {
+    fn name(&mut self, topic: TopicId, object: &objects::Name<'a>) -> Result<()> {
         let (_, value) = json::string(object.value, self.document)?;
         let r#type = object
             .r#type
@@ -190,7 +194,7 @@ impl<'a> Parser<'_, 'a> {
         let scope = self.topic_refs(&object.scope)?;
         let name = self.load.builder.name(topic, r#type, &value, &scope)?;
         self.attach(name.into(), &object.item_identifiers, object.reifier)?;
-        for Object(object) in object.variants {
+        for Object(object) in &object.variants {
             let (at, value, datatype) = self.typed_value(object.value, object.datatype)?;
             let themes = self.topic_refs(&object.scope)?;
             let variant = self.load.at(at).variant(name, &value, &datatype, &themes)?;
@@ -199,7 +203,7 @@ impl<'a> Parser<'_, 'a> {
         Ok(())
     }
 
-    fn occurrence(&mut self, topic: TopicId, object: objects::Occurrence<'a>) -> Result<()> {
+    fn occurrence(&mut self, topic: TopicId, object: &objects::Occurrence<'a>) -> Result<()> {
         let (_, value, datatype) = self.typed_value(object.value, object.datatype)?;
         let (r#type, scope) = (
             self.topic_ref(object.r#type)?,
@@ -212,7 +216,7 @@ impl<'a> Parser<'_, 'a> {
         self.attach(occurrence, &object.item_identifiers, object.reifier)
     }
 
-    fn association(&mut self, at: Position, object: objects::Association<'a>) -> Result<()> {
+    fn association(&mut self, at: Position, object: &objects::Association<'a>) -> Result<()> {
         if object.roles.is_empty() {
             return Err(at.syntax("an association needs at least one role"));
         }
@@ -222,7 +226,7 @@ impl<'a> Parser<'_, 'a> {
         );
         let association = self.load.at(at).association(r#type, &scope)?;
         self.attach(association.into(), &object.item_identifiers, object.reifier)?;
-        for Object(object) in object.roles {
+        for Object(object) in &object.roles {
             let (r#type, player) = (
                 self.topic_ref(object.r#type)?,
                 self.topic_ref(object.player)?,

@@ -12,6 +12,7 @@ use foldhash::{HashMap, HashSet};
 
 use self::lexer::{Kind, Lexer, Token, Tokens};
 pub(super) use self::untyped_roles::type_roles;
+use super::chars::split_prefix;
 use super::decode::Rules;
 use super::document::Document;
 use super::fault::{Position, Result};
@@ -83,7 +84,7 @@ impl<'a> Parser<'_, 'a> {
             return self.topic_by_id(id);
         }
         let Token { text, at, .. } = self.tokens.bump()?;
-        let (prefix, local) = text.split_once(':').unwrap_or_default();
+        let (prefix, local) = split_prefix(text);
         let (identity, iri) = self.prefixes.get(prefix).ok_or_else(|| {
             at.reference(format!("the prefix `{prefix}` is not declared"))
                 .with_help("declare it with `#PREFIX`, or put a space after the colon")

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use canon::scan::any_byte;
 use memchr::memmem;
 
 use crate::syntax::chars::{is_name, is_space, name_length};
@@ -70,7 +71,7 @@ pub(super) fn skip_space(text: &str) -> &str {
 }
 
 /// The name that `text` starts with, and where its local part starts.
-#[inline]
+#[inline(always)]
 pub(super) fn qualified_name<'a>(
     text: &'a str,
     what: &str,
@@ -92,13 +93,15 @@ pub(super) struct RawAttribute<'a> {
     pub(super) name: &'a str,
     pub(super) local: u32,
     pub(super) value: &'a str,
+    /// The value is exactly as it is written.
+    pub(super) is_plain: bool,
 }
 
 /// Takes the next attribute from the rest of a tag.
-#[inline]
+#[inline(always)]
 pub(super) fn attribute<'a>(rest: &mut &'a str) -> Result<Option<RawAttribute<'a>>, Malformed<'a>> {
     let text = skip_space(rest);
-    if text.is_empty() {
+    if matches!(text.as_bytes(), [] | [b'>' | b'/', ..]) {
         return Ok(None);
     }
     if text.len() == rest.len() {
@@ -111,7 +114,15 @@ pub(super) fn attribute<'a>(rest: &mut &'a str) -> Result<Option<RawAttribute<'a
     };
     *rest = skip_space(text);
     let value = literal(rest)?;
-    Ok(Some(RawAttribute { name, local, value }))
+    let is_plain = !any_byte(value, |byte| {
+        (byte < 0x20) | (byte == b'&') | (byte == b'<')
+    });
+    Ok(Some(RawAttribute {
+        name,
+        local,
+        value,
+        is_plain,
+    }))
 }
 
 /// Takes a text in either kind of quotes.
@@ -126,14 +137,6 @@ pub(super) fn literal<'a>(rest: &mut &'a str) -> Result<&'a str, Malformed<'a>> 
     let value = &rest[1..=length];
     *rest = &rest[length + 2..];
     Ok(value)
-}
-
-/// Whether an attribute's value is exactly as it is written.
-#[inline]
-pub(super) fn is_plain(value: &str) -> bool {
-    !(value.bytes()).fold(false, |found, byte| {
-        found | (byte < 0x20) | (byte == b'&') | (byte == b'<')
-    })
 }
 
 /// What follows the comment that `text` starts with.

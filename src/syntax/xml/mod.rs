@@ -42,13 +42,18 @@ pub(super) fn read(
     lexical::check_characters(document.text)
         .map_err(|error| document.position_of(error.at).syntax(error.message))?;
     let (dtd, body) = prolog::read(document, budget)?;
-    run_ahead(body.len(), tokens::Tokenizer::new(body), |batches| {
-        // A closure, since a trait object cannot shorten the lifetime of its tokens.
-        let mut next_batch = || batches.next();
-        let mut cursor = Cursor::at_root(document, &dtd, budget, &mut next_batch)?;
-        read(&mut cursor)?;
-        cursor.finish()
-    })
+    run_ahead(
+        body.len(),
+        budget.limits,
+        tokens::Tokenizer::new(body),
+        |batches| {
+            // A closure, since a trait object cannot shorten the lifetime of its tokens.
+            let mut next_batch = || batches.next();
+            let mut cursor = Cursor::at_root(document, &dtd, budget, &mut next_batch)?;
+            read(&mut cursor)?;
+            cursor.finish()
+        },
+    )
 }
 
 /// The item identifier that an `id` attribute gives.

@@ -29,6 +29,9 @@ pub(super) fn declaration(text: &str) -> Scanned<'_, (Option<&str>, &str)> {
             (*value, next) = (Some(attribute.value), lexical::attribute(&mut inner)?);
         }
     }
+    if next.is_none() && !skip_space(inner).is_empty() {
+        return expected("`?>`", skip_space(inner));
+    }
     let is_version = |version: &str| {
         let minor = version.strip_prefix("1.").unwrap_or_default();
         !minor.is_empty() && minor.bytes().all(|byte| byte.is_ascii_digit())

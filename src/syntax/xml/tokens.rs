@@ -67,28 +67,28 @@ impl<'a> Tokenizer<'a> {
     /// Adds the tokens of the next event.
     #[inline]
     fn event(&mut self, tokens: &mut Vec<Token<'a>>) -> Result<(), Malformed<'a>> {
-        let start = self.reader.buffer_position() as usize;
+        let start = self.offset();
         let event = self.reader.read_event();
-        let end = self.reader.buffer_position() as usize;
+        let end = self.offset();
         // By reference: copying an event that was just written stalls the processor.
         let event = event.as_ref().map_err(|error| self.refusal(error, start))?;
         let raw = &self.text[start..end];
         let inner = |before: usize, after: usize| &raw[before..raw.len() - after];
-        let token = |kind, text| Token {
-            kind,
-            local: 0,
-            text,
-        };
         match event {
             Event::Start(_) => {
-                let name = start_tag(inner(1, 1), tokens)?;
+                let name = whole_start_tag(inner(1, 1), tokens)?;
                 self.open.push(name);
+                self.after_tag(tokens);
             }
             Event::Empty(_) => {
-                let name = start_tag(inner(1, 2), tokens)?;
+                let name = whole_start_tag(inner(1, 2), tokens)?;
                 tokens.push(token(Kind::End, name));
+                self.after_tag(tokens);
             }
-            Event::End(_) => tokens.push(token(Kind::End, self.end_tag(inner(2, 1))?)),
+            Event::End(_) => {
+                tokens.push(token(Kind::End, self.end_tag(inner(2, 1))?));
+                self.after_tag(tokens);
+            }
             Event::Text(_) if raw.bytes().all(is_space) => tokens.push(token(Kind::Space, raw)),
             Event::Text(_) => tokens.push(token(Kind::Text, character_data(raw)?)),
             Event::CData(_) => tokens.push(token(Kind::CData, inner(9, 3))),
@@ -113,6 +113,62 @@ impl<'a> Tokenizer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Most of a map is tags and indentation. A tag has to be scanned here anyway, so a run of
+    /// correct ones is taken without quick-xml's search for their ends. All else is left to it.
+    #[inline]
+    fn after_tag(&mut self, tokens: &mut Vec<Token<'a>>) {
+        let mut rest = &self.text[self.offset()..];
+        while tokens.len() < BATCH {
+            let count = tokens.len();
+            match self.correct_tag(rest, tokens) {
+                Some(after) => rest = after,
+                None => {
+                    tokens.truncate(count);
+                    break;
+                }
+            }
+        }
+        *self.reader.get_mut() = rest.as_bytes();
+    }
+
+    /// What follows the indentation and tag that `text` starts with.
+    #[inline]
+    fn correct_tag(&mut self, text: &'a str, tokens: &mut Vec<Token<'a>>) -> Option<&'a str> {
+        let markup = lexical::skip_space(text);
+        let tag = markup.strip_prefix('<')?;
+        if markup.len() < text.len() {
+            tokens.push(token(Kind::Space, &text[..text.len() - markup.len()]));
+        }
+        match tag.as_bytes().first()? {
+            b'!' | b'?' => None,
+            b'/' => {
+                let (name, rest) = tag[1..].split_at_checked(self.open.last()?.len())?;
+                let after = rest.strip_prefix('>')?;
+                self.open.pop_if(|open| *open == name)?;
+                tokens.push(token(Kind::End, name));
+                Some(after)
+            }
+            _ => {
+                let (name, rest) = start_tag(tag, tokens).ok()?;
+                match rest.strip_prefix('>') {
+                    Some(after) => {
+                        self.open.push(name);
+                        Some(after)
+                    }
+                    None => {
+                        tokens.push(token(Kind::End, name));
+                        rest.strip_prefix("/>")
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn offset(&self) -> usize {
+        self.text.len() - self.reader.get_ref().len()
     }
 
     #[inline]
@@ -156,11 +212,7 @@ impl<'a> Iterator for Tokenizer<'a> {
         let mut tokens = Vec::with_capacity(self.text.len().min(BATCH + 16));
         if !self.lead.is_empty() {
             let text = std::mem::take(&mut self.lead);
-            tokens.push(Token {
-                kind: Kind::Text,
-                local: 0,
-                text,
-            });
+            tokens.push(token(Kind::Text, text));
         }
         while tokens.len() < BATCH && !self.is_done {
             if let Err(malformed) = self.event(&mut tokens) {
@@ -172,13 +224,36 @@ impl<'a> Iterator for Tokenizer<'a> {
     }
 }
 
-/// Adds the tokens of what is between `<` and `>` or `/>`, and returns the element's name.
-#[inline]
-fn start_tag<'a>(content: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<&'a str, Malformed<'a>> {
+/// A token that is not a name with a prefix.
+fn token(kind: Kind, text: &str) -> Token<'_> {
+    Token {
+        kind,
+        local: 0,
+        text,
+    }
+}
+
+/// Like [`start_tag`], for just what is between `<` and `>` or `/>`.
+fn whole_start_tag<'a>(
+    content: &'a str,
+    tokens: &mut Vec<Token<'a>>,
+) -> Result<&'a str, Malformed<'a>> {
+    match start_tag(content, tokens)? {
+        (name, "") => Ok(name),
+        (_, rest) => lexical::expected("an attribute or the end of the tag", rest),
+    }
+}
+
+/// Adds the tokens of a name and its attributes, and returns that name and what follows them.
+#[inline(always)]
+fn start_tag<'a>(
+    content: &'a str,
+    tokens: &mut Vec<Token<'a>>,
+) -> Result<(&'a str, &'a str), Malformed<'a>> {
     let (name, local) = lexical::qualified_name(content, "an element's name")?;
     let mut rest = &content[name.len()..];
     while let Some(attribute) = lexical::attribute(&mut rest)? {
-        let kind = match lexical::is_plain(attribute.value) {
+        let kind = match attribute.is_plain {
             true => Kind::PlainValue,
             false => Kind::Value,
         };
@@ -188,11 +263,7 @@ fn start_tag<'a>(content: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<&'a st
                 local: attribute.local,
                 text: attribute.name,
             },
-            Token {
-                kind,
-                local: 0,
-                text: attribute.value,
-            },
+            token(kind, attribute.value),
         ]);
     }
     tokens.push(Token {
@@ -200,7 +271,7 @@ fn start_tag<'a>(content: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<&'a st
         local,
         text: name,
     });
-    Ok(name)
+    Ok((name, lexical::skip_space(rest)))
 }
 
 fn character_data(text: &str) -> Result<&str, Malformed<'_>> {
