@@ -86,15 +86,6 @@ impl ReadError {
 
     /// The message with its source line, in colour.
     pub(crate) fn render(&self) -> String {
-        self.render_with(Renderer::styled())
-    }
-
-    /// The message with its source line, without colour.
-    pub(crate) fn render_plain(&self) -> String {
-        self.render_with(Renderer::plain())
-    }
-
-    fn render_with(&self, renderer: Renderer) -> String {
         let details = &*self.diagnostic().0;
         let (file, message) = (
             text::one_line(&details.file),
@@ -127,7 +118,7 @@ impl ReadError {
             group = group.element(Level::HELP.message(help));
         }
         // An excerpt without a path of its own gets an empty heading.
-        let rendered = renderer.render(&[group]);
+        let rendered = Renderer::styled().render(&[group]);
         let is_heading =
             |line: &str| anstream::adapter::strip_str(line).to_string().trim() == ":::";
         let lines: Vec<_> = rendered.lines().filter(|line| !is_heading(line)).collect();

@@ -44,6 +44,7 @@ impl Client {
                 without_credentials(url)
             ))
         })?;
+        #[allow(deprecated, reason = "it lacks only post-quantum key exchange")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
         let mut config = ureq::Agent::config_builder()
