@@ -11,7 +11,7 @@ pub fn read(data: &[u8], syntax: Syntax) {
     // The base is not a file, and a `file:` include cannot leave the corpus.
     let base = Locator::new("http://example.org/maps/fuzz").expect("the IRI is absolute");
     let [strict, lenient] = [false, true].map(|lenient| {
-        let reader = Reader::new().lenient(lenient).with_limits(limits);
+        let reader = Reader::new().lenient(lenient).limits(limits);
         let parsed = reader.within("fuzz/corpus").read(data, &base, syntax);
         let parsed = parsed.map_err(|error| error.to_string())?;
         Ok::<_, String>(

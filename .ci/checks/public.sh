@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The reference engine on other people's files: the public suite, corner cases, real maps, and
+# The reference engine on files from outside the project: the public suite, corner cases, real maps, and
 # generated maps whose canonical form other engines have confirmed.
 set -euo pipefail
 

@@ -12,7 +12,7 @@ use crate::syntax::{self, Input, Limits, Parsed, Reader, Syntax};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct InputOptions {
-    /// The input's syntax: ctm, xtm, ltm, jtm, tmxml or cxtm [default: by its extension]
+    /// The input's syntax: ctm, xtm, ltm, jtm, tmxml or cxtm; for canon and diff also json [default: by its extension]
     #[arg(long)]
     pub(super) syntax: Option<String>,
     /// Read the input as if it came from this address [default: its own]
@@ -72,7 +72,7 @@ impl InputOptions {
             depth: self.max_depth,
             expansion: self.max_expansion,
         };
-        Reader::new().lenient(self.lenient).with_limits(limits)
+        Reader::new().lenient(self.lenient).limits(limits)
     }
 
     /// The bytes at `path`, or of standard input, within the size limit.

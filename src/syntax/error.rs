@@ -12,6 +12,7 @@ use crate::text;
 pub enum ReadError {
     /// The document was read and found invalid.
     #[error("{diagnostic}")]
+    #[non_exhaustive]
     Rejected {
         /// The check that refused it.
         reason: Reason,

@@ -8,7 +8,7 @@ use super::{Diagnostic, ReadError, Reason};
 pub(super) type Result<T> = std::result::Result<T, Fault>;
 
 /// A byte in one of the documents being read. It fits the builder's origins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Position(pub(super) u64);
 
 /// Boxed, since every function of every reader returns it.

@@ -28,6 +28,8 @@ pub(super) struct Load<'a> {
     pub(super) ltm: ltm::Shared,
     /// The reifiers of merged-in maps, which reify nothing in the result.
     pub(super) dropped_reifiers: Vec<TopicId>,
+    /// What is valid, but probably not meant.
+    pub(super) doubts: Vec<(Position, &'static str)>,
     reader: &'a Reader,
     texts: &'a Texts,
     arena: &'a Arena<Document<'a>>,
@@ -52,6 +54,7 @@ impl<'a> Load<'a> {
             xtm1: xtm::Postponed::default(),
             ltm: ltm::Shared::default(),
             dropped_reifiers: Vec::new(),
+            doubts: Vec::new(),
             reader,
             texts,
             arena,
@@ -83,14 +86,13 @@ impl<'a> Load<'a> {
     pub(super) fn merge(
         &mut self,
         target: &Locator<'_>,
-        syntax: Syntax,
+        grammar: Grammar,
         at: Position,
     ) -> Result<()> {
         if self.has_read(target) {
             return Ok(());
         }
-        let Grammar { encoding, read } = syntax.grammar();
-        self.follow(target, encoding, at, read)
+        self.follow(target, grammar.encoding, at, grammar.read)
     }
 
     /// Has `read` read the document that is named at `at`, unless it is being read.
@@ -222,15 +224,20 @@ impl<'a> Load<'a> {
         })
     }
 
-    /// One warning for each kind of departure, at its first place.
+    /// One warning for each kind of departure, at its first place, and one for each doubt.
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
-        let warn = |departure: Departure| {
+        let first = |departure: Departure| {
             let mut documents = self.documents.iter();
             let at =
                 documents.find_map(|document| document.departures[departure as usize].get())?;
-            Some(self.diagnostic(*at, departure.warning().to_owned(), ""))
+            Some((*at, departure.warning()))
         };
-        Departure::ALL.into_iter().filter_map(warn).collect()
+        let all = Departure::ALL
+            .into_iter()
+            .filter_map(first)
+            .chain(self.doubts.iter().copied());
+        all.map(|(at, message)| self.diagnostic(at, message.to_owned(), ""))
+            .collect()
     }
 
     /// `name` is that of the main document, which takes the faults that have no place.
@@ -272,7 +279,12 @@ impl<'a> Load<'a> {
         encoding: Rules,
     ) -> Result<&'a Document<'a>> {
         let start = Position::start_of(self.documents.len());
-        let unpacked = self.budget.limits.unpack(bytes, start);
+        // Too short to show that it is gzip data, it would pass for an empty map.
+        let unpacked =
+            match bytes.len() < 2 && locator.as_str().to_ascii_lowercase().ends_with(".gz") {
+                true => Err(start.encoding("the gzip data is cut off")),
+                false => self.budget.limits.unpack(bytes, start),
+            };
         let (text, outcome) = match unpacked.map(|bytes| decode(bytes, encoding, self.texts)) {
             Ok(Ok(text)) => (text, Ok(())),
             Ok(Err(bad)) => (
@@ -311,10 +323,11 @@ impl<'a> Load<'a> {
     fn name_of(&self, target: &Locator<'_>) -> String {
         let main = self.documents[0];
         let Some(path) = file_path(target) else {
-            return format!("<{target}>");
+            return target.to_string();
         };
         let beside = file_path(&main.locator).and_then(|own| {
             let rest = path.strip_prefix(own.parent()?).ok()?;
+            rest.file_name()?;
             Some(Path::new(&main.name).parent()?.join(rest))
         });
         beside.unwrap_or(path).display().to_string()

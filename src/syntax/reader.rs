@@ -61,7 +61,7 @@ impl Reader {
     }
 
     /// Replaces the limits.
-    pub fn with_limits(mut self, limits: Limits) -> Self {
+    pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }

@@ -10,6 +10,7 @@ use super::document::Document;
 use super::fault::{Position, Result, quoted};
 use super::load::{Grammar, Load};
 use super::xml::{self, Cursor, Namespace, Tag};
+use super::xtm;
 
 pub(super) const GRAMMAR: Grammar = Grammar {
     encoding: xml::ENCODING,
@@ -24,31 +25,48 @@ struct Parser<'p, 'a, 'x> {
     xml: &'p mut Cursor<'x>,
 }
 
-/// The root element may have any name.
+const IS_XTM: &str = "this looks like XTM, but is read as TM/XML; --syntax xtm reads it as XTM";
+
 fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>) -> Result<()> {
     xml::read(document, load.budget, |xml| {
+        // The root may have any name, so XTM in an .xml file can even be valid.
+        let is_xtm = xtm::NAMESPACES.contains(&xml.namespaces.iri(xml.element.namespace));
+        load.doubts
+            .extend(is_xtm.then_some((xml.element.at, IS_XTM)));
         let namespace = xml.namespaces.intern(NAMESPACE);
         xml.use_vocabulary(namespace);
-        let mut p = Parser {
+        let read = Parser {
             load,
             document,
             xml,
-        };
-        let Tag {
-            at,
-            values: [reifier],
-        } = p.xml.tag(["reifier"])?;
-        if let Some(reifier) = p.opt_topic_ref(reifier, at)? {
-            p.load.reify_map(reifier, at)?;
         }
-        while p.xml.child()? {
-            p.topic()?;
-        }
-        Ok(())
+        .topic_map();
+        read.map_err(|fault| {
+            if is_xtm {
+                fault.with_help(IS_XTM)
+            } else {
+                fault
+            }
+        })
     })
 }
 
 impl<'x> Parser<'_, '_, 'x> {
+    // topic-map ::= @reifier? topic*
+    fn topic_map(&mut self) -> Result<()> {
+        let Tag {
+            at,
+            values: [reifier],
+        } = self.xml.tag(["reifier"])?;
+        if let Some(reifier) = self.opt_topic_ref(reifier, at)? {
+            self.load.reify_map(reifier, at)?;
+        }
+        while self.xml.child()? {
+            self.topic()?;
+        }
+        Ok(())
+    }
+
     // topic ::= @id? (tm:identifier | tm:locator)* (association | name | occurrence)*
     fn topic(&mut self) -> Result<()> {
         let Tag { at, values: [id] } = self.xml.tag(["id"])?;

@@ -244,6 +244,10 @@ fn gzip_data_cannot_grow_without_end() {
         .write("cut.ctm.gz", &gzip(b"a . b .")[..14])
         .canon(&["cut.ctm.gz"])
         .fails(65, "gzip");
+    folder
+        .write("empty.ctm.gz", "")
+        .canon(&["empty.ctm.gz"])
+        .fails(65, "gzip");
 }
 
 #[cfg(unix)]

@@ -139,3 +139,19 @@ fn departures_need_the_flag_and_are_warned_of_once() {
         assert_eq!(run.output(), canonical(same_as, Syntax::Ctm));
     }
 }
+
+#[test]
+fn xtm_in_an_xml_file_is_pointed_out() {
+    let folder = Folder::new();
+    folder
+        .write("2.xml", xtm())
+        .canon(&["2.xml"])
+        .fails(65, "--syntax xtm");
+    let run = folder
+        .write("1.xml", format!("{XTM_1}<topic id='t'/></topicMap>"))
+        .canon(&["1.xml"]);
+    assert!(
+        run.status == 0 && run.stderr.contains("--syntax xtm"),
+        "{run:?}"
+    );
+}

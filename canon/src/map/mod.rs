@@ -59,7 +59,8 @@ impl TopicMap {
         (0..self.roles.len()).map(|id| Association { map: self, id })
     }
 
-    /// The topic that has this identity.
+    /// The topic that has this identity. `locator` is text as the map holds it: absolute, with its
+    /// percent-escapes decoded.
     pub fn find(&self, identity: Identity, locator: &str) -> Option<Topic<'_>> {
         let id = self.owners[self.locators.find(locator)? as usize][identity as usize];
         (id != NONE).then(|| self.topic_at(id))

@@ -10,17 +10,22 @@ use foldhash::{HashMap, HashSet};
 use super::GRAMMAR;
 use super::parser::Parser;
 use super::tree::{Call, Clause, Fact, Form, Statement, Tail, Template, Term};
-use crate::syntax::Syntax;
 use crate::syntax::ahead::for_each_ahead;
 use crate::syntax::document::Document;
 use crate::syntax::fault::{Fault, Position, Result, alternatives};
 use crate::syntax::load::Load;
+use crate::syntax::xtm;
 
 /// What `%mergemap` may name as the syntax.
-const SYNTAXES: [(&str, Syntax); 2] = [
-    ("http://psi.topicmaps.org/iso13250/ctm", Syntax::Ctm),
-    ("http://psi.topicmaps.org/iso13250/xtm", Syntax::Xtm21),
+const SYNTAXES: [(&str, Merge); 2] = [
+    (
+        "http://psi.topicmaps.org/iso13250/ctm",
+        |load, target, at| load.merge(target, GRAMMAR, at),
+    ),
+    ("http://psi.topicmaps.org/iso13250/xtm", xtm::merge),
 ];
+
+type Merge = fn(&mut Load<'_>, &Locator<'_>, Position) -> Result<()>;
 
 pub(super) fn read<'a>(load: &mut Load<'a>, root: &'a Document<'a>) -> Result<()> {
     let mut shared = Shared::default();
@@ -114,11 +119,11 @@ impl<'a> Evaluator<'_, 'a> {
             Statement::MergeMap { at, target, syntax } => {
                 let (syntax_at, iri) = syntax;
                 let known = SYNTAXES.iter().find(|known| known.0 == iri.as_str());
-                let (_, syntax) = known.ok_or_else(|| {
+                let (_, merge) = known.ok_or_else(|| {
                     let known = alternatives(&SYNTAXES.map(|known| format!("<{}>", known.0)));
                     syntax_at.reference(format!("<{iri}> is not a known syntax: expected {known}"))
                 })?;
-                self.load.merge(target, *syntax, *at)
+                merge(self.load, target, *at)
             }
             Statement::Template(template) => self.define(std::mem::take(template), frame.file),
         }

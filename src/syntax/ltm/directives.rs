@@ -4,9 +4,9 @@ use canon::{Identity, Locator};
 
 use super::lexer::{Kind, Token};
 use super::{GRAMMAR, Parser, read};
-use crate::syntax::Syntax;
 use crate::syntax::decode::check_declared_early;
 use crate::syntax::fault::Result;
+use crate::syntax::xtm;
 
 impl<'a> Parser<'_, 'a> {
     // file ::= ('@' STRING)? ('#VERSION' STRING)? directive* content
@@ -80,21 +80,18 @@ impl<'a> Parser<'_, 'a> {
             self.tokens.current.at,
             self.iri("the IRI of a document, in quotes")?,
         );
-        let mut syntax = Syntax::Ltm;
-        if self.tokens.current.kind == Kind::String {
-            let name = self.tokens.bump()?;
-            syntax = match name.value()?.to_ascii_lowercase().as_str() {
-                "ltm" => Syntax::Ltm,
-                "xtm" => Syntax::Xtm1,
-                _ => {
-                    return Err(name.at.reference(format!(
-                        "{} is not a syntax that can be merged in: expected \"ltm\" or \"xtm\"",
-                        name.text
-                    )));
-                }
-            };
+        if self.tokens.current.kind != Kind::String {
+            return self.load.merge(&target, GRAMMAR, at);
         }
-        self.load.merge(&target, syntax, at)
+        let name = self.tokens.bump()?;
+        match name.value()?.to_ascii_lowercase().as_str() {
+            "ltm" => self.load.merge(&target, GRAMMAR, at),
+            "xtm" => xtm::merge(self.load, &target, at),
+            _ => Err(name.at.reference(format!(
+                "{} is not a syntax that can be merged in: expected \"ltm\" or \"xtm\"",
+                name.text
+            ))),
+        }
     }
 
     // '#INCLUDE' STRING
@@ -103,8 +100,9 @@ impl<'a> Parser<'_, 'a> {
             self.tokens.current.at,
             self.iri("the IRI of a document, in quotes")?,
         );
-        // One that was only merged is read again, since including it adds item identifiers.
-        if !(self.load.ltm.included).insert(target.without_fragment().into_owned()) {
+        // One that was read for a merged map is read again, since including it adds item identifiers.
+        let inclusion = (self.chain[0].start, target.without_fragment().into_owned());
+        if !self.load.ltm.included.insert(inclusion) {
             return Ok(());
         }
         self.load

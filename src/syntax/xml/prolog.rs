@@ -2,7 +2,7 @@
 
 use super::dtd::{AttributeRule, Dtd};
 use super::lexical::{self, Malformed, Reference, expected, malformed, skip_space};
-use crate::syntax::chars::{is_space, name_chars_length};
+use crate::syntax::chars::{ascii_name_chars_length, is_space, name_chars_length};
 use crate::syntax::decode::check_declared_early;
 use crate::syntax::document::Document;
 use crate::syntax::fault::{Fault, Position, Result};
@@ -36,6 +36,9 @@ pub(super) fn declaration(text: &str) -> Scanned<'_, (Option<&str>, &str)> {
         let minor = version.strip_prefix("1.").unwrap_or_default();
         !minor.is_empty() && minor.bytes().all(|byte| byte.is_ascii_digit())
     };
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic) && ascii_name_chars_length(name) == name.len()
+    };
     match (values, next) {
         (_, Some(other)) => expected(
             "`version`, `encoding` and `standalone`, in that order",
@@ -46,6 +49,7 @@ pub(super) fn declaration(text: &str) -> Scanned<'_, (Option<&str>, &str)> {
         ([.., Some(other)], _) if !matches!(other, "yes" | "no") => {
             expected("`yes` or `no`", other)
         }
+        ([_, Some(other), _], _) if !is_name(other) => expected("the name of an encoding", other),
         ([_, encoding, _], None) => Ok((encoding, after)),
     }
 }

@@ -20,6 +20,7 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 
 const NAMESPACE_1: &str = "http://www.topicmaps.org/xtm/1.0/";
 const NAMESPACE_2: &str = "http://www.topicmaps.org/xtm/";
+pub(super) const NAMESPACES: [&str; 2] = [NAMESPACE_1, NAMESPACE_2];
 
 /// `themes` are those that XTM 1.0's `mergeMap` adds to every statement.
 fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>, themes: &[TopicId]) -> Result<()> {
@@ -62,6 +63,11 @@ fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>, themes: &[TopicId])
     })
 }
 
+/// Merges in a document for another syntax, which adds no themes.
+pub(super) fn merge(load: &mut Load<'_>, target: &Locator<'_>, at: Position) -> Result<()> {
+    merge_map(load, target, &[], at)
+}
+
 /// Merges in a document, unless that has been done with the same themes.
 fn merge_map(
     load: &mut Load<'_>,
@@ -69,9 +75,6 @@ fn merge_map(
     themes: &[TopicId],
     at: Position,
 ) -> Result<()> {
-    if themes.is_empty() {
-        return load.merge(target, super::Syntax::Xtm1, at);
-    }
     if !load.xtm1.is_first_merge(target, themes) {
         return Ok(());
     }

@@ -14,7 +14,7 @@ pub(in crate::syntax) struct Postponed {
     pub(super) ids: Vec<Id>,
     /// What [`Builder::find`] gives for the subject identifiers that `topic` elements state.
     pub(super) declared: HashSet<TopicId>,
-    /// The documents that were merged in with themes. Each set of them is a sorted list of the
+    /// The documents that were merged in, with their themes. Each set of those is a sorted list of the
     /// numbers in `themes`, since topic ids have no order.
     merged: HashSet<(Locator<'static>, Vec<usize>)>,
     themes: HashMap<TopicId, usize>,
