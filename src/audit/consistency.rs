@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::rows::{self, Circumstances};
 use super::{Findings, case_of};
-use crate::record::{self, Canonicalizer, Kind, Outcome, Record, Response, Row, Run};
-use crate::run::{describe_case, describe_suite};
+use crate::record::{self, Canonicalizer, Kind, Outcome, Record, Row, Run};
+use crate::run::{describe_case, describe_suite, dodge};
 use crate::suite::{Kit, Pattern, Selection, Shard, Suite};
 use crate::text::counted;
 
@@ -185,6 +185,15 @@ impl<'a> Audit<'a> {
                 let was_asked = found
                     .iter()
                     .any(|(_, row)| row.is_some_and(|row| row.response.is_some()));
+                // Joining records may rename an engine, but does not reword the errors.
+                if let Some(error) = dodge(found.iter().filter_map(|(_, row)| *row))
+                    && !run.errors.iter().any(|stated| stated.ends_with(&error))
+                {
+                    self.findings.discrepancies.push(format!(
+                        "{} {error}, but the claim lacks the error with which such a run ends",
+                        engine.name
+                    ));
+                }
                 for (case, row) in found {
                     let Some(row) = row else {
                         let case = case_of(self.claim, &engine.name, &case.id);
@@ -211,7 +220,7 @@ impl<'a> Audit<'a> {
         true
     }
 
-    /// An engine that accepts no valid case has not earned its rejections.
+    /// An engine that reads no valid case has not earned its rejections.
     fn rejections(&mut self) {
         for ((engine, id), rows) in self.claim.groups() {
             let Some(suite) = self.suites.get(id) else {
@@ -222,7 +231,7 @@ impl<'a> Audit<'a> {
             // A valid case that is neither broken nor answered may have been accepted in a probe.
             let is_refusal = |row: &&&Row| match row.response {
                 None => row.outcome == Outcome::CantTell,
-                Some(response) => response != Response::Accepted,
+                Some(_) => !row.earns_rejections(),
             };
             let all_valid = suite
                 .cases
@@ -235,7 +244,7 @@ impl<'a> Audit<'a> {
                 .count();
             if passes > 0 && valid.iter().filter(is_refusal).count() == all_valid {
                 self.findings.discrepancies.push(format!(
-                    "suite {id}: {engine} accepted no valid case, so its {} cannot have passed",
+                    "suite {id}: {engine} accepted no valid case with a readable result, so its {} cannot have passed",
                     counted(passes, "rejection")
                 ));
             }

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
+use serde_json::json;
 
 use super::Findings;
 use crate::engine::Config;
@@ -114,15 +115,24 @@ fn compare_engines(claimed: &Engine, found: &Engine, findings: &mut Findings) {
             "the claim is about {name} {claimed}, but the engine at hand is version {found}"
         ));
     }
-    if claimed.emits != found.emits {
-        findings.notes.push(format!(
-            "{name} is claimed to emit {}, and was repeated emitting {}",
-            claimed.emits, found.emits
-        ));
-    }
-    if claimed.reject_statuses != found.reject_statuses {
-        findings.notes.push(format!(
-            "{name} was repeated with other exit statuses counting as rejection"
-        ));
+    let settings = [
+        ("emits", claimed.emits.clone(), found.emits.clone()),
+        (
+            "canonicalizer",
+            claimed.canonicalizer.as_str().to_owned(),
+            found.canonicalizer.as_str().to_owned(),
+        ),
+        (
+            "rejectStatuses",
+            json!(claimed.reject_statuses).to_string(),
+            json!(found.reject_statuses).to_string(),
+        ),
+    ];
+    for (member, claimed, found) in settings {
+        if claimed != found {
+            findings.discrepancies.push(format!(
+                "the claim gives `{member}` of {name} as {claimed}, but for the engine at hand it is {found}"
+            ));
+        }
     }
 }

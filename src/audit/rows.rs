@@ -42,7 +42,10 @@ pub(super) fn discrepancy(
         Some(_) if !claims(circumstances.engine, suite) => {
             Some("the engine does not claim its syntax".to_owned())
         }
-        Some(response) => answered(row, response, suite, case),
+        Some(response) => answered(row, response, suite, case).or_else(|| {
+            cannot_be_asked(suite, case)
+                .then(|| "the case is broken, so no engine is asked".to_owned())
+        }),
     };
     let objection = objection.or_else(|| leftovers(row, circumstances.run))?;
     Some(format!("claimed {}, but {objection}", row.outcome))
@@ -84,9 +87,11 @@ fn is_broken(suite: &Suite, case: &Case) -> bool {
         .as_ref()
         .is_some_and(|name| suite.fixtures.load(name).is_err());
     // Only a transport can tell whether a request file holds a request.
-    lacks_fixture
-        || suite.manifest.sends_requests
-        || judge(suite, case, |_| engine::Response::Interrupted.into()).outcome == Outcome::CantTell
+    lacks_fixture || suite.manifest.sends_requests || cannot_be_asked(suite, case)
+}
+
+fn cannot_be_asked(suite: &Suite, case: &Case) -> bool {
+    judge(suite, case, |_| engine::Response::Interrupted.into()).outcome == Outcome::CantTell
 }
 
 fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option<String> {
@@ -128,7 +133,10 @@ fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option
                     match outcome {
                         // `cantTell` is for a rejection that was not earned.
                         Outcome::Passed | Outcome::CantTell => true,
-                        Outcome::Failed => case.http_status.is_some(),
+                        // By another status, or after a refused request.
+                        Outcome::Failed => {
+                            case.http_status.is_some() || suite.manifest.sends_requests
+                        }
                         Outcome::Untested => false,
                     },
                     "the engine rejected it as it should",

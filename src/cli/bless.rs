@@ -8,8 +8,9 @@ use anyhow::{Result, bail, ensure};
 use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
-use crate::engine::{self, Answer, Response, interrupt};
+use crate::engine::{self, Answer, Output, Response, interrupt};
 use crate::explain::byte_diff;
+use crate::model::Model;
 use crate::run::schedule::{self, Job};
 use crate::run::{self, Expectation};
 use crate::suite::{Case, Kit, Selection, Suite};
@@ -42,7 +43,13 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let answers = args.answers(&jobs)?;
     let mut out = anstream::stdout().lock();
     let (mut changed, mut refused) = (0, 0);
-    for ((suite, case), Answer { response, stderr }) in jobs.into_iter().zip(answers) {
+    for (
+        (suite, case),
+        Answer {
+            response, stderr, ..
+        },
+    ) in jobs.into_iter().zip(answers)
+    {
         let new = match baseline_from(suite, case, response) {
             Ok(new) => new,
             Err(error) => {
@@ -169,6 +176,11 @@ fn baseline_from(suite: &Suite, case: &Case, response: Response) -> Result<Vec<u
     };
     let baseline = model.canonicalize(output, &case.compared)?;
     ensure!(!baseline.is_empty(), "the engine printed nothing");
+    if model == Model::TopicMaps
+        && let Err(error) = model.read(&Output::Canonical(baseline.clone()))
+    {
+        bail!("what the engine printed is not CXTM: {error}");
+    }
     Ok(baseline)
 }
 

@@ -23,15 +23,21 @@ pub(super) struct Args {
     input: InputOptions,
     #[command(flatten)]
     json: value::Options,
+    /// Write a request case's baseline: the JSON is the body of an answer with this status
+    #[arg(long, value_name = "STATUS", help_heading = "JSON",
+          value_parser = clap::value_parser!(u16).range(200..400))]
+    http_status: Option<u16>,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     if args.is_json() {
         let json = args.input.bytes(&args.file)?;
-        let canonical = args.json.canonicalize(&json, &input::name(&args.file))?;
+        let canonical =
+            args.json
+                .canonicalize(&json, &input::name(&args.file), args.http_status)?;
         return args.write(|out| out.write_all(canonical.as_bytes()));
     }
-    if args.json.is_given() {
+    if args.json.is_given() || args.http_status.is_some() {
         bail!("the JSON options apply only to a .json file, or with --syntax json");
     }
     let parsed = args.input.read(&args.file)?;

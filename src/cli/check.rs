@@ -64,6 +64,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
     args.reports.check()?;
     let configs = args.engines.configs()?;
     let known_failures = args.known_failures(&configs)?;
+    let engine_files = configs.iter().flat_map(|config| &config.file);
+    args.reports.spare(engine_files, "an engine file")?;
+    let lists = known_failures.iter().filter_map(KnownFailures::path);
+    args.reports.spare(lists, "a list of known failures")?;
 
     plan.jobs = args.jobs;
     if !args.quiet {

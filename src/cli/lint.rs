@@ -19,13 +19,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let kit = args.root.open()?;
     let suites = kit.suites(&args.suites)?;
     let mut out = anstream::stdout().lock();
-    let mut count = 0;
+    let mut findings = kit.passed_over(&suites);
     for suite in &suites {
-        for finding in kit.lint(suite)? {
-            count += 1;
-            writeln!(out, "{}", one_line(&finding))?;
-        }
+        findings.extend(kit.lint(suite)?);
     }
+    for finding in &findings {
+        writeln!(out, "{}", one_line(finding))?;
+    }
+    let count = findings.len();
     let cases = suites.iter().map(|suite| suite.cases.len()).sum();
     writeln!(
         out,

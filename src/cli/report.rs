@@ -28,7 +28,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         "say what to write, such as --report html=report.html or --report markdown=-"
     );
     args.reports.check()?;
-    args.reports.spare(&args.records)?;
+    args.reports
+        .spare(&args.records, "one of the records being read")?;
     let parts = args
         .records
         .iter()

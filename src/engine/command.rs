@@ -55,6 +55,7 @@ impl Connection for PerCase {
         Ok(Answer {
             response: stage.hide_in_response(response),
             stderr,
+            refused_step: None,
         })
     }
 }

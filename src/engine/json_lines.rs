@@ -91,6 +91,7 @@ impl Connection for Pool {
         Ok(Answer {
             response: stage.hide_in_response(response),
             stderr: stage.hide_in(&stderr),
+            refused_step: None,
         })
     }
 }

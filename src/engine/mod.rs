@@ -29,8 +29,8 @@ pub(crate) use config::Config;
 pub(crate) use description::{Assertor, Description, Developer, Emits, Identity, Transport};
 pub(crate) use output::accept;
 pub(crate) use question::{Alone, Neighbours, Question, Task};
-pub(crate) use reference::catch_panic;
-pub(crate) use response::{Answer, Output, Rejection, Response};
+pub(crate) use reference::{catch_panic, reaches_outside};
+pub(crate) use response::{Answer, Output, RefusedStep, Rejection, Response};
 pub(crate) use staging::Stage;
 
 /// A running engine. Dropping it ends its processes; [`Engine::stop`] also reports what went wrong.

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use canon::Locator;
+use regex::bytes::Regex;
 
 use super::staging;
 use super::{
@@ -42,18 +44,58 @@ impl Engine for Reference {
     }
 
     fn ask(&self, question: &Question<'_>) -> Answer {
-        let neighbours = Arc::clone(&question.neighbours);
-        let folder = staging::imaginary_folder();
-        let reader = Reader::new().with_files(move |path| {
-            let name = path.strip_prefix(&folder).map_err(|_| staging::outside())?;
-            let name = name
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/");
-            Ok(Cow::Owned(neighbours.read(&name)?.into_owned()))
-        });
+        let reader = reader_beside(question, || {});
         let base = staging::imaginary_base(question.name);
         answer(reader, question, &base, Emits::Cxtm).into()
     }
+}
+
+/// A reader that finds the input's neighbours, and calls `on_outside` when asked for another file.
+fn reader_beside(question: &Question<'_>, on_outside: impl Fn() + Send + Sync + 'static) -> Reader {
+    let neighbours = Arc::clone(&question.neighbours);
+    let folder = staging::imaginary_folder();
+    Reader::new().with_files(move |path| {
+        let Ok(name) = path.strip_prefix(&folder) else {
+            on_outside();
+            return Err(staging::outside());
+        };
+        let name = name
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        Ok(Cow::Owned(neighbours.read(&name)?.into_owned()))
+    })
+}
+
+/// Where the input includes a file outside its folder, if it does. No engine is handed that file,
+/// so neither a failure nor a rejection would say anything about the engine.
+pub(crate) fn reaches_outside(question: &Question<'_>) -> Option<String> {
+    // Spares most inputs a second reading. UTF-16 and gzip, which hide the words, hold NULs.
+    static MAY_INCLUDE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i-u)include|mergemap|\x00").expect("the pattern is valid"));
+    let syntax = match question.task {
+        Task::TopicMap => Syntax::from_id(question.syntax),
+        Task::Tmcl => Syntax::from_path(question.name.as_ref()),
+        Task::Value | Task::Request => None,
+    };
+    let syntax = syntax.filter(|_| MAY_INCLUDE.is_match(question.content))?;
+    let base = staging::imaginary_base(question.name);
+    let base = Locator::for_document(&base).ok()?;
+    let is_outside = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&is_outside);
+    let reader = reader_beside(question, move || flag.store(true, Ordering::Relaxed));
+    let read = || {
+        reader
+            .named(question.name)
+            .read(question.content, &base, syntax)
+    };
+    let error = panic::catch_unwind(AssertUnwindSafe(read)).ok()?.err()?;
+    let (file, position) = (error.diagnostic().file(), error.diagnostic().position());
+    let line = position
+        .map(|(line, _)| format!(":{line}"))
+        .unwrap_or_default();
+    is_outside.load(Ordering::Relaxed).then(|| {
+        format!("{file}{line} names a file outside the case's folder; a case can include only files in its own folder or below it")
+    })
 }
 
 /// What the reference engine does with inputs in this syntax, if it reads it.

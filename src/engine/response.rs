@@ -8,6 +8,15 @@ pub(crate) struct Answer {
     pub response: Response,
     /// The engine's standard error, bounded. It is for the report and never decides.
     pub stderr: String,
+    pub refused_step: Option<RefusedStep>,
+}
+
+/// The first request of a case, other than its last, that was answered with a 3xx or 4xx status.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct RefusedStep {
+    /// From 1.
+    pub number: usize,
+    pub status: u16,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -87,6 +96,7 @@ impl From<Response> for Answer {
         Self {
             response,
             stderr: String::new(),
+            refused_step: None,
         }
     }
 }

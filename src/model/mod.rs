@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use crate::engine::Output;
 use crate::explain::{self, Explanation};
+use crate::syntax::cxtm;
 use crate::value::{self, Comparison};
 
 /// The check that refuses a map which breaks its TMCL schema.
@@ -83,6 +84,26 @@ impl Model {
                 anyhow::bail!("the result is a topic map, not a value")
             }
         })
+    }
+
+    /// Whether an output reads as a result of this model at all, be it right or wrong.
+    pub(crate) fn read(self, output: &Output) -> Result<()> {
+        match (self, output) {
+            (Self::TopicMaps, Output::Canonical(bytes)) => {
+                cxtm::parse(&encoding_rs::UTF_8.decode(bytes).0, "output")?;
+            }
+            (
+                _,
+                Output::Json {
+                    http_status: Some(status @ 300..),
+                    ..
+                },
+            ) => {
+                anyhow::bail!("status {status} gives no result")
+            }
+            _ => drop(self.canonicalize(output.clone(), &Compared::default())?),
+        }
+        Ok(())
     }
 
     /// How two canonical forms differ in the model's own terms, if they do.

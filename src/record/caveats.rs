@@ -104,7 +104,7 @@ impl Record {
             "without a verdict (cantTell)",
         );
         add(
-            count(&|row| row.is_problem() && row.known_failure.is_some()),
+            count(&Row::is_known_failure),
             "known failure",
             "excused by the engine's own list",
         );

@@ -61,6 +61,9 @@ pub(crate) struct Row {
     /// The kit removed duplicate statements from the engine's dump.
     #[serde(default, skip_serializing_if = "is_default")]
     pub duplicates_removed: bool,
+    /// The engine failed a valid case with an output that does not read as a result at all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub output_unreadable: bool,
     #[serde(default)]
     pub digests: Digests,
 }
@@ -126,7 +129,19 @@ impl Row {
 
     /// Whether the row is kept from affecting the exit status.
     pub(crate) fn is_excused(&self) -> bool {
-        self.disputed || self.known_failure.is_some()
+        self.disputed || self.is_known_failure()
+    }
+
+    /// Only a failure can be a known one: an entry says nothing about a case without a verdict.
+    pub(crate) fn is_known_failure(&self) -> bool {
+        self.outcome == Outcome::Failed && self.known_failure.is_some()
+    }
+
+    /// Whether the row shows that the engine can read a valid input, which earns its rejections.
+    pub(crate) fn earns_rejections(&self) -> bool {
+        self.kind != Kind::Invalid
+            && self.response == Some(Response::Accepted)
+            && !self.output_unreadable
     }
 
     /// Why the row is excused, if it is: `disputed`, `known failure: REASON` or both.

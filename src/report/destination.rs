@@ -51,20 +51,20 @@ impl Reports {
         Ok(())
     }
 
-    /// Refuses to write a report over a file that the command reads.
-    pub(crate) fn spare(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
-        let inputs: Vec<_> = inputs.iter().flat_map(fs::canonicalize).collect();
+    /// Refuses to write a report over a file that the command reads, which is `what`.
+    pub(crate) fn spare(
+        &self,
+        inputs: impl IntoIterator<Item: AsRef<Path>>,
+        what: &str,
+    ) -> anyhow::Result<()> {
+        let inputs: Vec<_> = inputs.into_iter().flat_map(fs::canonicalize).collect();
         for to in &self.destinations {
             let place = to
                 .path
                 .as_ref()
                 .and_then(|path| fs::canonicalize(path).ok());
             let is_input = place.is_some_and(|place| inputs.contains(&place));
-            ensure!(
-                !is_input,
-                "{}: it is one of the records being read",
-                to.failure()
-            );
+            ensure!(!is_input, "{}: it is {what}", to.failure());
         }
         Ok(())
     }

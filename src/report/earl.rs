@@ -251,7 +251,7 @@ fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
 
 /// What there is to say about a row that did not simply pass.
 fn info(row: &Row, is_one_of_several: bool) -> Option<String> {
-    (row.outcome != Outcome::Passed || row.is_excused()).then(|| match is_one_of_several {
+    (row.outcome != Outcome::Passed || row.excuse().is_some()).then(|| match is_one_of_several {
         true => format!("{} {}: {}", row.id, row.outcome, row.marked_message()),
         false => row.marked_message(),
     })

@@ -75,7 +75,7 @@ impl KnownFailures {
         for row in record
             .cases
             .iter_mut()
-            .filter(|row| row.engine == self.engine)
+            .filter(|row| row.engine == self.engine && row.outcome != Outcome::CantTell)
         {
             row.known_failure = self
                 .inline

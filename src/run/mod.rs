@@ -24,7 +24,7 @@ pub(crate) use trial::judge;
 pub(crate) use verdict::{Expectation, Verdict, verdict};
 
 use crate::engine::{self, Answer, Config, Description, Engine, Response, Unavailable, interrupt};
-use crate::record::{self, Outcome, Record, Row, Run, Totals};
+use crate::record::{self, Outcome, Record, Row, Run};
 use crate::suite::{Case, Kit, Selected, Selection, Suite};
 use crate::text::counted;
 use schedule::Job;
@@ -33,6 +33,8 @@ use schedule::Job;
 pub(crate) struct Plan<'a> {
     cases: Vec<Selected<'a>>,
     selection: Selection,
+    /// About the parts of the tree that give no case.
+    passed_over: Vec<String>,
     /// The most cases at once; by default, as many as there are processors.
     pub jobs: Option<NonZeroUsize>,
     /// Advances with every case; hidden by default.
@@ -60,6 +62,7 @@ impl<'a> Plan<'a> {
     pub(crate) fn new(kit: &'a Kit, selection: Selection) -> Result<Self> {
         let cases = selection.apply(kit)?;
         Ok(Self {
+            passed_over: kit.passed_over(&kit.suites(&selection.suites)?),
             selection,
             ..Self::of(cases)
         })
@@ -70,6 +73,7 @@ impl<'a> Plan<'a> {
         Self {
             cases,
             selection: Selection::default(),
+            passed_over: Vec::new(),
             jobs: None,
             progress: ProgressBar::hidden(),
         }
@@ -208,7 +212,8 @@ impl<'a> Plan<'a> {
                 .flat_map(|suite| &suite.cases)
                 .any(|case| skip.matches(&case.id))
         });
-        (suites().flat_map(|suite| suite.warnings.iter().cloned()))
+        (self.passed_over.iter().cloned())
+            .chain(suites().flat_map(|suite| suite.warnings.iter().cloned()))
             .chain(
                 idle.map(|skip| {
                     format!("--skip {skip} matches no case of the suites that were run")
@@ -268,7 +273,13 @@ pub(crate) fn answer(
 ) -> Answer {
     match (obstacle, case.input()) {
         (Some(response), _) => response.into(),
-        (None, Ok(input)) => engine.ask(&suite.question(case, &input.bytes)),
+        (None, Ok(input)) => {
+            let question = suite.question(case, &input.bytes);
+            match engine::reaches_outside(&question) {
+                Some(message) => Response::BrokenCase { message }.into(),
+                None => engine.ask(&question),
+            }
+        }
         (None, Err(error)) => Response::BrokenCase {
             message: error.to_string(),
         }
@@ -297,16 +308,21 @@ fn unavailability(rows: &[Row]) -> Option<String> {
 
 /// An engine that supports a syntax only when it suits it could drop every case that it would fail.
 fn dodged(rows: &[Row]) -> impl Iterator<Item = String> {
-    rows.chunk_by(|a, b| a.suite() == b.suite()).filter_map(|rows| {
-        let unsupported = rows.iter().filter(|row| row.response == Some(record::Response::Unsupported)).count();
-        (unsupported > 0 && Totals::of(rows).passed > 0).then(|| {
-            format!(
-                "{} called {} of {} unsupported and answered others, so it has not passed that suite",
-                rows[0].engine,
-                counted(unsupported, "case"),
-                rows[0].suite()
-            )
-        })
+    let suites = rows.chunk_by(|a, b| a.suite() == b.suite());
+    suites.filter_map(|rows| Some(format!("{} {}", rows[0].engine, dodge(rows.iter())?)))
+}
+
+/// The error that one run's rows of one engine and suite call for, less the engine's name.
+pub(crate) fn dodge<'a>(mut rows: impl Iterator<Item = &'a Row> + Clone) -> Option<String> {
+    let is_unsupported = |row: &&Row| row.response == Some(record::Response::Unsupported);
+    let unsupported = rows.clone().filter(is_unsupported).count();
+    let pass = rows.find(|row| row.outcome == Outcome::Passed)?;
+    (unsupported > 0).then(|| {
+        format!(
+            "called {} of {} unsupported and answered others, so it has not passed that suite",
+            counted(unsupported, "case"),
+            pass.suite()
+        )
     })
 }
 

@@ -1,25 +1,23 @@
-//! Rejections must be earned: an engine that accepts nothing has not told valid from invalid.
+//! Rejections must be earned: an engine that reads nothing has not told valid from invalid.
 
 use super::{Verdict, schedule, trial};
-use crate::engine::{Engine, Response};
-use crate::record::{self, Outcome, Row};
+use crate::engine::{Engine, interrupt};
+use crate::record::{self, Outcome, Response, Row};
 use crate::suite::{Kind, Selection, Suite};
 
 /// Each of these costs a whole time-out, so probing ends after a few.
 const SILENCES: usize = 3;
 
-/// Takes back the passes among one suite's rows, unless the engine accepts a valid case of it.
+/// Takes back the passes among one suite's rows, unless the engine gives a result for a valid case of it.
 pub(super) fn confirm_rejections(
     engine: &dyn Engine,
     suite: &Suite,
     selection: &Selection,
     rows: &mut [Row],
 ) {
-    let is_invalid = |row: &Row| row.kind == record::Kind::Invalid;
-    let is_pass = |row: &Row| is_invalid(row) && row.outcome == Outcome::Passed;
-    let is_proof = |row: &Row| !is_invalid(row) && row.response == Some(record::Response::Accepted);
+    let is_pass = |row: &Row| row.kind == record::Kind::Invalid && row.outcome == Outcome::Passed;
     if !rows.iter().any(is_pass)
-        || rows.iter().any(is_proof)
+        || rows.iter().any(Row::earns_rejections)
         || probe(engine, suite, selection, rows)
     {
         return;
@@ -29,7 +27,7 @@ pub(super) fn confirm_rejections(
     }
 }
 
-/// Whether the engine accepts one of the valid cases that it has not been asked about. One
+/// Whether the engine reads one of the valid cases that it has not been asked about. One
 /// nearly always settles it; going on keeps a verdict from depending on the selection.
 fn probe(engine: &dyn Engine, suite: &Suite, selection: &Selection, rows: &[Row]) -> bool {
     let asked: foldhash::HashSet<_> = rows
@@ -43,20 +41,23 @@ fn probe(engine: &dyn Engine, suite: &Suite, selection: &Selection, rows: &[Row]
         .filter(|case| case.kind != Kind::Invalid && !asked.contains(&case.id))
         .collect();
     candidates.sort_by_key(|case| (selection.skip(case).is_some(), case.mutates, case.disputed));
-    let responses = candidates.into_iter().flat_map(|case| {
+    let probes = candidates.into_iter().flat_map(|case| {
         schedule::each(engine, &[(suite, case)], 1, |suite, case, obstacle| {
-            super::answer(engine, suite, case, obstacle).response
+            trial::trial(engine, suite, case, obstacle)
         })
     });
     let mut silences = 0;
-    for response in responses {
-        match response {
-            Response::Accepted(_) => return true,
-            Response::Interrupted => break,
-            Response::TimedOut { .. } | Response::Unavailable { .. } => silences += 1,
-            _ => {}
+    for row in probes {
+        if row.earns_rejections() {
+            return true;
         }
-        if silences == SILENCES {
+        if matches!(
+            row.response,
+            Some(Response::TimedOut | Response::Unavailable)
+        ) {
+            silences += 1;
+        }
+        if silences == SILENCES || interrupt::requested() {
             break;
         }
     }

@@ -90,8 +90,8 @@ pub(super) fn write_totals(out: &mut dyn Write, record: &Record) -> io::Result<(
             .filter(|row| row.is_problem() && is(row))
             .count()
     };
-    let known = count(|row| row.known_failure.is_some());
-    let disputed = count(|row| row.disputed && row.known_failure.is_none());
+    let known = count(Row::is_known_failure);
+    let disputed = count(|row| row.disputed && !row.is_known_failure());
     let errors = record.runs.iter().map(|run| run.errors.len()).sum();
     let conclusion = Conclusion::of(record);
     let remarks = [

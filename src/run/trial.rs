@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{Expectation, Verdict, describe_case, verdict};
-use crate::engine::{Answer, Engine, Output, Response};
+use crate::engine::{self, Answer, Engine, Output, Response};
 use crate::record::{self, Digest, Outcome, Row};
 use crate::suite::{Case, Content, Kind, Suite};
 
@@ -35,7 +35,11 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: impl FnOnce(&[u8]) -> Answe
         (None, _) => Expectation::Acceptance,
     };
     let start = Instant::now();
-    let Answer { response, stderr } = ask(&input.bytes);
+    let Answer {
+        response,
+        stderr,
+        refused_step,
+    } = ask(&input.bytes);
     let mut row = Row {
         duration_ms: super::milliseconds(start.elapsed()),
         response: kind_of(&response),
@@ -48,10 +52,15 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: impl FnOnce(&[u8]) -> Answe
         }) => row.duplicates_removed = *duplicates_removed,
         _ => {}
     }
-    enter(
-        &mut row,
-        verdict(&expectation, response, suite.manifest.model, &case.compared),
-    );
+    let model = suite.manifest.model;
+    let output = match &response {
+        Response::Accepted(output) if case.kind != Kind::Invalid => Some(output.clone()),
+        _ => None,
+    };
+    let verdict = verdict(&expectation, response, model, &case.compared);
+    enter(&mut row, verdict.after(refused_step, &expectation));
+    row.output_unreadable =
+        row.outcome == Outcome::Failed && output.is_some_and(|it| model.read(&it).is_err());
     if row.is_problem() {
         row.input = Row::excerpt(&input.bytes);
     }
@@ -84,10 +93,17 @@ fn files(suite: &Suite, case: &Case) -> Result<(Content, Option<Content>), Strin
             suite.baseline_path(case)
         ));
     }
-    Ok((
-        input,
-        suite.baseline(case).map_err(|error| error.to_string())?,
-    ))
+    let baseline = suite.baseline(case).map_err(|error| error.to_string())?;
+    if baseline.as_ref().is_some_and(|it| it.bytes.is_empty()) {
+        return Err(format!(
+            "the case has no baseline: {} is empty",
+            suite.baseline_path(case)
+        ));
+    }
+    match engine::reaches_outside(&suite.question(case, &input.bytes)) {
+        Some(message) => Err(message),
+        None => Ok((input, baseline)),
+    }
 }
 
 fn kind_of(response: &Response) -> Option<record::Response> {

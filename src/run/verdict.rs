@@ -1,6 +1,6 @@
 //! The one function that turns an expectation and a response into a verdict.
 
-use crate::engine::{Output, Rejection, Response};
+use crate::engine::{Output, RefusedStep, Rejection, Response};
 use crate::explain::{byte_diff, byte_summary};
 use crate::model::{Compared, Model};
 use crate::record::Outcome;
@@ -106,10 +106,25 @@ impl Verdict {
         }
     }
 
+    /// Takes back a pass that rests on the last request of a case alone, if an earlier one was
+    /// refused. A baseline shows what the earlier ones did, and may well expect a refusal.
+    pub(super) fn after(self, refused: Option<RefusedStep>, expectation: &Expectation<'_>) -> Self {
+        match (refused, self.outcome, expectation) {
+            (_, _, Expectation::Output(_)) => self,
+            (Some(RefusedStep { number, status }), Outcome::Passed, _) => Self::new(
+                Outcome::Failed,
+                &format!(
+                    "answered request {number} with status {status}; every request before the last must succeed"
+                ),
+            ),
+            _ => self,
+        }
+    }
+
     /// The verdict on a rejection by an engine that may well reject everything.
     pub(super) fn unearned(suite: &str) -> Self {
         let message = format!(
-            "the engine accepted no valid case of {suite}, so its rejections there prove nothing"
+            "the engine accepted no valid case of {suite} with a readable result, so its rejections there prove nothing"
         );
         Self::new(Outcome::CantTell, &message)
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use super::Side;
-use super::tree::Tree;
+use super::tree::{Child, Tree};
+use super::{BASELINE_SUFFIX, Side};
 use crate::model;
 
 /// In the public layout, the optional files beside a suite's `in` folder. `export` writes them.
@@ -34,34 +34,109 @@ pub(super) struct Inputs {
     pub reason: Option<&'static str>,
 }
 
-/// The suites by id. `name` is that of the root folder, which may itself be one public suite.
-pub(super) fn discover(tree: &Tree, name: &str) -> io::Result<BTreeMap<String, Places>> {
-    let mut suites = BTreeMap::new();
-    let mut holds_cases = false;
+/// What a tree holds.
+#[derive(Default)]
+pub(super) struct Discovery {
+    pub suites: BTreeMap<String, Places>,
+    /// About what seems meant to be part of a suite, and is part of none.
+    pub warnings: Vec<String>,
+}
+
+/// `name` is that of the root folder, which may itself be one public suite.
+pub(super) fn discover(tree: &Tree, name: &str) -> io::Result<Discovery> {
+    let mut found = match in_our_layout(tree)? {
+        Some(found) => found,
+        None => in_public_layout(tree, name)?,
+    };
+    found.warnings.extend(misspelled(tree, ".")?);
+    Ok(found)
+}
+
+fn in_our_layout(tree: &Tree) -> io::Result<Option<Discovery>> {
+    let Discovery {
+        mut suites,
+        mut warnings,
+    } = Discovery::default();
     for child in tree.children("suites")? {
-        let id = child
-            .name
-            .strip_suffix(".toml")
-            .or(child.name.strip_suffix(".csv"));
-        suites.extend(id.map(|id| (id.to_owned(), Places::ours(id))));
+        let Some((id, extension)) = child.name.rsplit_once('.') else {
+            continue;
+        };
+        match (extension, &*extension.to_lowercase()) {
+            ("toml" | "csv", _) => drop(suites.insert(id.to_owned(), Places::ours(id))),
+            (_, right @ ("toml" | "csv")) => warnings.push(format!(
+                "suites/{} must be called {id}.{right} to be read",
+                child.name
+            )),
+            _ => {}
+        }
     }
     let has_manifests = !suites.is_empty();
+    let mut holds_files = false;
     for side in ["in", "invalid"] {
-        for child in tree.children(side)? {
-            holds_cases |= !child.is_folder;
-            if child.is_folder {
-                suites.insert(child.name.clone(), Places::ours(&child.name));
+        for Child { name, is_folder } in tree.children(side)? {
+            holds_files |= !is_folder;
+            if is_folder {
+                suites.insert(name.clone(), Places::ours(&name));
+            } else if !is_for_people(&name) {
+                warnings.push(format!(
+                    "{side}/{name} is not run as a case, because it lies in no suite's folder"
+                ));
             }
         }
     }
-    if has_manifests || !suites.is_empty() && !holds_cases {
-        return Ok(suites);
+    if suites.is_empty() || !has_manifests && holds_files && is_one_suite(tree, &suites)? {
+        return Ok(None);
     }
+    for id in folders(tree, "baseline")? {
+        if !suites.contains_key(&id) {
+            warnings.push(format!(
+                "baseline/{id} is an orphan: there is no folder in/{id}"
+            ));
+        }
+    }
+    Ok(Some(Discovery { suites, warnings }))
+}
+
+/// Whether a root with both files and `folders` among its inputs is one public suite, whose cases
+/// include what is in the folders. If not, the folders are suites and the files are strays.
+fn is_one_suite(tree: &Tree, folders: &BTreeMap<String, Places>) -> io::Result<bool> {
+    let is_public = |child: &Child| {
+        [MANIFEST, CASE_LIST].contains(&&*child.name) || child.name.ends_with(BASELINE_SUFFIX)
+    };
+    if tree
+        .children(".")?
+        .iter()
+        .chain(&tree.children("baseline")?)
+        .any(is_public)
+    {
+        return Ok(true);
+    }
+    for places in folders.values() {
+        let is_built_in = Tree::Embedded.read(&places.manifest)?.is_some();
+        if is_built_in || !tree.children(&places.baselines)?.is_empty() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn in_public_layout(tree: &Tree, name: &str) -> io::Result<Discovery> {
+    let Discovery {
+        mut suites,
+        mut warnings,
+    } = Discovery::default();
     if let Some(places) = Places::public(tree, ".")? {
-        return Ok(BTreeMap::from([(name.to_owned(), places)]));
+        suites.insert(name.to_owned(), places);
+        return Ok(Discovery { suites, warnings });
     }
     for top in folders(tree, ".")? {
+        warnings.extend(misspelled(tree, &top)?);
         let Some(places) = Places::public(tree, &top)? else {
+            if !tree.children(&format!("{top}/baseline"))?.is_empty() {
+                warnings.push(format!(
+                    "{top}/baseline is an orphan: there is no folder {top}/in"
+                ));
+            }
             continue;
         };
         // The public `rdf` folder keeps two further suites inside itself.
@@ -74,7 +149,35 @@ pub(super) fn discover(tree: &Tree, name: &str) -> io::Result<BTreeMap<String, P
         }
         suites.insert(top, places);
     }
-    Ok(suites)
+    Ok(Discovery { suites, warnings })
+}
+
+/// The names in `folder` that differ from one of a layout's only in letter case.
+fn misspelled(tree: &Tree, folder: &str) -> io::Result<Vec<String>> {
+    const NAMES: [&str; 8] = [
+        "suites", "in", "invalid", "baseline", "fixtures", "level-1", MANIFEST, CASE_LIST,
+    ];
+    let warning = |Child { name, .. }| {
+        let right = NAMES
+            .iter()
+            .find(|it| **it != name && it.eq_ignore_ascii_case(&name))?;
+        let path = format!("{folder}/{name}");
+        Some(format!(
+            "{} must be called {right} to be read",
+            path.trim_start_matches("./")
+        ))
+    };
+    Ok(children(tree, folder)?
+        .into_iter()
+        .filter_map(warning)
+        .collect())
+}
+
+/// Whether a file among the inputs is a README or the like, which nobody takes for a case.
+pub(super) fn is_for_people(name: &str) -> bool {
+    let name = super::file_name(name).to_lowercase();
+    let stem = name.strip_suffix(".txt").unwrap_or(&name);
+    name.ends_with(".md") || ["readme", "todo", "license"].contains(&stem)
 }
 
 impl Places {
@@ -142,11 +245,13 @@ impl Places {
     }
 }
 
+fn children(tree: &Tree, path: &str) -> io::Result<Vec<Child>> {
+    tree.children(path)
+        .map_err(|error| io::Error::new(error.kind(), format!("{path} cannot be listed: {error}")))
+}
+
 fn folders(tree: &Tree, path: &str) -> io::Result<Vec<String>> {
-    let children = tree.children(path).map_err(|error| {
-        io::Error::new(error.kind(), format!("{path} cannot be listed: {error}"))
-    })?;
-    Ok(children
+    Ok(children(tree, path)?
         .into_iter()
         .filter(|child| child.is_folder)
         .map(|child| child.name)

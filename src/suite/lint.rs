@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Case, Kind, Kit, Suite, TAGS};
+use crate::engine::reaches_outside;
 use crate::model::Model;
 
 impl Kit {
@@ -37,8 +38,7 @@ impl Kit {
             findings.extend(mistakes.iter().map(|mistake| format!("{place} {mistake}")));
         }
         findings.extend(duplicates(suite));
-        findings.extend(strays(suite));
-        if suite.cases.iter().all(|case| case.kind == Kind::Invalid) {
+        if !suite.cases.is_empty() && suite.cases.iter().all(|case| case.kind == Kind::Invalid) {
             findings.push(format!(
                 "{} has no valid case, so no engine's rejections can count",
                 suite.id
@@ -72,11 +72,11 @@ fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
         return vec![format!("has no file: {} is missing", case.path())];
     }
     let mut mistakes = Vec::new();
-    mistakes.extend(
-        case.input()
-            .err()
-            .map(|error| format!("is broken: {error}")),
-    );
+    let defect = match case.input() {
+        Ok(input) => reaches_outside(&suite.question(case, &input.bytes)),
+        Err(error) => Some(error.to_string()),
+    };
+    mistakes.extend(defect.map(|defect| format!("is broken: {defect}")));
     mistakes.extend(match suite.baseline(case) {
         Err(_) if !suite.has_baseline(case) => {
             Some("has no baseline; `cxtm bless` writes one".to_owned())
@@ -164,33 +164,4 @@ fn duplicates(suite: &Suite) -> Vec<String> {
         }
     }
     findings
-}
-
-/// Files that are neither cases nor, it seems, included by any: most likely a mistyped extension.
-fn strays(suite: &Suite) -> Vec<String> {
-    let suspects = suite
-        .companions
-        .iter()
-        .filter(|file| !file.name.ends_with(".sub"));
-    let strays = suspects.filter(|file| {
-        let name = super::file_name(&file.name).as_bytes();
-        let mut others = file
-            .folder
-            .files()
-            .iter()
-            .filter(|other| **other != file.name);
-        !others.any(|other| {
-            file.folder
-                .load(other)
-                .is_ok_and(|it| memchr::memmem::find(&it.bytes, name).is_some())
-        })
-    });
-    strays
-        .map(|file| {
-            format!(
-                "{} has no row, is not a case by its extension, and no file names it",
-                file.folder.path_of(&file.name)
-            )
-        })
-        .collect()
 }

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use super::case_list::{CaseList, Row};
-use super::layout::{Inputs, Places};
+use super::layout::{Inputs, Places, is_for_people};
 use super::tree::Tree;
 use super::{BASELINE_SUFFIX, Case, Companion, Folder, Kind, Kit, Manifest, Side, Suite, notes};
+use crate::engine::Companions;
 
 /// A folder of cases, listed.
 struct Shelf<'a> {
@@ -122,6 +123,7 @@ pub(super) fn load(kit: &Kit, id: &str, places: &Places) -> Result<Suite> {
                 .iter()
                 .flat_map(|shelf| passed_over(shelf, &suite.manifest)),
         )
+        .chain(shelves.iter().flat_map(|shelf| strays(shelf, &suite)))
         .collect();
     Ok(suite)
 }
@@ -276,4 +278,48 @@ fn passed_over(shelf: &Shelf, manifest: &Manifest) -> Vec<String> {
             )
         })
         .collect()
+}
+
+/// Files that are neither cases nor, it seems, included by any: most likely a mistyped extension.
+fn strays(shelf: &Shelf, suite: &Suite) -> Vec<String> {
+    let is_suspect = |name: &str| {
+        let is_target = name
+            .rsplit_once('.')
+            .is_some_and(|(_, it)| it.starts_with("sub"));
+        !is_target && !is_for_people(name) && !suite.manifest.has_extension(name)
+    };
+    let is_here = |folder| Arc::ptr_eq(folder, &shelf.folder);
+    let beside = suite.companions.iter().filter(|file| is_here(&file.folder));
+    let mut strays: BTreeSet<_> = beside
+        .map(|file| &*file.name)
+        .filter(|name| is_suspect(name))
+        .collect();
+    // One warning says it all for a suite without cases.
+    let Some(first) = strays.first().filter(|_| !suite.cases.is_empty()) else {
+        return Vec::new();
+    };
+    // A target is mostly named after its case, so few inputs are read.
+    let stem = first.split('.').next().unwrap_or_default();
+    let mut cases: Vec<_> = suite
+        .cases
+        .iter()
+        .filter(|case| is_here(&case.folder))
+        .collect();
+    cases.sort_by_key(|case| !case.name.starts_with(stem));
+    for case in cases {
+        let Ok(input) = case.input() else { continue };
+        for (name, _) in Companions::of(&suite.question(case, &input.bytes)).iter() {
+            strays.remove(name);
+        }
+        if strays.is_empty() {
+            break;
+        }
+    }
+    let warning = |name| {
+        format!(
+            "{} has no row, is not a case by its extension, and no case names it, so it is not run",
+            shelf.folder.path_of(name)
+        )
+    };
+    strays.into_iter().map(warning).collect()
 }

@@ -47,6 +47,8 @@ pub(crate) struct Kit {
     root: Option<PathBuf>,
     tree: Tree,
     suites: BTreeMap<String, (Places, OnceLock<Suite>)>,
+    /// About what belongs to no suite.
+    warnings: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -136,22 +138,40 @@ impl Kit {
         let kit = Self::in_tree(Tree::Disk(real), &name, Some(root)).with_context(unreadable)?;
         ensure!(
             !kit.suites.is_empty(),
-            "{} holds no suites: expected suites/ID.toml with in/ID/, or ID/in/ as in the public suite",
-            root.display()
+            "{} holds no suites: expected suites/ID.toml with in/ID/, or ID/in/ as in the public suite{}",
+            root.display(),
+            kit.hints(&[])
         );
         Ok(kit)
     }
 
     fn in_tree(tree: Tree, name: &str, root: Option<&Path>) -> Result<Self> {
-        let found = layout::discover(&tree, name)?.into_iter();
+        let found = layout::discover(&tree, name)?;
         let suites = found
+            .suites
+            .into_iter()
             .map(|(id, places)| (id, (places, OnceLock::new())))
             .collect();
         Ok(Self {
             root: root.map(Path::to_owned),
             tree,
             suites,
+            warnings: found.warnings,
         })
+    }
+
+    /// A warning for each part of the tree that is in no suite, and each of `suites` without cases.
+    pub(crate) fn passed_over(&self, suites: &[&Suite]) -> Vec<String> {
+        let empty = suites.iter().filter_map(|suite| suite.emptiness());
+        self.warnings.iter().cloned().chain(empty).collect()
+    }
+
+    /// The same, to end an error about cases that were not found.
+    fn hints(&self, suites: &[&Suite]) -> String {
+        let warnings = self.passed_over(suites).into_iter();
+        warnings
+            .flat_map(|warning| ["; ".to_owned(), warning])
+            .collect()
     }
 
     /// The ids of the suites, sorted.
@@ -221,6 +241,17 @@ impl Suite {
             .binary_search_by(|case| case.id.as_str().cmp(id))
             .ok()?;
         Some(&self.cases[index])
+    }
+
+    /// Why the suite has no cases, if it has none.
+    fn emptiness(&self) -> Option<String> {
+        self.cases.is_empty().then(|| {
+            let extensions = self.manifest.extensions.join(" or .");
+            format!(
+                "the suite {} has no cases: none of its inputs ends in .{extensions}",
+                self.id
+            )
+        })
     }
 
     pub(crate) fn task(&self) -> Task {

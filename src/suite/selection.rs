@@ -51,15 +51,10 @@ impl Selection {
             .iter()
             .map(|suite| format!("{} ({})", suite.id, suite.cases.len()));
         let sizes = sizes.collect::<Vec<_>>().join(", ");
-        if let Some(empty) = suites
-            .iter()
-            .find(|it| it.cases.is_empty() && !self.suites.is_empty())
+        if !self.suites.is_empty()
+            && let Some(emptiness) = suites.iter().find_map(|suite| suite.emptiness())
         {
-            let extensions = empty.manifest.extensions.join(" or .");
-            bail!(
-                "the suite {} has no cases: none of its inputs ends in .{extensions}",
-                empty.id
-            );
+            bail!("{emptiness}{}", kit.hints(&[]));
         }
         if let Some(pattern) = self
             .cases
@@ -91,7 +86,11 @@ impl Selection {
         }
 
         let (selected, dealt) = self.deal(&suites);
-        ensure!(dealt > 0, "no case is selected from the suites {sizes}");
+        ensure!(
+            dealt > 0,
+            "no case is selected from the suites {sizes}{}",
+            kit.hints(&suites)
+        );
         if let Some(shard) = self.shard.filter(|shard| shard.index > dealt) {
             bail!(
                 "shard {shard} is empty: the selection holds only {dealt} of the cases in {sizes}"

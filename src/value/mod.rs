@@ -37,30 +37,27 @@ pub(crate) struct Options {
     /// Put strings and keys in Unicode normalization form C
     #[arg(long, help_heading = "JSON")]
     normalize: bool,
-    /// Write a request case's baseline: the JSON is the body of an answer with this status
-    #[arg(long, value_name = "STATUS", help_heading = "JSON",
-          value_parser = clap::value_parser!(u16).range(200..400))]
-    http_status: Option<u16>,
 }
 
 impl Options {
     pub(crate) fn is_given(&self) -> bool {
-        self.part.is_some()
-            || !self.unordered.is_empty()
-            || self.normalize
-            || self.http_status.is_some()
+        self.part.is_some() || !self.unordered.is_empty() || self.normalize
     }
 
     /// The compared value of the JSON document called `name`.
     pub(crate) fn read(&self, json: &[u8], name: &str) -> anyhow::Result<canon::value::Value> {
         let part = self.part.as_deref().unwrap_or_default();
         let comparison = Comparison::new(part, &self.unordered, self.normalize)?;
-        let body = comparison.apply(read_json(json, name)?)?;
-        Ok(comparison::with_status(body, self.http_status)?)
+        Ok(comparison.apply(read_json(json, name)?)?)
     }
 
-    /// The canonical form of the JSON document called `name`.
-    pub(crate) fn canonicalize(&self, json: &[u8], name: &str) -> anyhow::Result<String> {
-        Ok(self.read(json, name)?.to_xml()?)
+    /// The canonical form of the JSON document called `name`, or of an answer with it as its body.
+    pub(crate) fn canonicalize(
+        &self,
+        json: &[u8],
+        name: &str,
+        http_status: Option<u16>,
+    ) -> anyhow::Result<String> {
+        Ok(comparison::with_status(self.read(json, name)?, http_status)?.to_xml()?)
     }
 }

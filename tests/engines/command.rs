@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::support::{FIRST, Project, SECOND, THIRD, assert_ended, eventually};
+use crate::support::{EMPTY_MAP, FIRST, Project, SECOND, THIRD, assert_ended, eventually};
 
 #[test]
 fn a_right_engine_passes_whatever_it_logs() {
@@ -201,8 +201,8 @@ fn locators_in_a_dump_are_not_decoded_again() {
 #[test]
 fn the_record_says_when_duplicates_were_removed_from_a_dump() {
     let topic = |names| format!(r##"{{"item_identifiers":["#a"],"names":[{names}]}}"##);
-    let twice = check_dump(&topic(r#"{"value":"n"},{"value":"n"}"#), "");
-    let once = check_dump(&topic(r#"{"value":"n"}"#), "");
+    let twice = check_dump(&topic(r#"{"value":"n"},{"value":"n"}"#), EMPTY_MAP);
+    let once = check_dump(&topic(r#"{"value":"n"}"#), EMPTY_MAP);
     assert_eq!(twice.row(FIRST)["duplicatesRemoved"], true);
     assert_ne!(once.row(FIRST)["duplicatesRemoved"], true);
     assert_eq!(

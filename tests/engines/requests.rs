@@ -103,3 +103,34 @@ fn an_engine_without_http_is_not_asked() {
         .check(&["--cmd", "true {}"])
         .has_outcomes("untested untested");
 }
+
+#[test]
+fn a_smoke_or_invalid_case_does_not_pass_after_a_request_that_was_refused() {
+    for (status, outcomes) in [
+        (201, "passed passed"),
+        (405, "failed failed"),
+        (302, "failed failed"),
+    ] {
+        let project = project();
+        project.write("suites/api.csv", "case,kind\nlist.http,smoke\n");
+        project.write("in/api/list.http", "DELETE /users\n###\nGET /users\n");
+        project.write(
+            "invalid/api/secret.http",
+            "POST /users\n###\nDELETE /users\n###\nGET /gone\n",
+        );
+        let mock = Mock::new(move |seen| match &*seen.line {
+            "GET /gone" => reply(404, "{}"),
+            "DELETE /users" => reply(status, "{}"),
+            _ => reply(200, "{}"),
+        });
+        let run = project.check_file(&mock.engine_file());
+        run.has_outcomes(outcomes);
+        if status != 201 {
+            run.says(&format!("answered request 2 with status {status}"));
+        }
+        project.write("claim.json", &run.record.to_string());
+        project
+            .cxtm(&["verify", "claim.json", "--root", "."])
+            .says("The claim is consistent");
+    }
+}

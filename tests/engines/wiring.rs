@@ -137,7 +137,7 @@ fn doctor_notices_a_syntax_that_is_claimed_but_not_read() {
     project
         .write("suites/toy.toml", "extension = 'toy'")
         .write("in/toy/a.toy", "?");
-    project.write("baseline/toy/a.toy.cxtm", "");
+    project.write("baseline/toy/a.toy.cxtm", crate::support::EMPTY_MAP);
     doctor(&project, "canon \"$1\"", &[])
         .exits(1)
         .says("no valid case of toy");

@@ -249,13 +249,61 @@ fn passes_that_cannot_have_been_had_are_caught() {
     });
 
     let sample = Sample::new();
-    let mut claim = sample.check("run.json", "toy --cmd 'sh -c \"exit 65\"'");
-    relabel(row(&mut claim, "noticed"), "passed", Some("rejected"));
-    recount(&mut claim);
-    verify(&sample, &claim, "").expect(
-        1,
-        "accepted no valid case, so its 1 rejection cannot have passed",
+    sample.write(
+        "rubbish.sh",
+        "grep -q Tosca \"$1\" || exit 65; echo rubbish",
     );
+    for command in ["sh -c \"exit 65\"", "sh rubbish.sh {}"] {
+        let mut claim = sample.check("run.json", &format!("toy --cmd '{command}'"));
+        relabel(row(&mut claim, "noticed"), "passed", Some("rejected"));
+        recount(&mut claim);
+        verify(&sample, &claim, "").expect(1, "so its 1 rejection cannot have passed");
+    }
+}
+
+#[test]
+fn failures_passed_off_as_unsupported_are_caught() {
+    caught("called 1 case of toy unsupported", |claim| {
+        relabel(row(claim, "tosca"), "untested", Some("unsupported"))
+    });
+}
+
+#[test]
+fn honest_shards_of_an_engine_that_declines_some_cases_are_consistent() {
+    let sample = Sample::new();
+    sample.write(
+        "picky.sh",
+        "grep -q Tosca \"$1\" && exit 69; MENDED=1 sh engine.sh \"$1\"",
+    );
+    let engine = "--cmd 'sh picky.sh {}'";
+    for count in [2, 13] {
+        let names: Vec<_> = (1..=count).map(|index| format!("{index}.json")).collect();
+        for (name, index) in names.iter().zip(1..) {
+            sample.run(&format!(
+                "check toy --root . {engine} --shard {index}/{count} --report json={name}"
+            ));
+        }
+        let join = format!("report {} --report json=all.json", names.join(" "));
+        sample.run(&join).expect(0, "");
+        for name in ["1.json", "2.json", "all.json"] {
+            sample
+                .run(&format!("verify {name} --root ."))
+                .expect(0, "is consistent");
+        }
+    }
+}
+
+#[test]
+fn a_claim_that_hides_how_the_engine_was_run_does_not_hold() {
+    for (member, value) in [
+        ("emits", json!("jtm")),
+        ("canonicalizer", json!("kit")),
+        ("rejectStatuses", json!({"1": null})),
+    ] {
+        let claim = doctored(|claim| claim["engines"][0][member] = value);
+        verify(&Sample::new(), &claim, "--engine engine.toml")
+            .expect(1, &format!("the claim gives `{member}` of sample as"));
+    }
 }
 
 #[test]
@@ -300,7 +348,6 @@ fn forgeries_without_a_flaw_are_caught_by_repeating_them() {
     for (name, outcome, response) in [
         ("tosca", "passed", "accepted"),
         ("crash", "passed", "rejected"),
-        ("tosca", "untested", "unsupported"),
         ("tosca", "cantTell", "unavailable"),
     ] {
         let claim = doctored(|claim| relabel(row(claim, name), outcome, Some(response)));

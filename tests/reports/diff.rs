@@ -98,3 +98,12 @@ fn json_files_are_compared_as_values() {
         .run("diff a.json b.json --unordered /tags")
         .expect(0, "are the same value");
 }
+
+#[test]
+fn a_status_is_no_option_of_diff() {
+    let sample = Sample::new();
+    sample.write("a.json", "1");
+    sample
+        .run("diff a.json a.json --http-status 200")
+        .expect(2, "unexpected argument '--http-status'");
+}

@@ -5,33 +5,40 @@ use crate::support::Tree;
 const BLESS: &str = "bless --root . --engine engine.toml";
 const BASELINE: &str = "baseline/toy/first.toy.cxtm";
 
+/// A toy input, and so its output, which reads as CXTM.
+fn map(name: &str) -> String {
+    format!(
+        "<topicMap>\n<itemIdentifiers>\n<locator>{name}</locator>\n</itemIdentifiers>\n</topicMap>\n"
+    )
+}
+
 #[test]
 fn bless_shows_and_writes_only_what_is_missing() {
     let tree = Tree::toy();
-    tree.write("in/toy/new.toy", "fresh\n")
-        .write("in/toy/first.toy", "changed\n");
+    tree.write("in/toy/new.toy", map("fresh"))
+        .write("in/toy/first.toy", map("changed"));
     tree.cxtm(&format!("{BLESS} --dry-run"))
         .exits(0)
         .says("would write")
-        .says("    fresh");
+        .says("    <locator>fresh");
     assert!(!tree.path("baseline/toy/new.toy.cxtm").exists());
     tree.cxtm(BLESS)
         .exits(0)
-        .says("    fresh")
+        .says("    <locator>fresh")
         .says("1 baseline written");
     assert_eq!(
         (
             &*tree.read("baseline/toy/new.toy.cxtm"),
             &*tree.read(BASELINE)
         ),
-        ("fresh\n", "first\n")
+        (&*map("fresh"), "first\n")
     );
 }
 
 #[test]
 fn a_baseline_is_replaced_only_when_its_case_is_named_and_never_in_ci() {
     let tree = Tree::toy();
-    tree.write("in/toy/first.toy", "changed\n");
+    tree.write("in/toy/first.toy", map("changed"));
     let named = format!("{BLESS} --case toy/in/first.toy");
     tree.cxtm(&format!("{BLESS} --case 'first.*'"))
         .exits(0)
@@ -40,13 +47,22 @@ fn a_baseline_is_replaced_only_when_its_case_is_named_and_never_in_ci() {
         .exits(2)
         .says("CI is set");
     assert_eq!(tree.read(BASELINE), "first\n");
-    tree.cxtm(&named).exits(0).says("-first").says("+changed");
-    assert_eq!(tree.read(BASELINE), "changed\n");
+    tree.cxtm(&named)
+        .exits(0)
+        .says("-first")
+        .says("+<locator>changed");
+    assert_eq!(tree.read(BASELINE), map("changed"));
 }
 
 #[test]
 fn what_the_engine_does_not_accept_is_not_blessed() {
-    for script in ["echo partial; exit 1", "exit 65", "exit 69", "true"] {
+    for script in [
+        "echo partial; exit 1",
+        "exit 65",
+        "exit 69",
+        "true",
+        "echo rubbish",
+    ] {
         let tree = Tree::toy();
         tree.engine(script)
             .cxtm(&format!("{BLESS} --case first.toy"))

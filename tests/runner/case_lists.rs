@@ -152,19 +152,21 @@ fn a_mistake_in_a_manifest_is_named() {
 
 /// Saved claims hold the digest, so it must never change.
 #[test]
-fn the_sample_of_format_1_still_opens_with_the_same_digest() {
-    let (tree, root) = (Tree::empty(), checkout("tests/formats/suite-1"));
-    tree.cxtm(&format!("lint --root {root}")).exits(0);
-    tree.write(
-        "engine.toml",
-        "command = '{cxtm} canon {}'\nsetup = 'test -f {fixture}'",
-    );
-    let run = tree.cxtm(&format!(
-        "check --root {root} --engine engine.toml --report json=run.json"
-    ));
-    run.has_outcomes("passed passed passed").exits(0);
-    assert_eq!(
-        run.digests(),
-        ["sha256:a1d618692a949847d3bba41fc4c16a44baab496b8f68f167ea3d9f908c6adf56"]
-    );
+fn the_samples_of_format_1_still_open_with_the_same_digest() {
+    for sample in ["tests/formats/suite-1", "tests/formats/exported-suite-1"] {
+        let (tree, root) = (Tree::empty(), checkout(sample));
+        tree.cxtm(&format!("lint --root {root}")).exits(0);
+        tree.write(
+            "engine.toml",
+            "command = '{cxtm} canon {}'\nsetup = 'test -f {fixture}'",
+        );
+        let run = tree.cxtm(&format!(
+            "check --root {root} --engine engine.toml --report json=run.json"
+        ));
+        run.has_outcomes("passed passed passed").exits(0);
+        assert_eq!(
+            run.digests(),
+            ["sha256:a1d618692a949847d3bba41fc4c16a44baab496b8f68f167ea3d9f908c6adf56"]
+        );
+    }
 }

@@ -132,3 +132,14 @@ fn mistakes_are_named_before_the_run() {
     }
     assert!(!tree.path("asked").exists());
 }
+
+#[test]
+fn a_case_without_a_verdict_is_not_excused() {
+    let tree = Tree::toy();
+    tree.engine("exit 65")
+        .write(LIST, "[known-failures]\n'*' = 'unfinished'");
+    tree.check("")
+        .has_outcomes("failed failed cantTell")
+        .exits(1)
+        .says("(2 known failures)");
+}

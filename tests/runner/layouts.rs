@@ -103,15 +103,101 @@ fn includes_reach_what_lies_beside_the_case_and_nothing_outside_the_tree() {
 }
 
 #[test]
-fn an_include_that_is_refused_is_no_rejection() {
+fn a_case_that_includes_a_file_outside_its_folder_is_broken_for_every_engine() {
     let tree = public();
-    tree.write(
-        "suite/ctm/invalid/b.ctm",
-        "%include <../../../private.sub>\n",
-    );
-    tree.cxtm(CHECK)
-        .has_outcomes("passed failed")
-        .says("outside the case's folder");
+    let outside = "%include <../../shared/s.ctm>\n";
+    tree.write("suite/shared/s.ctm", "")
+        .write("suite/ctm/in/b.ctm", "%include <b.sub>\n")
+        .write("suite/ctm/in/b.sub", outside)
+        .write("suite/ctm/baseline/b.ctm.cxtm", EMPTY_MAP)
+        .write("suite/ctm/invalid/c.ctm", outside)
+        .write("engine.toml", "command = '{cxtm} canon {}'");
+    let rule = "names a file outside the case's folder; a case can include only files in its own";
+    for engine in ["", "--engine engine.toml"] {
+        tree.cxtm(&format!("{CHECK} {engine}"))
+            .has_outcomes("passed cantTell cantTell")
+            .exits(1)
+            .says(&format!("b.sub:1 {rule}"));
+    }
+    tree.cxtm("lint --root suite")
+        .says(&format!("invalid/c.ctm is broken: c.ctm:1 {rule}"));
+    tree.cxtm("bless --root suite --case b.ctm")
+        .exits(1)
+        .says(rule);
+}
+
+/// A suite in our layout, without a manifest and with one valid case.
+fn ours() -> Tree {
+    let tree = Tree::empty();
+    tree.write("suite/in/ctm/a.ctm", "")
+        .write("suite/baseline/ctm/a.ctm.cxtm", EMPTY_MAP);
+    tree
+}
+
+#[test]
+fn a_readme_among_the_inputs_changes_nothing() {
+    let tree = ours();
+    tree.write("suite/in/README.md", "")
+        .write("suite/in/ctm/README", "");
+    let run = tree.cxtm(CHECK);
+    assert_eq!(run.exits(0).omits("warning").column("id"), ["ctm/in/a.ctm"]);
+
+    let tree = public();
+    tree.write("suite/ctm/in/ltm/part.sub", "");
+    tree.cxtm("check --root suite/ctm")
+        .exits(0)
+        .says("1 passed");
+}
+
+#[test]
+fn what_would_vanish_is_named() {
+    let ours: fn() -> Tree = ours;
+    for (tree, file, words) in [
+        (ours, "suites/ltm.toml", "the suite ltm has no cases"),
+        (ours, "Invalid/ctm/b.ctm", "Invalid must be called invalid"),
+        (ours, "In/ltm/b.ltm", "In must be called in"),
+        (ours, "in/b.ctm", "in/b.ctm is not run"),
+        (ours, "invalid/ctm/b.xml", "invalid/ctm/b.xml has no row"),
+        (ours, "in/ctm/y.ctm.gz", "in/ctm/y.ctm.gz has no row"),
+        (ours, "baseline/ltm/b.ltm.cxtm", "baseline/ltm is an orphan"),
+        (
+            ours,
+            "suites/ctm.CSV",
+            "suites/ctm.CSV must be called ctm.csv",
+        ),
+        (
+            public,
+            "ctm/Invalid/b.ctm",
+            "ctm/Invalid must be called invalid",
+        ),
+        (public, "ltm/In/b.ltm", "ltm/In must be called in"),
+        (
+            public,
+            "ltm/baseline/b.ltm.cxtm",
+            "ltm/baseline is an orphan",
+        ),
+    ] {
+        let tree = tree();
+        tree.write(&format!("suite/{file}"), "");
+        tree.cxtm(CHECK)
+            .has_outcomes("passed")
+            .says(&format!("warning: {words}"));
+        tree.cxtm("lint --root suite").exits(1).says(words);
+    }
+    let tree = Tree::empty();
+    tree.write("suite/In/ctm/a.ctm", "");
+    tree.cxtm(CHECK).exits(2).says("In must be called in");
+    tree.write("suite/suites/ctm.toml", "");
+    tree.cxtm(CHECK).exits(2).says("In must be called in");
+}
+
+#[test]
+fn a_file_that_a_case_includes_is_no_stray() {
+    let tree = ours();
+    tree.write("suite/in/ctm/a.ctm", "%include <b.sub>\n")
+        .write("suite/in/ctm/b.sub", "%include <my%20part.inc>\n")
+        .write("suite/in/ctm/my part.inc", "");
+    tree.cxtm(CHECK).exits(0).omits("warning");
 }
 
 #[test]

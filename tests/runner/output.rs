@@ -160,7 +160,7 @@ fn failures_are_grouped_by_their_tags() {
         "case,tags\nfirst.toy,merge name\nsecond.toy,merge\nthird.toy,name\n",
     );
     let run = tree
-        .engine("grep -q flawed \"$1\" && exit 65; echo wrong")
+        .engine("grep -q flawed \"$1\" && exit 65; echo '<topicMap/>'")
         .check("");
     run.says("2 of the 2 cases tagged merge fail")
         .omits("tagged name");

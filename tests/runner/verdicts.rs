@@ -1,6 +1,6 @@
 //! Outcomes and exit statuses.
 
-use crate::support::{FIRST, RIGHT, SECOND, THIRD, Tree};
+use crate::support::{EMPTY_MAP, FIRST, RIGHT, SECOND, THIRD, Tree};
 
 #[test]
 fn a_right_engine_passes_and_the_last_line_has_the_totals() {
@@ -25,7 +25,7 @@ fn an_input_without_a_baseline_cannot_be_told_and_an_orphan_is_a_warning() {
 
     tree.remove("baseline/toy/first.toy.cxtm");
     tree.check("")
-        .has_outcomes("cantTell passed")
+        .has_outcomes("cantTell cantTell")
         .exits(1)
         .says(FIRST)
         .says("has no baseline");
@@ -151,5 +151,56 @@ fn a_report_that_cannot_be_written_stops_the_run_before_it_starts() {
         .check("--report json=nowhere/run.json")
         .exits(2)
         .says("nowhere");
+    assert!(!tree.path("asked").exists());
+}
+
+#[test]
+fn only_an_output_that_reads_as_a_result_earns_rejections() {
+    let declared = format!("<?xml version='1.0'?>\n{EMPTY_MAP}");
+    for (output, outcome) in [
+        ("", "cantTell"),
+        ("rubbish\n", "cantTell"),
+        (EMPTY_MAP, "passed"),
+        (&EMPTY_MAP.replace('\n', "\r\n"), "passed"),
+        (&declared, "passed"),
+    ] {
+        let tree = Tree::toy();
+        tree.write("output", output)
+            .engine("grep -q second \"$1\" || exit 65; cat output");
+        for selection in ["", "--case third.toy"] {
+            assert_eq!(
+                tree.check(selection).row(THIRD)["outcome"],
+                outcome,
+                "{output:?}"
+            );
+            tree.write("claim.json", tree.read("run.json"));
+            tree.cxtm("verify claim.json --root .").exits(0);
+        }
+    }
+}
+
+#[test]
+fn an_empty_baseline_is_a_broken_case() {
+    let tree = Tree::toy();
+    tree.write("in/toy/first.toy", "")
+        .write("baseline/toy/first.toy.cxtm", "");
+    tree.check("")
+        .has_outcomes("cantTell passed passed")
+        .exits(1)
+        .says("first.toy.cxtm is empty");
+}
+
+#[test]
+fn a_report_is_not_written_over_an_engine_file_or_its_known_failures() {
+    let tree = Tree::toy();
+    tree.engine("touch asked")
+        .write("engine.known-failures.toml", "format = 1");
+    for file in ["./engine.toml", "engine.known-failures.toml"] {
+        let before = tree.read(file);
+        tree.check(&format!("--report csv={file}"))
+            .exits(2)
+            .says(file);
+        assert_eq!(tree.read(file), before);
+    }
     assert!(!tree.path("asked").exists());
 }

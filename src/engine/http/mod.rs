@@ -20,7 +20,7 @@ use super::external::{Connection, Restarts};
 use super::staging;
 use super::wire::{self, Base64, PostedCase, Refusal};
 use super::{Answer, Description, Emits, Output, Question, Rejection, Response, Task, Unavailable};
-use super::{output, process};
+use super::{RefusedStep, output, process};
 
 pub(super) const CASE_PATH: &str = "/case";
 
@@ -77,7 +77,11 @@ impl Connection for Http {
             },
             _ => vec![post(question, &base)],
         };
-        let (result, stderr) = self.deliver(&requests)?;
+        let Delivery {
+            result,
+            stderr,
+            refused_step,
+        } = self.deliver(&requests)?;
         let response = match result {
             Ok(reply) if reply.status >= 500 => Response::crashed(answered(&reply)),
             Ok(reply) if question.task == Task::Request => {
@@ -92,7 +96,11 @@ impl Connection for Http {
             Err(Failure::TooLong) => output::too_long(self.context.config.max_output),
             Err(Failure::Stopped(stopped)) => stopped.into(),
         };
-        Ok(Answer { response, stderr })
+        Ok(Answer {
+            response,
+            stderr,
+            refused_step,
+        })
     }
 
     fn load_fixture(
@@ -110,8 +118,13 @@ impl Connection for Http {
     }
 }
 
-/// The result of a request, and what the server logged meanwhile.
-type Delivery = (Result<Reply, Failure>, String);
+/// What came of sending a case.
+struct Delivery {
+    result: Result<Reply, Failure>,
+    /// What the server logged meanwhile.
+    stderr: String,
+    refused_step: Option<RefusedStep>,
+}
 
 impl Http {
     /// Sends a case. If it fails beside others, any of them may have brought the server down,
@@ -120,7 +133,7 @@ impl Http {
         let server = self.server.read().unwrap_or_else(PoisonError::into_inner);
         if !self.needs_restart.load(Ordering::SeqCst) {
             let (delivery, was_alone) = self.counted(|| self.send(&server, requests));
-            let is_in_doubt = match &delivery.0 {
+            let is_in_doubt = match &delivery.result {
                 Err(Failure::Unreachable(_)) => true,
                 Err(Failure::Broken(_) | Failure::Stopped(Stopped::TimedOut(_))) => !was_alone,
                 _ => false,
@@ -139,9 +152,14 @@ impl Http {
     fn send(&self, server: &Server, requests: &[Request<Vec<u8>>]) -> Delivery {
         let deadline = self.context.case_deadline();
         let mut result = server.client.send(&requests[0], deadline);
-        for request in &requests[1..] {
-            if !result.as_ref().is_ok_and(|reply| reply.status < 500) {
-                break;
+        let mut refused_step = None;
+        for (number, request) in requests.iter().enumerate().skip(1) {
+            match result.as_ref().map(|reply| reply.status) {
+                Ok(200..300) => {}
+                Ok(status @ ..500) => {
+                    refused_step = refused_step.or(Some(RefusedStep { number, status }))
+                }
+                _ => break,
             }
             result = server
                 .client
@@ -152,19 +170,28 @@ impl Http {
                     other => other,
                 });
         }
+        Delivery {
+            stderr: self.log_after(server, &mut result),
+            result,
+            refused_step,
+        }
+    }
+
+    /// What a server that we started has logged. If it is gone, `result` is made to say so.
+    fn log_after(&self, server: &Server, result: &mut Result<Reply, Failure>) -> String {
         let Some(mut process) = server.process() else {
-            return (result, String::new());
+            return String::new();
         };
-        if let Err(Failure::Broken(cause)) = &mut result
+        if let Err(Failure::Broken(cause)) = result
             && let Some(status) = process.exited_within(Duration::from_millis(200))
         {
             *cause = format!("the server {}", process::describe(status));
         }
         match result {
-            Ok(_) | Err(Failure::TooLong) => (result, process.log.take_text()),
+            Ok(_) | Err(Failure::TooLong) => process.log.take_text(),
             Err(_) => {
                 self.needs_restart.store(true, Ordering::SeqCst);
-                (result, process.last_words())
+                process.last_words()
             }
         }
     }
