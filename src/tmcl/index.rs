@@ -15,8 +15,11 @@ pub(super) struct Index<'m> {
     subject: Option<Topic<'m>>,
     /// The direct types of each topic, by its number.
     types: Groups<Topic<'m>>,
-    /// These are grouped by the rank of their direct type.
+    /// By the rank of their direct type; a last group holds every topic.
     instances: Groups<Topic<'m>>,
+    /// Where each topic stands in `instances`, by its number.
+    places: Groups<usize>,
+    /// These are grouped by the rank of their direct type.
     names: Groups<Name<'m>>,
     occurrences: Groups<Occurrence<'m>>,
     associations: Groups<Association<'m>>,
@@ -45,6 +48,15 @@ impl<'m> Index<'m> {
                 exempt[topic.index()] = true;
             }
         }
+        let typed = typing
+            .iter()
+            .map(|&(instance, r#type)| (rank(r#type), instance));
+        let instances = Groups::new(
+            count + 1,
+            typed.chain(map.topics().map(|topic| (count, topic))),
+        );
+        let placed = instances.members.iter().enumerate();
+        let places = Groups::new(count, placed.map(|(place, topic)| (topic.index(), place)));
         Ok(Self {
             map,
             subject: vocabulary::find(map, TMDM, "subject"),
@@ -54,12 +66,8 @@ impl<'m> Index<'m> {
                     .iter()
                     .map(|&(instance, r#type)| (instance.index(), r#type)),
             ),
-            instances: Groups::new(
-                count,
-                typing
-                    .iter()
-                    .map(|&(instance, r#type)| (rank(r#type), instance)),
-            ),
+            instances,
+            places,
             names: Groups::new(
                 count,
                 map.topics()
@@ -125,6 +133,32 @@ impl<'m> Index<'m> {
         instances.sort_by_key(|topic| topic.index());
         instances.dedup();
         instances
+    }
+
+    /// The places of `topic` in a list of topics by type: one for each direct type, and one more.
+    pub(super) fn places(&self, topic: Topic<'m>) -> &[usize] {
+        self.places.get(topic.index()..topic.index() + 1)
+    }
+
+    /// The spans of that list which hold the instances of `type` and of its subtypes.
+    pub(super) fn spans(&self, r#type: Topic<'m>) -> impl Iterator<Item = Range<usize>> {
+        let Groups { starts, members } = &self.instances;
+        let (runs, all) = if self.is_universal(r#type) {
+            (
+                &[][..],
+                Some(starts[self.map.topics().len()]..members.len()),
+            )
+        } else {
+            (self.hierarchy.below(r#type.index()), None)
+        };
+        runs.iter()
+            .map(|run| starts[run.start as usize]..starts[run.end as usize])
+            .chain(all)
+    }
+
+    /// The topics in a span of that list.
+    pub(super) fn placed(&self, span: Range<usize>) -> &[Topic<'m>] {
+        &self.instances.members[span]
     }
 
     /// The topics that are typed as `type` itself.
@@ -216,7 +250,7 @@ pub(super) struct Groups<T> {
 }
 
 impl<T: Copy> Groups<T> {
-    fn new(count: usize, entries: impl Iterator<Item = (usize, T)> + Clone) -> Self {
+    pub(super) fn new(count: usize, entries: impl Iterator<Item = (usize, T)> + Clone) -> Self {
         let mut starts = vec![0; count + 1];
         entries
             .clone()
@@ -236,7 +270,7 @@ impl<T: Copy> Groups<T> {
         Self { starts, members }
     }
 
-    fn get(&self, groups: Range<usize>) -> &[T] {
+    pub(super) fn get(&self, groups: Range<usize>) -> &[T] {
         &self.members[self.starts[groups.start]..self.starts[groups.end]]
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::HEAD;
 
@@ -110,17 +110,8 @@ fn json_has_a_field_for_each_part_of_a_finding() {
     let body = "o isa tmcl:occurrence-type; has-datatype(xsd:date) . x o: 1 .";
     let outcome = run("m.ctm --json", &[("m.ctm", body)]);
     assert_eq!(outcome.status, 1);
-    let expected = json!({
-        "format": "cxtm-validation", "version": 1, "verdict": "invalid", "warnings": [],
-        "findings": [{
-            "rule": "occurrence-datatype-constraint",
-            "clause": "7.16",
-            "constraint": "o has-datatype(xsd:date)",
-            "topic": "x",
-            "statement": "the o occurrence \"1\" of x",
-            "message": "the o occurrence \"1\" of x has the wrong datatype: xsd:integer",
-        }],
-    });
+    let expected: Value =
+        serde_json::from_str(include_str!("../formats/validation-1.json")).unwrap();
     assert_eq!(
         serde_json::from_str::<Value>(&outcome.stdout).unwrap(),
         expected

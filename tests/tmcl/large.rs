@@ -43,3 +43,58 @@ fn role_combinations_are_checked_on_a_huge_association() {
     ));
     assert_eq!(validate(&parsed).verdict(), Verdict::Valid);
 }
+
+/// Each line adds a constraint and an instance that obeys it; `last` breaks one constraint.
+fn only_the_last_is_at_fault(line: impl Fn(usize) -> String, last: &str) {
+    let parsed = read(&format!("p isa tmcl:topic-type . {} {last}", repeat(line)));
+    assert_eq!(validate(&parsed).findings().len(), 1);
+}
+
+#[test]
+fn one_type_may_have_many_constraints_and_many_instances() {
+    only_the_last_is_at_fault(
+        |i| {
+            format!(
+                "p has-occurrence(o{i}, 0, 1) . o{i} isa tmcl:occurrence-type . x{i} isa p; o{i}: 1 .\n"
+            )
+        },
+        "x7 o7: 2 .",
+    );
+}
+
+#[test]
+fn every_type_of_a_long_chain_may_constrain_the_same_names() {
+    only_the_last_is_at_fault(
+        |i| {
+            format!(
+                "t{} isa tmcl:topic-type; ako t{i}; has-name(tm:topic-name, 1, 1) . x{i} isa t{0}; - \"x\" .\n",
+                i + 1
+            )
+        },
+        "nameless isa t1 .",
+    );
+}
+
+#[test]
+fn one_association_type_may_have_many_role_types() {
+    only_the_last_is_at_fault(
+        |i| {
+            format!(
+                "r{i} isa tmcl:role-type . a has-role(r{i}, 0, 1) . p plays-role(r{i}, a, 0, 1) . x{i} isa p . a(r{i} : x{i})\n"
+            )
+        },
+        "a isa tmcl:association-type . a(r7 : x1, r7 : x2)",
+    );
+}
+
+#[test]
+fn one_name_type_may_have_many_themes() {
+    only_the_last_is_at_fault(
+        |i| {
+            format!(
+                "k{i} isa tmcl:topic-type . h{i} isa k{i} . n has-scope(k{i}, 0, 1) . p has-variant(n, v{i}, 0, 1); requires-scope(n, h{i}, 0, 1) . x{i} isa p; - n: \"x\" @h{i} (\"y\" @v{i}) .\n"
+            )
+        },
+        r#"n isa tmcl:name-type . p has-name(n, 0, *) . x7 - n: "z" @h7 ."#,
+    );
+}

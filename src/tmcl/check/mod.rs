@@ -2,23 +2,25 @@
 
 mod allowed;
 mod combinations;
+mod search;
+mod tallies;
 
-use std::cell::OnceCell;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use canon::{Association, Identity, Item, Name, Role, Topic};
+use canon::{Identity, Item, Topic};
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
-use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::finding::{Culprit, Problem};
-use super::index::{Groups, Index};
+use super::index::Index;
 use super::labels::Labels;
 use super::pattern::Pattern;
 use super::schema::{Constraint, Kind};
 use super::{Finding, Rule, datatypes};
 use allowed::Allowed;
+use search::Search;
 
 pub(super) fn constraints<'m>(
     index: &Index<'m>,
@@ -27,17 +29,18 @@ pub(super) fn constraints<'m>(
 ) -> Vec<Finding<'m>> {
     let mut allowed = Allowed::new(index.map);
     let mut findings = Vec::new();
-    let roles = OnceCell::new();
-    for constraint in constraints {
+    let search = Search::new(index);
+    let miscounts = tallies::miscounts(&search, constraints, &mut allowed);
+    for (constraint, miscounts) in constraints.iter().zip(miscounts) {
         Check {
             index,
             labels,
             constraint,
-            roles: &roles,
+            search: &search,
             allowed: &mut allowed,
             findings: &mut findings,
         }
-        .run();
+        .run(miscounts);
     }
     let mut report = |rule: Rule, item, problem| {
         findings.push(Finding {
@@ -57,13 +60,13 @@ struct Check<'a, 'm> {
     index: &'a Index<'m>,
     labels: Labels<'m>,
     constraint: &'a Constraint<'m>,
-    roles: &'a OnceCell<Groups<Role<'m>>>,
+    search: &'a Search<'a, 'm>,
     allowed: &'a mut Allowed<'m>,
     findings: &'a mut Vec<Finding<'m>>,
 }
 
 impl<'m> Check<'_, 'm> {
-    fn run(&mut self) {
+    fn run(&mut self, miscounts: Vec<(Topic<'m>, usize)>) {
         match self.constraint.kind {
             Kind::Abstract { topic } => self.r#abstract(topic),
             Kind::Identifier {
@@ -71,23 +74,19 @@ impl<'m> Check<'_, 'm> {
                 construct,
                 ref pattern,
             } => self.identifier(identity, construct, pattern.as_ref()),
-            Kind::TopicName { topic, name } => self.topic_name(topic, name),
+            Kind::TopicName { .. }
+            | Kind::TopicOccurrence { .. }
+            | Kind::TopicRole { .. }
+            | Kind::ScopeRequired { .. } => {
+                for (topic, count) in miscounts {
+                    self.count(Culprit::Topic(topic), count);
+                }
+            }
             Kind::VariantName { topic, name, theme } => self.variant_name(topic, name, theme),
-            Kind::TopicOccurrence { topic, occurrence } => self.topic_occurrence(topic, occurrence),
-            Kind::TopicRole {
-                topic,
-                association,
-                role,
-            } => self.topic_role(topic, association, role),
             Kind::Scope {
                 statement,
                 theme_type,
             } => self.scope(statement, theme_type),
-            Kind::ScopeRequired {
-                topic,
-                statement,
-                theme,
-            } => self.scope_required(topic, statement, theme),
             Kind::Reifier { statement, reifier } => self.reifier(statement, reifier),
             Kind::TopicReifies { topic, statement } => self.topic_reifies(topic, statement),
             Kind::AssociationRole { association, role } => self.association_role(association, role),
@@ -125,7 +124,7 @@ impl<'m> Check<'_, 'm> {
         if identity != Identity::ItemIdentifier {
             return;
         }
-        let roles = index.below(self.roles.get_or_init(|| index.roles_by_type()), r#type);
+        let roles = self.search.roles_of_type(r#type);
         for item in index.statements(r#type).chain(roles.map(Item::Role)) {
             let count = match item {
                 Item::Name(it) => it.item_identifiers().filter(matches).count(),
@@ -138,28 +137,24 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.6
-    fn topic_name(&mut self, topic_type: Topic<'m>, name_type: Topic<'m>) {
-        let index = self.index;
-        for topic in index.instances(topic_type) {
-            let names = names(index, topic, name_type);
-            let count = names
-                .inspect(|name| self.allowed.names[name.index()] = true)
-                .count();
-            // The public suite has a minimum on tm:subject that its schema's topics do not meet.
-            if count > 0 || !index.is_universal(topic_type) {
-                self.count(Culprit::Topic(topic), count);
-            }
-        }
-    }
-
     /// 7.7
     fn variant_name(&mut self, topic_type: Topic<'m>, name_type: Topic<'m>, theme: Topic<'m>) {
         let index = self.index;
-        for name in index
-            .instances(topic_type)
+        let names: Vec<_> = if self.constraint.cardinality.allows(0) {
+            self.search
+                .maybe_varied(topic_type, theme)
+                .into_iter()
+                .collect()
+        } else {
+            index
+                .instances(topic_type)
+                .into_iter()
+                .flat_map(Topic::names)
+                .collect()
+        };
+        for name in names
             .into_iter()
-            .flat_map(|topic| names(index, topic, name_type))
+            .filter(|name| index.is_subtype(name.r#type(), name_type))
         {
             let variants = name
                 .variants()
@@ -171,84 +166,23 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.8
-    fn topic_occurrence(&mut self, topic_type: Topic<'m>, occurrence_type: Topic<'m>) {
-        let index = self.index;
-        for topic in index.instances(topic_type) {
-            let occurrences = topic
-                .occurrences()
-                .filter(|it| index.is_subtype(it.r#type(), occurrence_type));
-            let count = occurrences
-                .inspect(|it| self.allowed.occurrences[it.index()] = true)
-                .count();
-            self.count(Culprit::Topic(topic), count);
-        }
-    }
-
-    /// 7.9. It starts from the associations, since a topic type tends to have many of these
-    /// constraints and an association type few.
-    fn topic_role(
-        &mut self,
-        topic_type: Topic<'m>,
-        association_type: Topic<'m>,
-        role_type: Topic<'m>,
-    ) {
-        let index = self.index;
-        let mut counts = IndexMap::<_, usize, RandomState>::default();
-        for role in index
-            .associations(association_type)
-            .flat_map(Association::roles)
-        {
-            if index.is_subtype(role.r#type(), role_type)
-                && index.is_instance(role.player(), topic_type)
-            {
-                self.allowed.players[role.index()] = true;
-                *counts.entry(role.player()).or_default() += 1;
-            }
-        }
-        if !self.constraint.cardinality.allows(0) {
-            for topic in index.instances(topic_type) {
-                counts.entry(topic).or_default();
-            }
-        }
-        for (topic, count) in counts {
-            self.count(Culprit::Topic(topic), count);
-        }
-    }
-
     /// 7.10
     fn scope(&mut self, statement_type: Topic<'m>, theme_type: Topic<'m>) {
         let index = self.index;
-        for statement in index.statements(statement_type) {
+        let statements: Vec<_> = if self.constraint.cardinality.allows(0) {
+            self.search
+                .maybe_scoped(statement_type, theme_type)
+                .into_iter()
+                .collect()
+        } else {
+            index.statements(statement_type).collect()
+        };
+        for statement in statements {
             let themes = themes(statement).filter(|&theme| index.is_instance(theme, theme_type));
             let count = themes
                 .inspect(|&theme| self.allowed.themes.extend([(statement, theme)]))
                 .count();
             self.count(Culprit::Statement(statement), count);
-        }
-    }
-
-    /// 7.11. A topic's statements are its names, its occurrences and the associations that it is in.
-    fn scope_required(
-        &mut self,
-        topic_type: Topic<'m>,
-        statement_type: Topic<'m>,
-        theme: Topic<'m>,
-    ) {
-        let index = self.index;
-        for topic in index.instances(topic_type) {
-            let statements: HashSet<_> = (topic.names().map(Item::Name))
-                .chain(topic.occurrences().map(Item::Occurrence))
-                .chain(
-                    topic
-                        .roles_played()
-                        .map(|role| Item::Association(role.parent())),
-                )
-                .filter(|&item| {
-                    is_of_type(index, item, statement_type) && themes(item).any(|it| it == theme)
-                })
-                .collect();
-            self.count(Culprit::Topic(topic), statements.len());
         }
     }
 
@@ -296,14 +230,15 @@ impl<'m> Check<'_, 'm> {
 
     /// 7.14
     fn association_role(&mut self, association_type: Topic<'m>, role_type: Topic<'m>) {
-        let index = self.index;
-        for association in index.associations(association_type) {
-            let roles = association
-                .roles()
-                .filter(|role| index.is_subtype(role.r#type(), role_type));
-            let count = roles
-                .inspect(|role| self.allowed.roles[role.index()] = true)
-                .count();
+        let mut counts = IndexMap::<_, usize, RandomState>::default();
+        if !self.constraint.cardinality.allows(0) {
+            counts.extend(self.index.associations(association_type).map(|it| (it, 0)));
+        }
+        for role in self.search.roles(association_type, role_type) {
+            self.allowed.roles[role.index()] = true;
+            *counts.entry(role.parent()).or_default() += 1;
+        }
+        for (association, count) in counts {
             self.count(Culprit::Statement(Item::Association(association)), count);
         }
     }
@@ -363,16 +298,6 @@ impl<'m> Check<'_, 'm> {
             labels: self.labels,
         });
     }
-}
-
-fn names<'m>(
-    index: &Index<'m>,
-    topic: Topic<'m>,
-    r#type: Topic<'m>,
-) -> impl Iterator<Item = Name<'m>> {
-    topic
-        .names()
-        .filter(move |name| index.is_subtype(name.r#type(), r#type))
 }
 
 fn values<'m>(index: &Index<'m>, r#type: Topic<'m>) -> impl Iterator<Item = (Item<'m>, &'m str)> {
