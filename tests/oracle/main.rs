@@ -189,3 +189,18 @@ fn missed_by<'a>(cases: impl Iterator<Item = &'a Case>) -> Vec<Fault> {
         .filter(|&fault| cases.iter().all(|case| case.passes_with(fault)))
         .collect()
 }
+
+/// An older document would earn these suites' rejections for an engine that refuses the new version.
+#[test]
+fn valid_cases_of_a_new_version_declare_it() {
+    for (suite, extension, version) in [("jtm11", "jtm", "\"1.1\""), ("xtm21", "xtm", "\"2.1\"")] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("in").join(suite);
+        for entry in std::fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            if path.extension().is_some_and(|it| it == extension) {
+                let text = std::fs::read_to_string(&path).unwrap();
+                assert!(text.contains(version), "{}", path.display());
+            }
+        }
+    }
+}
