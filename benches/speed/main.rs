@@ -147,8 +147,7 @@ impl Bench {
 
     /// All the time counts as overhead, the engine's own included, and only one case runs at a time.
     fn adapter(&self) -> Result<()> {
-        let engine =
-            format!("transport = 'json-lines'\ncommand = ['{CXTM}', 'serve', 'json-lines']\n");
+        let engine = "transport = 'json-lines'\ncommand = '{cxtm} serve json-lines'\n";
         fs::write(self.path("engine.toml"), engine)?;
         let cost = self.cost(
             &[
