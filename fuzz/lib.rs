@@ -3,7 +3,8 @@
 use cxtm::canon::Locator;
 use cxtm::syntax::{Limits, Reader, Syntax};
 
-/// No input may panic or hang, and leniency may only ever turn a rejection into a map.
+/// No input may make reading, validating or writing panic or hang, and leniency may only ever turn
+/// a rejection into a map.
 pub fn read(data: &[u8], syntax: Syntax) {
     let mut limits = Limits::default();
     // Reaching the usual limit would take most of the fuzzer's time.
@@ -14,6 +15,9 @@ pub fn read(data: &[u8], syntax: Syntax) {
         let reader = Reader::new().lenient(lenient).limits(limits);
         let parsed = reader.within("fuzz/corpus").read(data, &base, syntax);
         let parsed = parsed.map_err(|error| error.to_string())?;
+        if !lenient {
+            let _ = cxtm::tmcl::validate(&parsed.map, &base);
+        }
         Ok::<_, String>(
             parsed
                 .map

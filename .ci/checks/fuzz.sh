@@ -3,5 +3,5 @@
 set -euo pipefail
 
 command -v cargo-fuzz >/dev/null || cargo install --locked --debug cargo-fuzz
-export FUZZ_SECONDS=5
+export FUZZ_SECONDS=5 FUZZ_SEED=1
 fuzz/run.sh

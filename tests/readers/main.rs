@@ -3,5 +3,6 @@
 mod bad_input;
 mod command;
 mod files;
+mod fuzzed;
 mod messages;
 mod support;

@@ -50,15 +50,9 @@ struct Parser<'p, 'a> {
 }
 
 fn declared_encoding(head: &str) -> Option<String> {
-    let name = Lexer::new(head.strip_prefix('@')?, Position::default())
-        .next()
-        .ok()?;
-    Some(
-        name.value()
-            .ok()
-            .filter(|_| name.kind == Kind::String)?
-            .into_owned(),
-    )
+    let mut lexer = Lexer::new(head.strip_prefix('@')?, Position::default());
+    let name = lexer.next().ok().filter(|name| name.kind == Kind::String)?;
+    name.value().ok().map(String::from)
 }
 
 fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
