@@ -12,20 +12,17 @@ pub use canon;
 #[doc(hidden)]
 pub mod cli;
 pub mod harness;
-pub mod syntax;
-pub mod tmcl;
+pub use models::topic_maps::{syntax, tmcl};
 
 mod audit;
+mod base;
 mod doctor;
 mod engine;
-mod explain;
-mod files;
-mod generate;
 mod model;
+mod models;
 mod record;
 mod report;
 mod run;
 mod shrink;
 mod suite;
-mod text;
-mod value;
+mod xml;

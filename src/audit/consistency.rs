@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 
 use super::rows::{self, Circumstances};
 use super::{Findings, case_of};
+use crate::base::text::counted;
 use crate::record::{self, Canonicalizer, Kind, Outcome, Record, Row, Run};
 use crate::run::{describe_case, describe_suite, dodge};
 use crate::suite::{Kit, Pattern, Selection, Shard, Suite};
-use crate::text::counted;
 
 /// Checks all that can be checked without the engine.
 pub(crate) fn check(claim: &Record, kit: &Kit) -> Result<Findings> {

@@ -8,13 +8,13 @@ use anyhow::{Result, bail, ensure};
 use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
+use crate::base::byte_diff::byte_diff;
+use crate::base::text::{counted, one_line, printable};
 use crate::engine::{self, Answer, Output, Response, interrupt};
-use crate::explain::byte_diff;
 use crate::model::Model;
 use crate::run::schedule::{self, Job};
 use crate::run::{self, Expectation};
 use crate::suite::{Case, Kit, Selection, Suite};
-use crate::text::{counted, one_line, printable};
 
 #[derive(Debug, clap::Args)]
 #[command(

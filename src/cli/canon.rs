@@ -7,7 +7,8 @@ use anyhow::{Context, bail};
 
 use super::Status;
 use super::input::{self, InputOptions};
-use crate::{files, value};
+use crate::base::files;
+use crate::models::value;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

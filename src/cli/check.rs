@@ -10,12 +10,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::{RootOption, SelectionOptions};
+use crate::base::text::{counted, one_line};
 use crate::engine::Config;
+use crate::record::Conclusion;
 use crate::record::{Record, Row};
 use crate::report::Reports;
-use crate::run::{Conclusion, Console, KnownFailures, Plan, Verbosity};
+use crate::report::{Console, Verbosity};
+use crate::run::{KnownFailures, Plan};
 use crate::suite::{Pattern, Selection, Shard};
-use crate::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

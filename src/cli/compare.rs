@@ -8,8 +8,8 @@ use anyhow::ensure;
 use super::Status;
 use super::report::load;
 use crate::audit::{Change, Changes};
+use crate::base::text::{counted, one_line};
 use crate::record::Row;
-use crate::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
 #[command(

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 
 use super::Status;
 use super::input::{self, InputOptions};
-use crate::files;
+use crate::base::files;
 use crate::syntax::{Syntax, write};
 
 #[derive(Debug, clap::Args)]

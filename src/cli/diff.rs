@@ -7,9 +7,9 @@ use anyhow::ensure;
 
 use super::Status;
 use super::input::{self, InputOptions};
+use crate::base::text::{counted, one_line};
+use crate::models::{topic_maps::explain, value};
 use crate::syntax::{Diagnostic, Syntax, cxtm};
-use crate::text::{counted, one_line};
-use crate::{explain, value};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -104,7 +104,7 @@ fn compare_values(args: &Args, paths: [&Path; 2]) -> anyhow::Result<Status> {
         write!(
             out,
             "{}",
-            explain::labelled_diff([&a, &b], right.as_bytes(), wrong.as_bytes())
+            crate::base::byte_diff::labelled_diff([&a, &b], right.as_bytes(), wrong.as_bytes())
         )?;
     } else {
         for line in value::differences(&expected, &found) {
@@ -126,7 +126,11 @@ fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Opt
     }
     let byte_diff = || {
         let names = [expected.name.as_str(), found.name.as_str()];
-        explain::labelled_diff(names, expected.text.as_bytes(), found.text.as_bytes())
+        crate::base::byte_diff::labelled_diff(
+            names,
+            expected.text.as_bytes(),
+            found.text.as_bytes(),
+        )
     };
     if args.bytes {
         return Ok(Some(byte_diff()));

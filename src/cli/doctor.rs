@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::RootOption;
+use crate::base::text::{one_line, printable};
 use crate::doctor::{self, Finding, Trial};
 use crate::engine::{self, Config, Description, Unavailable, interrupt};
-use crate::text::{one_line, printable};
 
 /// The most lines shown from each end of a log.
 const LOG_LINES: usize = 6;

@@ -11,10 +11,11 @@ use walkdir::WalkDir;
 
 use super::Status;
 use super::selection::RootOption;
+use crate::base::files;
+use crate::base::text::{counted, one_line};
+use crate::report;
 use crate::run::{describe_case, describe_suite};
 use crate::suite::{Suite, TAGS};
-use crate::text::{counted, one_line};
-use crate::{files, report};
 
 type Files = BTreeMap<PathBuf, Cow<'static, [u8]>>;
 

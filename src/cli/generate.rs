@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 
 use super::{Status, input};
-use crate::generate::{self, Generator};
-use crate::text::{counted, one_line};
+use crate::base::text::{counted, one_line};
+use crate::models::topic_maps::generate::{self, Generator};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -26,7 +26,7 @@ pub(super) struct InputOptions {
     max_size: u64,
     /// Refuse nesting deeper than this: elements, embedded topics, template calls, includes
     #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().depth, help_heading = "Limits",
-          value_parser = clap::value_parser!(u32).range(1..=i64::from(syntax::DEEPEST)))]
+          value_parser = clap::value_parser!(u32).range(1..=i64::from(crate::base::limits::DEEPEST)))]
     max_depth: u32,
     /// Refuse gzip data, entities or templates that grow by more than this
     #[arg(long, value_name = "FACTOR", default_value_t = Limits::default().expansion, help_heading = "Limits")]

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::Status;
 use super::selection::RootOption;
-use crate::text::{counted, one_line};
+use crate::base::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 
 use super::Status;
 use super::selection::{RootOption, SelectionOptions};
-use crate::run::table;
+use crate::base::text::one_line;
+use crate::report::table;
 use crate::suite::{Case, Kind, Selected, Selection};
-use crate::text::one_line;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -27,8 +27,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::base::text;
 use crate::syntax::ReadError;
-use crate::text;
 
 /// A conformance kit for Topic Maps and other formats.
 #[derive(Debug, Parser)]

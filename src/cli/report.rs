@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::Status;
+use crate::base::text::counted;
 use crate::record::Record;
 use crate::report::Reports;
 use crate::syntax::{Diagnostic, ReadError, Reason};
-use crate::text::counted;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail};
 
 use super::Status;
 use super::selection::RootOption;
+use crate::base::text::{one_line, printable};
 use crate::suite::{Case, Kit, Pattern, Selection, Suite, file_name};
-use crate::text::{one_line, printable};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

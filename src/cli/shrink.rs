@@ -7,8 +7,9 @@ use anyhow::{Context, ensure};
 
 use super::engine_options::EngineOptions;
 use super::{Status, input, warn};
+use crate::base::{files, text};
+use crate::engine;
 use crate::shrink::{self, Input, Shrunk};
-use crate::{engine, files, text};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::Status;
 use super::input::{self, InputOptions};
-use crate::text;
+use crate::base::text;
 use crate::tmcl::{self, Finding, Validation, Verdict};
 
 #[derive(Debug, clap::Args)]

@@ -10,8 +10,8 @@ use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::RootOption;
 use crate::audit::{self, Findings};
+use crate::base::text::{counted, one_line};
 use crate::record::{Record, Totals};
-use crate::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
 #[command(

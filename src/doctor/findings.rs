@@ -4,8 +4,8 @@
 //! is left to `check`, as the engine's own.
 
 use super::Trial;
+use crate::base::byte_diff::byte_summary;
 use crate::engine::{Description, Emits, Output, Response, Task, Transport};
-use crate::explain::byte_summary;
 use crate::model::VIOLATION;
 
 /// A mistake in the wiring.

@@ -12,9 +12,9 @@ use super::staging;
 use super::{
     Answer, Config, Description, Emits, Engine, Output, Question, Rejection, Response, Task,
 };
+use crate::models::value;
 use crate::syntax::{Parsed, ReadError, Reader, Syntax, write};
 use crate::tmcl::{self, Verdict};
-use crate::value;
 
 const TMCL: &str = "tmcl";
 const JSON: &str = "json";

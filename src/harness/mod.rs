@@ -41,11 +41,13 @@ use anyhow::Context;
 pub use crate::record::Outcome;
 pub use engine::{Emits, Engine, Failure, Input, Response};
 
+use crate::base::text::one_line;
+use crate::record::Conclusion;
 use crate::record::Record;
 use crate::report::Reports;
-use crate::run::{Conclusion, Console, KnownFailures, Plan, Verbosity};
+use crate::report::{Console, Verbosity};
+use crate::run::{KnownFailures, Plan};
 use crate::suite::{Kit, Pattern, Selection};
-use crate::text::one_line;
 
 /// Which cases to run, and what to do with the results. The methods are the options of
 /// `cxtm check`, and those that add to a list can be called again.

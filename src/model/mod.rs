@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::engine::Output;
-use crate::explain::{self, Explanation};
+use crate::models::topic_maps::explain::{self, Explanation};
+use crate::models::value::{self, Comparison};
 use crate::syntax::cxtm;
-use crate::value::{self, Comparison};
 
 /// The check that refuses a map which breaks its TMCL schema.
 pub(crate) const VIOLATION: &str = "violation";

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Canonicalizer, Engine, Outcome, Record, Row, Run, Suite};
-use crate::text::counted;
+use crate::base::text::counted;
 
 impl Record {
     /// What the record leaves out or excuses, a sentence each.

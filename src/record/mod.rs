@@ -5,7 +5,7 @@
 //! they do not know, so members can be added within a version.
 
 mod caveats;
-mod digest;
+mod conclusion;
 mod join;
 mod load;
 mod row;
@@ -15,7 +15,8 @@ mod totals;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use digest::Digest;
+pub(crate) use crate::base::Digest;
+pub(crate) use conclusion::Conclusion;
 pub use row::Outcome;
 pub(crate) use row::{Digests, Kind, Response, Row};
 pub(crate) use setting::{Agent, Canonicalizer, Engine, Filters, Kit, Run, Shard, Suite};

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use askama::Template;
 
+use crate::base::text;
 use crate::record::{Outcome, Record};
-use crate::text;
 
 #[derive(Template)]
 #[template(path = "badge.svg", escape = "html")]

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use crate::base::text;
 use crate::record::{Digest, Record, Row};
-use crate::text;
 
 type Column = (&'static str, fn(&Row) -> String);
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 
 use super::{FORMATS, Format};
-use crate::files;
+use crate::base::files;
 use crate::record::Record;
 
 /// The reports that a command was asked for.

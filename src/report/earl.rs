@@ -6,8 +6,8 @@ use std::io::Write;
 use oxrdf::{Literal, NamedNode, NamedOrBlankNode};
 
 use super::rdf::{self, Graph, term};
+use crate::base::text::{self, counted};
 use crate::record::{Agent, Engine, Outcome, Record, Row, Suite, Totals};
-use crate::text::{self, counted};
 
 /// An assertion per criterion, in the vocabularies that EARL itself uses.
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {

@@ -9,8 +9,8 @@ use sha2::{Digest as _, Sha256};
 
 use super::causes::{Cause, causes};
 use super::matrix::{self, Line};
+use crate::base::text;
 use crate::record::{Engine, Outcome, Record, Row, Totals};
-use crate::text;
 
 const STYLE: &str = include_str!("../../templates/report.css");
 const SCRIPT: &str = include_str!("../../templates/report.js");

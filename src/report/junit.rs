@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
+use crate::base::text;
 use crate::record::{Outcome, Record, Row};
-use crate::text;
 
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut report = Report::new("cxtm");

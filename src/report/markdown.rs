@@ -5,8 +5,8 @@
 use std::io::Write;
 
 use super::{causes, matrix};
+use crate::base::text::{self, counted};
 use crate::record::{Outcome, Record, Row, Totals};
-use crate::text::{self, counted};
 
 /// Under the 65,536 characters of a GitHub comment; a job summary may have 1 MiB.
 const MOST_BYTES: usize = 60_000;

@@ -2,6 +2,7 @@
 
 mod badge;
 mod causes;
+mod console;
 mod csv;
 mod destination;
 mod earl;
@@ -12,10 +13,13 @@ mod manifest;
 mod markdown;
 mod matrix;
 mod rdf;
+mod summary;
+pub(crate) mod table;
 
 use std::io::Write;
 
-pub(crate) use causes::causes;
+use causes::causes;
+pub(crate) use console::{Console, Verbosity};
 pub(crate) use destination::Reports;
 pub(crate) use manifest::manifest;
 

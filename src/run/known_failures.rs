@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::base::files;
 use crate::engine::Config;
-use crate::files;
 use crate::record::{Outcome, Record, Row};
 use crate::suite::{self, Kit, Pattern};
 

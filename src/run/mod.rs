@@ -1,12 +1,9 @@
 //! Scheduling and verdicts: from selected cases and engines to a run record.
 
-mod console;
 mod describe;
 mod known_failures;
 mod probe;
 pub(crate) mod schedule;
-mod summary;
-pub(crate) mod table;
 mod trial;
 mod verdict;
 
@@ -17,16 +14,15 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use jiff::Timestamp;
 
-pub(crate) use console::{Console, Verbosity};
 pub(crate) use describe::{describe_case, describe_suite};
 pub(crate) use known_failures::KnownFailures;
 pub(crate) use trial::judge;
 pub(crate) use verdict::{Expectation, Verdict, verdict};
 
+use crate::base::text::counted;
 use crate::engine::{self, Answer, Config, Description, Engine, Response, Unavailable, interrupt};
 use crate::record::{self, Outcome, Record, Row, Run};
 use crate::suite::{Case, Kit, Selected, Selection, Suite};
-use crate::text::counted;
 use schedule::Job;
 
 /// The cases that engines are to be asked about.
@@ -39,16 +35,6 @@ pub(crate) struct Plan<'a> {
     pub jobs: Option<NonZeroUsize>,
     /// Advances with every case; hidden by default.
     pub progress: ProgressBar,
-}
-
-/// What a run comes to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Conclusion {
-    Passed,
-    /// A case that is not excused failed or cannot be told, or the run has an error.
-    Failed,
-    NothingTested,
-    Interrupted,
 }
 
 /// One engine's share of a record.
@@ -137,7 +123,7 @@ impl<'a> Plan<'a> {
 
     fn share(&self, config: &Config) -> Share {
         self.progress
-            .set_message(crate::text::one_line(config.name()).into_owned());
+            .set_message(crate::base::text::one_line(config.name()).into_owned());
         let started = match interrupt::requested() {
             true => Err(Unavailable(String::new())),
             false => engine::start(config),
@@ -232,26 +218,6 @@ impl<'a> Plan<'a> {
         self.selection
             .skip(case)
             .map(|pattern| format!("skipped by --skip {pattern}"))
-    }
-}
-
-impl Conclusion {
-    pub(crate) fn of(record: &Record) -> Self {
-        let has_errors = record.runs.iter().any(|run| !run.errors.is_empty());
-        if record.runs.iter().any(|run| run.interrupted) {
-            Self::Interrupted
-        } else if record.totals.untested == record.totals.cases {
-            Self::NothingTested
-        } else if has_errors
-            || record
-                .cases
-                .iter()
-                .any(|row| row.is_problem() && !row.is_excused())
-        {
-            Self::Failed
-        } else {
-            Self::Passed
-        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one function that turns an expectation and a response into a verdict.
 
+use crate::base::byte_diff::{byte_diff, byte_summary};
 use crate::engine::{Output, RefusedStep, Rejection, Response};
-use crate::explain::{byte_diff, byte_summary};
 use crate::model::{Compared, Model};
 use crate::record::Outcome;
 

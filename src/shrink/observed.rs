@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::base::text;
 use crate::engine::{Answer, Output, Rejection, Response, Task};
-use crate::{explain, text, value};
+use crate::models::{topic_maps::explain, value};
 
 pub(super) struct Observed {
     pub expected: Expected,
@@ -143,7 +144,9 @@ fn difference(task: Task, expected: &[u8], found: &[u8]) -> String {
         Task::Value => value::explain(expected, found).map(|lines| lines.join("\n")),
         _ => explain::topic_maps(expected, found).map(|explanation| explanation.detail),
     };
-    explained.unwrap_or_else(|| explain::labelled_diff(["reference", "engine"], expected, found))
+    explained.unwrap_or_else(|| {
+        crate::base::byte_diff::labelled_diff(["reference", "engine"], expected, found)
+    })
 }
 
 pub(super) fn in_words(response: &Response) -> String {

@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
+use crate::base::files;
 use crate::engine::{NameIndex, Neighbours};
-use crate::files;
 use crate::record::Digest;
 use crate::syntax::Limits;
 

@@ -1,0 +1,69 @@
+//! The characters of names and white space, on which XML and CTM agree. Colons are not included.
+
+pub(crate) const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+
+pub(crate) fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
+}
+
+pub(crate) fn is_name_start(c: char) -> bool {
+    matches!(c,
+        'A'..='Z' | 'a'..='z' | '_' | '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}'
+        | '\u{F8}'..='\u{2FF}' | '\u{370}'..='\u{37D}' | '\u{37F}'..='\u{1FFF}'
+        | '\u{200C}'..='\u{200D}' | '\u{2070}'..='\u{218F}' | '\u{2C00}'..='\u{2FEF}'
+        | '\u{3001}'..='\u{D7FF}' | '\u{F900}'..='\u{FDCF}' | '\u{FDF0}'..='\u{FFFD}'
+        | '\u{10000}'..='\u{EFFFF}')
+}
+
+pub(crate) fn is_name_char(c: char) -> bool {
+    is_name_start(c)
+        || matches!(c,
+            '0'..='9' | '-' | '.' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}'..='\u{2040}')
+}
+
+/// The length in bytes of the name that `text` starts with, or 0.
+#[inline]
+pub(crate) fn name_length(text: &str) -> usize {
+    let is_ascii_start = matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
+    match is_ascii_start || text.starts_with(is_name_start) {
+        true => name_chars_length(text),
+        false => 0,
+    }
+}
+
+/// The length in bytes of the name characters that `text` starts with.
+#[inline]
+pub(crate) fn name_chars_length(text: &str) -> usize {
+    let length = ascii_name_chars_length(text);
+    if text.as_bytes().get(length).is_none_or(u8::is_ascii) {
+        return length;
+    }
+    text.find(|c| !is_name_char(c)).unwrap_or(text.len())
+}
+
+#[inline]
+pub(crate) fn ascii_name_chars_length(text: &str) -> usize {
+    static IS_NAME_CHAR: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
+            byte += 1;
+        }
+        table
+    };
+    let end = text.bytes().position(|byte| !IS_NAME_CHAR[byte as usize]);
+    end.unwrap_or(text.len())
+}
+
+/// The prefix and the local part of a name that is known to have both. It is too short for
+/// `split_once` to pay.
+#[inline]
+pub(crate) fn split_prefix(name: &str) -> (&str, &str) {
+    let colon = name.bytes().position(|byte| byte == b':').unwrap_or(0);
+    (&name[..colon], &name[colon + 1..])
+}
+
+pub(crate) fn is_name(text: &str) -> bool {
+    !text.is_empty() && name_length(text) == text.len()
+}

@@ -1,0 +1,137 @@
+//! How readers fail. A fault holds only a number for its place; it becomes a [`ReadError`], with a
+//! file, a line and an excerpt, once reading has stopped.
+
+use super::{Diagnostic, ReadError, Reason};
+
+pub(crate) type Result<T> = std::result::Result<T, Fault>;
+
+/// A byte in one of the documents being read. It fits the builder's origins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Position(pub(crate) u64);
+
+/// The text of one of the documents being read.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) start: Position,
+}
+
+/// Boxed, since every function of every reader returns it.
+#[derive(Debug)]
+pub(crate) struct Fault(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: FaultKind,
+    at: Position,
+    message: String,
+    help: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum FaultKind {
+    Rejected(Reason),
+    Unreadable,
+    Limit,
+}
+
+const OFFSET_BITS: u32 = 40;
+
+impl Position {
+    /// The start of a document. Zero is kept for no place at all.
+    pub(crate) fn start_of(document: usize) -> Self {
+        Self((document as u64 + 1) << OFFSET_BITS)
+    }
+
+    pub(crate) fn plus(self, offset: usize) -> Self {
+        Self(self.0 + offset as u64)
+    }
+
+    /// The number of the document and the offset in it.
+    pub(crate) fn split(self) -> Option<(usize, usize)> {
+        let document = (self.0 >> OFFSET_BITS).checked_sub(1)?;
+        Some((document as usize, (self.0 % (1 << OFFSET_BITS)) as usize))
+    }
+
+    pub(crate) fn encoding(self, message: impl Into<String>) -> Fault {
+        self.fault(FaultKind::Rejected(Reason::Encoding), message.into())
+    }
+
+    pub(crate) fn syntax(self, message: impl Into<String>) -> Fault {
+        self.fault(FaultKind::Rejected(Reason::Syntax), message.into())
+    }
+
+    pub(crate) fn reference(self, message: impl Into<String>) -> Fault {
+        self.fault(FaultKind::Rejected(Reason::Reference), message.into())
+    }
+
+    /// Something is named here that may be valid, but that we cannot or will not read.
+    pub(crate) fn unreadable(self, message: impl Into<String>) -> Fault {
+        self.fault(FaultKind::Unreadable, message.into())
+    }
+
+    pub(crate) fn limit(self, message: impl Into<String>) -> Fault {
+        self.fault(FaultKind::Limit, message.into())
+    }
+
+    pub(crate) fn rejected(self, reason: Reason, message: String) -> Fault {
+        self.fault(FaultKind::Rejected(reason), message)
+    }
+
+    #[cold]
+    fn fault(self, kind: FaultKind, message: String) -> Fault {
+        Fault(Box::new(Details {
+            kind,
+            at: self,
+            message,
+            help: None,
+        }))
+    }
+}
+
+impl Source<'_> {
+    pub(crate) fn at(&self, offset: usize) -> Position {
+        self.start.plus(offset)
+    }
+
+    /// The position of `part`, which is a slice of the text.
+    pub(crate) fn position_of(&self, part: &str) -> Position {
+        self.at(part.as_ptr().addr() - self.text.as_ptr().addr())
+    }
+}
+
+impl Fault {
+    pub(crate) fn with_help(mut self, help: &'static str) -> Self {
+        self.0.help = Some(help);
+        self
+    }
+
+    /// `place` makes the diagnostic for a message at a position.
+    pub(crate) fn into_error(self, place: impl Fn(Position, String) -> Diagnostic) -> ReadError {
+        let mut diagnostic = place(self.0.at, self.0.message);
+        if let Some(help) = self.0.help {
+            diagnostic = diagnostic.with_help(help);
+        }
+        match self.0.kind {
+            FaultKind::Rejected(reason) => ReadError::Rejected { reason, diagnostic },
+            FaultKind::Unreadable => ReadError::Unreadable(diagnostic),
+            FaultKind::Limit => ReadError::Limit(diagnostic),
+        }
+    }
+}
+
+/// "a", "a or b", "a, b or c".
+pub(crate) fn alternatives(choices: &[String]) -> String {
+    match choices {
+        [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => choices.concat(),
+    }
+}
+
+/// The start of `text`, quoted for a message.
+pub(crate) fn quoted(text: &str) -> String {
+    let shown = &text[..text.floor_char_boundary(60)];
+    let shown = shown.split(['\r', '\n']).next().unwrap_or(shown);
+    let more = if shown.len() < text.len() { "…" } else { "" };
+    format!("`{shown}{more}`")
+}

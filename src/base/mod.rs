@@ -1,0 +1,16 @@
+//! What every other module may use: files, text, diagnostics, digests and limits.
+
+pub(crate) mod ahead;
+pub(crate) mod byte_diff;
+pub(crate) mod chars;
+pub(crate) mod decode;
+mod diagnostic;
+mod digest;
+pub(crate) mod fault;
+pub(crate) mod files;
+pub(crate) mod limits;
+pub(crate) mod text;
+
+pub use diagnostic::{Diagnostic, ReadError, Reason};
+pub(crate) use digest::Digest;
+pub use limits::Limits;

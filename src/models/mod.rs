@@ -1,0 +1,4 @@
+//! The models.
+
+pub(crate) mod topic_maps;
+pub(crate) mod value;

@@ -1,0 +1,273 @@
+//! The tokens of CTM.
+
+use std::borrow::Cow;
+
+use super::literal;
+use crate::base::chars::{is_space, name_chars_length, name_length};
+use crate::base::fault::{Fault, Position, Result, quoted};
+use crate::syntax::document::{Departure, Document};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub(super) kind: Kind,
+    /// All of it, with any quotes, brackets or sigil.
+    pub(super) text: &'a str,
+    pub(super) at: Position,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Name,
+    QName,
+    Variable,
+    Wildcard,
+    NamedWildcard,
+    BareIri,
+    WrappedIri,
+    String,
+    Integer,
+    Decimal,
+    Date,
+    DateTime,
+    /// `def`, `end`, `isa` or `ako`.
+    Keyword,
+    Directive,
+    /// One character of punctuation.
+    Mark(u8),
+    /// `^^`
+    Datatype,
+    End,
+}
+
+pub(super) struct Lexer<'a> {
+    text: &'a str,
+    start: Position,
+    offset: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(text: &'a str, start: Position) -> Self {
+        Self {
+            text,
+            start,
+            offset: 0,
+        }
+    }
+
+    pub(super) fn next(&mut self) -> Result<Token<'a>> {
+        self.skip_space_and_comments()?;
+        let (rest, at) = (&self.text[self.offset..], self.start.plus(self.offset));
+        let named = |kind| match identifier_length(&rest[1..]) {
+            0 => None,
+            length => Some((kind, 1 + length)),
+        };
+        let (kind, length) = match rest.as_bytes() {
+            [] => (Kind::End, 0),
+            [b'"', ..] => (Kind::String, string_length(rest, at)?),
+            [b'<', ..] => (Kind::WrappedIri, wrapped_iri_length(rest, at)?),
+            [b'0'..=b'9', ..]
+            | [b'+' | b'-' | b'.', b'0'..=b'9', ..]
+            | [b'+' | b'-', b'.', b'0'..=b'9', ..] => literal::number_or_date(rest, at)?,
+            [b'^', b'^', ..] => (Kind::Datatype, 2),
+            [b'?', ..] => named(Kind::NamedWildcard).unwrap_or((Kind::Wildcard, 1)),
+            [b'$', ..] => named(Kind::Variable).ok_or_else(|| unexpected(rest, at))?,
+            [b'%', ..] => named(Kind::Directive).ok_or_else(|| unexpected(rest, at))?,
+            [
+                mark @ (b'.' | b';' | b',' | b':' | b'(' | b')' | b'[' | b']' | b'@' | b'~' | b'-'
+                | b'=' | b'^' | b'*'),
+                ..,
+            ] => (Kind::Mark(*mark), 1),
+            _ => word(rest).ok_or_else(|| unexpected(rest, at))?,
+        };
+        self.offset += length;
+        Ok(Token {
+            kind,
+            text: &rest[..length],
+            at,
+        })
+    }
+
+    fn skip_space_and_comments(&mut self) -> Result<()> {
+        loop {
+            self.offset += match &self.text.as_bytes()[self.offset..] {
+                [byte, ..] if is_space(*byte) => 1,
+                rest @ [b'#', b'(', ..] => block_comment_length(rest).ok_or_else(|| {
+                    let at = self.start.plus(self.offset);
+                    at.syntax("this comment is never closed: expected `)#`")
+                })?,
+                rest @ [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+                _ => return Ok(()),
+            };
+        }
+    }
+}
+
+fn block_comment_length(text: &[u8]) -> Option<usize> {
+    let (mut depth, mut length) = (0_usize, 0);
+    loop {
+        match text.get(length..length + 2)? {
+            b"#(" => (depth, length) = (depth + 1, length + 2),
+            b")#" if depth == 1 => return Some(length + 2),
+            b")#" => (depth, length) = (depth - 1, length + 2),
+            _ => length += 1,
+        }
+    }
+}
+
+/// An identifier cannot end in a dot, which would close the block instead.
+#[inline]
+fn identifier_length(text: &str) -> usize {
+    text[..name_length(text)].trim_end_matches('.').len()
+}
+
+/// A name, keyword, qualified name or bare IRI.
+fn word(text: &str) -> Option<(Kind, usize)> {
+    let length = Some(identifier_length(text)).filter(|&length| length > 0)?;
+    let (name, rest) = text.split_at(length);
+    if matches!(rest.as_bytes(), [b':', b'/', ..] | [b'+' | b'.', ..])
+        && let Some(length) = bare_iri_length(text)
+    {
+        return Some((Kind::BareIri, length));
+    }
+    let local = match rest.strip_prefix(':') {
+        Some(local) if local.starts_with(|c: char| c.is_ascii_digit()) => {
+            let local = &local[..name_chars_length(local)];
+            local.find('.').unwrap_or(local.len())
+        }
+        Some(local) => identifier_length(local),
+        None => 0,
+    };
+    Some(match name {
+        _ if local > 0 => (Kind::QName, length + 1 + local),
+        "def" | "end" | "isa" | "ako" => (Kind::Keyword, length),
+        _ => (Kind::Name, length),
+    })
+}
+
+fn bare_iri_length(text: &str) -> Option<usize> {
+    let is_scheme = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
+    let scheme = text.bytes().position(|byte| !is_scheme(byte))?;
+    if !text.as_bytes()[0].is_ascii_alphabetic() || !text[scheme..].starts_with("://") {
+        return None;
+    }
+    let is_end = |byte| is_space(byte) || matches!(byte, b'(' | b')' | b']');
+    let end = text.bytes().position(is_end).unwrap_or(text.len());
+    Some(text[..end].trim_end_matches(['.', ';']).len())
+}
+
+/// A space is left for the parser to judge, since it may be tolerated.
+fn wrapped_iri_length(text: &str, at: Position) -> Result<usize> {
+    let is_end = |byte| {
+        matches!(
+            byte,
+            b'>' | b'<' | b'"' | b'{' | b'}' | b'`' | b'\\' | ..0x20
+        )
+    };
+    let end = text.bytes().skip(1).position(is_end).map(|end| end + 1);
+    match end.map(|end| (end, text.as_bytes()[end])) {
+        Some((1, b'>')) => Err(at.syntax("an IRI between `<` and `>` cannot be empty")),
+        Some((end, b'>')) => Ok(end + 1),
+        None | Some((_, b'\r' | b'\n')) => Err(at.syntax("this IRI is never closed: expected `>`")),
+        Some((end, byte)) => Err(at.plus(end).syntax(format!(
+            "an IRI cannot hold {:?}: expected `>`",
+            char::from(byte)
+        ))),
+    }
+}
+
+fn quotes_of(string: &str) -> &'static str {
+    if string.starts_with(r#"""""#) {
+        r#"""""#
+    } else {
+        "\""
+    }
+}
+
+fn string_length(text: &str, at: Position) -> Result<usize> {
+    let (quotes, bytes) = (quotes_of(text), text.as_bytes());
+    let mut length = quotes.len();
+    while let Some(found) = bytes
+        .get(length..)
+        .and_then(|rest| memchr::memchr2(b'"', b'\\', rest))
+    {
+        length += found;
+        if bytes[length..].starts_with(quotes.as_bytes()) {
+            return Ok(length + quotes.len());
+        }
+        length += if bytes[length] == b'\\' { 2 } else { 1 };
+    }
+    Err(at.syntax(format!("this string is never closed: expected `{quotes}`")))
+}
+
+impl<'a> Token<'a> {
+    /// What is between the quotes of a string.
+    pub(super) fn unquoted(&self) -> &'a str {
+        let quotes = quotes_of(self.text).len();
+        &self.text[quotes..self.text.len() - quotes]
+    }
+
+    /// The value of a string.
+    pub(super) fn unescaped(&self, document: &Document<'_>) -> Result<Cow<'a, str>> {
+        let mut rest = self.unquoted();
+        if memchr::memchr(b'\\', rest.as_bytes()).is_none() {
+            return Ok(Cow::Borrowed(rest));
+        }
+        let mut value = String::with_capacity(rest.len());
+        while let Some((before, escape)) = rest.split_once('\\') {
+            value.push_str(before);
+            let at = document.position_of(&rest[before.len()..]);
+            let (c, length) = match escape.as_bytes().first() {
+                Some(b'\\') => ('\\', 1),
+                Some(b'"') => ('"', 1),
+                Some(b'n') => ('\n', 1),
+                Some(b'r') => ('\r', 1),
+                Some(b't') => ('\t', 1),
+                Some(b'u') => (code_point(escape, 4, at)?, 5),
+                Some(b'U') => (code_point(escape, 6, at)?, 7),
+                _ => {
+                    let message = r#"expected one of `\ " n r t u U` after `\` in a string"#;
+                    document.tolerate(Departure::UnknownEscape, at, message)?;
+                    ('\\', 0)
+                }
+            };
+            value.push(c);
+            rest = &escape[length..];
+        }
+        Ok(Cow::Owned(value + rest))
+    }
+
+    /// What a message calls it.
+    pub(super) fn describe(&self) -> String {
+        match self.kind {
+            Kind::End => "the end of the document".to_owned(),
+            Kind::Keyword => format!("the keyword `{}`", self.text),
+            _ => quoted(self.text),
+        }
+    }
+}
+
+fn code_point(escape: &str, digits: usize, at: Position) -> Result<char> {
+    let hex = escape.get(1..=digits);
+    let hex = hex.filter(|hex| hex.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let number = hex
+        .and_then(|hex| u32::from_str_radix(hex, 16).ok())
+        .ok_or_else(|| {
+            let letter = &escape[..1];
+            at.syntax(format!(
+                "expected {digits} hexadecimal digits after `\\{letter}`"
+            ))
+        })?;
+    char::from_u32(number).ok_or_else(|| at.syntax(format!("U+{number:04X} is not a character")))
+}
+
+#[cold]
+fn unexpected(text: &str, at: Position) -> Fault {
+    let c = text.chars().next().unwrap_or_default();
+    match c {
+        '$' | '%' => at.syntax(format!("expected a name after `{c}`")),
+        _ => at.syntax(format!(
+            "no token starts with {c:?} (U+{:04X})",
+            u32::from(c)
+        )),
+    }
+}

@@ -1,0 +1,248 @@
+//! The JSON layer: serde_json, with positions in the document and arrays read an element at a time.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::fmt;
+use std::marker::PhantomData;
+
+use foldhash::HashSet;
+use serde::de::value::{MapAccessDeserializer, MapDeserializer};
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use crate::base::ahead::for_each_ahead;
+use crate::base::chars::SPACE;
+use crate::base::fault::{Fault, Position, Result, quoted};
+use crate::syntax::Limits;
+use crate::syntax::document::Document;
+
+pub(super) type Raw<'a> = &'a RawValue;
+
+/// A struct that must be written as an object: serde alone would also take an array.
+pub(super) struct Object<T>(pub(super) T);
+
+/// The members of an object, which may have any names but not the same twice.
+pub(super) struct Members<'a> {
+    document: &'a Document<'a>,
+    pub(super) at: Position,
+    pub(super) list: Vec<Member<'a>>,
+}
+
+pub(super) struct Member<'a> {
+    pub(super) at: Position,
+    pub(super) name: Cow<'a, str>,
+    pub(super) value: Raw<'a>,
+}
+
+impl<'a> Members<'a> {
+    /// `json` is a part of the document, and is checked to be well-formed.
+    pub(super) fn of(json: &'a str, document: &'a Document<'a>) -> Result<Self> {
+        let Pairs(pairs) = parse(json, document)?;
+        let (mut list, mut names) = (Vec::new(), HashSet::default());
+        for (name, value) in pairs {
+            let (at, name) = string(name, document)?;
+            if !names.insert(name.clone()) {
+                return Err(at.syntax(format!("duplicate member {}", quoted(&name))));
+            }
+            list.push(Member { at, name, value });
+        }
+        let at = document.position_of(json.trim_start_matches(SPACE));
+        Ok(Self { document, at, list })
+    }
+
+    pub(super) fn take(&mut self, name: &str) -> Option<Member<'a>> {
+        let found = self.list.iter().position(|member| member.name == name)?;
+        Some(self.list.remove(found))
+    }
+
+    pub(super) fn take_string(&mut self, name: &str) -> Result<(Position, Cow<'a, str>)> {
+        let member = self.take(name);
+        let member = member.ok_or_else(|| self.at.syntax(format!("missing member `{name}`")))?;
+        string(member.value, self.document)
+    }
+
+    /// The members that have not been taken, as a `T`.
+    pub(super) fn rest<T: Deserialize<'a>>(self) -> Result<T> {
+        let current = Cell::new(None);
+        let pairs = self.list.iter().map(|member| {
+            current.set(Some(member));
+            (member.name.clone(), member.value)
+        });
+        T::deserialize(MapDeserializer::new(pairs)).map_err(
+            |error: serde_json::Error| match current.get() {
+                Some(member) if error.line() > 0 => {
+                    fault(&error, member.value.get(), self.document)
+                }
+                Some(member) if !error.to_string().starts_with("missing") => {
+                    member.at.syntax(message(&error))
+                }
+                _ => self.at.syntax(message(&error)),
+            },
+        )
+    }
+}
+
+/// Calls `add` with the position and the value of each object in `array`.
+pub(super) fn for_each<'a, T: Deserialize<'a> + Send>(
+    array: Raw<'a>,
+    document: &'a Document<'a>,
+    limits: Limits,
+    mut add: impl FnMut(Position, &T) -> Result<()>,
+) -> Result<()> {
+    let mut rest =
+        (array.get().strip_prefix('[')).ok_or_else(|| misfit("an array", array, document))?;
+    let elements = std::iter::from_fn(move || {
+        // The array is known to be well-formed.
+        let json = rest.trim_start_matches([' ', '\t', '\r', '\n', ',']);
+        let mut values = serde_json::Deserializer::from_str(json).into_iter::<Object<T>>();
+        let value = values.next().filter(|_| !json.starts_with(']'))?;
+        rest = if value.is_ok() {
+            &json[values.byte_offset()..]
+        } else {
+            ""
+        };
+        let value = value.map_err(|error| fault(&error, json, document));
+        Some(value.map(|Object(value)| (document.position_of(json), value)))
+    });
+    for_each_ahead(array.get().len(), limits, elements, |(at, value)| {
+        add(*at, value)
+    })
+}
+
+/// `json` is a part of the document.
+pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a str, document: &Document<'_>) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| fault(&error, json, document))
+}
+
+#[inline]
+pub(super) fn string<'a>(
+    raw: Raw<'a>,
+    document: &Document<'_>,
+) -> Result<(Position, Cow<'a, str>)> {
+    let (json, at) = (raw.get(), document.position_of(raw.get()));
+    match json
+        .strip_prefix('"')
+        .and_then(|json| json.strip_suffix('"'))
+    {
+        Some(text) if memchr::memchr(b'\\', text.as_bytes()).is_none() => Ok((at, text.into())),
+        // The escapes are known to be well-formed, but not to pair up.
+        Some(_) => match serde_json::from_str::<String>(json) {
+            Ok(text) => Ok((at, text.into())),
+            Err(_) => {
+                Err(at.syntax("this string holds half of a surrogate pair, which is no character"))
+            }
+        },
+        None => Err(misfit("a string", raw, document)),
+    }
+}
+
+/// JTM itself nests only a few levels and nothing here recurses further, so this is asked only of
+/// a document that has failed: to name the limit, as other syntaxes do.
+pub(super) fn check_depth(document: &Document<'_>, limits: Limits) -> Result<()> {
+    let (mut depth, mut in_string) = (0_usize, false);
+    let mut bytes = document.text.bytes().enumerate();
+    while let Some((offset, byte)) = bytes.next() {
+        match (in_string, byte) {
+            (_, b'"') => in_string = !in_string,
+            (true, b'\\') => drop(bytes.next()),
+            (false, b'[' | b'{') => {
+                depth += 1;
+                limits.check_depth(depth, "arrays and objects", document.at(offset))?;
+            }
+            (false, b']' | b'}') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+#[cold]
+fn misfit(expected: &str, found: Raw<'_>, document: &Document<'_>) -> Fault {
+    let message = format!("expected {expected}, found {}", quoted(found.get()));
+    document.position_of(found.get()).syntax(message)
+}
+
+/// `json` is the part of the document that was being parsed.
+#[cold]
+fn fault(error: &serde_json::Error, json: &str, document: &Document<'_>) -> Fault {
+    let lines = json
+        .split_inclusive('\n')
+        .take(error.line().saturating_sub(1));
+    let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    document
+        .position_of(json)
+        .plus(offset)
+        .syntax(message(error))
+}
+
+/// serde's message in JSON's words, and without a position that may be relative.
+fn message(error: &serde_json::Error) -> String {
+    let (text, place) = (
+        error.to_string(),
+        format!(" at line {} column {}", error.line(), error.column()),
+    );
+    let text = text.strip_suffix(&place).unwrap_or(&text);
+    [
+        (" field `", " member `"),
+        ("invalid type: sequence,", "found an array, but"),
+        ("invalid type: map,", "found an object, but"),
+        ("invalid type: ", "found "),
+        ("expected a sequence", "expected an array"),
+        ("EOF while parsing", "the document ends too soon, in"),
+        (
+            "trailing characters",
+            "text follows the end of the document",
+        ),
+    ]
+    .into_iter()
+    .fold(text.to_owned(), |text, (serde, json)| {
+        text.replacen(serde, json, 1)
+    })
+}
+
+struct Pairs<'a>(Vec<(Raw<'a>, Raw<'a>)>);
+
+/// What can be made from an object.
+trait FromObject<'de>: Sized {
+    fn from_object<A: MapAccess<'de>>(members: A) -> std::result::Result<Self, A::Error>;
+}
+
+impl<'de, T: Deserialize<'de>> FromObject<'de> for Object<T> {
+    fn from_object<A: MapAccess<'de>>(members: A) -> std::result::Result<Self, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(members)).map(Self)
+    }
+}
+
+impl<'de> FromObject<'de> for Pairs<'de> {
+    fn from_object<A: MapAccess<'de>>(mut members: A) -> std::result::Result<Self, A::Error> {
+        let pairs = std::iter::from_fn(|| members.next_entry().transpose());
+        pairs.collect::<std::result::Result<_, _>>().map(Self)
+    }
+}
+
+struct ObjectVisitor<T>(PhantomData<T>);
+
+impl<'de, T: FromObject<'de>> Visitor<'de> for ObjectVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> std::result::Result<T, A::Error> {
+        T::from_object(members)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
+        json.deserialize_map(ObjectVisitor(PhantomData))
+    }
+}
+
+impl<'de> Deserialize<'de> for Pairs<'de> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
+        json.deserialize_map(ObjectVisitor(PhantomData))
+    }
+}

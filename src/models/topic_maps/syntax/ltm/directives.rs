@@ -1,0 +1,141 @@
+//! What comes before the content of an LTM document.
+
+use canon::{Identity, Locator};
+
+use super::lexer::{Kind, Token};
+use super::{GRAMMAR, Parser, read};
+use crate::base::decode::check_declared_early;
+use crate::base::fault::Result;
+use crate::syntax::xtm;
+
+impl<'a> Parser<'_, 'a> {
+    // file ::= ('@' STRING)? ('#VERSION' STRING)? directive* content
+    pub(super) fn directives(&mut self) -> Result<()> {
+        if self.tokens.current.at == self.document.start && self.tokens.eat(b'@')? {
+            let name = self
+                .tokens
+                .expect(Kind::String, "the encoding's name, in quotes")?;
+            check_declared_early(name.at.plus(name.text.len()))?;
+        }
+        if self.tokens.current.text == "#VERSION" {
+            self.tokens.bump()?;
+            if self.tokens.current.text != "\"1.3\"" {
+                return self.tokens.unexpected("the version `\"1.3\"`");
+            }
+            self.tokens.bump()?;
+        }
+        let mut reifiers = Vec::new();
+        while self.tokens.current.kind == Kind::Directive {
+            let Token { text, at, .. } = self.tokens.bump()?;
+            match text {
+                "#TOPICMAP" if self.tokens.eat(b'~')? => {
+                    reifiers.push(self.tokens.expect(Kind::Id, "the reifier's id")?);
+                }
+                "#TOPICMAP" => self.map_id()?,
+                "#MERGEMAP" => self.merge_map()?,
+                "#INCLUDE" => self.include()?,
+                "#BASEURI" if self.base.is_none() => self.base_uri()?,
+                "#PREFIX" => self.prefix()?,
+                "#BASEURI" => return Err(at.syntax("a document can have only one `#BASEURI`")),
+                "#VERSION" => return Err(at.syntax("`#VERSION` must be the first directive")),
+                _ => {
+                    return Err(at.syntax(format!(
+                        "`{text}` is not a directive: expected `#TOPICMAP`, `#MERGEMAP`, \
+                         `#INCLUDE`, `#BASEURI` or `#PREFIX`"
+                    )));
+                }
+            }
+        }
+        // Only now is the base known that reification uses.
+        for id in reifiers {
+            if self.load.is_in_main_document() {
+                let (map, reifier) = (self.load.builder.map(), self.reifier(id)?);
+                reifier.attach(map, self.load)?;
+            } else {
+                let topic = self.topic_by_id(id)?;
+                self.load.dropped_reifiers.push(topic);
+            }
+        }
+        Ok(())
+    }
+
+    // '#TOPICMAP' ID
+    fn map_id(&mut self) -> Result<()> {
+        let id = self
+            .tokens
+            .expect(Kind::Id, "the map's id, or `~` and its reifier")?;
+        if self.load.is_in_main_document() {
+            let (map, locator) = (
+                self.load.builder.map(),
+                self.document.locator.with_fragment(id.text),
+            );
+            self.load.at(id.at).add_item_identifier(map, &locator)?;
+        }
+        Ok(())
+    }
+
+    // '#MERGEMAP' STRING STRING?
+    fn merge_map(&mut self) -> Result<()> {
+        let (at, target) = (
+            self.tokens.current.at,
+            self.iri("the IRI of a document, in quotes")?,
+        );
+        if self.tokens.current.kind != Kind::String {
+            return self.load.merge(&target, GRAMMAR, at);
+        }
+        let name = self.tokens.bump()?;
+        match name.value()?.to_ascii_lowercase().as_str() {
+            "ltm" => self.load.merge(&target, GRAMMAR, at),
+            "xtm" => xtm::merge(self.load, &target, at),
+            _ => Err(name.at.reference(format!(
+                "{} is not a syntax that can be merged in: expected \"ltm\" or \"xtm\"",
+                name.text
+            ))),
+        }
+    }
+
+    // '#INCLUDE' STRING
+    fn include(&mut self) -> Result<()> {
+        let (at, target) = (
+            self.tokens.current.at,
+            self.iri("the IRI of a document, in quotes")?,
+        );
+        // One that was read for a merged map is read again, since including it adds item identifiers.
+        let inclusion = (self.chain[0].start, target.without_fragment().into_owned());
+        if !self.load.ltm.included.insert(inclusion) {
+            return Ok(());
+        }
+        self.load
+            .follow(&target, GRAMMAR.encoding, at, |load, document| {
+                read(load, [&self.chain[..], &[document]].concat())
+            })
+    }
+
+    // '#BASEURI' STRING
+    fn base_uri(&mut self) -> Result<()> {
+        let (at, iri) = (
+            self.tokens.current.at,
+            self.string("the base IRI, in quotes")?,
+        );
+        self.base = Some(self.document.absolute(iri, at)?);
+        Ok(())
+    }
+
+    // '#PREFIX' ID ('@' | '%') STRING
+    fn prefix(&mut self) -> Result<()> {
+        let name = self.tokens.expect(Kind::Id, "the prefix's name")?;
+        let identity = match self.tokens.current.kind {
+            Kind::Mark(b'@') => Identity::SubjectIdentifier,
+            Kind::Mark(b'%') => Identity::SubjectLocator,
+            _ => return self.tokens.unexpected("`@` or `%`"),
+        };
+        self.tokens.bump()?;
+        let iri: Locator<'a> = self.iri("the prefix's IRI, in quotes")?;
+        match self.prefixes.insert(name.text, (identity, iri)) {
+            None => Ok(()),
+            Some(_) => {
+                Err((name.at).reference(format!("the prefix `{}` is already declared", name.text)))
+            }
+        }
+    }
+}

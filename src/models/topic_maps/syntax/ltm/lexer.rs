@@ -1,0 +1,210 @@
+//! The tokens of LTM.
+
+use std::borrow::Cow;
+
+use memchr::memmem;
+
+use crate::base::chars::{ascii_name_chars_length, is_space};
+use crate::base::fault::{Position, Result, quoted};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub(super) kind: Kind,
+    /// All of it, with any quotes or brackets.
+    pub(super) text: &'a str,
+    pub(super) at: Position,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Id,
+    PrefixedName,
+    String,
+    Data,
+    Directive,
+    /// One character of punctuation.
+    Mark(u8),
+    End,
+}
+
+#[derive(Clone)]
+pub(super) struct Lexer<'a> {
+    text: &'a str,
+    start: Position,
+    offset: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(text: &'a str, start: Position) -> Self {
+        Self {
+            text,
+            start,
+            offset: 0,
+        }
+    }
+
+    pub(super) fn next(&mut self) -> Result<Token<'a>> {
+        loop {
+            let (rest, at) = (&self.text[self.offset..], self.start.plus(self.offset));
+            let enclosed = |what: &str, close: &str| {
+                let inner = memmem::find(&rest.as_bytes()[2..], close.as_bytes());
+                let unclosed =
+                    || at.syntax(format!("this {what} is never closed: expected `{close}`"));
+                inner.map(|length| length + 4).ok_or_else(unclosed)
+            };
+            let (kind, length) = match rest.as_bytes() {
+                [] => (Kind::End, 0),
+                [byte, ..] if is_space(*byte) => {
+                    self.offset += 1;
+                    continue;
+                }
+                [b'/', b'*', ..] => {
+                    self.offset += enclosed("comment", "*/")?;
+                    continue;
+                }
+                [b'[', b'[', ..] => (Kind::Data, enclosed("data", "]]")?),
+                [b'"', ..] => (Kind::String, string_length(rest, at)?),
+                [b'#', ..] => (Kind::Directive, 1 + id_length(&rest[1..])),
+                [
+                    mark @ (b'[' | b']' | b'(' | b')' | b'{' | b'}' | b':' | b';' | b',' | b'='
+                    | b'/' | b'~' | b'@' | b'%'),
+                    ..,
+                ] => (Kind::Mark(*mark), 1),
+                _ => word(rest, at)?,
+            };
+            self.offset += length;
+            let text = &rest[..length];
+            return Ok(Token { kind, text, at });
+        }
+    }
+}
+
+fn id_length(text: &str) -> usize {
+    match text.as_bytes() {
+        [b'A'..=b'Z' | b'a'..=b'z' | b'_', ..] => ascii_name_chars_length(text),
+        _ => 0,
+    }
+}
+
+fn word(text: &str, at: Position) -> Result<(Kind, usize)> {
+    let length = id_length(text);
+    if length == 0 {
+        let c = text.chars().next().unwrap_or_default();
+        let fault = at.syntax(format!(
+            "no token starts with {c:?} (U+{:04X})",
+            u32::from(c)
+        ));
+        return Err(match c.is_alphanumeric() {
+            true => fault.with_help("an id is ASCII, and starts with a letter or `_`"),
+            false => fault,
+        });
+    }
+    Ok(
+        match text[length..].strip_prefix(':').map_or(0, id_length) {
+            0 => (Kind::Id, length),
+            local => (Kind::PrefixedName, length + 1 + local),
+        },
+    )
+}
+
+fn string_length(text: &str, at: Position) -> Result<usize> {
+    let mut length = 0;
+    // A doubled quote is the end of one piece and the start of the next.
+    while let [b'"', rest @ ..] = &text.as_bytes()[length..] {
+        let unclosed = || at.syntax("this string is never closed: expected `\"`");
+        length += 2 + memchr::memchr(b'"', rest).ok_or_else(unclosed)?;
+    }
+    Ok(length)
+}
+
+impl<'a> Token<'a> {
+    /// The value of a string or of data.
+    pub(super) fn value(&self) -> Result<Cow<'a, str>> {
+        let is_string = self.kind == Kind::String;
+        let delimiter = if is_string { 1 } else { 2 };
+        let mut rest = &self.text[delimiter..self.text.len() - delimiter];
+        let mut value = String::new();
+        while let Some(found) = memchr::memchr2(b'"', b'\\', rest.as_bytes()) {
+            value.push_str(&rest[..found]);
+            rest = &rest[found..];
+            let hex = rest.strip_prefix("\\u").unwrap_or_default();
+            let digits = hex
+                .bytes()
+                .take(6)
+                .take_while(u8::is_ascii_hexdigit)
+                .count();
+            let (c, length) = match u32::from_str_radix(&hex[..digits], 16) {
+                Ok(number) if digits >= 4 => {
+                    let at = self.at.plus(self.text.len() - delimiter - rest.len());
+                    let unfit = || at.syntax(format!("U+{number:04X} is not a character"));
+                    (char::from_u32(number).ok_or_else(unfit)?, 2 + digits)
+                }
+                _ if rest.starts_with('"') => ('"', 1 + usize::from(is_string)),
+                _ => ('\\', 1),
+            };
+            value.push(c);
+            rest = &rest[length..];
+        }
+        Ok(match value.is_empty() {
+            true => Cow::Borrowed(rest),
+            false => Cow::Owned(value + rest),
+        })
+    }
+
+    /// What a message calls it.
+    pub(super) fn describe(&self) -> String {
+        match self.kind {
+            Kind::End => "the end of the document".to_owned(),
+            _ => quoted(self.text),
+        }
+    }
+}
+
+/// The lexer, with a token of lookahead.
+pub(super) struct Tokens<'a> {
+    lexer: Lexer<'a>,
+    pub(super) current: Token<'a>,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str, start: Position) -> Result<Self> {
+        let mut lexer = Lexer::new(text, start);
+        let current = lexer.next()?;
+        Ok(Self { lexer, current })
+    }
+
+    pub(super) fn bump(&mut self) -> Result<Token<'a>> {
+        Ok(std::mem::replace(&mut self.current, self.lexer.next()?))
+    }
+
+    pub(super) fn is_at(&self, mark: u8) -> bool {
+        self.current.kind == Kind::Mark(mark)
+    }
+
+    pub(super) fn is_at_ref(&self) -> bool {
+        matches!(self.current.kind, Kind::Id | Kind::PrefixedName)
+    }
+
+    /// Whether the token after the current one is `mark`.
+    pub(super) fn is_before(&self, mark: u8) -> Result<bool> {
+        Ok(self.lexer.clone().next()?.kind == Kind::Mark(mark))
+    }
+
+    #[inline]
+    pub(super) fn eat(&mut self, mark: u8) -> Result<bool> {
+        Ok(self.is_at(mark) && self.bump().map(|_| true)?)
+    }
+
+    pub(super) fn expect(&mut self, kind: Kind, expected: &str) -> Result<Token<'a>> {
+        if self.current.kind != kind {
+            return self.unexpected(expected);
+        }
+        self.bump()
+    }
+
+    #[cold]
+    pub(super) fn unexpected<T>(&self, expected: &str) -> Result<T> {
+        let found = self.current.describe();
+        Err((self.current.at).syntax(format!("expected {expected}, found {found}")))
+    }
+}

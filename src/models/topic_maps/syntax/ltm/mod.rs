@@ -1,0 +1,115 @@
+//! The reader of LTM 1.3, the Linear Topic Map notation.
+
+mod content;
+mod directives;
+mod lexer;
+mod untyped_roles;
+
+use std::borrow::Cow;
+
+use canon::{Identity, Locator, TopicId};
+use foldhash::{HashMap, HashSet};
+
+use self::lexer::{Kind, Lexer, Token, Tokens};
+pub(super) use self::untyped_roles::type_roles;
+use super::document::Document;
+use super::load::{Grammar, Load};
+use crate::base::chars::split_prefix;
+use crate::base::decode::Rules;
+use crate::base::fault::{Position, Result};
+
+pub(super) const GRAMMAR: Grammar = Grammar {
+    encoding: Rules {
+        default: "ISO-8859-1",
+        allows_utf16: false,
+        declared: declared_encoding,
+    },
+    read: |load, document| read(load, vec![document]),
+};
+
+/// What the LTM documents of one reading share.
+#[derive(Default)]
+pub(super) struct Shared {
+    /// Each with the start of the outermost document that includes it.
+    included: HashSet<(Position, Locator<'static>)>,
+    /// Those with a role whose type is not known until all is read.
+    postponed: Vec<content::Association>,
+}
+
+struct Parser<'p, 'a> {
+    load: &'p mut Load<'a>,
+    document: &'a Document<'a>,
+    /// The documents from the outermost to this one, each including the next.
+    chain: Vec<&'a Document<'a>>,
+    tokens: Tokens<'a>,
+    base: Option<Locator<'a>>,
+    prefixes: HashMap<&'a str, (Identity, Locator<'a>)>,
+    ids: HashMap<&'a str, TopicId>,
+    /// Kept for its capacity.
+    expanded: String,
+}
+
+fn declared_encoding(head: &str) -> Option<String> {
+    let mut lexer = Lexer::new(head.strip_prefix('@')?, Position::default());
+    let name = lexer.next().ok().filter(|name| name.kind == Kind::String)?;
+    name.value().ok().map(String::from)
+}
+
+fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
+    let document = chain[chain.len() - 1];
+    let mut parser = Parser {
+        load,
+        document,
+        chain,
+        tokens: Tokens::new(document.text, document.start)?,
+        base: None,
+        prefixes: HashMap::default(),
+        ids: HashMap::default(),
+        expanded: String::new(),
+    };
+    parser.directives()?;
+    parser.content()
+}
+
+impl<'a> Parser<'_, 'a> {
+    // topic-ref ::= ID | PREFIXED_NAME
+    fn topic_ref(&mut self, expected: &str) -> Result<TopicId> {
+        if self.tokens.current.kind != Kind::PrefixedName {
+            let id = self.tokens.expect(Kind::Id, expected)?;
+            return self.topic_by_id(id);
+        }
+        let Token { text, at, .. } = self.tokens.bump()?;
+        let (prefix, local) = split_prefix(text);
+        let (identity, iri) = self.prefixes.get(prefix).ok_or_else(|| {
+            at.reference(format!("the prefix `{prefix}` is not declared"))
+                .with_help("declare it with `#PREFIX`, or put a space after the colon")
+        })?;
+        self.expanded.clear();
+        self.expanded.extend([iri.as_str(), local]);
+        let locator = Locator::new(&self.expanded).map_err(|error| at.syntax(error.to_string()))?;
+        self.load.topic(*identity, &locator, at)
+    }
+
+    fn topic_by_id(&mut self, id: Token<'a>) -> Result<TopicId> {
+        if let Some(&topic) = self.ids.get(id.text) {
+            return Ok(topic);
+        }
+        let topic = self.load.topic_by_id(&self.chain, id.text, id.at)?;
+        self.ids.insert(id.text, topic);
+        Ok(topic)
+    }
+
+    fn string(&mut self, expected: &str) -> Result<Cow<'a, str>> {
+        self.tokens.expect(Kind::String, expected)?.value()
+    }
+
+    /// A bare fragment belongs to the file, whatever the `#BASEURI`.
+    fn iri(&mut self, expected: &str) -> Result<Locator<'a>> {
+        let (at, reference) = (self.tokens.current.at, self.string(expected)?);
+        let base = self.base.as_ref().filter(|_| !reference.starts_with('#'));
+        let base = base.unwrap_or(&self.document.locator);
+        let locator = self.document.resolve_against(base, reference, at)?;
+        self.load.budget.spend_on_locator(locator.as_str(), at)?;
+        Ok(locator)
+    }
+}

@@ -1,0 +1,252 @@
+//! The entry point: options, and bytes in, map out.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use canon::unmerged::{self, Unmerged};
+use canon::{Locator, TopicMap};
+use typed_arena::Arena;
+
+use super::document::Mode;
+use super::load::Load;
+use super::resolver::{Resolver, file_locator};
+use super::{Diagnostic, Limits, ReadError, Reason, Syntax, ltm, xtm};
+use crate::base::decode::Texts;
+use crate::base::fault::{self, Fault, Position};
+use crate::base::limits::Budget;
+
+/// Reads documents, with whatever they include or merge in, into maps.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    pub(super) mode: Mode,
+    pub(super) resolver: Resolver,
+    limits: Limits,
+    name: Option<String>,
+}
+
+/// A document that was accepted.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// The merged, valid map.
+    pub map: TopicMap,
+    /// The document's locator: the base of its canonical form.
+    pub base: Locator<'static>,
+    /// What was accepted although it is doubtful.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A document to be read.
+pub(crate) struct Input {
+    /// What to call it in messages.
+    pub(crate) name: String,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) base: Locator<'static>,
+    pub(crate) syntax: Syntax,
+}
+
+impl Reader {
+    /// A strict reader with the default limits, which follows includes to any regular local file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to accept, with a warning, the departures from the standards that real tools write.
+    pub fn lenient(mut self, lenient: bool) -> Self {
+        self.mode = if lenient { Mode::Lenient } else { Mode::Strict };
+        self
+    }
+
+    /// Replaces the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Follows includes and merges only to files under `folder`, wherever links lead.
+    pub fn within(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.resolver = Resolver::Within(folder.into());
+        self
+    }
+
+    /// Takes included files from `files`, by absolute path, and never from disk.
+    pub(crate) fn with_files(
+        mut self,
+        files: impl Fn(&Path) -> std::io::Result<Cow<'static, [u8]>> + Send + Sync + 'static,
+    ) -> Self {
+        self.resolver = Resolver::Memory(Arc::new(files));
+        self
+    }
+
+    /// What to call the document in messages, in place of its file name.
+    pub(crate) fn named(mut self, name: &str) -> Self {
+        self.name = Some(name.to_owned());
+        self
+    }
+
+    /// Reads the file at `path`, with its own address as the base.
+    ///
+    /// # Errors
+    ///
+    /// If the document is invalid, unreadable or past a limit.
+    pub fn read_file(&self, path: &Path, syntax: Syntax) -> Result<Parsed, ReadError> {
+        self.read_all(self.input(path, syntax)?, Vec::new())
+    }
+
+    /// Reads `bytes`, gzipped or not, as the document at `base`.
+    ///
+    /// # Errors
+    ///
+    /// If the document is invalid or past a limit, or names one that is unreadable.
+    pub fn read(
+        &self,
+        bytes: impl Into<Vec<u8>>,
+        base: &Locator<'_>,
+        syntax: Syntax,
+    ) -> Result<Parsed, ReadError> {
+        let file_name = base.as_str().rsplit('/').next().unwrap_or_default();
+        let input = Input {
+            name: self.name.as_deref().unwrap_or(file_name).to_owned(),
+            bytes: bytes.into(),
+            base: base.clone().into_owned(),
+            syntax,
+        };
+        self.read_all(input, Vec::new())
+    }
+
+    /// Reads `main` and merges `others` into it.
+    pub(crate) fn read_all(&self, main: Input, others: Vec<Input>) -> Result<Parsed, ReadError> {
+        let base = main.base.clone();
+        self.record(main, others, |load| {
+            Ok(Parsed {
+                map: load.finish()?,
+                base,
+                warnings: load.warnings(),
+            })
+        })
+    }
+
+    /// Reads an engine's dump of its model (XTM or JTM), doing none of the engine's work: locators
+    /// are not decoded again, no other document is read, and topics that still need merging are a
+    /// rejection. `map.duplicates_removed()` says how many equal statements were dropped.
+    pub(crate) fn read_dump(
+        &self,
+        bytes: impl Into<Vec<u8>>,
+        base: &Locator<'_>,
+        syntax: Syntax,
+    ) -> Result<Parsed, ReadError> {
+        let mut reader = self.clone();
+        reader.mode = Mode::Dump;
+        reader.read(bytes, base, syntax)
+    }
+
+    /// What the file states before any merging, and the reifiers of the maps that it merges in:
+    /// the input for a second implementation of merging. Not part of the stable interface.
+    #[doc(hidden)]
+    pub fn read_unmerged(
+        &self,
+        path: &Path,
+        syntax: Syntax,
+    ) -> Result<(Unmerged, Vec<usize>), ReadError> {
+        self.record(self.input(path, syntax)?, Vec::new(), |load| {
+            let dropped = load.dropped_reifiers.iter().copied();
+            let dropped = dropped.map(unmerged::position).collect();
+            Ok((Unmerged::of(&load.builder), dropped))
+        })
+    }
+
+    /// The text of the UTF-8 document called `name`, unpacked and otherwise as it is.
+    pub(crate) fn exact_text(&self, bytes: Vec<u8>, name: &str) -> Result<String, ReadError> {
+        let bytes = self.limits.unpack(bytes, Position::default());
+        String::from_utf8(bytes.map_err(|fault| about(name, fault))?).map_err(|bad| {
+            let text = String::from_utf8_lossy(bad.as_bytes());
+            ReadError::Rejected {
+                reason: Reason::Encoding,
+                diagnostic: Diagnostic::new(name, "the bytes are not UTF-8")
+                    .at(&text, bad.utf8_error().valid_up_to()),
+            }
+        })
+    }
+
+    /// The file at `path`, with its own address as the base.
+    pub(crate) fn input(&self, path: &Path, syntax: Syntax) -> Result<Input, ReadError> {
+        let name = path.display().to_string();
+        let bytes = self.bytes(path)?;
+        let base = file_locator(path)
+            .map_err(|error| about(&name, unreadable("it", &error, Position::default())))?;
+        Ok(Input {
+            name,
+            bytes,
+            base,
+            syntax,
+        })
+    }
+
+    /// The bytes of the file at `path`, within the size limit.
+    pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+        self.load(path, "it", Position::default())
+            .map_err(|fault| about(&path.display().to_string(), fault))
+    }
+
+    /// All of `source`, within the size limit.
+    pub(crate) fn bytes_from(&self, source: impl Read, name: &str) -> Result<Vec<u8>, ReadError> {
+        self.load_rest(Vec::new(), source, "it", Position::default())
+            .map_err(|fault| about(name, fault))
+    }
+
+    /// The bytes of the file that is named at `at`.
+    pub(super) fn load(&self, path: &Path, name: &str, at: Position) -> fault::Result<Vec<u8>> {
+        let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+        let (size, file) = opened.map_err(|error| unreadable(name, &error, at))?;
+        self.limits.check_size(size, at)?;
+        let start = crate::base::files::read_start(&file, size)
+            .map_err(|error| unreadable(name, &error, at))?;
+        self.load_rest(start, file, name, at)
+    }
+
+    fn load_rest(
+        &self,
+        mut bytes: Vec<u8>,
+        source: impl Read,
+        name: &str,
+        at: Position,
+    ) -> fault::Result<Vec<u8>> {
+        let mut source = source.take(self.limits.size.saturating_add(1));
+        source
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(name, &error, at))?;
+        self.limits.check_size(bytes.len() as u64, at)?;
+        Ok(bytes)
+    }
+
+    /// Feeds the documents to a builder, and has `finish` make the result of it.
+    fn record<T>(
+        &self,
+        main: Input,
+        others: Vec<Input>,
+        finish: impl FnOnce(&mut Load<'_>) -> fault::Result<T>,
+    ) -> Result<T, ReadError> {
+        let texts = Texts::default();
+        let (arena, budget, name) = (Arena::new(), Budget::new(self.limits), main.name.clone());
+        let mut load = Load::new(self, &texts, &arena, &budget);
+        let mut inputs = [main].into_iter().chain(others);
+        inputs
+            .try_for_each(|input| load.read(&input.name, input.bytes, &input.base, input.syntax))
+            .and_then(|()| xtm::post_process(&mut load))
+            .and_then(|()| ltm::type_roles(&mut load))
+            .and_then(|()| finish(&mut load))
+            .map_err(|fault| load.error(fault, &name))
+    }
+}
+
+fn unreadable(name: &str, error: &std::io::Error, at: Position) -> Fault {
+    at.unreadable(format!("cannot read {name}: {error}"))
+}
+
+/// A fault of a file as a whole.
+fn about(name: &str, fault: Fault) -> ReadError {
+    fault.into_error(|_, message| Diagnostic::new(name, message))
+}

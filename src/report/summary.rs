@@ -1,0 +1,139 @@
+//! The end of a run on the terminal: likely causes, results by suite, and the totals.
+
+use std::io::{self, Write};
+
+use super::console::style_of;
+use super::{causes, table};
+use crate::base::text::{counted, one_line};
+use crate::record::{Conclusion, Outcome, Record, Row, Totals};
+
+/// Failures grouped by the tags that they share.
+pub(super) fn write_causes(out: &mut dyn Write, record: &Record) -> io::Result<()> {
+    for engine in &record.engines {
+        let rows = || record.rows_of(&engine.name);
+        let causes = causes(rows());
+        // Where nothing passes, every tag fails, and none is the cause.
+        if causes.is_empty() || Totals::of(rows()).passed == 0 {
+            continue;
+        }
+        writeln!(out, "Likely causes in {}:", one_line(&engine.name))?;
+        for cause in causes {
+            let names: Vec<_> = cause
+                .rows
+                .iter()
+                .take(3)
+                .map(|row| row.id.as_str())
+                .collect();
+            let more = if cause.rows.len() > names.len() {
+                ", …"
+            } else {
+                ""
+            };
+            writeln!(
+                out,
+                "  {}",
+                one_line(&format!("{cause}: {}{more}", names.join(", ")))
+            )?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// A line for each suite: its outcomes, or with several engines a column for each.
+pub(super) fn write_suites(out: &mut dyn Write, record: &Record) -> io::Result<()> {
+    let cells = |suite: Option<&str>| -> Vec<String> {
+        let totals = |engine| {
+            Totals::of(
+                record
+                    .rows_of(engine)
+                    .filter(|row| suite.is_none_or(|id| row.suite() == id)),
+            )
+        };
+        match &record.engines[..] {
+            [engine] => Outcome::ALL
+                .map(|outcome| totals(&engine.name).count(outcome).to_string())
+                .into(),
+            engines => engines
+                .iter()
+                .map(|engine| fraction(totals(&engine.name)))
+                .collect(),
+        }
+    };
+    let header = match &record.engines[..] {
+        [_] if record.suites.len() == 1 => return Ok(()),
+        [_] => Outcome::ALL.map(|outcome| outcome.to_string()).into(),
+        engines => engines.iter().map(|engine| engine.name.clone()).collect(),
+    };
+    let line = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
+    let mut lines = vec![line("suite", header)];
+    lines.extend(
+        record
+            .suites
+            .iter()
+            .map(|suite| line(&suite.id, cells(Some(&suite.id)))),
+    );
+    if record.engines.len() > 1 && record.suites.len() > 1 {
+        lines.push(line("all", cells(None)));
+    }
+    table::write(out, &lines, false)?;
+    writeln!(out)
+}
+
+/// The last line, which scripts read: it starts `N passed, N failed`.
+pub(super) fn write_totals(out: &mut dyn Write, record: &Record) -> io::Result<()> {
+    let count = |is: fn(&Row) -> bool| {
+        record
+            .cases
+            .iter()
+            .filter(|row| row.is_problem() && is(row))
+            .count()
+    };
+    let known = count(Row::is_known_failure);
+    let disputed = count(|row| row.disputed && !row.is_known_failure());
+    let errors = record.runs.iter().map(|run| run.errors.len()).sum();
+    let conclusion = Conclusion::of(record);
+    let remarks = [
+        (known > 0, counted(known, "known failure")),
+        (disputed > 0, format!("{disputed} disputed")),
+        (errors > 0, counted(errors, "error")),
+        (
+            conclusion == Conclusion::Interrupted,
+            "interrupted".to_owned(),
+        ),
+        (
+            conclusion == Conclusion::NothingTested,
+            "nothing was tested".to_owned(),
+        ),
+    ];
+    let remarks: Vec<_> = remarks
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, text)| text)
+        .collect();
+    let remarks = if remarks.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", remarks.join(", "))
+    };
+    let style = style_of(if conclusion == Conclusion::Passed {
+        Outcome::Passed
+    } else {
+        Outcome::Failed
+    });
+    writeln!(out, "{style}{}{remarks}{style:#}", record.totals)
+}
+
+/// Passes out of cases, with whatever else is not a failure spelled out.
+fn fraction(totals: Totals) -> String {
+    if totals.untested == totals.cases {
+        return Outcome::Untested.to_string();
+    }
+    let others = [Outcome::CantTell, Outcome::Untested]
+        .into_iter()
+        .filter(|&it| totals.count(it) > 0);
+    let others: String = others
+        .map(|outcome| format!(", {} {outcome}", totals.count(outcome)))
+        .collect();
+    format!("{}/{}{others}", totals.passed, totals.cases)
+}

@@ -1,0 +1,222 @@
+//! Following a content model: a reader asks for the children that may come next, in order, and a
+//! mistake is reported with all that would have fitted.
+
+use std::borrow::Cow;
+
+use super::cursor::{Cursor, Event};
+use super::namespaces::Namespace;
+use crate::base::chars::is_space;
+use crate::base::fault::{Fault, Position, Result, alternatives, quoted};
+
+#[derive(Default)]
+pub(super) struct Model<'a> {
+    /// The namespace of the elements that are asked for.
+    vocabulary: Namespace,
+    peeked: Option<Next<'a>>,
+    /// The children that were asked for in vain since the last one was taken.
+    expected: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+enum Next<'a> {
+    Child,
+    End(Position, &'a str),
+}
+
+/// A start tag, with the values of the attributes that were asked for.
+pub(crate) struct Tag<'a, const N: usize> {
+    pub(crate) at: Position,
+    pub(crate) values: [Option<Cow<'a, str>>; N],
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn use_vocabulary(&mut self, namespace: Namespace) {
+        self.model.vocabulary = namespace;
+    }
+
+    /// Enters the next child if it is called `local`.
+    #[inline(always)]
+    pub(crate) fn eat(&mut self, local: &'static str) -> Result<bool> {
+        if self.is_before(local)? {
+            self.take();
+            return Ok(true);
+        }
+        self.model.expected.push(local);
+        Ok(false)
+    }
+
+    /// Whether the next child is called `local`, which no message will then suggest.
+    #[inline(always)]
+    pub(crate) fn is_before(&mut self, local: &str) -> Result<bool> {
+        Ok(matches!(self.peek()?, Next::Child) && self.is_in(local))
+    }
+
+    /// Enters the next child, whatever it is called, or else leaves the open element.
+    pub(crate) fn child(&mut self) -> Result<bool> {
+        let next = self.peek()?;
+        self.take();
+        Ok(matches!(next, Next::Child))
+    }
+
+    /// Leaves the open element, which must have no more children.
+    #[inline]
+    pub(crate) fn end(&mut self) -> Result<()> {
+        match self.peek()? {
+            Next::End(..) => self.take(),
+            Next::Child => return Err(self.misfit(true)),
+        }
+        Ok(())
+    }
+
+    /// The complaint when none of the children asked for is next, and one is required.
+    pub(crate) fn missing(&self) -> Fault {
+        self.misfit(false)
+    }
+
+    /// Whether the element that started last is the vocabulary's `local`.
+    #[inline(always)]
+    pub(crate) fn is_in(&self, local: &str) -> bool {
+        self.element.local == local && self.element.namespace == self.model.vocabulary
+    }
+
+    /// The tag of the element just entered, which may have the attributes `allowed` and those of
+    /// other namespaces.
+    #[inline(always)]
+    pub(crate) fn tag<const N: usize>(&mut self, allowed: [&str; N]) -> Result<Tag<'a, N>> {
+        let mut values = [const { None }; N];
+        for (number, attribute) in self.attributes.iter_mut().enumerate() {
+            let name = &attribute.name;
+            if name.namespace != Namespace::NONE && name.namespace != self.model.vocabulary {
+                continue;
+            }
+            match allowed
+                .iter()
+                .position(|allowed| *allowed == name.qualified)
+            {
+                Some(slot) => values[slot] = Some(std::mem::take(&mut attribute.value)),
+                None => return Err(self.unknown_attribute(number, &allowed)),
+            }
+        }
+        let at = self.element.at;
+        Ok(Tag { at, values })
+    }
+
+    /// An attribute in a namespace, of the element just entered.
+    #[inline]
+    pub(crate) fn attribute(&self, namespace: Namespace, local: &str) -> Option<Cow<'a, str>> {
+        let mut attributes = self.attributes.iter();
+        let found =
+            attributes.find(|one| one.name.namespace == namespace && one.name.local == local);
+        found.map(|attribute| attribute.value.clone())
+    }
+
+    /// The complaint when the element just entered has no attribute `name`.
+    #[cold]
+    pub(crate) fn lacks(&self, name: &str) -> Fault {
+        let element = self.element.qualified;
+        (self.element.at).syntax(format!("<{element}> needs the attribute `{name}`"))
+    }
+
+    /// All the content of the element just entered, which must be text.
+    pub(crate) fn text(&mut self) -> Result<Cow<'a, str>> {
+        let parent = self.element.qualified;
+        match self.text_up_to_child()? {
+            (text, false) => Ok(text),
+            (_, true) => Err(self.element.at.syntax(format!(
+                "expected only text in <{parent}>, found <{}>",
+                self.element.qualified
+            ))),
+        }
+    }
+
+    /// The text up to the first child, which is entered, or the end; and whether it was a child.
+    pub(crate) fn text_up_to_child(&mut self) -> Result<(Cow<'a, str>, bool)> {
+        let mut text = Cow::Borrowed("");
+        loop {
+            match self.next()? {
+                Event::Text(_, more) if text.is_empty() => text = more,
+                Event::Text(_, more) => text.to_mut().push_str(&more),
+                Event::Start => return Ok((text, true)),
+                Event::End(..) => return Ok((text, false)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn peek(&mut self) -> Result<Next<'a>> {
+        match self.model.peeked {
+            Some(next) => Ok(next),
+            None => self.advance(),
+        }
+    }
+
+    fn advance(&mut self) -> Result<Next<'a>> {
+        let next = loop {
+            match self.event::<false>()? {
+                Event::Start => break Next::Child,
+                Event::End(at, name) => break Next::End(at, name),
+                Event::Text(_, text) if text.bytes().all(is_space) => {}
+                Event::Text(at, text) => {
+                    let parent = self.open.last().copied().unwrap_or_default();
+                    let found = quoted(text.trim());
+                    return Err(
+                        at.syntax(format!("<{parent}> cannot hold text, but holds {found}"))
+                    );
+                }
+            }
+        };
+        self.model.peeked = Some(next);
+        Ok(next)
+    }
+
+    #[inline(always)]
+    fn take(&mut self) {
+        self.model.peeked = None;
+        self.model.expected.clear();
+    }
+
+    #[cold]
+    fn misfit(&self, may_end: bool) -> Fault {
+        let mut expected: Vec<_> = self
+            .model
+            .expected
+            .iter()
+            .map(|local| format!("<{local}>"))
+            .collect();
+        let (at, parent, found) = match self.model.peeked {
+            Some(Next::End(at, parent)) => (at, parent, "its end".to_owned()),
+            _ => {
+                let parent = self.open[self.open.len().saturating_sub(2)];
+                let namespace = match self.element.namespace {
+                    namespace if namespace == self.model.vocabulary => String::new(),
+                    Namespace::NONE => " in no namespace".to_owned(),
+                    namespace => format!(" in the namespace <{}>", self.namespaces.iri(namespace)),
+                };
+                (
+                    self.element.at,
+                    parent,
+                    format!("<{}>{namespace}", self.element.qualified),
+                )
+            }
+        };
+        expected.extend(may_end.then(|| "nothing more".to_owned()));
+        at.syntax(format!(
+            "expected {} in <{parent}>, found {found}",
+            alternatives(&expected)
+        ))
+    }
+
+    #[cold]
+    fn unknown_attribute(&self, number: usize, allowed: &[&str]) -> Fault {
+        let (element, name) = (self.element.qualified, self.attributes[number].name);
+        let allowed: Vec<_> = allowed.iter().map(|name| format!("`{name}`")).collect();
+        let expected = match allowed.is_empty() {
+            true => String::new(),
+            false => format!(": expected {}", alternatives(&allowed)),
+        };
+        name.at.syntax(format!(
+            "<{element}> cannot have the attribute `{}`{expected}",
+            name.qualified
+        ))
+    }
+}
