@@ -16,6 +16,7 @@ pub use models::topic_maps::{syntax, tmcl};
 
 mod audit;
 mod base;
+mod catalog;
 mod doctor;
 mod engine;
 mod model;

@@ -53,8 +53,9 @@ impl<'a> Changes<'a> {
 }
 
 impl Change<'_> {
-    /// Whether the case is no longer the same, so that the engine may be.
-    pub(crate) fn is_of_the_case(&self) -> bool {
+    /// Whether the case itself has changed, which may explain the new outcome without any change
+    /// in the engine.
+    pub(crate) fn case_has_changed(&self) -> bool {
         let facts = |row: &Row| {
             (
                 row.kind,

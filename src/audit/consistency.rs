@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use super::rows::{self, Circumstances};
 use super::{Findings, case_of};
 use crate::base::text::counted;
-use crate::record::{self, Canonicalizer, Kind, Outcome, Record, Row, Run};
-use crate::run::{describe_case, describe_suite, dodge};
-use crate::suite::{Kit, Pattern, Selection, Shard, Suite};
+use crate::record::{self, Canonicalizer, Outcome, Record, Row, RowKind, Run};
+use crate::run::{describe_case, describe_suite, partial_support};
+use crate::suite::{CaseKind, Kit, Pattern, Selection, Shard, Suite};
 
 /// Checks all that can be checked without the engine.
 pub(crate) fn check(claim: &Record, kit: &Kit) -> Result<Findings> {
@@ -127,7 +127,7 @@ impl<'a> Audit<'a> {
             let Some(suite) = self.suites.get(row.suite()) else {
                 continue;
             };
-            match suite.case(&row.id).map(|case| describe_case(suite, case)) {
+            match suite.case(&row.id).map(describe_case) {
                 None => self
                     .findings
                     .about(claim, row, "the suite has no such case"),
@@ -170,7 +170,7 @@ impl<'a> Audit<'a> {
         }
         suites.sort_by_key(|suite| &suite.id);
         suites.dedup_by_key(|suite| &suite.id);
-        let (selected, _) = selection.deal(&suites);
+        let (selected, _) = selection.pick(&suites);
         for engine in run
             .engines
             .iter()
@@ -186,7 +186,7 @@ impl<'a> Audit<'a> {
                     .iter()
                     .any(|(_, row)| row.is_some_and(|row| row.response.is_some()));
                 // Joining records may rename an engine, but does not reword the errors.
-                if let Some(error) = dodge(found.iter().filter_map(|(_, row)| *row))
+                if let Some(error) = partial_support(found.iter().filter_map(|(_, row)| *row))
                     && !run.errors.iter().any(|stated| stated.ends_with(&error))
                 {
                     self.findings.discrepancies.push(format!(
@@ -227,7 +227,7 @@ impl<'a> Audit<'a> {
                 continue;
             };
             let (invalid, valid): (Vec<&Row>, Vec<&Row>) =
-                rows.iter().partition(|row| row.kind == Kind::Invalid);
+                rows.iter().partition(|row| row.kind == RowKind::Invalid);
             // A valid case that is neither broken nor answered may have been accepted in a probe.
             let is_refusal = |row: &&&Row| match row.response {
                 None => row.outcome == Outcome::CantTell,
@@ -236,7 +236,7 @@ impl<'a> Audit<'a> {
             let all_valid = suite
                 .cases
                 .iter()
-                .filter(|case| case.kind != crate::suite::Kind::Invalid)
+                .filter(|case| case.kind != CaseKind::Invalid)
                 .count();
             let passes = invalid
                 .iter()

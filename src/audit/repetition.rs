@@ -1,16 +1,14 @@
 //! Putting the claimed cases to an engine that the auditor names.
 
 use std::collections::HashMap;
-use std::num::NonZeroUsize;
 
 use anyhow::{Result, bail, ensure};
-use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::Findings;
 use crate::engine::Config;
 use crate::record::{Engine, Outcome, Record, Response, Row};
-use crate::run::Plan;
+use crate::run::{Spec, Subject};
 use crate::suite::{Kit, Selected};
 
 /// The claimed engine that each of the auditor's stands for: the only one, or that of its name.
@@ -45,7 +43,7 @@ pub(crate) fn repeat(
     claim: &Record,
     (engine, config): (&Engine, &Config),
     kit: &Kit,
-    (jobs, progress): (Option<NonZeroUsize>, ProgressBar),
+    run: impl FnOnce(Spec<'_>) -> Record,
     findings: &mut Findings,
 ) -> Result<usize> {
     // Of a case that was skipped or never put to the engine, nothing is claimed.
@@ -68,9 +66,9 @@ pub(crate) fn repeat(
     if selected.is_empty() {
         return Ok(0);
     }
-    let mut plan = Plan::of(selected);
-    (plan.jobs, plan.progress) = (jobs, progress);
-    let fact = plan.run(std::slice::from_ref(config));
+    let mut spec = Spec::of(kit, selected);
+    spec.engines.push(Subject::Configured(config));
+    let fact = run(spec);
 
     // An auditor's broken set-up says nothing about the claim.
     ensure!(

@@ -1,8 +1,11 @@
 //! Whether one row could have been written by a run of the case at hand.
 
-use crate::engine::{self, Rejection};
-use crate::record::{Engine, Kind, Outcome, Response, Row, Run};
-use crate::run::{describe_case, judge};
+use std::time::Duration;
+
+use crate::base::Digest;
+use crate::model::{self, Output, Rejection};
+use crate::record::{Engine, Outcome, Response, Row, Run};
+use crate::run::{Failure, Prepared, Rules, describe_case};
 use crate::suite::{Case, Suite};
 
 /// What the rest of the claim says about a row.
@@ -21,7 +24,7 @@ pub(super) fn discrepancy(
     case: &Case,
     circumstances: &Circumstances<'_>,
 ) -> Option<String> {
-    let truth = describe_case(suite, case);
+    let truth = describe_case(case);
     let agreements = [
         ("kind", row.kind == truth.kind),
         ("input", row.digests.input == truth.digests.input),
@@ -43,11 +46,12 @@ pub(super) fn discrepancy(
             Some("the engine does not claim its syntax".to_owned())
         }
         Some(response) => answered(row, response, suite, case).or_else(|| {
-            cannot_be_asked(suite, case)
-                .then(|| "the case is broken, so no engine is asked".to_owned())
+            Prepared::new(suite, case)
+                .err()
+                .map(|_| "the case is broken, so no engine is asked".to_owned())
         }),
     };
-    let objection = objection.or_else(|| leftovers(row, circumstances.run))?;
+    let objection = objection.or_else(|| traces_of_another_outcome(row, circumstances.run))?;
     Some(format!("claimed {}, but {objection}", row.outcome))
 }
 
@@ -81,93 +85,80 @@ fn unasked(
     Some(objection.to_owned())
 }
 
+/// Judges a stand-in for the recorded response, and objects unless that gives the row's outcome.
+fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option<String> {
+    // Digests stand in for the canonical forms, which the record does not keep.
+    let expected = (case.expected.as_ref()).map(|_| {
+        row.digests
+            .baseline
+            .as_ref()
+            .map_or("missing", Digest::as_str)
+            .as_bytes()
+    });
+    let output = row.digests.output.as_ref().map_or("", Digest::as_str);
+    let (rules, message) = (Rules::of(suite, case, expected), String::new());
+    let stand_in = match response {
+        Response::Accepted => model::Response::Accepted(Output::canonical(Vec::new())),
+        // The record does not keep the HTTP status, so the right one is assumed.
+        Response::Rejected => model::Response::Rejected(Rejection {
+            check: row.check.clone(),
+            http_status: case.http_status,
+            message,
+        }),
+        Response::Unsupported => model::Response::Unsupported { message },
+        Response::Crashed => model::Response::Crashed { message },
+        Response::TimedOut => model::Response::TimedOut {
+            after: Duration::ZERO,
+        },
+        Response::Nonsense => model::Response::Nonsense { message },
+        Response::Unavailable => model::Response::Unavailable { cause: message },
+    };
+    let verdict = match (response, expected) {
+        (Response::Accepted, Some(expected)) => rules.compare(expected, output.into()),
+        _ => rules.verdict(&stand_in.into()),
+    };
+    // A run may take a pass back on grounds that the row does not keep.
+    let is_taken_back = match (response, row.outcome) {
+        (Response::Accepted, Outcome::Failed) => expected.is_none(),
+        (Response::Rejected, Outcome::Failed) => {
+            case.http_status.is_some() || suite.manifest.sends_requests
+        }
+        (Response::Rejected, Outcome::CantTell) => true,
+        _ => false,
+    };
+    let objection = match (response, verdict.failure) {
+        _ if row.outcome == verdict.outcome
+            || verdict.outcome == Outcome::Passed && is_taken_back =>
+        {
+            return None;
+        }
+        (_, Some(Failure::WrongOutput)) => "its output's digest is not the baseline's",
+        (_, Some(Failure::WronglyAccepted)) => "the engine accepted an invalid input",
+        (_, Some(Failure::WronglyRejected)) => "the engine rejected a valid input",
+        (_, Some(Failure::WrongCheck)) => "the engine rejected it by the wrong check",
+        (Response::Accepted, _) if expected.is_some() => "its output's digest is the baseline's",
+        (Response::Accepted, _) => "the engine accepted it",
+        (Response::Rejected, _) => "the engine rejected it as it should",
+        (Response::Crashed, _) => "the engine crashed",
+        (Response::TimedOut, _) => "the engine timed out",
+        (Response::Nonsense, _) => "the engine answered nonsense",
+        (Response::Unsupported, _) => "the engine did not support it",
+        (Response::Unavailable, _) => "the engine could not be asked",
+    };
+    Some(objection.to_owned())
+}
+
 fn is_broken(suite: &Suite, case: &Case) -> bool {
     let lacks_fixture = case
         .fixture
         .as_ref()
-        .is_some_and(|name| suite.fixtures.load(name).is_err());
+        .is_some_and(|file| file.load().is_err());
     // Only a transport can tell whether a request file holds a request.
-    lacks_fixture || suite.manifest.sends_requests || cannot_be_asked(suite, case)
-}
-
-fn cannot_be_asked(suite: &Suite, case: &Case) -> bool {
-    judge(suite, case, |_| engine::Response::Interrupted.into()).outcome == Outcome::CantTell
-}
-
-fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option<String> {
-    let outcome = row.outcome;
-    let (is_possible, objection) = match (response, row.kind) {
-        (Response::Accepted, Kind::Valid) if suite.needs_baseline(case) => {
-            match row.digests.output.is_some() && row.digests.output == row.digests.baseline {
-                true => (
-                    outcome == Outcome::Passed,
-                    "its output's digest is the baseline's",
-                ),
-                false => (
-                    outcome == Outcome::Failed,
-                    "its output's digest is not the baseline's",
-                ),
-            }
-        }
-        (Response::Accepted, Kind::Invalid) => (
-            outcome == Outcome::Failed,
-            "the engine accepted an invalid input",
-        ),
-        (Response::Accepted, _) => (
-            matches!(outcome, Outcome::Passed | Outcome::Failed),
-            "the engine accepted it",
-        ),
-        (Response::Rejected, Kind::Invalid) => {
-            // The record does not keep the HTTP status, so the right one is assumed.
-            let rejection = Rejection {
-                check: row.check.clone(),
-                http_status: case.http_status,
-                ..Rejection::default()
-            };
-            match judge(suite, case, |_| {
-                engine::Response::Rejected(rejection).into()
-            })
-            .outcome
-            {
-                Outcome::Passed => (
-                    match outcome {
-                        // `cantTell` is for a rejection that was not earned.
-                        Outcome::Passed | Outcome::CantTell => true,
-                        // By another status, or after a refused request.
-                        Outcome::Failed => {
-                            case.http_status.is_some() || suite.manifest.sends_requests
-                        }
-                        Outcome::Untested => false,
-                    },
-                    "the engine rejected it as it should",
-                ),
-                _ => (
-                    outcome == Outcome::Failed,
-                    "the engine rejected it by the wrong check",
-                ),
-            }
-        }
-        (Response::Rejected, _) => (
-            outcome == Outcome::Failed,
-            "the engine rejected a valid input",
-        ),
-        (Response::Crashed, _) => (outcome == Outcome::Failed, "the engine crashed"),
-        (Response::TimedOut, _) => (outcome == Outcome::Failed, "the engine timed out"),
-        (Response::Nonsense, _) => (outcome == Outcome::Failed, "the engine answered nonsense"),
-        (Response::Unsupported, _) => (
-            outcome == Outcome::Untested,
-            "the engine did not support it",
-        ),
-        (Response::Unavailable, _) => (
-            outcome == Outcome::CantTell,
-            "the engine could not be asked",
-        ),
-    };
-    (!is_possible).then(|| objection.to_owned())
+    lacks_fixture || suite.manifest.sends_requests || Prepared::new(suite, case).is_err()
 }
 
 /// What only a row with another outcome would hold.
-fn leftovers(row: &Row, run: &Run) -> Option<String> {
+fn traces_of_another_outcome(row: &Row, run: &Run) -> Option<String> {
     let is_passed = row.outcome == Outcome::Passed;
     let is_explained = match row.outcome {
         Outcome::Passed => [&row.input, &row.diff, &row.message, &row.detail]

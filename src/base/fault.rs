@@ -106,6 +106,11 @@ impl Fault {
         self
     }
 
+    /// The error for a fault of the file `name` as a whole.
+    pub(crate) fn about(self, name: &str) -> ReadError {
+        self.into_error(|_, message| Diagnostic::new(name, message))
+    }
+
     /// `place` makes the diagnostic for a message at a position.
     pub(crate) fn into_error(self, place: impl Fn(Position, String) -> Diagnostic) -> ReadError {
         let mut diagnostic = place(self.0.at, self.0.message);

@@ -1,16 +1,70 @@
-//! Reading large files quickly, and writing files so that a failure leaves the old one whole.
+//! Reading files within a limit, and writing files so that a failure leaves the old one whole.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Component, Path};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
+use super::fault::{self, Fault, Position};
+use super::{Limits, ReadError};
 
 #[cfg(unix)]
 const PIECE: u64 = 1 << 20;
 
+/// The bytes of the file at `path`, within the size limit.
+pub(crate) fn read(path: &Path, limits: Limits) -> Result<Vec<u8>, ReadError> {
+    load(path, "it", Position::default(), limits)
+        .map_err(|fault| fault.about(&path.display().to_string()))
+}
+
+/// All of `source`, within the size limit.
+pub(crate) fn read_from(
+    source: impl Read,
+    name: &str,
+    limits: Limits,
+) -> Result<Vec<u8>, ReadError> {
+    read_rest(Vec::new(), source, "it", Position::default(), limits)
+        .map_err(|fault| fault.about(name))
+}
+
+/// The bytes of the file that a document calls `name` at the position `at`.
+pub(crate) fn load(
+    path: &Path,
+    name: &str,
+    at: Position,
+    limits: Limits,
+) -> fault::Result<Vec<u8>> {
+    let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+    let (size, file) = opened.map_err(|error| unreadable(name, &error, at))?;
+    limits.check_size(size, at)?;
+    let start = read_start(&file, size).map_err(|error| unreadable(name, &error, at))?;
+    read_rest(start, file, name, at, limits)
+}
+
+fn read_rest(
+    mut bytes: Vec<u8>,
+    source: impl Read,
+    name: &str,
+    at: Position,
+    limits: Limits,
+) -> fault::Result<Vec<u8>> {
+    let read = source
+        .take(limits.size.saturating_add(1))
+        .read_to_end(&mut bytes);
+    read.map_err(|error| unreadable(name, &error, at))?;
+    limits.check_size(bytes.len() as u64, at)?;
+    Ok(bytes)
+}
+
+fn unreadable(name: &str, error: &io::Error, at: Position) -> Fault {
+    at.unreadable(format!("cannot read {name}: {error}"))
+}
+
 /// A buffer for the `size` bytes of `file`, which is left at the first byte that is not in it yet.
 ///
 /// Most of the time of reading a large file goes to faulting in fresh memory, which cores can share.
-pub(crate) fn read_start(mut file: &File, size: u64) -> io::Result<Vec<u8>> {
+fn read_start(mut file: &File, size: u64) -> io::Result<Vec<u8>> {
     #[cfg(unix)]
     if size > 2 * PIECE {
         use rayon::prelude::*;
@@ -59,6 +113,35 @@ pub(crate) fn write_with(
     fill(draft.as_file())?;
     draft.persist(path)?;
     Ok(())
+}
+
+/// The `file:` IRI of `path`, percent-encoded as other programs expect it.
+pub(crate) fn file_iri(path: &Path) -> io::Result<String> {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'~')
+        .remove(b':');
+    let path = std::path::absolute(path)?;
+    // `..` must go, or the base would not be a prefix of what resolves against it.
+    let path = match (
+        path.components().any(|part| part == Component::ParentDir),
+        path.parent(),
+        path.file_name(),
+    ) {
+        (true, Some(folder), Some(name)) => fs::canonicalize(folder)?.join(name),
+        _ => path,
+    };
+    let mut iri = String::from("file://");
+    for part in path.components().filter(|part| *part != Component::RootDir) {
+        iri.push('/');
+        iri.extend(percent_encode(
+            part.as_os_str().to_string_lossy().as_bytes(),
+            ESCAPED,
+        ));
+    }
+    Ok(iri)
 }
 
 #[cfg(test)]

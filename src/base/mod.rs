@@ -2,6 +2,7 @@
 
 pub(crate) mod ahead;
 pub(crate) mod byte_diff;
+mod cancel;
 pub(crate) mod chars;
 pub(crate) mod decode;
 mod diagnostic;
@@ -10,7 +11,9 @@ pub(crate) mod fault;
 pub(crate) mod files;
 pub(crate) mod limits;
 pub(crate) mod text;
+pub(crate) mod toml_file;
 
+pub(crate) use cancel::Cancel;
 pub use diagnostic::{Diagnostic, ReadError, Reason};
 pub(crate) use digest::Digest;
 pub use limits::Limits;

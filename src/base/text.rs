@@ -1,7 +1,26 @@
-//! Showing other people's text without letting it act on a terminal.
+//! Reading other people's text, and showing it without letting it act on a terminal.
 
 use std::borrow::Cow;
 use std::fmt::Write;
+
+use anyhow::{Result, anyhow};
+
+/// Text in UTF-8, or in the encoding that its byte order mark declares.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, encoding, true) => {
+            let line = 1 + text
+                .lines()
+                .take_while(|line| !line.contains('\u{FFFD}'))
+                .count();
+            Err(anyhow!(
+                "line {line}: the text is not {}; save the file as UTF-8",
+                encoding.name()
+            ))
+        }
+    }
+}
 
 /// `text` with control characters and direction overrides spelled out. Line feeds and tabs stay.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
@@ -16,6 +35,14 @@ pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
 /// `count` and `noun`, with an `s` unless there is exactly one.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a", "a or b", "a, b or c".
+pub(crate) fn one_of(choices: &[String]) -> String {
+    match choices {
+        [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => choices.concat(),
+    }
 }
 
 fn is_unprintable(c: char) -> bool {

@@ -3,18 +3,18 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
-use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
+use super::{Status, interrupt};
 use crate::base::byte_diff::byte_diff;
 use crate::base::text::{counted, one_line, printable};
-use crate::engine::{self, Answer, Output, Response, interrupt};
-use crate::model::Model;
+use crate::engine::{self};
+use crate::model::{Answer, CANONICAL, Response};
 use crate::run::schedule::{self, Job};
-use crate::run::{self, Expectation};
-use crate::suite::{Case, Kit, Selection, Suite};
+use crate::run::{self, Prepared, Rules};
+use crate::suite::{Kit, Selection};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -38,19 +38,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let kit = Kit::open(Some(&args.root))?;
+    let kit = crate::catalog::open(Some(&args.root))?;
     let jobs = args.jobs(&kit)?;
-    let answers = args.answers(&jobs)?;
+    let baselines = args.baselines(&jobs)?;
     let mut out = anstream::stdout().lock();
     let (mut changed, mut refused) = (0, 0);
-    for (
-        (suite, case),
-        Answer {
-            response, stderr, ..
-        },
-    ) in jobs.into_iter().zip(answers)
-    {
-        let new = match baseline_from(suite, case, response) {
+    for ((_, case), (new, stderr)) in jobs.into_iter().zip(baselines) {
+        let new = match new {
             Ok(new) => new,
             Err(error) => {
                 refused += 1;
@@ -64,14 +58,16 @@ pub(super) fn run(args: Args) -> Result<Status> {
                 continue;
             }
         };
-        let old = suite.baseline(case).ok().flatten().map(|old| old.bytes);
-        let path = kit.shown(&suite.baseline_path(case));
+        let file = case
+            .baseline()
+            .expect("only cases with baselines are asked");
+        let (old, path) = (file.load().ok(), kit.root.shown(&file.path()));
         if old.as_deref() == Some(&new) {
             writeln!(out, "unchanged {}", one_line(&path))?;
             continue;
         }
         if !args.dry_run {
-            kit.write_baseline(suite, case, &new)?;
+            kit.root.write(file, &new)?;
         }
         changed += 1;
         let verb = match (args.dry_run, &old) {
@@ -111,12 +107,12 @@ impl Args {
         let mut jobs = Vec::new();
         for selected in selection.apply(kit)? {
             let suite = selected.suite;
-            for case in selected
-                .cases
-                .into_iter()
-                .filter(|case| suite.needs_baseline(case))
-            {
-                if suite.has_baseline(case) {
+            for case in selected.cases {
+                let Some(expected) = case.expected.as_ref().filter(|it| it.format == CANONICAL)
+                else {
+                    continue;
+                };
+                if expected.source.exists() {
                     if !selection
                         .cases
                         .iter()
@@ -136,51 +132,46 @@ impl Args {
         Ok(jobs)
     }
 
-    fn answers(&self, jobs: &[Job<'_>]) -> Result<Vec<Answer>> {
+    /// For each job the new baseline or why there is none, and the engine's standard error.
+    fn baselines(&self, jobs: &[Job<'_>]) -> Result<Vec<(Result<Vec<u8>>, String)>> {
         let config = self.engine.config()?;
         if jobs.is_empty() {
             return Ok(Vec::new());
         }
-        let mut engine = engine::start(&config)?;
-        let answers = schedule::each(
-            &*engine,
-            jobs,
-            run::threads(None, config.jobs),
-            |suite, case, obstacle| {
-                let declined = engine.declines(&suite.manifest.syntax, suite.task());
-                let declined = declined.map(|message| Response::Unsupported { message });
-                run::answer(&*engine, suite, case, declined.or(obstacle))
-            },
-        );
+        let (cancel, threads) = (interrupt::watch(), run::threads(None, config.jobs));
+        let mut engine = engine::start(&config, &cancel)?;
+        let results = schedule::each(&*engine, jobs, threads, &cancel, |suite, case, ask| {
+            let prepared = match (
+                run::declines(&*engine, suite),
+                Prepared::without_result(suite, case),
+            ) {
+                (Some(why), _) => return Ok((Err(anyhow!(why)), String::new())),
+                (None, Err(error)) => return Ok((Err(error), String::new())),
+                (None, Ok(prepared)) => prepared,
+            };
+            let answer = ask(&prepared.question());
+            match answer.response {
+                Response::Unavailable { cause } => bail!(cause),
+                _ => Ok((baseline_from(&prepared.rules(), &answer), answer.stderr)),
+            }
+        });
         engine.stop()?;
         ensure!(
-            !interrupt::requested(),
+            !cancel.is_requested(),
             "interrupted; no baseline was written"
         );
-        for answer in &answers {
-            if let Response::Unavailable { cause } = &answer.response {
-                bail!("{cause}");
-            }
-        }
-        Ok(answers)
+        results.into_iter().collect()
     }
 }
 
-fn baseline_from(suite: &Suite, case: &Case, response: Response) -> Result<Vec<u8>> {
-    let model = suite.manifest.model;
-    let Response::Accepted(output) = response else {
-        bail!(
-            "{}",
-            run::verdict(&Expectation::Acceptance, response, model, &case.compared).message
-        );
+fn baseline_from(rules: &Rules<'_>, answer: &Answer) -> Result<Vec<u8>> {
+    let Response::Accepted(output) = &answer.response else {
+        bail!(rules.verdict(answer).message);
     };
-    let baseline = model.canonicalize(output, &case.compared)?;
+    let baseline = rules.model.canonicalize(output, rules.comparison, None)?;
     ensure!(!baseline.is_empty(), "the engine printed nothing");
-    if model == Model::TopicMaps
-        && let Err(error) = model.read(&Output::Canonical(baseline.clone()))
-    {
-        bail!("what the engine printed is not CXTM: {error}");
-    }
+    let checked = rules.model.check_canonical(&baseline);
+    checked.map_err(|error| anyhow!("what the engine printed is {error}"))?;
     Ok(baseline)
 }
 

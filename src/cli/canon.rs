@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
-    json: value::Options,
+    json: super::json_options::JsonOptions,
     /// Write a request case's baseline: the JSON is the body of an answer with this status
     #[arg(long, value_name = "STATUS", help_heading = "JSON",
           value_parser = clap::value_parser!(u16).range(200..400))]
@@ -33,16 +33,15 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     if args.is_json() {
         let json = args.input.bytes(&args.file)?;
-        let canonical =
-            args.json
-                .canonicalize(&json, &input::name(&args.file), args.http_status)?;
+        let body = args.json.read(&json, &input::name(&args.file))?;
+        let canonical = value::with_status(body, args.http_status)?.to_xml()?;
         return args.write(|out| out.write_all(canonical.as_bytes()));
     }
     if args.json.is_given() || args.http_status.is_some() {
         bail!("the JSON options apply only to a .json file, or with --syntax json");
     }
     let parsed = args.input.read(&args.file)?;
-    let progress = input::progress("sorting");
+    let progress = super::progress::spinner("sorting");
     let mut canonical = parsed.map.canonicalize(&parsed.base);
     if args.canonical_dates {
         canonical = canonical.with_canonical_dates();
@@ -66,7 +65,7 @@ impl Args {
             .filter(|path| *path != Path::new("-"))
         {
             Some(path) => {
-                let _progress = input::progress("writing");
+                let _progress = super::progress::spinner("writing");
                 files::write_with(path, fill)
                     .with_context(|| format!("cannot write {}", path.display()))?;
             }

@@ -5,18 +5,17 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Status;
 use super::engine_options::EngineOptions;
+use super::report::ReportOptions;
 use super::selection::{RootOption, SelectionOptions};
+use super::{Status, interrupt, progress};
 use crate::base::text::{counted, one_line};
 use crate::engine::Config;
 use crate::record::Conclusion;
 use crate::record::{Record, Row};
-use crate::report::Reports;
 use crate::report::{Console, Verbosity};
-use crate::run::{KnownFailures, Plan};
+use crate::run::{self, KnownFailures, Observer, Spec, Subject};
 use crate::suite::{Pattern, Selection, Shard};
 
 #[derive(Debug, clap::Args)]
@@ -35,7 +34,7 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    reports: Reports,
+    reports: ReportOptions,
     /// Show the byte diff of a failure as well as its explanation
     #[arg(long)]
     byte_diff: bool,
@@ -62,33 +61,36 @@ pub(super) fn run(args: Args) -> Result<Status> {
         shard: args.shard,
         ..args.selection.clone().into()
     };
-    let mut plan = Plan::new(&kit, selection)?;
-    args.reports.check()?;
+    let mut spec = Spec::new(&kit, selection)?;
+    let reports = args.reports.checked()?;
     let configs = args.engines.configs()?;
     let known_failures = args.known_failures(&configs)?;
     let engine_files = configs.iter().flat_map(|config| &config.file);
-    args.reports.spare(engine_files, "an engine file")?;
+    reports.refuse_overwriting(engine_files, "an engine file")?;
     let lists = known_failures.iter().filter_map(KnownFailures::path);
-    args.reports.spare(lists, "a list of known failures")?;
+    reports.refuse_overwriting(lists, "a list of known failures")?;
 
-    plan.jobs = args.jobs;
-    if !args.quiet {
-        plan.progress = progress_bar();
-    }
-    let mut record = plan.run(&configs);
+    spec.engines = configs.iter().map(Subject::Configured).collect();
+    spec.jobs = args.jobs;
+    // A list that is to be rewritten is applied only after that.
+    let (to_rewrite, to_apply) = match args.write_known_failures {
+        true => (known_failures, Vec::new()),
+        false => (Vec::new(), known_failures),
+    };
+    spec.known_failures = &to_apply;
+    let observer: &dyn Observer = if args.quiet { &() } else { &progress::bar() };
+    let mut record = run::run(&spec, &interrupt::watch(), observer);
     // Whatever cannot be written, the rest still is: the run may have taken long.
     let mut written = Ok(());
-    for mut list in known_failures {
-        if args.write_known_failures {
-            written = written.and(
-                list.rewrite(&kit, &record)
-                    .map(|count| announce(&list, count)),
-            );
-        }
+    for mut list in to_rewrite {
+        written = written.and(
+            list.rewrite(&kit, &record)
+                .map(|count| announce(&list, count)),
+        );
         list.apply(&kit, &mut record);
     }
-    let written = written.and(args.reports.write(&record));
-    let printed = args.print(&record, &configs);
+    let written = written.and(reports.write(&record));
+    let printed = args.print(&record, &configs, reports.use_stdout());
     written?;
     // Whoever closed the pipe has read enough, and the verdict stands.
     printed.or_else(|error| {
@@ -144,7 +146,7 @@ impl Args {
         Ok(lists)
     }
 
-    fn print(&self, record: &Record, configs: &[Config]) -> io::Result<()> {
+    fn print(&self, record: &Record, configs: &[Config], to_stderr: bool) -> io::Result<()> {
         let console = Console {
             verbosity: match (self.quiet, self.verbose) {
                 (true, _) => Verbosity::Quiet,
@@ -154,7 +156,7 @@ impl Args {
             byte_diff: self.byte_diff,
             repeat: &|row| self.repeat(row, configs),
         };
-        let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match self.reports.use_stdout() {
+        let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match to_stderr {
             true => Box::new(anstream::stderr()),
             false => Box::new(anstream::stdout()),
         });
@@ -199,10 +201,4 @@ fn announce(list: &KnownFailures, count: usize) {
         counted(count, "known failure"),
         one_line(&path)
     );
-}
-
-/// Drawn on standard error, and only if that is a terminal.
-pub(super) fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
-    ProgressBar::no_length().with_style(style.expect("the template is valid"))
 }

@@ -72,7 +72,7 @@ fn print(out: &mut impl Write, changes: &Changes<'_>, names_engines: bool) -> io
         message => format!("{}: {message}", row.outcome),
     };
     let changed = |change: &Change<'_>| {
-        let remark = if change.is_of_the_case() {
+        let remark = if change.case_has_changed() {
             " (the case has changed)"
         } else {
             ""

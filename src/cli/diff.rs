@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
-    json: value::Options,
+    json: super::json_options::JsonOptions,
 }
 
 pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
@@ -65,7 +65,7 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
     );
     let syntaxes = syntaxes(&mut args.input, paths)?;
 
-    let progress = input::progress("reading");
+    let progress = super::progress::spinner("reading");
     let form = |side: usize| Form::read(&args.input, paths[side], syntaxes[side]);
     let (expected, found) = rayon::join(|| form(0), || form(1));
     let forms = [expected?, found?];

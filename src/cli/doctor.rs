@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 
-use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::RootOption;
+use super::{Status, interrupt};
 use crate::base::text::{one_line, printable};
 use crate::doctor::{self, Finding, Trial};
-use crate::engine::{self, Config, Description, Unavailable, interrupt};
+use crate::engine::{self, Config, Description, Unavailable};
 
 /// The most lines shown from each end of a log.
 const LOG_LINES: usize = 6;
@@ -35,18 +35,19 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let config = args.engine.config()?;
     let out = &mut anstream::stdout();
 
-    let mut engine = match engine::start(&config) {
+    let cancel = interrupt::watch();
+    let mut engine = match engine::start(&config, &cancel) {
         Ok(engine) => engine,
         Err(Unavailable(cause)) => {
-            ensure!(!interrupt::requested(), "interrupted");
+            ensure!(!cancel.is_requested(), "interrupted");
             write_problem(out, "the engine does not start", &cause)?;
             return Ok(Status::Failure);
         }
     };
     write_engine(out, engine.description())?;
-    let trials = doctor::examine(&*engine, &suites);
+    let trials = doctor::examine(&*engine, &suites, &cancel);
     let stopped = engine.stop();
-    ensure!(!interrupt::requested(), "interrupted");
+    ensure!(!cancel.is_requested(), "interrupted");
 
     let counted: Vec<_> = trials.iter().filter(|trial| trial.counts()).collect();
     write_tallies(out, &counted)?;
@@ -93,7 +94,7 @@ fn write_engine(out: &mut impl Write, engine: &Description) -> io::Result<()> {
     let identity = &engine.identity;
     let name = identity.reported_name.as_ref().unwrap_or(&identity.name);
     let release = format!("{name} {}", identity.version.as_deref().unwrap_or_default());
-    let (transport, emits) = (engine.transport.name(), engine.emits.name());
+    let (transport, emits) = (engine.transport.name(), engine.emits);
     writeln!(
         out,
         "{}: transport {transport}, emits {emits}",

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::engine::{Config, Emits, interrupt};
+use crate::catalog::MODELS;
+use crate::engine::Config;
+use crate::model::Format;
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Engine (default: the reference engine)")]
@@ -20,8 +23,8 @@ pub(crate) struct EngineOptions {
     cmd: Option<String>,
 
     /// What the command prints [default: cxtm]
-    #[arg(long, value_name = "FORMAT", requires = "cmd")]
-    emits: Option<Emits>,
+    #[arg(long, value_name = "FORMAT", requires = "cmd", value_parser = format_parser())]
+    emits: Option<&'static Format>,
 
     /// Use the engine that this file describes (repeatable)
     #[arg(long, value_name = "FILE.toml")]
@@ -38,17 +41,19 @@ impl EngineOptions {
         self.cmd.is_some() || !self.engine.is_empty()
     }
 
-    /// The chosen engines, with distinct names, or else the reference engine. Starts watching for
-    /// Ctrl-C, so the caller must heed `interrupt::requested`.
+    /// The chosen engines, with distinct names, or else the reference engine.
     pub(crate) fn configs(&self) -> Result<Vec<Config>> {
         let command = self
             .cmd
             .iter()
-            .map(|line| Config::from_command(line, self.emits));
-        let files = self.engine.iter().map(|path| Config::from_file(path));
+            .map(|line| Config::from_command(line, self.emits.map(|it| it.name), MODELS));
+        let files = self
+            .engine
+            .iter()
+            .map(|path| Config::from_file(path, MODELS));
         let mut configs = command.chain(files).collect::<Result<Vec<_>>>()?;
         if configs.is_empty() {
-            configs.push(Config::reference());
+            configs.push(Config::reference(MODELS));
         }
         let mut names = HashSet::new();
         for config in &mut configs {
@@ -58,7 +63,6 @@ impl EngineOptions {
             }
             config.timeout = self.timeout.unwrap_or(config.timeout);
         }
-        interrupt::watch();
         Ok(configs)
     }
 
@@ -82,7 +86,7 @@ impl EngineOptions {
         } else if let Some(line) = &self.cmd {
             add("--cmd", line.clone());
             if let Some(emits) = self.emits {
-                add("--emits", emits.name().to_owned());
+                add("--emits", emits.name.to_owned());
             }
         }
         if let Some(timeout) = self.timeout {
@@ -90,6 +94,13 @@ impl EngineOptions {
         }
         arguments
     }
+}
+
+pub(super) fn format_parser() -> impl TypedValueParser<Value = &'static Format> {
+    let values = MODELS
+        .formats()
+        .map(|it| PossibleValue::new(it.name).help(it.help));
+    PossibleValuesParser::new(values).try_map(|name| MODELS.format(&name))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

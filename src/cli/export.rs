@@ -15,7 +15,7 @@ use crate::base::files;
 use crate::base::text::{counted, one_line};
 use crate::report;
 use crate::run::{describe_case, describe_suite};
-use crate::suite::{Suite, TAGS};
+use crate::suite::{Export, Kit, Suite, TAGS};
 
 type Files = BTreeMap<PathBuf, Cow<'static, [u8]>>;
 
@@ -37,13 +37,17 @@ pub(super) fn run(args: Args) -> Result<Status> {
     for suite in &suites {
         let folder = args.dir.join(&suite.id);
         files.extend(
-            files_of(suite)?
+            files_of(&kit, suite)?
                 .into_iter()
                 .map(|(name, bytes)| (folder.join(name), bytes)),
         );
-        refuse_strangers(&folder, &files)?;
+        refuse_other_files(&folder, &files)?;
     }
-    files.extend(kit.tags_file()?.map(|bytes| (args.dir.join(TAGS), bytes)));
+    files.extend(
+        kit.root
+            .tags_file()?
+            .map(|bytes| (args.dir.join(TAGS), bytes)),
+    );
 
     // All is checked before anything is written, and what is there already is never replaced.
     let mut missing = Vec::new();
@@ -74,19 +78,19 @@ pub(super) fn run(args: Args) -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn files_of(suite: &Suite) -> Result<BTreeMap<String, Cow<'static, [u8]>>> {
-    let mut files = suite.exported_files()?;
-    let cases = suite
-        .cases
-        .iter()
-        .map(|case| (describe_case(suite, case), suite.exported_baseline(case)));
+fn files_of(kit: &Kit, suite: &Suite) -> Result<BTreeMap<String, Cow<'static, [u8]>>> {
+    let Export {
+        mut files,
+        baselines,
+    } = kit.export(suite)?;
+    let cases = suite.cases.iter().map(describe_case).zip(baselines);
     let manifest = report::manifest(&describe_suite(suite), &cases.collect::<Vec<_>>())?;
     files.insert("manifest.ttl".to_owned(), manifest.into());
     Ok(files)
 }
 
 /// A file left from another export would become part of the suite.
-fn refuse_strangers(folder: &Path, files: &Files) -> Result<()> {
+fn refuse_other_files(folder: &Path, files: &Files) -> Result<()> {
     if !folder.is_dir() {
         return Ok(());
     }

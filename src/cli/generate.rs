@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 
-use super::{Status, input};
+use super::Status;
 use crate::base::text::{counted, one_line};
 use crate::models::topic_maps::generate::{self, Generator};
 
@@ -30,7 +30,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status> {
     let generators = generators(&args.seed, &args.suites)?;
     let dir = args.dir.to_string_lossy();
-    let progress = input::progress("generating");
+    let progress = super::progress::spinner("generating");
     write(&args.dir, &generators, args.count).with_context(|| format!("cannot write to {dir}"))?;
     drop(progress);
     let [valid, invalid] =

@@ -2,12 +2,12 @@
 
 use std::io;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use canon::Locator;
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::progress;
+use crate::base::files;
 use crate::syntax::{self, Input, Limits, Parsed, Reader, Syntax};
 
 #[derive(Debug, clap::Args)]
@@ -48,7 +48,7 @@ impl InputOptions {
     /// each by its own extension and address.
     pub(super) fn read_all(&self, paths: &[&Path]) -> anyhow::Result<Parsed> {
         let (path, others) = paths.split_first().context("no input was given")?;
-        let (reader, progress) = (self.reader(), progress("reading"));
+        let (reader, progress) = (self.reader(), progress::spinner("reading"));
         let main = Input {
             name: name(path),
             syntax: self.syntax_of(path)?,
@@ -66,22 +66,23 @@ impl InputOptions {
     }
 
     pub(super) fn reader(&self) -> Reader {
-        let size = self.max_size.saturating_mul(1 << 20);
-        let limits = Limits {
-            size,
+        Reader::new().lenient(self.lenient).limits(self.limits())
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
+            size: self.max_size.saturating_mul(1 << 20),
             depth: self.max_depth,
             expansion: self.max_expansion,
-        };
-        Reader::new().lenient(self.lenient).limits(limits)
+        }
     }
 
     /// The bytes at `path`, or of standard input, within the size limit.
     pub(super) fn bytes(&self, path: &Path) -> anyhow::Result<Vec<u8>> {
-        let reader = self.reader();
         Ok(if is_stdin(path) {
-            reader.bytes_from(io::stdin().lock(), &name(path))?
+            files::read_from(io::stdin().lock(), &name(path), self.limits())?
         } else {
-            reader.bytes(path)?
+            files::read(path, self.limits())?
         })
     }
 
@@ -121,17 +122,4 @@ pub(super) fn name(path: &Path) -> String {
 
 fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
-}
-
-/// A spinner on standard error, if that is a terminal, which vanishes when dropped.
-pub(super) fn progress(phase: &'static str) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{spinner} {msg} {elapsed}").expect("the template is valid");
-    let spinner = ProgressBar::new_spinner()
-        .with_style(style)
-        .with_message(phase);
-    if !spinner.is_hidden() {
-        spinner.enable_steady_tick(Duration::from_millis(200));
-    }
-    spinner
 }

@@ -19,7 +19,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let kit = args.root.open()?;
     let suites = kit.suites(&args.suites)?;
     let mut out = anstream::stdout().lock();
-    let mut findings = kit.passed_over(&suites);
+    let mut findings = kit.warnings(&suites);
     for suite in &suites {
         findings.extend(kit.lint(suite)?);
     }

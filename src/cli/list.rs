@@ -7,7 +7,7 @@ use super::Status;
 use super::selection::{RootOption, SelectionOptions};
 use crate::base::text::one_line;
 use crate::report::table;
-use crate::suite::{Case, Kind, Selected, Selection};
+use crate::suite::{Case, CaseKind, Selected, Selection};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -77,8 +77,8 @@ fn write_suites(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()
     let row = |name: &str, cases: &[&Case], title: &str| {
         let count =
             |is: &dyn Fn(&Case) -> bool| cases.iter().filter(|case| is(case)).count().to_string();
-        let kinds =
-            [Kind::Valid, Kind::Invalid, Kind::Smoke].map(|kind| count(&|case| case.kind == kind));
+        let kinds = [CaseKind::Valid, CaseKind::Invalid, CaseKind::Smoke]
+            .map(|kind| count(&|case| case.kind == kind));
         [
             &[name.to_owned(), cases.len().to_string()],
             &kinds[..],

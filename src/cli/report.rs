@@ -6,9 +6,9 @@ use anyhow::ensure;
 
 use super::Status;
 use crate::base::text::counted;
+use crate::base::{Diagnostic, ReadError, Reason};
 use crate::record::Record;
-use crate::report::Reports;
-use crate::syntax::{Diagnostic, ReadError, Reason};
+use crate::report::{Destination, Reports, format_names};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -16,20 +16,34 @@ pub(super) struct Args {
     #[arg(value_name = "RUN.json", required = true)]
     records: Vec<PathBuf>,
     #[command(flatten)]
-    reports: Reports,
+    reports: ReportOptions,
     /// Report only this engine (repeatable)
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
 }
 
+#[derive(Debug, clap::Args)]
+pub(super) struct ReportOptions {
+    #[arg(long = "report", value_name = "FORMAT=PATH", value_parser = Destination::parse,
+          help = format!("Write a report; repeatable, and `-` is standard output. Formats: {}", format_names()))]
+    destinations: Vec<Destination>,
+}
+
+impl ReportOptions {
+    /// The reports, if each of them can be written.
+    pub(super) fn checked(&self) -> anyhow::Result<Reports> {
+        let reports = Reports(self.destinations.clone());
+        reports.check().map(|()| reports)
+    }
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let reports = args.reports.checked()?;
     ensure!(
-        !args.reports.is_empty(),
+        !reports.0.is_empty(),
         "say what to write, such as --report html=report.html or --report markdown=-"
     );
-    args.reports.check()?;
-    args.reports
-        .spare(&args.records, "one of the records being read")?;
+    reports.refuse_overwriting(&args.records, "one of the records being read")?;
     let parts = args
         .records
         .iter()
@@ -50,7 +64,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
             engine.name
         ));
     }
-    args.reports.write(&record)?;
+    reports.write(&record)?;
     Ok(Status::Success)
 }
 

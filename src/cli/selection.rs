@@ -26,7 +26,7 @@ pub(super) struct SelectionOptions {
 
 impl RootOption {
     pub(super) fn open(&self) -> anyhow::Result<Kit> {
-        Kit::open(self.root.as_deref())
+        crate::catalog::open(self.root.as_deref())
     }
 }
 

@@ -5,7 +5,11 @@ use std::io;
 use anyhow::Context;
 
 use super::Status;
-use crate::engine::{Emits, serve};
+use super::engine_options::format_parser;
+use crate::base::text::one_of;
+use crate::catalog::MODELS;
+use crate::engine::serve::{self, Served};
+use crate::model::{CANONICAL, Format};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -19,9 +23,9 @@ pub(super) struct Args {
         long,
         value_name = "FORMAT",
         default_value = "cxtm",
-        hide_possible_values = true
+        hide_possible_values = true, value_parser = format_parser()
     )]
-    emits: Emits,
+    emits: &'static Format,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -33,14 +37,25 @@ enum Transport {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let is_written = |format: &&Format| format.is_dump || format.name == CANONICAL;
+    let written: Vec<_> = MODELS
+        .formats()
+        .filter(is_written)
+        .map(|it| it.name.to_owned())
+        .collect();
     anyhow::ensure!(
-        args.emits != Emits::Json,
-        "the reference engine emits cxtm, jtm or xtm"
+        is_written(&args.emits),
+        "the reference engine emits {}",
+        one_of(&written)
     );
+    let served = Served {
+        models: MODELS,
+        emits: args.emits.name,
+    };
     match args.transport {
         Transport::JsonLines => {
             anyhow::ensure!(args.port.is_none(), "--port goes with `serve http` only");
-            serve::json_lines(io::stdin().lock(), io::stdout().lock(), args.emits)?;
+            serve::json_lines(io::stdin().lock(), io::stdout().lock(), served)?;
         }
         Transport::Http => {
             let port = match (args.port, std::env::var("PORT")) {
@@ -50,7 +65,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
                     .context("the variable PORT holds no port number")?,
                 (None, Err(_)) => 0,
             };
-            serve::http(port, args.emits, |port| {
+            serve::http(port, served, |port| {
                 eprintln!("listening on http://127.0.0.1:{port}")
             })?;
         }

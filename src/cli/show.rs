@@ -28,35 +28,31 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let (suite, case) = find(&kit, args.case)?;
     if args.input || args.baseline {
         let content = if args.input {
-            Some(case.input()?)
+            Some(&case.input)
         } else {
-            suite.baseline(case)?
+            case.baseline()
         };
         let content =
             content.with_context(|| format!("{} is judged without a baseline", case.id))?;
-        io::stdout().write_all(&content.bytes)?;
+        io::stdout().write_all(&content.load()?)?;
         io::stdout().flush()?;
         return Ok(Status::Success);
     }
     let mut out = anstream::stdout().lock();
     write_facts(&mut out, case)?;
-    let input = case.input()?.bytes;
-    write_file(&mut out, &case.path(), &input)?;
+    let input = case.input.load()?;
+    write_file(&mut out, &case.input.path(), &input)?;
     let text = encoding_rs::UTF_8.decode(&input).0;
-    for name in suite
+    for file in suite
         .companions_of(case)
-        .filter(|name| text.contains(file_name(name)))
+        .filter(|file| text.contains(file_name(&file.name)))
     {
-        write_file(
-            &mut out,
-            &case.folder.path_of(name),
-            &case.folder.load(name)?.bytes,
-        )?;
+        write_file(&mut out, &file.path(), &file.load()?)?;
     }
-    if suite.needs_baseline(case) && !suite.has_baseline(case) {
-        super::warn(&format!("{} has no baseline", case.id));
-    } else if let Some(baseline) = suite.baseline(case)? {
-        write_file(&mut out, &suite.baseline_path(case), &baseline.bytes)?;
+    match case.baseline() {
+        Some(file) if file.exists() => write_file(&mut out, &file.path(), &file.load()?)?,
+        Some(_) => super::warn(&format!("{} has no baseline", case.id)),
+        None => {}
     }
     Ok(Status::Success)
 }
@@ -94,6 +90,14 @@ fn find(kit: &Kit, pattern: Pattern) -> Result<(&Suite, &Case)> {
 
 fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
     let list = |words: &[String]| Some(words.join(" "));
+    let setting = |name| {
+        let values = case
+            .comparison
+            .settings()
+            .into_iter()
+            .filter(|(key, _)| *key == name);
+        list(&Vec::from_iter(values.map(|(_, value)| value)))
+    };
     let facts = [
         ("case", Some(case.id.clone())),
         ("kind", Some(case.kind.name().to_owned())),
@@ -104,10 +108,13 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("status", case.disputed.then(|| "disputed".to_owned())),
         ("note", case.note.clone()),
         ("criterion", case.criterion.clone()),
-        ("fixture", case.fixture.clone()),
+        (
+            "fixture",
+            case.fixture.as_ref().map(|file| file.name.clone()),
+        ),
         ("mutates", case.mutates.then(|| "yes".to_owned())),
-        ("part", case.compared.part.clone()),
-        ("unordered", list(&case.compared.unordered)),
+        ("part", setting("part")),
+        ("unordered", setting("unordered")),
         (
             "http-status",
             case.http_status.map(|status| status.to_string()),

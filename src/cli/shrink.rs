@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::engine_options::EngineOptions;
-use super::{Status, input, warn};
+use super::{Status, interrupt, warn};
 use crate::base::{files, text};
 use crate::engine;
 use crate::shrink::{self, Input, Shrunk};
@@ -33,17 +33,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         args.engine.is_given(),
         "name the engine that fails, with --cmd or --engine"
     );
-    let input = Input::read(&args.file, args.syntax.as_deref())?;
+    let input = Input::read(&args.file, args.syntax.as_deref(), crate::catalog::MODELS)?;
     if let Some(output) = &args.output {
         check_destination(output, &args.file)?;
     }
-    let mut engine = engine::start(&args.engine.config()?)?;
-    let progress = input::progress("shrinking");
+    let cancel = interrupt::watch();
+    let mut engine = engine::start(&args.engine.config()?, &cancel)?;
+    let progress = super::progress::spinner("shrinking");
     let shrunk = shrink::shrink(
         &input,
-        args.file.parent().unwrap_or(Path::new("")),
         &*engine,
         args.matching.as_deref(),
+        &cancel,
         &|size| progress.set_message(format!("shrinking: {} left", text::counted(size, "byte"))),
     );
     drop(progress);

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::Status;
 use super::engine_options::EngineOptions;
 use super::selection::RootOption;
+use super::{Status, interrupt, progress};
 use crate::audit::{self, Findings};
 use crate::base::text::{counted, one_line};
 use crate::record::{Record, Totals};
+use crate::run::{self, Spec};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -46,14 +47,17 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
 
     let mut findings = audit::check(&claim, &kit)?;
     let mut repeated = 0;
+    let cancel = if pairs.is_empty() {
+        Default::default()
+    } else {
+        interrupt::watch()
+    };
     for &pair in &pairs {
-        repeated += audit::repeat(
-            &claim,
-            pair,
-            &kit,
-            (args.jobs, super::check::progress_bar()),
-            &mut findings,
-        )?;
+        let run = |mut spec: Spec<'_>| {
+            spec.jobs = args.jobs;
+            run::run(&spec, &cancel, &progress::bar())
+        };
+        repeated += audit::repeat(&claim, pair, &kit, run, &mut findings)?;
     }
     let is_repeated = |name: &&str| pairs.iter().any(|(engine, _)| engine.name == *name);
     let unrepeated: Vec<_> = claim

@@ -1,12 +1,12 @@
 //! From what an adapter did with a few cases to what is wrong with its wiring.
 //!
-//! A mistake in the wiring shows in a telltale output or in every case of a kind. Any other failure
+//! A mistake in the wiring shows in one revealing output or in every case of a kind. Any other failure
 //! is left to `check`, as the engine's own.
 
 use super::Trial;
 use crate::base::byte_diff::byte_summary;
-use crate::engine::{Description, Emits, Output, Response, Task, Transport};
-use crate::model::VIOLATION;
+use crate::engine::{Description, Transport};
+use crate::model::{CANONICAL, Output, Response};
 
 /// A mistake in the wiring.
 pub(crate) struct Finding<'t> {
@@ -18,7 +18,10 @@ pub(crate) struct Finding<'t> {
 
 pub(crate) fn diagnose<'t>(engine: &Description, asked: &[&'t Trial]) -> Vec<Finding<'t>> {
     let mut findings: Vec<Finding<'_>> = Vec::new();
-    for finding in asked.iter().filter_map(|trial| telltale(engine, trial)) {
+    for finding in asked
+        .iter()
+        .filter_map(|trial| shown_by_one_trial(engine, trial))
+    {
         if findings.iter().all(|seen| seen.advice != finding.advice) {
             findings.push(finding);
         }
@@ -34,7 +37,7 @@ pub(crate) fn diagnose<'t>(engine: &Description, asked: &[&'t Trial]) -> Vec<Fin
         findings.extend(unread_suites(engine, &unread, read.is_empty()));
     }
     findings.extend(shared_crash(&read));
-    findings.extend(unnamed_violation(&read).or_else(|| no_rejection(engine, &read)));
+    findings.extend(unnamed_check(&read).or_else(|| no_rejection(engine, &read)));
     if findings.is_empty() {
         findings.extend(wrong_outputs(&read));
     }
@@ -52,7 +55,7 @@ impl Trial {
 }
 
 /// What one trial is enough to show.
-fn telltale<'t>(engine: &Description, trial: &'t Trial) -> Option<Finding<'t>> {
+fn shown_by_one_trial<'t>(engine: &Description, trial: &'t Trial) -> Option<Finding<'t>> {
     match &trial.response {
         Response::Unavailable { .. } => Some(trial.shows(
             "the engine could not be asked",
@@ -72,15 +75,15 @@ fn telltale<'t>(engine: &Description, trial: &'t Trial) -> Option<Finding<'t>> {
             format!(
                 "It must follow the {} protocol and hold {}, as `emits` says.",
                 engine.transport.name(),
-                engine.emits.name()
+                engine.emits
             ),
         )),
         _ if trial.changed_when_repeated => Some(trial.shows(
             "the same input gave two different outputs",
-            match engine.emits {
-                Emits::Xtm => "An `id` made up for a topic is an item identifier. Dump XTM 2.1 or JTM instead.",
-                _ => "Read each case into a new, empty map, under the base that comes with it.",
-            },
+            (trial.model.formats().iter())
+                .find(|format| format.name == engine.emits)
+                .and_then(|format| format.advice_if_unstable)
+                .unwrap_or("Read each case into a new, empty map, under the base that comes with it."),
         )),
         Response::Accepted(output) if !trial.passed() => {
             let (problem, advice) = wrong_form(output, trial)?;
@@ -97,51 +100,20 @@ fn wrong_form(output: &Output, trial: &Trial) -> Option<(String, &'static str)> 
         "Write UTF-8 bytes, with a line feed after each line and no declaration or indentation.";
     let expected = trial.baseline.as_deref()?;
     let found = |problem: &str, advice| Some((problem.to_owned(), advice));
-    let bytes = match output {
-        Output::Json { json, .. }
-            if serde_json::from_slice::<serde::de::IgnoredAny>(json).is_err() =>
-        {
-            return found("the output is not JSON", PRINT);
-        }
-        Output::Json { .. } => return None,
-        Output::Canonical(bytes)
-        | Output::FromDump {
-            canonical: bytes, ..
-        } => bytes,
-    };
+    let bytes = &output.bytes;
     let text = String::from_utf8_lossy(bytes);
-    let start = text.trim_start_matches('\u{feff}').trim_start();
-    let has = |part: &str| text.contains(part) && !expected.contains(part);
     let ascii = |text: &str| text.replace(|c: char| !c.is_ascii() || c == '?', "");
 
-    if start.is_empty() {
+    if output.format == CANONICAL && text.trim_start_matches('\u{feff}').trim().is_empty() {
         found("the engine accepts the input but gives no output", PRINT)
-    } else if start.starts_with('{') && trial.task == Task::TopicMap {
-        found(
-            "the output is JSON, not CXTM",
-            "For a JTM dump, say --emits jtm or emits = \"jtm\".",
-        )
-    } else if trial.task == Task::Value
-        && serde_json::from_str::<serde::de::IgnoredAny>(start).is_ok()
-    {
-        found(
-            "the output is JSON, not its canonical form",
-            "Say --emits json or emits = \"json\".",
-        )
-    } else if has("xmlns=\"http://www.topicmaps.org/xtm/") {
-        found(
-            "the output is XTM, not CXTM",
-            "For an XTM dump, say --emits xtm or emits = \"xtm\".",
-        )
+    } else if let Some((problem, advice)) = trial.model.wiring_mistake(output, expected) {
+        found(problem, advice)
+    } else if output.format != CANONICAL {
+        None
     } else if layout_removed(&text) == layout_removed(expected) || str::from_utf8(bytes).is_err() {
         Some((byte_summary(expected.as_bytes(), bytes), BYTES))
     } else if text.contains(expected) {
         found("the right output is mixed with other text", PRINT)
-    } else if has("<locator>file:") {
-        found(
-            "locators are not relative to the input",
-            "Read the input, and write the output, with the base that comes with the case.",
-        )
     } else if ascii(&text) == ascii(expected) {
         found(
             "characters beyond ASCII are garbled",
@@ -209,20 +181,25 @@ fn shared_crash<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
     ))
 }
 
-/// A validator that objects to an invalid map, but not in a way that counts.
-fn unnamed_violation<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
-    let violations: Vec<_> = trials
-        .iter()
-        .filter(|trial| trial.task == Task::Tmcl && trial.row.reason.as_deref() == Some(VIOLATION))
-        .collect();
-    if violations.iter().any(|trial| trial.row.check.is_some()) {
+/// A validator that objects to an invalid input, but does not name the check that would count.
+fn unnamed_check<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
+    let needs_naming = |trial: &&&Trial| {
+        let first = trial.model.verdict_checks().first();
+        first.is_some_and(|check| trial.row.reason.as_deref() == Some(check.0))
+    };
+    let trials: Vec<_> = trials.iter().filter(needs_naming).collect();
+    if trials.iter().any(|trial| trial.row.check.is_some()) {
         return None;
     }
-    let refused = violations.iter().find(|trial| !trial.is_accepted())?;
+    let refused = trials.iter().find(|trial| !trial.is_accepted())?;
+    let ((check, what), others) = refused.model.verdict_checks().split_first()?;
+    let others: String = others
+        .iter()
+        .map(|(check, what)| format!(", or `{check}` for {what}"))
+        .collect();
     Some(refused.shows(
-        "a violation is not reported as one",
-        "Reject with the check `violation`, or `schema` for a bad schema. For a command's exit \
-         statuses, use `check-statuses` in an engine file.",
+        format!("{what} is not reported as one"),
+        format!("Reject with the check `{check}`{others}. For a command's exit statuses, use `check-statuses` in an engine file."),
     ))
 }
 

@@ -4,16 +4,21 @@ mod findings;
 
 pub(crate) use findings::{Finding, diagnose};
 
-use crate::engine::{Engine, Response, Task};
+use std::cell::OnceCell;
+
+use crate::base::Cancel;
+use crate::engine::Engine;
+use crate::model::{CANONICAL, Model, Response};
 use crate::record::{Outcome, Row};
-use crate::run::{self, schedule};
-use crate::suite::{Case, Kind, Suite};
+use crate::run::schedule::{self, Ask};
+use crate::run::{self, Prepared};
+use crate::suite::{Case, CaseKind, Suite};
 
 /// A case, with its verdict and the response behind that.
 pub(crate) struct Trial {
     pub row: Row,
     response: Response,
-    task: Task,
+    model: &'static dyn Model,
     is_valid: bool,
     baseline: Option<String>,
     /// The input names another file.
@@ -22,21 +27,12 @@ pub(crate) struct Trial {
 }
 
 /// Tries a sample of each suite that the engine claims, up to the first time-out.
-pub(crate) fn examine(engine: &dyn Engine, suites: &[&Suite]) -> Vec<Trial> {
-    let claimed = (suites.iter()).filter(|suite| {
-        engine
-            .declines(&suite.manifest.syntax, suite.task())
-            .is_none()
-    });
+pub(crate) fn examine(engine: &dyn Engine, suites: &[&Suite], cancel: &Cancel) -> Vec<Trial> {
+    let claimed = (suites.iter()).filter(|suite| run::declines(engine, suite).is_none());
     let jobs = claimed.flat_map(|&suite| sample(suite).into_iter().map(move |case| (suite, case)));
     let mut trials: Vec<Trial> = Vec::new();
     for job in jobs {
-        trials.extend(schedule::each(
-            engine,
-            &[job],
-            1,
-            |suite, case, obstacle| Trial::new(engine, suite, case, obstacle),
-        ));
+        trials.extend(schedule::each(engine, &[job], 1, cancel, Trial::new));
         let last = trials.last().map(|trial| &trial.response);
         if matches!(
             last,
@@ -49,27 +45,30 @@ pub(crate) fn examine(engine: &dyn Engine, suites: &[&Suite]) -> Vec<Trial> {
 }
 
 impl Trial {
-    fn new(engine: &dyn Engine, suite: &Suite, case: &Case, obstacle: Option<Response>) -> Self {
-        let mut response = None;
-        let row = run::judge(suite, case, |input| {
-            let answer =
-                obstacle.map_or_else(|| engine.ask(&suite.question(case, input)), Into::into);
-            response = Some(answer.response.clone());
+    fn new(suite: &Suite, case: &Case, ask: Ask<'_>) -> Self {
+        let response = OnceCell::new();
+        let row = run::judge(suite, case, &|question| {
+            let answer = ask(question);
+            response.get_or_init(|| answer.response.clone());
             answer
         });
-        let response = response.unwrap_or_else(|| Response::BrokenCase {
-            message: row.message.clone(),
-        });
-        // The parts of a value that are not compared, such as a time stamp, are free to change.
-        let is_repeatable =
-            suite.task() == Task::TopicMap && matches!(response, Response::Accepted(_));
+        let response = response
+            .into_inner()
+            .unwrap_or_else(|| Response::BrokenCase {
+                message: row.message.clone(),
+            });
+        // What a comparison leaves out, such as a time stamp, is free to change.
+        let must_repeat = matches!(&response, Response::Accepted(output) if output.format == CANONICAL)
+            && suite.manifest.model.has_baselines()
+            && case.comparison.settings().is_empty();
         Self {
-            changed_when_repeated: is_repeatable
-                && run::answer(engine, suite, case, None).response != response,
+            changed_when_repeated: must_repeat
+                && Prepared::new(suite, case)
+                    .is_ok_and(|it| ask(&it.question()).response != response),
             row,
             response,
-            task: suite.task(),
-            is_valid: case.kind != Kind::Invalid,
+            model: suite.manifest.model,
+            is_valid: case.kind != CaseKind::Invalid,
             baseline: baseline(suite, case),
             includes: includes(suite, case),
         }
@@ -92,37 +91,43 @@ impl Trial {
     }
 }
 
-/// The smallest case that leans on each part of the wiring. Small cases ask little of the engine.
+/// The smallest case that depends on each part of the wiring. Small cases ask little of the engine.
 fn sample(suite: &Suite) -> Vec<&Case> {
     let mut cases: Vec<_> = suite
         .cases
         .iter()
         .filter(|case| !case.disputed && !case.mutates)
         .collect();
-    cases.sort_by_cached_key(|case| case.input().map_or(usize::MAX, |input| input.bytes.len()));
+    cases.sort_by_cached_key(|case| case.input.load().map_or(usize::MAX, |input| input.len()));
     let expects =
-        |case, holds: fn(&str) -> bool| baseline(suite, case).is_some_and(|text| holds(&text));
-    let is_valid = |case: &Case| case.kind != Kind::Invalid;
+        |case, holds: &dyn Fn(&str) -> bool| baseline(suite, case).is_some_and(|text| holds(&text));
+    let is_valid = |case: &Case| case.kind != CaseKind::Invalid;
     let is_refused_by =
         |case: &Case, check| !is_valid(case) && case.reason.as_deref() == Some(check);
 
+    let model = suite.manifest.model;
     let mut sample: Vec<&Case> = Vec::new();
-    let wishes: [&dyn Fn(_) -> bool; 9] = [
+    let criteria: [&dyn Fn(_) -> bool; 9] = [
         &|case| is_valid(case),
         &|case| is_valid(case),
-        &|case| expects(case, |text| text.contains("<locator>#")),
-        &|case| expects(case, |text| !text.is_ascii()),
+        &|case| expects(case, &|text| model.depends_on_base(text)),
+        &|case| expects(case, &|text| !text.is_ascii()),
         &|case| is_valid(case) && includes(suite, case),
         &|case| is_refused_by(case, "syntax"),
-        &|case| is_refused_by(case, crate::model::VIOLATION),
+        &|case| {
+            model
+                .verdict_checks()
+                .first()
+                .is_some_and(|check| is_refused_by(case, check.0))
+        },
         &|case| !is_valid(case),
         &|case| !is_valid(case),
     ];
-    for wish in wishes {
+    for criterion in criteria {
         sample.extend(
             cases
                 .iter()
-                .position(|&case| wish(case))
+                .position(|&case| criterion(case))
                 .map(|index| cases.remove(index)),
         );
     }
@@ -130,13 +135,15 @@ fn sample(suite: &Suite) -> Vec<&Case> {
 }
 
 fn baseline(suite: &Suite, case: &Case) -> Option<String> {
-    let baseline = suite.baseline(case).ok()??;
-    Some(String::from_utf8_lossy(&baseline.bytes).into_owned())
+    let baseline = suite.expected(case).ok()??;
+    Some(String::from_utf8_lossy(&baseline).into_owned())
 }
 
 fn includes(suite: &Suite, case: &Case) -> bool {
-    case.input().is_ok_and(|input| {
-        let input = String::from_utf8_lossy(&input.bytes);
-        suite.companions_of(case).any(|name| input.contains(name))
+    case.input.load().is_ok_and(|input| {
+        let input = String::from_utf8_lossy(&input);
+        suite
+            .companions_of(case)
+            .any(|file| input.contains(&file.name))
     })
 }

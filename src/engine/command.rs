@@ -3,13 +3,13 @@
 use std::process::ExitStatus;
 use std::sync::Arc;
 
-use super::companions::Companions;
+use super::Unavailable;
 use super::context::Context;
 use super::external::Connection;
 use super::process::{self, Ending, Process};
 use super::staging::Stage;
 use super::wire::Refusal;
-use super::{Answer, Question, Rejection, Response, Unavailable, output};
+use crate::model::{Answer, CANONICAL, Question, Rejection, Response};
 
 const REJECTED: i32 = 65;
 const UNSUPPORTED: i32 = 69;
@@ -26,11 +26,7 @@ impl Connection for PerCase {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let Self(context) = self;
         let config = &context.config;
-        let stage = context.stage(
-            question.name,
-            question.content,
-            Companions::of(question).iter(),
-        )?;
+        let stage = context.stage(question)?;
         let values = [
             ("{}", stage.path()),
             ("{base}", stage.base()),
@@ -44,12 +40,12 @@ impl Connection for PerCase {
 
         let mut process = Process::spawn(context.engine_command(&values))?;
         let ending = process.finish(input, config.max_output, context.case_deadline());
-        let stderr = stage.hide_in(&process.last_words());
+        let stderr = stage.hide_in(&process.kill_and_take_log());
         let response = match ending {
             Ending::Exited { status, output } => {
                 self.interpret(status, output, &stderr, question, &stage)?
             }
-            Ending::TooLong => output::too_long(config.max_output),
+            Ending::TooLong => context.too_long(),
             Ending::Stopped(stopped) => stopped.into(),
         };
         Ok(Answer {
@@ -76,12 +72,7 @@ impl PerCase {
         };
         let declared = config.reject_statuses.get(&code);
         Ok(match code {
-            0 => output::accept(
-                stdout,
-                config.emits.unwrap_or_default(),
-                question,
-                stage.base(),
-            ),
+            0 => question.accepted(stdout, config.emits.unwrap_or(CANONICAL), stage.base()),
             _ if code == REJECTED || declared.is_some() => {
                 let mut rejection = Refusal::parse(&stdout).map_or_else(
                     || Rejection {

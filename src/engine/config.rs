@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::template::Template;
-use super::{Description, Emits, Identity, Transport};
+use super::{Description, Identity, Transport};
+use crate::model::{CANONICAL, Models};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_START_TIMEOUT: Duration = Duration::from_secs(60);
 const DEFAULT_MAX_OUTPUT: usize = 64 << 20;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub(crate) struct Config {
     /// The engine file, as the user named it.
     pub file: Option<PathBuf>,
@@ -26,6 +27,8 @@ pub(crate) struct Config {
     /// The time allowed for one case; `--timeout` overwrites it.
     pub timeout: Duration,
 
+    /// These are the reference engine, and say which formats there are.
+    pub(super) models: Models,
     pub(super) identity: Identity,
     pub(super) transport: Transport,
     pub(super) command: Option<Template>,
@@ -34,7 +37,7 @@ pub(crate) struct Config {
     pub(super) directory: Option<PathBuf>,
     pub(super) environment: BTreeMap<String, String>,
     /// `None` leaves it to the handshake.
-    pub(super) emits: Option<Emits>,
+    pub(super) emits: Option<&'static str>,
     pub(super) syntaxes: Option<Vec<String>>,
     pub(super) reject_statuses: BTreeMap<i32, Option<String>>,
     /// Where the body of a refused request case names the check.
@@ -47,7 +50,7 @@ pub(crate) struct Config {
 
 impl Config {
     /// The reference engine, in process.
-    pub(crate) fn reference() -> Self {
+    pub(crate) fn reference(models: Models) -> Self {
         Self {
             identity: Identity {
                 name: "reference".to_owned(),
@@ -55,15 +58,19 @@ impl Config {
                 language: Some("Rust".to_owned()),
                 ..Identity::default()
             },
-            ..Self::new("", Transport::InProcess)
+            ..Self::new("", Transport::InProcess, models)
         }
     }
 
     /// An engine that is one command per case, named after its program.
-    pub(crate) fn from_command(line: &str, emits: Option<Emits>) -> Result<Self> {
+    pub(crate) fn from_command(
+        line: &str,
+        emits: Option<&'static str>,
+        models: Models,
+    ) -> Result<Self> {
         let command = Template::parse(line)?;
         let program = Path::new(command.program()).file_name().unwrap_or_default();
-        let named = Self::new(&program.to_string_lossy(), Transport::Command);
+        let named = Self::new(&program.to_string_lossy(), Transport::Command, models);
         Ok(Self {
             command: Some(command),
             emits,
@@ -86,15 +93,16 @@ impl Config {
                 .map(|command| without_credentials(command.line())),
             url: self.url.as_deref().map(without_credentials),
             environment: self.environment.keys().cloned().collect(),
-            emits: self.emits.unwrap_or_default(),
+            emits: self.emits.unwrap_or(CANONICAL),
             syntaxes: self.syntaxes.clone(),
             reject_statuses: self.reject_statuses.clone(),
             timeout: (self.transport != Transport::InProcess).then_some(self.timeout),
         }
     }
 
-    pub(super) fn new(name: &str, transport: Transport) -> Self {
+    pub(super) fn new(name: &str, transport: Transport, models: Models) -> Self {
         Self {
+            models,
             file: None,
             known_failures: Vec::new(),
             known_failures_file: None,

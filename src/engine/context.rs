@@ -11,11 +11,14 @@ use super::process::{self, Ending, Process};
 use super::staging::Stage;
 use super::template::{self, Template, Values};
 use super::{Config, Unavailable};
+use crate::base::Cancel;
+use crate::model::{Question, Response};
 
 const FIXTURE: &str = "{fixture}";
 
 pub(super) struct Context {
     pub config: Config,
+    pub cancel: Cancel,
     /// `{scratch}`: the engine's own, for a database or a build.
     scratch: TempDir,
     /// Holds the staged cases.
@@ -25,7 +28,7 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub(super) fn new(config: &Config) -> Result<Self, Unavailable> {
+    pub(super) fn new(config: &Config, cancel: &Cancel) -> Result<Self, Unavailable> {
         let folder = || {
             tempfile::Builder::new()
                 .prefix("cxtm-")
@@ -34,21 +37,24 @@ impl Context {
         };
         Ok(Self {
             config: config.clone(),
+            cancel: cancel.clone(),
             scratch: folder()?,
             stages: folder()?,
             kit: std::env::current_exe().unwrap_or_else(|_| "cxtm".into()),
         })
     }
 
-    /// Writes a file and its companions into a folder of their own.
-    pub(super) fn stage<'a>(
-        &self,
-        name: &str,
-        content: &[u8],
-        companions: impl IntoIterator<Item = (&'a str, &'a [u8])>,
-    ) -> Result<Stage, Unavailable> {
-        Stage::new(self.stages.path(), name, content, companions)
-            .map_err(|error| Unavailable(format!("cannot stage an input: {}", error.kind())))
+    /// Writes the input and the files that it includes into a folder of their own.
+    pub(super) fn stage(&self, question: &Question<'_>) -> Result<Stage, Unavailable> {
+        Stage::of(question, self.stages.path())
+    }
+
+    /// The response that stands for an output beyond the limit.
+    pub(super) fn too_long(&self) -> Response {
+        Response::nonsense(format!(
+            "the output is longer than {} MiB (`max-output-mib` in an engine file raises the limit)",
+            self.config.max_output >> 20
+        ))
     }
 
     /// The engine's own command.
@@ -88,7 +94,7 @@ impl Context {
         if commands().next().is_none() {
             return Err(Unavailable::without_loader(name));
         }
-        let stage = self.stage(name, content, [])?;
+        let stage = Stage::new(self.stages.path(), name, content, [])?;
         let values = [values, &[(FIXTURE, stage.path())]].concat();
         commands()
             .try_for_each(|command| self.run("setup", command, &values, self.start_deadline()))
@@ -102,19 +108,19 @@ impl Context {
                 "teardown",
                 command,
                 &[],
-                self.start_deadline().despite_interrupt(),
+                Deadline::after(self.config.start_timeout),
             )
         };
         let results: Vec<_> = self.config.teardown.iter().map(run).collect();
         results.into_iter().collect()
     }
 
-    pub(super) fn start_deadline(&self) -> Deadline {
-        Deadline::after(self.config.start_timeout)
+    pub(super) fn start_deadline(&self) -> Deadline<'_> {
+        Deadline::after(self.config.start_timeout).or_on(&self.cancel)
     }
 
-    pub(super) fn case_deadline(&self) -> Deadline {
-        Deadline::after(self.config.timeout)
+    pub(super) fn case_deadline(&self) -> Deadline<'_> {
+        Deadline::after(self.config.timeout).or_on(&self.cancel)
     }
 
     fn run(
@@ -122,7 +128,7 @@ impl Context {
         key: &str,
         template: &Template,
         values: &Values<'_>,
-        deadline: Deadline,
+        deadline: Deadline<'_>,
     ) -> Result<(), Unavailable> {
         let mut process = Process::spawn(self.command(template, values))
             .map_err(|failure| Unavailable(format!("`{key}` failed: {failure}")))?;
@@ -134,7 +140,7 @@ impl Context {
         };
         let line = without_credentials(template.line());
         let failure = format!("the {key} command `{line}` failed: {what}");
-        Err(Unavailable::with_log(failure, &process.last_words()))
+        Err(Unavailable::with_log(failure, &process.kill_and_take_log()))
     }
 
     fn command(&self, template: &Template, values: &Values<'_>) -> Command {

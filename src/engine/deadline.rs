@@ -1,18 +1,19 @@
-//! Waiting that ends when the time is up or the user presses Ctrl-C.
+//! Waiting that ends when the time is up or the run is cancelled.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::{Response, interrupt};
+use crate::base::Cancel;
+use crate::model::Response;
 
 const SHORTEST_PAUSE: Duration = Duration::from_micros(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
-pub(super) struct Deadline {
+pub(super) struct Deadline<'a> {
     start: Instant,
     allowed: Duration,
-    heeds_interrupt: bool,
+    cancel: Option<&'a Cancel>,
 }
 
 /// Why the waiting ended without a result.
@@ -22,19 +23,19 @@ pub(super) enum Stopped {
     Interrupted,
 }
 
-impl Deadline {
+impl<'a> Deadline<'a> {
+    /// A deadline that ignores cancellation, as cleaning up must.
     pub(super) fn after(allowed: Duration) -> Self {
         Self {
             start: Instant::now(),
             allowed,
-            heeds_interrupt: true,
+            cancel: None,
         }
     }
 
-    /// For cleaning up, which is most needed after Ctrl-C.
-    pub(super) fn despite_interrupt(self) -> Self {
+    pub(super) fn or_on(self, cancel: &'a Cancel) -> Self {
         Self {
-            heeds_interrupt: false,
+            cancel: Some(cancel),
             ..self
         }
     }
@@ -46,7 +47,7 @@ impl Deadline {
     ) -> Result<T, Stopped> {
         let mut pause = SHORTEST_PAUSE;
         loop {
-            if self.heeds_interrupt && interrupt::requested() {
+            if self.cancel.is_some_and(Cancel::is_requested) {
                 return Err(Stopped::Interrupted);
             }
             if let Some(result) = attempt(pause) {

@@ -17,7 +17,8 @@ pub(crate) struct Description {
     pub url: Option<String>,
     /// The names of the variables that the engine file sets.
     pub environment: Vec<String>,
-    pub emits: Emits,
+    /// The name of the format of its outputs.
+    pub emits: &'static str,
     /// The syntaxes that the engine claims; `None` if it is asked about all.
     pub syntaxes: Option<Vec<String>>,
     /// The exit statuses besides 65 that count as rejection, each with the check it stands for.
@@ -41,21 +42,19 @@ pub(crate) struct Identity {
     pub project: Option<String>,
     /// The programming language.
     pub language: Option<String>,
-    pub developer: Option<Developer>,
-    pub assertor: Option<Assertor>,
+    pub developer: Option<Agent>,
+    /// Whoever vouches for the run.
+    pub assertor: Option<Agent>,
 }
 
 /// A person or organisation.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Developer {
+pub(crate) struct Agent {
     pub name: String,
     pub iri: Option<String>,
     pub homepage: Option<String>,
 }
-
-/// Whoever vouches for a run.
-pub(crate) type Assertor = Developer;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -65,21 +64,6 @@ pub(crate) enum Transport {
     Command,
     JsonLines,
     Http,
-}
-
-/// What an engine prints for an input that it accepts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Emits {
-    /// The canonical form, compared as bytes
-    #[default]
-    Cxtm,
-    /// The merged map as JTM, which the kit canonicalizes
-    Jtm,
-    /// The merged map as XTM 2, which the kit canonicalizes
-    Xtm,
-    /// A JSON value, which the kit canonicalizes
-    Json,
 }
 
 impl Description {
@@ -94,7 +78,7 @@ impl Description {
             command: None,
             url: None,
             environment: Vec::new(),
-            emits: Emits::Cxtm,
+            emits: crate::model::CANONICAL,
             syntaxes: None,
             reject_statuses: BTreeMap::new(),
             timeout: None,
@@ -115,17 +99,6 @@ impl Transport {
             Self::Command => "command",
             Self::JsonLines => "json-lines",
             Self::Http => "http",
-        }
-    }
-}
-
-impl Emits {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Cxtm => "cxtm",
-            Self::Jtm => "jtm",
-            Self::Xtm => "xtm",
-            Self::Json => "json",
         }
     }
 }

@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::context::Context;
 use super::wire::Handshake;
-use super::{
-    Answer, Config, Description, Engine, Question, Response, Task, Transport, Unavailable,
-};
-use super::{command, http, interrupt, json_lines};
+use super::{Config, Description, Engine, NEEDS_HTTP, Transport, Unavailable};
+use super::{command, http, json_lines};
+use crate::base::Cancel;
+use crate::model::{Answer, Model, Question, Response};
 
 /// A way to put questions to an engine. Dropping it ends the engine's processes.
 pub(super) trait Connection: Sync {
@@ -32,9 +32,9 @@ pub(super) struct External {
 }
 
 impl External {
-    pub(super) fn start(config: &Config) -> Result<Self, Unavailable> {
-        let context = Arc::new(Context::new(config)?);
-        // Built first, so that dropping it tears down a set-up that failed half-way.
+    pub(super) fn start(config: &Config, cancel: &Cancel) -> Result<Self, Unavailable> {
+        let context = Arc::new(Context::new(config, cancel)?);
+        // The engine is built first, so that dropping it tears down a set-up that failed half-way.
         let mut engine = Self {
             context: Arc::clone(&context),
             description: config.description(),
@@ -64,15 +64,15 @@ impl Engine for External {
         &self.description
     }
 
-    fn declines(&self, syntax: &str, task: Task) -> Option<String> {
-        if task == Task::Request && self.description.transport != Transport::Http {
-            return Some("request cases need an HTTP engine".to_owned());
+    fn declines(&self, _model: &dyn Model, syntax: &str, is_request: bool) -> Option<String> {
+        if is_request && self.description.transport != Transport::Http {
+            return Some(NEEDS_HTTP.to_owned());
         }
         self.description.declines(syntax)
     }
 
     fn ask(&self, question: &Question<'_>) -> Answer {
-        if interrupt::requested() {
+        if self.context.cancel.is_requested() {
             return Response::Interrupted.into();
         }
         match self
@@ -80,7 +80,7 @@ impl Engine for External {
             .and_then(|connection| connection.ask(question))
         {
             Ok(answer) => answer,
-            Err(_) if interrupt::requested() => Response::Interrupted.into(),
+            Err(_) if self.context.cancel.is_requested() => Response::Interrupted.into(),
             Err(Unavailable(cause)) => Response::Unavailable { cause }.into(),
         }
     }
@@ -109,7 +109,7 @@ impl Drop for External {
 /// Guards the later starts of a long-lived engine.
 pub(super) struct Restarts {
     handshake: Handshake,
-    /// Kept, or every remaining case would wait for the start time-out again.
+    /// The first failure is kept, or every remaining case would wait for the start time-out again.
     failure: OnceLock<Unavailable>,
 }
 

@@ -10,9 +10,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::template::Template;
-use super::{Assertor, Config, Developer, Emits, Identity, Transport};
-
-const FORMAT: u32 = 1;
+use super::{Agent, Config, Identity, Transport};
+use crate::base::toml_file;
+use crate::model::Models;
 
 /// Placeholders that have a value only while a command runs for one case.
 const PER_CASE: [&str; 3] = ["{}", "{base}", "{syntax}"];
@@ -28,15 +28,15 @@ struct EngineFile {
     homepage: Option<String>,
     project: Option<String>,
     language: Option<String>,
-    developer: Option<Developer>,
-    assertor: Option<Assertor>,
+    developer: Option<Agent>,
+    assertor: Option<Agent>,
 
     transport: Option<Transport>,
     command: Option<String>,
     url: Option<String>,
     #[serde(default)]
     env: BTreeMap<String, String>,
-    emits: Option<Emits>,
+    emits: Option<toml::Spanned<String>>,
     syntaxes: Option<Vec<String>>,
     #[serde(default)]
     reject_statuses: Vec<u8>,
@@ -68,15 +68,20 @@ enum Commands {
 
 impl Config {
     /// Reads an engine file. Nothing is run.
-    pub(crate) fn from_file(path: &Path) -> Result<Self> {
-        read(path).with_context(|| format!("cannot use the engine file {}", path.display()))
+    pub(crate) fn from_file(path: &Path, models: Models) -> Result<Self> {
+        read(path, models).with_context(|| format!("cannot use the engine file {}", path.display()))
     }
 }
 
-fn read(path: &Path) -> Result<Config> {
-    let text = std::fs::read_to_string(path)?;
-    check_format(&text)?;
-    let file: EngineFile = toml::from_str(&text)?;
+fn read(path: &Path, models: Models) -> Result<Config> {
+    let bytes = std::fs::read(path)?;
+    let file: EngineFile = toml_file::parse(&bytes)?;
+    let emits = (file.emits.as_ref()).map(|name| {
+        models
+            .format(name.get_ref())
+            .with_context(|| toml_file::line_of(name, &bytes))
+    });
+    let emits = emits.transpose()?.map(|format| format.name);
     let transport = file.transport()?;
     let reject_statuses = file.reject_statuses(transport)?;
     let command = file.command.as_deref().map(Template::parse).transpose()?;
@@ -105,8 +110,9 @@ fn read(path: &Path) -> Result<Config> {
         "`check-pointer` must be a JSON pointer, such as \"/code\""
     );
 
-    let defaults = Config::new(&name, transport);
+    let defaults = Config::new(&name, transport, models);
     Ok(Config {
+        models,
         file: Some(path.to_owned()),
         known_failures: file.known_failures.into_iter().collect(),
         known_failures_file: file
@@ -134,7 +140,7 @@ fn read(path: &Path) -> Result<Config> {
         url: file.url,
         directory: std::path::absolute(path)?.parent().map(Path::to_owned),
         environment: file.env,
-        emits: file.emits,
+        emits,
         syntaxes: file.syntaxes,
         reject_statuses,
         check_pointer: file.check_pointer.unwrap_or(defaults.check_pointer),
@@ -146,20 +152,6 @@ fn read(path: &Path) -> Result<Config> {
             .max_output_mib
             .map_or(defaults.max_output, |mib| mib.get().saturating_mul(1 << 20)),
     })
-}
-
-/// Comes first, so that a newer file is called newer instead of being faulted for its new keys.
-fn check_format(text: &str) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Head {
-        format: Option<u32>,
-    }
-    let format = toml::from_str::<Head>(text)?.format.unwrap_or(FORMAT);
-    ensure!(
-        format == FORMAT,
-        "it has format {format}, and this cxtm reads format {FORMAT}"
-    );
-    Ok(())
 }
 
 impl EngineFile {

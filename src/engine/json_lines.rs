@@ -6,16 +6,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::companions::Companions;
 use super::context::Context;
 use super::deadline::{Deadline, Stopped};
 use super::external::{Connection, Restarts};
 use super::process::{self, Process};
 use super::wire::{self, Handshake, LineReply, LineRequest, Refusal, Status};
-use super::{Answer, Description, Emits, Question, Response, Task, Unavailable, output};
+use super::{Description, Unavailable};
+use crate::model::{Answer, Question, Response};
 
 /// How long a process may take to exit once its input is closed or its output has ended.
-const PARTING: Duration = Duration::from_secs(2);
+const EXIT_GRACE: Duration = Duration::from_secs(2);
 
 const LOG_ELSEWHERE: &str = "standard output is for the protocol, so log to standard error";
 
@@ -23,7 +23,7 @@ const LOG_ELSEWHERE: &str = "standard output is for the protocol, so log to stan
 struct Pool {
     context: Arc<Context>,
     restarts: Restarts,
-    emits: Emits,
+    emits: &'static str,
     idle: Mutex<Vec<Worker>>,
 }
 
@@ -36,7 +36,7 @@ struct Worker {
 }
 
 /// Why no line came.
-enum Silence {
+enum NoLine {
     /// How the process ended.
     Ended(String),
     TooLong,
@@ -61,11 +61,7 @@ pub(super) fn connect(
 impl Connection for Pool {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let context = &self.context;
-        let stage = context.stage(
-            question.name,
-            question.content,
-            Companions::of(question).iter(),
-        )?;
+        let stage = context.stage(question)?;
         let mut worker = self.worker()?;
         worker.last_id += 1;
         let request = LineRequest {
@@ -74,11 +70,11 @@ impl Connection for Pool {
             path: stage.path().to_owned(),
             base: stage.base().to_owned(),
         };
-        let (response, stderr) = match worker.exchange(&request, context.case_deadline()) {
+        let (response, stderr) = match worker.exchange(&request, context) {
             // A process that has crashed may be damaged, or about to exit under the next case.
             Ok(reply) if matches!(reply.status, Status::Crashed) => (
                 self.interpret(reply, question, stage.base()),
-                worker.process.last_words(),
+                worker.process.kill_and_take_log(),
             ),
             Ok(reply) => {
                 let stderr = worker.process.log.take_text();
@@ -86,7 +82,7 @@ impl Connection for Pool {
                 (self.interpret(reply, question, stage.base()), stderr)
             }
             // Nothing more that this process says could be matched to its case.
-            Err(response) => (response, worker.process.last_words()),
+            Err(response) => (response, worker.process.kill_and_take_log()),
         };
         Ok(Answer {
             response: stage.hide_in_response(response),
@@ -128,13 +124,13 @@ impl Pool {
                 let bytes = match (output, output_base64) {
                     (Some(text), None) => text.into_bytes(),
                     (None, Some(bytes)) => bytes.0,
-                    (None, None) if question.task == Task::Tmcl => Vec::new(),
+                    (None, None) if !question.model.has_baselines() => Vec::new(),
                     _ => {
                         let rule = "an acceptance needs one of `output` and `outputBase64`";
                         return Response::nonsense(rule);
                     }
                 };
-                output::accept(bytes, self.emits, question, base)
+                question.accepted(bytes, self.emits, base)
             }
             Status::Rejected => Response::Rejected(refusal.into()),
             Status::Unsupported => Response::Unsupported {
@@ -154,7 +150,7 @@ impl Drop for Pool {
         // Closing the input lets a process finish its work, such as writing a coverage report.
         let processes: Vec<_> = self.idle().drain(..).map(|worker| worker.process).collect();
         for mut process in processes {
-            process.exited_within(PARTING);
+            process.exited_within(EXIT_GRACE);
         }
     }
 }
@@ -170,15 +166,18 @@ impl Worker {
                     wire::excerpt(&line)
                 ),
             },
-            Err(Silence::Ended(how)) => format!("it {how} before its handshake"),
-            Err(Silence::TooLong) => "its first line has no end".to_owned(),
-            Err(Silence::Stopped(stopped)) => format!(
+            Err(NoLine::Ended(how)) => format!("it {how} before its handshake"),
+            Err(NoLine::TooLong) => "its first line has no end".to_owned(),
+            Err(NoLine::Stopped(stopped)) => format!(
                 "its handshake {} (the engine speaks first, and must flush each line)",
                 stopped.describe()
             ),
         };
         let cause = format!("the adapter cannot start: {problem}");
-        Err(Unavailable::with_log(cause, &worker.process.last_words()))
+        Err(Unavailable::with_log(
+            cause,
+            &worker.process.kill_and_take_log(),
+        ))
     }
 
     fn spawn(context: &Context) -> Result<Self, Unavailable> {
@@ -215,17 +214,21 @@ impl Worker {
     fn exchange(
         &mut self,
         request: &LineRequest,
-        deadline: Deadline,
+        context: &Context,
     ) -> Result<LineReply, Response> {
         let mut line = wire::to_json(request);
         line.push(b'\n');
         // If the process has closed its input, waiting for the answer tells why.
         let _ = self.requests.send(line);
-        let line = self.next_line(deadline).map_err(|silence| match silence {
-            Silence::Ended(how) => Response::crashed(format!("the engine {how} without an answer")),
-            Silence::TooLong => output::too_long(self.limit),
-            Silence::Stopped(stopped) => stopped.into(),
-        })?;
+        let line = self
+            .next_line(context.case_deadline())
+            .map_err(|no_line| match no_line {
+                NoLine::Ended(how) => {
+                    Response::crashed(format!("the engine {how} without an answer"))
+                }
+                NoLine::TooLong => context.too_long(),
+                NoLine::Stopped(stopped) => stopped.into(),
+            })?;
         let reply: LineReply = wire::object(&line).map_err(|cause| {
             let line = wire::excerpt(&line);
             Response::nonsense(format!(
@@ -241,15 +244,17 @@ impl Worker {
         Ok(reply)
     }
 
-    fn next_line(&mut self, deadline: Deadline) -> Result<Vec<u8>, Silence> {
+    fn next_line(&mut self, deadline: Deadline<'_>) -> Result<Vec<u8>, NoLine> {
         match deadline.receive(&self.lines, || self.process.exited().is_some()) {
-            Ok(Some(line)) if line.len() > self.limit => Err(Silence::TooLong),
+            Ok(Some(line)) if line.len() > self.limit => Err(NoLine::TooLong),
             Ok(Some(line)) => Ok(line),
-            Ok(None) => Err(Silence::Ended(match self.process.exited_within(PARTING) {
-                Some(status) => process::describe(status),
-                None => "closed its standard output".to_owned(),
-            })),
-            Err(stopped) => Err(Silence::Stopped(stopped)),
+            Ok(None) => Err(NoLine::Ended(
+                match self.process.exited_within(EXIT_GRACE) {
+                    Some(status) => process::describe(status),
+                    None => "closed its standard output".to_owned(),
+                },
+            )),
+            Err(stopped) => Err(NoLine::Stopped(stopped)),
         }
     }
 }

@@ -4,7 +4,6 @@
 
 mod capture;
 mod command;
-mod companions;
 mod config;
 mod context;
 mod deadline;
@@ -12,36 +11,31 @@ mod description;
 mod external;
 mod file;
 mod http;
-pub(crate) mod interrupt;
 mod json_lines;
-mod output;
 mod process;
-mod question;
 mod reference;
-mod response;
 pub(crate) mod serve;
 mod staging;
 mod template;
 mod wire;
 
-pub(crate) use companions::{Companions, NameIndex};
 pub(crate) use config::Config;
-pub(crate) use description::{Assertor, Description, Developer, Emits, Identity, Transport};
-pub(crate) use output::accept;
-pub(crate) use question::{Alone, Neighbours, Question, Task};
-pub(crate) use reference::{catch_panic, reaches_outside};
-pub(crate) use response::{Answer, Output, RefusedStep, Rejection, Response};
+pub(crate) use description::{Agent, Description, Identity, Transport};
 pub(crate) use staging::Stage;
+
+use crate::base::Cancel;
+use crate::model::{Answer, Model, Question};
+
+/// Why an engine that is not a server is not asked about request cases.
+pub(crate) const NEEDS_HTTP: &str = "request cases need an HTTP engine";
 
 /// A running engine. Dropping it ends its processes; [`Engine::stop`] also reports what went wrong.
 pub(crate) trait Engine: Sync {
     /// Who the engine is and how it is run, with what its handshake added.
     fn description(&self) -> &Description;
 
-    /// Why the engine is not to be asked about this syntax, or `None` if it claims it.
-    fn declines(&self, syntax: &str, _task: Task) -> Option<String> {
-        self.description().declines(syntax)
-    }
+    /// Why the engine is not to be asked about a suite of this kind, or `None` if it claims it.
+    fn declines(&self, model: &dyn Model, syntax: &str, is_request: bool) -> Option<String>;
 
     /// Asks about one input. Many threads may call this at once.
     fn ask(&self, question: &Question<'_>) -> Answer;
@@ -62,11 +56,12 @@ pub(crate) trait Engine: Sync {
 #[error("{0}")]
 pub(crate) struct Unavailable(pub String);
 
-/// Runs the engine's `setup` commands, starts it and waits until it is ready.
-pub(crate) fn start(config: &Config) -> Result<Box<dyn Engine>, Unavailable> {
+/// Runs the engine's `setup` commands, starts it and waits until it is ready. Once `cancel`
+/// is requested, every open question ends as interrupted.
+pub(crate) fn start(config: &Config, cancel: &Cancel) -> Result<Box<dyn Engine>, Unavailable> {
     Ok(match config.transport {
-        Transport::InProcess => Box::new(reference::Reference::new()),
-        _ => Box::new(external::External::start(config)?),
+        Transport::InProcess => Box::new(reference::Reference::new(config.models)),
+        _ => Box::new(external::External::start(config, cancel)?),
     })
 }
 

@@ -72,7 +72,7 @@ impl Process {
     }
 
     /// Feeds the input and collects at most `limit` bytes of output, until the process exits.
-    pub(super) fn finish(&mut self, input: &[u8], limit: usize, deadline: Deadline) -> Ending {
+    pub(super) fn finish(&mut self, input: &[u8], limit: usize, deadline: Deadline<'_>) -> Ending {
         let mut stdin = self.take_stdin();
         if input.is_empty() {
             drop(stdin);
@@ -141,7 +141,7 @@ impl Process {
     }
 
     /// Kills the group, and returns the rest of the log.
-    pub(super) fn last_words(&mut self) -> String {
+    pub(super) fn kill_and_take_log(&mut self) -> String {
         self.kill();
         self.log.drain();
         self.log.take_text()

@@ -1,30 +1,42 @@
 //! The engine's end of the JSON-lines and HTTP protocols, played by the reference engine.
 
-use std::io::{BufRead, Read, Write};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, Read, Write};
 use std::net::Ipv4Addr;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use canon::Locator;
+use anyhow::{Result, anyhow, ensure};
 use tiny_http::{Header, Method, Request, Server};
 
+use super::Config;
 use super::http::CASE_PATH;
-use super::reference::{self, Reference};
 use super::wire::{self, Base64, Handshake, LineReply, LineRequest, PostedCase, Refusal, Status};
-use super::{Alone, Emits, Engine, Output, Question, Response, Task};
-use crate::syntax::{Reader, file_locator};
+use crate::base::{Limits, files};
+use crate::model::{Model, Models, Neighbours, Question, Response};
 
 /// The longest body of a POST that is read.
 const BODY_LIMIT: u64 = 256 << 20;
 
+/// The reference engine that is served.
+#[derive(Clone, Copy)]
+pub(crate) struct Served {
+    pub models: Models,
+    pub emits: &'static str,
+}
+
 /// Answers each line of `input`, until it ends.
-pub(crate) fn json_lines(input: impl BufRead, mut output: impl Write, emits: Emits) -> Result<()> {
+pub(crate) fn json_lines(
+    input: impl BufRead,
+    mut output: impl Write,
+    served: Served,
+) -> Result<()> {
     let mut send = |mut line: Vec<u8>| {
         line.push(b'\n');
         output.write_all(&line).and_then(|()| output.flush())
     };
-    send(wire::to_json(&handshake(emits)))?;
+    send(wire::to_json(&served.handshake()))?;
     for (line, number) in input.split(b'\n').zip(1..) {
         let line = line?;
         if line.trim_ascii().is_empty() {
@@ -34,14 +46,14 @@ pub(crate) fn json_lines(input: impl BufRead, mut output: impl Write, emits: Emi
             .map_err(|cause| anyhow!("line {number} is not a request: {cause}"))?;
         send(wire::to_json(&line_reply(
             request.id,
-            read_staged(&request, emits),
+            served.read_staged(&request),
         )))?;
     }
     Ok(())
 }
 
 /// Listens on the loopback address for ever. `listening` is told the port.
-pub(crate) fn http(port: u16, emits: Emits, listening: impl FnOnce(u16)) -> Result<()> {
+pub(crate) fn http(port: u16, served: Served, listening: impl FnOnce(u16)) -> Result<()> {
     let server = Server::http((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;
     listening(
@@ -52,7 +64,7 @@ pub(crate) fn http(port: u16, emits: Emits, listening: impl FnOnce(u16)) -> Resu
     );
     for mut request in server.incoming_requests() {
         std::thread::spawn(move || {
-            let (status, content_type, body) = route(&mut request, emits);
+            let (status, content_type, body) = route(&mut request, served);
             let header = Header::from_bytes("content-type", content_type).expect("it is ASCII");
             let response = tiny_http::Response::from_data(body).with_status_code(status);
             // A client that has gone is no reason to stop serving.
@@ -62,111 +74,94 @@ pub(crate) fn http(port: u16, emits: Emits, listening: impl FnOnce(u16)) -> Resu
     Ok(())
 }
 
-fn handshake(emits: Emits) -> Handshake {
-    let description = Reference::new().description().clone();
-    let mut syntaxes = description.syntaxes;
-    if let Some(syntaxes) = &mut syntaxes
-        && emits != Emits::Cxtm
-    {
-        // A dump holds a topic map, never a value.
-        syntaxes.retain(|syntax| reference::task_of(syntax) != Some(Task::Value));
-    }
-    Handshake {
-        status: None,
-        protocol: Some(wire::PROTOCOL),
-        name: Some(description.identity.name),
-        version: description.identity.version,
-        syntaxes,
-        emits: Some(emits),
-    }
-}
-
-fn read_staged(request: &LineRequest, emits: Emits) -> Response {
-    let path = Path::new(&request.path);
-    let reader = Reader::new().within(path.parent().unwrap_or(path));
-    match reader.bytes(path) {
-        Ok(content) => {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            read(
-                reader,
-                &request.syntax,
-                &name,
-                &content,
-                &request.base,
-                emits,
-            )
+impl Served {
+    fn handshake(self) -> Handshake {
+        let identity = Config::reference(self.models).identity;
+        let can_answer =
+            |model: &&'static dyn Model| !model.has_baselines() || model.has_format(self.emits);
+        let syntaxes = self
+            .models
+            .iter()
+            .filter(can_answer)
+            .flat_map(Model::syntaxes);
+        Handshake {
+            status: None,
+            protocol: Some(wire::PROTOCOL),
+            name: Some(identity.name),
+            version: identity.version,
+            syntaxes: Some(syntaxes.map(str::to_owned).collect()),
+            emits: Some(self.emits.to_owned()),
         }
-        Err(error) => Response::crashed(error.to_string()),
+    }
+
+    fn read_staged(self, request: &LineRequest) -> Response {
+        let path = Path::new(&request.path);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let folder = Arc::new(path.with_file_name("."));
+        match files::read(path, Limits::default()) {
+            Ok(content) => self.read(&request.syntax, &name, &content, &request.base, folder),
+            Err(error) => Response::crashed(error.to_string()),
+        }
+    }
+
+    /// Includes come from the request alone, so a client can read nothing from this machine.
+    fn read_posted(self, request: &mut Request) -> Result<Response> {
+        let mut body = Vec::new();
+        request
+            .as_reader()
+            .take(BODY_LIMIT + 1)
+            .read_to_end(&mut body)?;
+        ensure!(
+            body.len() as u64 <= BODY_LIMIT,
+            "it is longer than {} MiB",
+            BODY_LIMIT >> 20
+        );
+        let mut case: PostedCase = wire::object(&body).map_err(|cause| anyhow!(cause))?;
+        ensure!(
+            case.protocol == wire::PROTOCOL,
+            "this server speaks protocol {}",
+            wire::PROTOCOL
+        );
+        ensure!(case.base.contains(':'), "`base` is not an absolute IRI");
+        case.files
+            .insert(case.name.clone(), Base64(case.input.0.clone()));
+        Ok(self.read(
+            &case.syntax,
+            &case.name,
+            &case.input.0,
+            &case.base,
+            Arc::new(case.files),
+        ))
+    }
+
+    fn read(
+        self,
+        syntax: &str,
+        name: &str,
+        content: &[u8],
+        base: &str,
+        neighbours: Arc<dyn Neighbours>,
+    ) -> Response {
+        let Some(model) = self.models.iter().find(|model| model.reads(syntax)) else {
+            return Response::no_reader(syntax);
+        };
+        let question = Question {
+            model,
+            syntax,
+            is_request: false,
+            name,
+            content,
+            base: Some(base),
+            neighbours,
+        };
+        Response::catching_panics(|| model.answer(&question, base, self.emits))
     }
 }
 
-/// Includes come from the request alone, so a client can read nothing from this machine.
-fn read_posted(request: &mut Request, emits: Emits) -> Result<Response> {
-    let mut body = Vec::new();
-    request
-        .as_reader()
-        .take(BODY_LIMIT + 1)
-        .read_to_end(&mut body)?;
-    ensure!(
-        body.len() as u64 <= BODY_LIMIT,
-        "it is longer than {} MiB",
-        BODY_LIMIT >> 20
-    );
-    let case: PostedCase = wire::object(&body).map_err(|cause| anyhow!(cause))?;
-    ensure!(
-        case.protocol == wire::PROTOCOL,
-        "this server speaks protocol {}",
-        wire::PROTOCOL
-    );
-
-    let base = Locator::for_document(&case.base).context("`base`")?;
-    let folder = base.resolve_decoded(".").into_text().into_owned();
-    let mut files = case.files;
-    files.insert(case.name.clone(), Base64(case.input.0.clone()));
-    let reader = Reader::new().with_files(move |path| {
-        let locator = file_locator(path)?;
-        let name = locator
-            .as_str()
-            .strip_prefix(&folder)
-            .ok_or_else(super::staging::outside)?;
-        Ok(files
-            .get(name)
-            .ok_or(std::io::ErrorKind::NotFound)?
-            .0
-            .clone()
-            .into())
-    });
-    Ok(read(
-        reader,
-        &case.syntax,
-        &case.name,
-        &case.input.0,
-        &case.base,
-        emits,
-    ))
-}
-
-fn read(
-    reader: Reader,
-    syntax: &str,
-    name: &str,
-    content: &[u8],
-    base: &str,
-    emits: Emits,
-) -> Response {
-    let Some(task) = reference::task_of(syntax) else {
-        return Response::Unsupported {
-            message: reference::no_reader(syntax),
-        };
-    };
-    let question = Question {
-        syntax,
-        task,
-        name,
-        content,
-        neighbours: Arc::new(Alone),
-    };
-    reference::answer(reader, &question, base, emits)
+impl Neighbours for BTreeMap<String, Base64> {
+    fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
+        Ok(Cow::from(&self.get(name).ok_or(io::ErrorKind::NotFound)?.0))
+    }
 }
 
 fn line_reply(id: u64, response: Response) -> LineReply {
@@ -189,7 +184,7 @@ fn line_reply(id: u64, response: Response) -> LineReply {
 }
 
 /// The status, content type and body of the answer.
-fn route(request: &mut Request, emits: Emits) -> (u16, &'static str, Vec<u8>) {
+fn route(request: &mut Request, served: Served) -> (u16, &'static str, Vec<u8>) {
     const JSON: &str = "application/json";
     let refuse = |status, error| (status, JSON, wire::to_json(&refusal(error, None)));
     match (request.method(), request.url()) {
@@ -198,10 +193,10 @@ fn route(request: &mut Request, emits: Emits) -> (u16, &'static str, Vec<u8>) {
             JSON,
             wire::to_json(&Handshake {
                 status: Some("ok".to_owned()),
-                ..handshake(emits)
+                ..served.handshake()
             }),
         ),
-        (Method::Post, CASE_PATH) => match read_posted(request, emits).map(classify) {
+        (Method::Post, CASE_PATH) => match served.read_posted(request).map(classify) {
             Ok((_, Ok(output))) => (200, "application/xml", output),
             Ok((Status::Rejected, Err(refusal))) => (400, JSON, wire::to_json(&refusal)),
             Ok((Status::Unsupported, Err(refusal))) => refuse(415, refusal.error),
@@ -215,7 +210,7 @@ fn route(request: &mut Request, emits: Emits) -> (u16, &'static str, Vec<u8>) {
 
 fn classify(response: Response) -> (Status, Result<Vec<u8>, Refusal>) {
     match response {
-        Response::Accepted(Output::Canonical(bytes)) => (Status::Accepted, Ok(bytes)),
+        Response::Accepted(output) => (Status::Accepted, Ok(output.bytes)),
         Response::Rejected(rejection) => (
             Status::Rejected,
             Err(refusal(rejection.message, rejection.check)),

@@ -6,47 +6,61 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::Response;
-use crate::syntax::file_iri;
-
-/// Where an input that is not on disk is said to lie.
-const IMAGINARY_FOLDER: &str = "/cxtm/case";
+use super::Unavailable;
+use crate::base::files::file_iri;
+use crate::model::{Companions, Question, Rejection, Response};
 
 /// A staged input. Dropping it removes the folder.
 pub(crate) struct Stage {
     folder: TempDir,
     path: String,
+    /// The `file:` IRI of the folder, with its last slash.
+    folder_iri: String,
     base: String,
 }
 
 impl Stage {
-    pub(crate) fn new<'a>(
+    /// Stages the input of a question, with the files that it includes, below `parent`.
+    pub(crate) fn of(question: &Question<'_>, parent: &Path) -> Result<Self, Unavailable> {
+        let companions = Companions::of(question);
+        let mut stage = Self::new(parent, question.name, question.content, companions.iter())?;
+        stage.base = question.base.map_or(stage.base, str::to_owned);
+        Ok(stage)
+    }
+
+    pub(super) fn new<'a>(
         parent: &Path,
         name: &str,
         content: &[u8],
         companions: impl IntoIterator<Item = (&'a str, &'a [u8])>,
-    ) -> io::Result<Self> {
-        let folder = tempfile::Builder::new()
-            .prefix("")
-            .rand_bytes(8)
-            .tempdir_in(parent)?;
-        for (name, content) in companions {
-            write(folder.path(), name, content)?;
-        }
-        let path = write(folder.path(), name, content)?;
-        let base = file_iri(&path)?;
-        let path = path
-            .into_os_string()
-            .into_string()
-            .map_err(|_| io::ErrorKind::InvalidFilename)?;
-        Ok(Self { folder, path, base })
+    ) -> Result<Self, Unavailable> {
+        let stage = || -> io::Result<Self> {
+            let folder = tempfile::Builder::new()
+                .prefix("")
+                .rand_bytes(8)
+                .tempdir_in(parent)?;
+            for (name, content) in companions {
+                write(folder.path(), name, content)?;
+            }
+            let path = write(folder.path(), name, content)?;
+            Ok(Self {
+                base: file_iri(&path)?,
+                path: path
+                    .to_str()
+                    .ok_or(io::ErrorKind::InvalidFilename)?
+                    .to_owned(),
+                folder_iri: file_iri(folder.path())? + "/",
+                folder,
+            })
+        };
+        stage().map_err(|error| Unavailable(format!("cannot stage an input: {}", error.kind())))
     }
 
     pub(crate) fn path(&self) -> &str {
         &self.path
     }
 
-    /// The input's `file:` IRI.
+    /// The base that the case names, or else the input's `file:` IRI.
     pub(crate) fn base(&self) -> &str {
         &self.base
     }
@@ -56,13 +70,13 @@ impl Stage {
         if text.is_empty() {
             return String::new();
         }
-        let iri = &self.base[..=self.base.rfind('/').unwrap_or_default()];
+
         let folder = format!("{}{MAIN_SEPARATOR}", self.folder.path().display());
-        text.replace(iri, "").replace(&folder, "")
+        text.replace(&self.folder_iri, "").replace(&folder, "")
     }
 
     pub(crate) fn hide_in_response(&self, mut response: Response) -> Response {
-        if let Response::Rejected(super::Rejection { message, .. })
+        if let Response::Rejected(Rejection { message, .. })
         | Response::Unsupported { message }
         | Response::Crashed { message }
         | Response::Nonsense { message } = &mut response
@@ -71,22 +85,6 @@ impl Stage {
         }
         response
     }
-}
-
-/// The folder of an input that is not on disk.
-pub(super) fn imaginary_folder() -> PathBuf {
-    std::path::absolute(IMAGINARY_FOLDER).unwrap_or_else(|_| IMAGINARY_FOLDER.into())
-}
-
-/// Why a file beyond an input's folder is not read. That is no finding about the input.
-pub(super) fn outside() -> io::Error {
-    io::Error::other("it is outside the case's folder")
-}
-
-/// The base of an input that is not on disk.
-pub(super) fn imaginary_base(name: &str) -> String {
-    file_iri(&imaginary_folder().join(name))
-        .unwrap_or_else(|_| format!("file://{IMAGINARY_FOLDER}/"))
 }
 
 fn write(folder: &Path, name: &str, content: &[u8]) -> io::Result<PathBuf> {

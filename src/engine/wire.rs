@@ -9,7 +9,8 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Config, Description, Emits, Rejection, Unavailable};
+use super::{Config, Description, Unavailable};
+use crate::model::Rejection;
 
 pub(super) const PROTOCOL: u32 = 1;
 
@@ -25,7 +26,7 @@ pub(super) struct Handshake {
     pub name: Option<String>,
     pub version: Option<String>,
     pub syntaxes: Option<Vec<String>>,
-    pub emits: Option<Emits>,
+    pub emits: Option<String>,
 }
 
 /// A case for a long-lived process.
@@ -104,10 +105,18 @@ impl Handshake {
                  correct the file or leave the key out"
             ))
         };
-        if let (Some(file), Some(engine)) = (config.emits, self.emits)
+        let emits = self
+            .emits
+            .as_ref()
+            .map(|name| config.models.format(name))
+            .transpose();
+        let emits = emits
+            .map_err(|error| Unavailable(format!("in the engine's handshake, {error}")))?
+            .map(|format| format.name);
+        if let (Some(file), Some(engine)) = (config.emits, emits)
             && file != engine
         {
-            return Err(contradiction("emits", file.name(), engine.name()));
+            return Err(contradiction("emits", file, engine));
         }
         let identity = &mut description.identity;
         if let (Some(file), Some(engine)) = (&identity.version, &self.version)
@@ -117,7 +126,7 @@ impl Handshake {
         }
         identity.reported_name.clone_from(&self.name);
         identity.version = identity.version.take().or_else(|| self.version.clone());
-        description.emits = self.emits.unwrap_or(description.emits);
+        description.emits = emits.unwrap_or(description.emits);
         if let Some(offered) = &self.syntaxes {
             let claimed = description.syntaxes.get_or_insert_with(|| offered.clone());
             claimed.retain(|syntax| offered.contains(syntax));

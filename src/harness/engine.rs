@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::engine::{self, Answer, Companions, Description, Question, Rejection, Stage, Task};
+use crate::engine::{self, Description, Stage, Unavailable};
+use crate::model::{self, Answer, Model, Question, Rejection};
 
 /// An engine in the same process as the kit.
 ///
@@ -140,10 +141,10 @@ impl<'a> Linked<'a> {
         description.identity.version = engine.version().map(str::to_owned);
         description.identity.language = Some("Rust".to_owned());
         description.emits = match engine.emits() {
-            Emits::Cxtm => engine::Emits::Cxtm,
-            Emits::Jtm => engine::Emits::Jtm,
-            Emits::Xtm => engine::Emits::Xtm,
-            Emits::Json => engine::Emits::Json,
+            Emits::Cxtm => "cxtm",
+            Emits::Jtm => "jtm",
+            Emits::Xtm => "xtm",
+            Emits::Json => "json",
         };
         Self {
             engine,
@@ -151,19 +152,19 @@ impl<'a> Linked<'a> {
         }
     }
 
-    fn respond(&self, question: &Question<'_>, stage: &Stage) -> engine::Response {
+    fn respond(&self, question: &Question<'_>, stage: &Stage) -> model::Response {
         let input = Input {
             syntax: question.syntax,
             path: Path::new(stage.path()),
             base: stage.base(),
             bytes: question.content,
         };
-        engine::catch_panic(|| match self.engine.read(&input) {
+        model::Response::catching_panics(|| match self.engine.read(&input) {
             Ok(Response(Ok(output))) => {
-                engine::accept(output, self.description.emits, question, stage.base())
+                question.accepted(output, self.description.emits, stage.base())
             }
-            Ok(Response(Err(rejection))) => engine::Response::Rejected(rejection),
-            Err(failure) => engine::Response::Crashed {
+            Ok(Response(Err(rejection))) => model::Response::Rejected(rejection),
+            Err(failure) => model::Response::Crashed {
                 message: failure.to_string(),
             },
         })
@@ -175,33 +176,25 @@ impl engine::Engine for Linked<'_> {
         &self.description
     }
 
-    fn declines(&self, syntax: &str, task: Task) -> Option<String> {
-        if task == Task::Request {
-            return Some("request cases need an HTTP engine".to_owned());
+    fn declines(&self, _model: &dyn Model, syntax: &str, is_request: bool) -> Option<String> {
+        if is_request {
+            return Some(engine::NEEDS_HTTP.to_owned());
         }
         (!self.engine.claims(syntax))
             .then(|| format!("the engine does not claim the syntax {syntax}"))
     }
 
     fn ask(&self, question: &Question<'_>) -> Answer {
-        let companions = Companions::of(question);
-        let response = match Stage::new(
-            &std::env::temp_dir(),
-            question.name,
-            question.content,
-            companions.iter(),
-        ) {
+        let response = match Stage::of(question, &std::env::temp_dir()) {
             Ok(stage) => stage.hide_in_response(self.respond(question, &stage)),
-            Err(error) => engine::Response::Unavailable {
-                cause: format!("cannot stage an input: {}", error.kind()),
-            },
+            Err(Unavailable(cause)) => model::Response::Unavailable { cause },
         };
         response.into()
     }
 
-    fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), engine::Unavailable> {
+    fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), Unavailable> {
         self.engine
             .load_fixture(name, content)
-            .map_err(|failure| engine::Unavailable(failure.to_string()))
+            .map_err(|failure| Unavailable(failure.to_string()))
     }
 }

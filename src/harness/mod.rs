@@ -36,18 +36,19 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-
 pub use crate::record::Outcome;
 pub use engine::{Emits, Engine, Failure, Input, Response};
 
+use crate::base::Cancel;
 use crate::base::text::one_line;
+use crate::catalog;
 use crate::record::Conclusion;
-use crate::record::Record;
+use crate::record::{Record, Row};
+use crate::report::Destination;
 use crate::report::Reports;
 use crate::report::{Console, Verbosity};
-use crate::run::{KnownFailures, Plan};
-use crate::suite::{Kit, Pattern, Selection};
+use crate::run::{self, KnownFailures, Spec, Subject};
+use crate::suite::{Pattern, Selection};
 
 /// Which cases to run, and what to do with the results. The methods are the options of
 /// `cxtm check`, and those that add to a list can be called again.
@@ -60,7 +61,7 @@ pub struct Check {
     skips: Vec<String>,
     tags: Vec<String>,
     known_failures: Vec<(String, String)>,
-    reports: Vec<String>,
+    reports: Vec<(String, PathBuf)>,
     jobs: Option<NonZeroUsize>,
 }
 
@@ -120,7 +121,7 @@ impl Check {
     /// Writes a report in one of the formats of `--report`, such as `junit` or `html`.
     pub fn report(mut self, format: &str, path: impl AsRef<Path>) -> Self {
         self.reports
-            .push(format!("--report={format}={}", path.as_ref().display()));
+            .push((format.to_owned(), path.as_ref().to_owned()));
         self
     }
 
@@ -156,26 +157,21 @@ impl Check {
             tags: self.tags.clone(),
             shard: None,
         };
-        let kit = Kit::open(self.root.as_deref())?;
-        let mut plan = Plan::new(&kit, selection)?;
-        plan.jobs = self.jobs;
-        let known_failures = KnownFailures::new(engine.name(), &self.known_failures)?;
-        let reports = self.reports()?;
+        let kit = catalog::open(self.root.as_deref())?;
+        let known_failures = [KnownFailures::new(engine.name(), &self.known_failures)?];
+        let linked = engine::Linked::new(engine);
+        let mut spec = Spec::new(&kit, selection)?;
+        spec.engines.push(Subject::Running(&linked));
+        (spec.known_failures, spec.jobs) = (&known_failures, self.jobs);
+        let reports = (self.reports.iter()).map(|(format, path)| Destination::new(format, path));
+        let reports = reports.collect::<Result<_, _>>();
+        let reports =
+            Reports(reports.map_err(|why| anyhow::anyhow!("a report cannot be written: {why}"))?);
         reports.check()?;
 
-        let mut record = plan.run_started(&engine::Linked::new(engine));
-        known_failures.apply(&kit, &mut record);
+        let record = run::run(&spec, &Cancel::default(), &());
         reports.write(&record)?;
         Ok(record)
-    }
-
-    fn reports(&self) -> anyhow::Result<Reports> {
-        let command =
-            <Reports as clap::Args>::augment_args(clap::Command::new("cxtm").no_binary_name(true));
-        let matches = command
-            .try_get_matches_from(&self.reports)
-            .context("a report cannot be written")?;
-        Ok(clap::FromArgMatches::from_arg_matches(&matches)?)
     }
 }
 
@@ -207,6 +203,27 @@ impl Summary {
             .cases
             .iter()
             .map(|row| (row.id.as_str(), row.outcome))
+    }
+
+    /// Why the case with this id did not pass, in a line. `None` if it passed or was not selected.
+    pub fn message(&self, id: &str) -> Option<&str> {
+        self.row(id).map(|row| row.message.as_str())
+    }
+
+    /// What there is to say beyond the [message](Self::message), such as a line for each difference.
+    pub fn detail(&self, id: &str) -> Option<&str> {
+        self.row(id)
+            .map(|row| row.detail.as_str())
+            .filter(|detail| !detail.is_empty())
+    }
+
+    fn row(&self, id: &str) -> Option<&Row> {
+        let key = (id.split('/').next().unwrap_or_default(), id);
+        let found = self
+            .0
+            .cases
+            .binary_search_by(|row| (row.suite(), row.id.as_str()).cmp(&key));
+        Some(&self.0.cases[found.ok()?]).filter(|row| row.outcome != Outcome::Passed)
     }
 }
 

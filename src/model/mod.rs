@@ -1,130 +1,229 @@
-//! What a suite compares: the one place where the runner's work depends on the model.
+//! What the runner needs to know about a model, and what an engine is asked and answers.
+//!
+//! Every verdict on an output is one comparison of bytes: the canonical form of what the engine gave
+//! against that of what the case expects. A [`Model`] supplies that form.
 
-use anyhow::Result;
-use serde::Deserialize;
+mod companions;
+mod comparison;
+pub(crate) mod notation;
+mod question;
+mod response;
+pub(crate) mod tokens;
 
-use crate::engine::Output;
-use crate::models::topic_maps::explain::{self, Explanation};
-use crate::models::value::{self, Comparison};
-use crate::syntax::cxtm;
+use anyhow::{Context, Result, ensure};
 
-/// The check that refuses a map which breaks its TMCL schema.
-pub(crate) const VIOLATION: &str = "violation";
-/// The check that refuses a TMCL schema.
-pub(crate) const BAD_SCHEMA: &str = "schema";
+pub(crate) use companions::{Companions, NameIndex};
+pub(crate) use comparison::Comparison;
+pub(crate) use notation::Notation;
+pub(crate) use question::{Neighbours, Question};
+pub(crate) use response::{Answer, Output, RefusedStep, Rejection, Response};
 
-/// The checks that refuse a document.
-const READING: [&str; 4] = ["encoding", "syntax", "reference", "model"];
+/// The format that every model has: its own canonical form.
+pub(crate) const CANONICAL: &str = "cxtm";
+/// The format of the answer to a request case.
+pub(crate) const JSON: &str = "json";
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Model {
-    /// Topic maps, compared as CXTM.
-    #[default]
-    TopicMaps,
-    /// Values such as JSON holds, compared in their canonical form.
-    Value,
-    /// Topic maps with a schema in them, of which only the verdict is compared.
-    Tmcl,
-}
+/// What a suite compares. A simple model implements only the methods that have no default.
+pub(crate) trait Model: Sync {
+    /// What `model` in a manifest calls it.
+    fn name(&self) -> &'static str;
 
-/// Which part of a value is compared and how, as a manifest and a row write it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Compared {
-    pub part: Option<String>,
-    pub unordered: Vec<String>,
-    pub normalize: bool,
-}
+    /// What engines may emit besides the canonical form.
+    fn formats(&self) -> &'static [Format] {
+        &[]
+    }
 
-impl Model {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::TopicMaps => "topic-maps",
-            Self::Value => "value",
-            Self::Tmcl => "tmcl",
+    /// False if only the verdict is compared, and outputs are ignored.
+    fn has_baselines(&self) -> bool {
+        true
+    }
+
+    /// The checks that are answers of their own, each with what it refuses. An engine has to name
+    /// such a check, whereas it may leave the checks of reading unnamed.
+    fn verdict_checks(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// The syntax of a suite whose manifest names none, if that is not the suite's id.
+    fn default_syntax(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The extension of the cases in a syntax, for a manifest that names none.
+    fn default_extension(&self, _syntax: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the model can compare results in this way. `None` if it has no options.
+    fn check_comparison(&self, _comparison: &Comparison) -> Option<Result<()>> {
+        None
+    }
+
+    /// Takes in what an engine gave for the input that it read under `base`. A dump is read here,
+    /// and a format that the model does not have is nonsense.
+    fn accept(&self, output: Output, _base: &str) -> Response {
+        let format = output.format;
+        if format == CANONICAL || self.formats().iter().any(|it| it.name == format) {
+            return Response::Accepted(output);
         }
+        Response::nonsense(format!(
+            "the engine emits {format}, which the model {} does not read",
+            self.name()
+        ))
     }
 
-    pub(crate) fn has_baselines(self) -> bool {
-        self != Self::Tmcl
+    /// The bytes that are compared, or why the output has none. Where a suite allows several
+    /// results, the model first fits the output to the canonical `expected` one.
+    fn canonicalize(
+        &self,
+        output: &Output,
+        _comparison: &Comparison,
+        _expected: Option<&[u8]>,
+    ) -> Result<Vec<u8>> {
+        Ok(output.bytes.clone())
     }
 
+    /// Whether the bytes read as a canonical form at all. The error can follow the word "is".
+    fn check_canonical(&self, bytes: &[u8]) -> Result<()>;
+
+    /// How two canonical forms differ in the model's own terms. `None` leaves it to a byte diff.
+    fn explain(&self, _expected: &[u8], _found: &[u8]) -> Option<Explanation> {
+        None
+    }
+
+    /// The syntaxes that the reference engine reads.
+    fn syntaxes(&self) -> Vec<&'static str>;
+
+    /// Like [`Self::syntaxes`], but other spellings may count too.
+    fn reads(&self, syntax: &str) -> bool {
+        self.syntaxes().contains(&syntax)
+    }
+
+    /// The reference engine's response, in the canonical form or as a dump in `format`.
+    fn answer(&self, question: &Question<'_>, base: &str, format: &str) -> Response;
+
+    /// Where the input needs a file outside its folder, if it does. No engine is handed that file,
+    /// so neither a failure nor a rejection would say anything about the engine.
+    fn reaches_outside(&self, _question: &Question<'_>) -> Option<String> {
+        None
+    }
+
+    /// The syntax of a file that is to be shrunk, and the units that may be cut from it. `None` if
+    /// the file is not one of this model's. `syntax` is what the user said, in lower case.
+    fn notation(
+        &self,
+        syntax: Option<&str>,
+        extension: &str,
+        _text: &[u8],
+    ) -> Option<(&'static str, &'static dyn Notation)> {
+        let wanted = syntax.unwrap_or(extension);
+        let syntax = self.syntaxes().into_iter().find(|it| *it == wanted)?;
+        Some((syntax, &notation::Json))
+    }
+
+    /// For `doctor`: a problem and its cure, if the output shows a mistake in an adapter's wiring.
+    fn wiring_mistake(
+        &self,
+        _output: &Output,
+        _expected: &str,
+    ) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
+    /// For `doctor`: whether an engine needs the case's base to arrive at this canonical form.
+    fn depends_on_base(&self, _expected: &str) -> bool {
+        false
+    }
+}
+
+/// Something that an engine may emit in place of the canonical form.
+#[derive(Debug)]
+pub(crate) struct Format {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// A dump holds the engine's whole model in a syntax that the reference engine also writes.
+    pub is_dump: bool,
+    /// What `doctor` advises when two outputs for one input differ, if the format is a likely cause.
+    pub advice_if_unstable: Option<&'static str>,
+}
+
+/// How an engine's output differs from what is expected. Both parts are bounded and safe to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Explanation {
+    /// One line.
+    pub summary: String,
+    /// A line for each difference.
+    pub detail: String,
+}
+
+/// The models that a front end offers. The first is that of a manifest which names none.
+#[derive(Clone, Copy)]
+pub(crate) struct Models(pub &'static [&'static dyn Model]);
+
+impl Models {
+    pub(crate) fn iter(self) -> impl Iterator<Item = &'static dyn Model> {
+        self.0.iter().copied()
+    }
+
+    pub(crate) fn named(self, name: &str) -> Result<&'static dyn Model> {
+        choose(name, self.iter(), |model| model.name())
+    }
+
+    /// All that engines may emit, the canonical form first.
+    pub(crate) fn formats(self) -> impl Iterator<Item = &'static Format> {
+        let canonical = &Format {
+            name: CANONICAL,
+            help: "The canonical form, compared as bytes",
+            is_dump: false,
+            advice_if_unstable: None,
+        };
+        [canonical]
+            .into_iter()
+            .chain(self.iter().flat_map(Model::formats))
+    }
+
+    pub(crate) fn format(self, name: &str) -> Result<&'static Format> {
+        choose(name, self.formats(), |format| format.name)
+    }
+}
+
+impl dyn Model {
     /// The checks that every suite of this model has.
-    pub(crate) fn checks(self) -> impl Iterator<Item = &'static str> {
-        READING.iter().chain(self.verdicts()).copied()
+    pub(crate) fn checks(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let of_reading = ["encoding", "syntax", "reference", "model"];
+        of_reading
+            .into_iter()
+            .chain(self.verdict_checks().iter().map(|check| check.0))
     }
 
-    /// The checks that are answers of their own: a rejection that names none is not one of them.
-    pub(crate) fn verdicts(self) -> &'static [&'static str] {
-        match self {
-            Self::Tmcl => &[VIOLATION, BAD_SCHEMA],
-            Self::TopicMaps | Self::Value => &[],
-        }
+    pub(crate) fn has_format(&self, name: &str) -> bool {
+        name == CANONICAL || self.formats().iter().any(|format| format.name == name)
     }
 
-    /// The bytes that are compared with a baseline, or why the output has none.
-    pub(crate) fn canonicalize(self, output: Output, compared: &Compared) -> Result<Vec<u8>> {
-        Ok(match (self, output) {
-            (Self::Tmcl, _) => Vec::new(),
-            (
-                Self::TopicMaps,
-                Output::Canonical(canonical) | Output::FromDump { canonical, .. },
-            ) => canonical,
-            (Self::Value, Output::Canonical(xml)) => {
-                compared.comparison()?.canonicalize_xml(&xml)?
-            }
-            (Self::Value, Output::Json { json, http_status }) => compared
-                .comparison()?
-                .canonicalize_json(&json, http_status)?,
-            (Self::TopicMaps, Output::Json { .. }) => {
-                anyhow::bail!("the result is a JSON value, not a topic map")
-            }
-            (Self::Value, Output::FromDump { .. }) => {
-                anyhow::bail!("the result is a topic map, not a value")
-            }
-        })
-    }
-
-    /// Whether an output reads as a result of this model at all, be it right or wrong.
-    pub(crate) fn read(self, output: &Output) -> Result<()> {
-        match (self, output) {
-            (Self::TopicMaps, Output::Canonical(bytes)) => {
-                cxtm::parse(&encoding_rs::UTF_8.decode(bytes).0, "output")?;
-            }
-            (
-                _,
-                Output::Json {
-                    http_status: Some(status @ 300..),
-                    ..
-                },
-            ) => {
-                anyhow::bail!("status {status} gives no result")
-            }
-            _ => drop(self.canonicalize(output.clone(), &Compared::default())?),
-        }
-        Ok(())
-    }
-
-    /// How two canonical forms differ in the model's own terms, if they do.
-    pub(crate) fn explain(self, baseline: &[u8], output: &[u8]) -> Option<Explanation> {
-        match self {
-            Self::TopicMaps => explain::topic_maps(baseline, output),
-            Self::Value => {
-                let lines = value::explain(baseline, output)?;
-                Some(Explanation {
-                    summary: lines.first()?.clone(),
-                    detail: lines.join("\n"),
-                })
-            }
-            Self::Tmcl => None,
-        }
+    /// Whether an output reads as a result at all, be it right or wrong.
+    pub(crate) fn check_readable(&self, output: &Output) -> Result<()> {
+        ensure!(
+            output.http_status.is_none_or(|status| status < 300),
+            "a redirect gives no result"
+        );
+        self.check_canonical(&self.canonicalize(output, &Comparison::default(), None)?)
     }
 }
 
-impl Compared {
-    pub(crate) fn comparison(&self) -> Result<Comparison> {
-        let part = self.part.as_deref().unwrap_or_default();
-        Ok(Comparison::new(part, &self.unordered, self.normalize)?)
-    }
+/// The choice with this name. The error is worded like those about the other keys of a TOML file.
+fn choose<T>(
+    name: &str,
+    choices: impl Iterator<Item = T>,
+    name_of: fn(&T) -> &'static str,
+) -> Result<T> {
+    let mut known = Vec::new();
+    let found = choices
+        .inspect(|it| known.push(name_of(it)))
+        .find(|it| name_of(it) == name);
+    found.with_context(|| {
+        format!(
+            "unknown variant `{name}`, expected one of `{}`",
+            known.join("`, `")
+        )
+    })
 }

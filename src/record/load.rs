@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::{FORMAT, Record, Totals, VERSION};
-use crate::syntax::{Diagnostic, ReadError, Reader, Reason};
+use crate::base::{Diagnostic, Limits, ReadError, Reason, files};
 
 impl Record {
     /// Reads the file at `path`, without asking whether its parts agree.
@@ -21,7 +21,7 @@ impl Record {
         }
 
         let name = path.display().to_string();
-        let bytes = Reader::new().bytes(path)?;
+        let bytes = files::read(path, Limits::default())?;
         // `decode` obeys a byte order mark: PowerShell's `>` writes UTF-16.
         let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {

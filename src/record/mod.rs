@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use crate::base::Digest;
 pub(crate) use conclusion::Conclusion;
 pub use row::Outcome;
-pub(crate) use row::{Digests, Kind, Response, Row};
+pub(crate) use row::{Digests, Response, Row, RowKind};
 pub(crate) use setting::{Agent, Canonicalizer, Engine, Filters, Kit, Run, Shard, Suite};
 pub(crate) use totals::Totals;
 

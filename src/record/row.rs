@@ -14,7 +14,7 @@ pub(crate) struct Row {
     /// The name of one of the record's engines.
     pub engine: String,
     pub outcome: Outcome,
-    pub kind: Kind,
+    pub kind: RowKind,
     /// `None` if the engine was not asked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub response: Option<Response>,
@@ -85,7 +85,7 @@ pub enum Outcome {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Kind {
+pub(crate) enum RowKind {
     #[default]
     Valid,
     Invalid,
@@ -139,7 +139,7 @@ impl Row {
 
     /// Whether the row shows that the engine can read a valid input, which earns its rejections.
     pub(crate) fn earns_rejections(&self) -> bool {
-        self.kind != Kind::Invalid
+        self.kind != RowKind::Invalid
             && self.response == Some(Response::Accepted)
             && !self.output_unreadable
     }
@@ -200,7 +200,7 @@ impl fmt::Display for Outcome {
     }
 }
 
-impl Kind {
+impl RowKind {
     pub(crate) fn as_str(self) -> &'static str {
         match self {
             Self::Valid => "valid",

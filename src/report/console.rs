@@ -10,10 +10,10 @@ use super::summary;
 use crate::base::text::{counted, one_line, printable};
 use crate::record::{Outcome, Record, Response, Row};
 
-/// From this many on, cases with the very same mishap are shown as one.
-const CROWD: usize = 3;
-/// How many cases of a crowd are named.
-const NAMED: usize = 10;
+/// This many or more cases with the very same crash or other trouble are shown as one group.
+const GROUP_FROM: usize = 3;
+/// How many cases of a group are named.
+const MOST_NAMED: usize = 10;
 /// How much of the end of an engine's standard error is shown.
 const LOG_LINES: usize = 15;
 
@@ -67,7 +67,7 @@ impl Console<'_> {
             .iter()
             .filter(|row| verbose || row.outcome != Outcome::Passed)
         {
-            let alone = (verbose || !is_mishap(row)).then_some(&row.id);
+            let alone = (verbose || !is_about_the_run(row)).then_some(&row.id);
             groups
                 .entry((alone, row.outcome, &row.message, &row.detail, &row.stderr))
                 .or_default()
@@ -78,8 +78,8 @@ impl Console<'_> {
             let first = group[0];
             let never_answered =
                 first.outcome == Outcome::Untested || first.response == Some(Response::Unavailable);
-            if group.len() >= if never_answered { 2 } else { CROWD } {
-                self.write_crowd(out, group, label)?;
+            if group.len() >= if never_answered { 2 } else { GROUP_FROM } {
+                self.write_group(out, group, label)?;
                 continue;
             }
             for &row in group {
@@ -116,7 +116,7 @@ impl Console<'_> {
         self.write_cause(out, row)
     }
 
-    fn write_crowd(&self, out: &mut dyn Write, rows: &[&Row], label: &str) -> io::Result<()> {
+    fn write_group(&self, out: &mut dyn Write, rows: &[&Row], label: &str) -> io::Result<()> {
         let (first, style) = (rows[0], style_of(rows[0].outcome));
         let mut suites: Vec<_> = rows.iter().map(|row| row.suite()).collect();
         suites.dedup();
@@ -130,14 +130,14 @@ impl Console<'_> {
             return writeln!(out, ": {}\n", one_line(&first.message));
         }
         writeln!(out, ", all alike")?;
-        for row in rows.iter().take(NAMED) {
+        for row in rows.iter().take(MOST_NAMED) {
             writeln!(out, "    {}{}", one_line(&row.id), excuse(row))?;
         }
-        if rows.len() > NAMED {
+        if rows.len() > MOST_NAMED {
             writeln!(
                 out,
                 "    and {} more, which --verbose shows",
-                rows.len() - NAMED
+                rows.len() - MOST_NAMED
             )?;
         }
         self.write_cause(out, first)
@@ -191,7 +191,7 @@ pub(super) fn style_of(outcome: Outcome) -> Style {
 }
 
 /// Whether a row says more about the engine or the run than about its case.
-fn is_mishap(row: &Row) -> bool {
+fn is_about_the_run(row: &Row) -> bool {
     row.outcome != Outcome::Failed
         || !matches!(row.response, Some(Response::Accepted | Response::Rejected))
 }

@@ -11,34 +11,26 @@ use crate::base::files;
 use crate::record::Record;
 
 /// The reports that a command was asked for.
-#[derive(Clone, Debug, Default, clap::Args)]
-pub(crate) struct Reports {
-    #[arg(long = "report", value_name = "FORMAT=PATH", value_parser = Destination::parse,
-          help = format!("Write a report; repeatable, and `-` is standard output. Formats: {}", format_names()))]
-    destinations: Vec<Destination>,
-}
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reports(pub Vec<Destination>);
 
 #[derive(Clone, Debug)]
-struct Destination {
+pub(crate) struct Destination {
     format: &'static Format,
     /// `None` is standard output.
     path: Option<PathBuf>,
 }
 
 impl Reports {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.destinations.is_empty()
-    }
-
     /// Whether a report goes to standard output, where nothing else may then be printed.
     pub(crate) fn use_stdout(&self) -> bool {
-        self.destinations.iter().any(|to| to.path.is_none())
+        self.0.iter().any(|to| to.path.is_none())
     }
 
     /// Finds out, before any work is done, whether every report can be written. No file changes.
     pub(crate) fn check(&self) -> anyhow::Result<()> {
         let mut taken = Vec::new();
-        for to in &self.destinations {
+        for to in &self.0 {
             let place = to.path.as_deref().map(writable).transpose();
             let place = place.with_context(|| to.failure())?;
             ensure!(
@@ -52,13 +44,13 @@ impl Reports {
     }
 
     /// Refuses to write a report over a file that the command reads, which is `what`.
-    pub(crate) fn spare(
+    pub(crate) fn refuse_overwriting(
         &self,
         inputs: impl IntoIterator<Item: AsRef<Path>>,
         what: &str,
     ) -> anyhow::Result<()> {
         let inputs: Vec<_> = inputs.into_iter().flat_map(fs::canonicalize).collect();
-        for to in &self.destinations {
+        for to in &self.0 {
             let place = to
                 .path
                 .as_ref()
@@ -72,16 +64,21 @@ impl Reports {
     /// Writes every report that can be written, and returns the first error.
     pub(crate) fn write(&self, record: &Record) -> anyhow::Result<()> {
         let write = |to: &Destination| to.write(record).with_context(|| to.failure());
-        let results: Vec<_> = self.destinations.iter().map(write).collect();
+        let results: Vec<_> = self.0.iter().map(write).collect();
         results.into_iter().collect()
     }
 }
 
 impl Destination {
-    fn parse(text: &str) -> Result<Self, String> {
+    /// Reads `FORMAT=PATH`.
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let Some((name, path)) = text.split_once('=').filter(|(_, path)| !path.is_empty()) else {
             return Err("expected FORMAT=PATH, such as html=report.html or json=-".to_owned());
         };
+        Self::new(name, path.as_ref())
+    }
+
+    pub(crate) fn new(name: &str, path: &Path) -> Result<Self, String> {
         let format = FORMATS
             .iter()
             .find(|format| format.name.eq_ignore_ascii_case(name));
@@ -89,7 +86,7 @@ impl Destination {
             .ok_or_else(|| format!("there is no format `{name}`; there are {}", format_names()))?;
         Ok(Self {
             format,
-            path: (path != "-").then(|| path.into()),
+            path: (path != Path::new("-")).then(|| path.into()),
         })
     }
 
@@ -123,7 +120,7 @@ impl Destination {
     }
 }
 
-fn format_names() -> String {
+pub(crate) fn format_names() -> String {
     let names: Vec<_> = FORMATS.iter().map(|format| format.name).collect();
     names.join(", ")
 }

@@ -3,7 +3,7 @@
 use oxrdf::{Literal, NamedOrBlankNode};
 
 use super::rdf::{self, Graph, term};
-use crate::record::{Kind, Row, Suite};
+use crate::record::{Row, RowKind, Suite};
 
 /// Turtle for the file `manifest.ttl` in an exported suite's folder.
 ///
@@ -58,10 +58,10 @@ pub(crate) fn manifest(suite: &Suite, cases: &[(Row, Option<String>)]) -> anyhow
     Ok(turtle)
 }
 
-fn class(kind: Kind) -> &'static str {
+fn class(kind: RowKind) -> &'static str {
     match kind {
-        Kind::Valid => "cxtm:ValidCase",
-        Kind::Invalid => "cxtm:InvalidCase",
-        Kind::Smoke => "cxtm:SmokeCase",
+        RowKind::Valid => "cxtm:ValidCase",
+        RowKind::Invalid => "cxtm:InvalidCase",
+        RowKind::Smoke => "cxtm:SmokeCase",
     }
 }

@@ -20,7 +20,7 @@ use std::io::Write;
 
 use causes::causes;
 pub(crate) use console::{Console, Verbosity};
-pub(crate) use destination::Reports;
+pub(crate) use destination::{Destination, Reports, format_names};
 pub(crate) use manifest::manifest;
 
 use crate::record::Record;

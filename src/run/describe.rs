@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::{Description, Developer, Emits};
+use crate::engine::{Agent, Description};
+use crate::model::CANONICAL;
 use crate::record::{self, Canonicalizer, Digests, Row};
-use crate::suite::{Case, Kind, Pattern, Selection, Suite};
+use crate::suite::{Case, CaseKind, Pattern, Selection, Source, Suite};
 
 /// The row of a case before any engine has been asked.
-pub(crate) fn describe_case(suite: &Suite, case: &Case) -> Row {
+pub(crate) fn describe_case(case: &Case) -> Row {
     Row {
         id: case.id.clone(),
         kind: match case.kind {
-            Kind::Valid => record::Kind::Valid,
-            Kind::Invalid => record::Kind::Invalid,
-            Kind::Smoke => record::Kind::Smoke,
+            CaseKind::Valid => record::RowKind::Valid,
+            CaseKind::Invalid => record::RowKind::Invalid,
+            CaseKind::Smoke => record::RowKind::Smoke,
         },
         disputed: case.disputed,
         description: case.description.clone(),
@@ -23,8 +24,8 @@ pub(crate) fn describe_case(suite: &Suite, case: &Case) -> Row {
         reason: case.reason.clone(),
         note: case.note.clone().unwrap_or_default(),
         digests: Digests {
-            input: case.input_digest(),
-            baseline: suite.baseline_digest(case),
+            input: case.input.digest(),
+            baseline: case.baseline().and_then(Source::digest),
             output: None,
         },
         ..Row::default()
@@ -48,7 +49,7 @@ pub(crate) fn describe_suite(suite: &Suite) -> record::Suite {
 }
 
 pub(super) fn describe_engine(description: Description) -> record::Engine {
-    let agent = |Developer {
+    let agent = |Agent {
                      name,
                      iri,
                      homepage,
@@ -72,10 +73,10 @@ pub(super) fn describe_engine(description: Description) -> record::Engine {
         command: description.command,
         url: description.url,
         environment: description.environment,
-        emits: description.emits.name().to_owned(),
+        emits: description.emits.to_owned(),
         canonicalizer: match description.emits {
-            Emits::Cxtm => Canonicalizer::Engine,
-            Emits::Jtm | Emits::Xtm | Emits::Json => Canonicalizer::Kit,
+            CANONICAL => Canonicalizer::Engine,
+            _ => Canonicalizer::Kit,
         },
         syntaxes: description.syntaxes,
         reject_statuses: description.reject_statuses,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::base::files;
+use crate::base::{files, toml_file};
 use crate::engine::Config;
 use crate::record::{Outcome, Record, Row};
 use crate::suite::{self, Kit, Pattern};
@@ -218,6 +218,6 @@ fn is_whole(kit: &Kit) -> bool {
 fn read(path: &Path) -> Result<List> {
     match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(List::default()),
-        bytes => List::new(suite::parse_versioned::<File>(&bytes?)?.known_failures),
+        bytes => List::new(toml_file::parse::<File>(&bytes?)?.known_failures),
     }
 }

@@ -1,4 +1,4 @@
-//! Scheduling and verdicts: from selected cases and engines to a run record.
+//! The one entry point for a run, and the one verdict.
 
 mod describe;
 mod known_failures;
@@ -11,197 +11,187 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use jiff::Timestamp;
 
 pub(crate) use describe::{describe_case, describe_suite};
 pub(crate) use known_failures::KnownFailures;
-pub(crate) use trial::judge;
-pub(crate) use verdict::{Expectation, Verdict, verdict};
+pub(crate) use trial::{Prepared, judge};
+pub(crate) use verdict::{Expectation, Failure, Rules, Verdict};
 
+use crate::base::Cancel;
 use crate::base::text::counted;
-use crate::engine::{self, Answer, Config, Description, Engine, Response, Unavailable, interrupt};
+use crate::engine::{self, Config, Description, Engine, Unavailable};
+use crate::model::{Answer, Model, Question, Response};
 use crate::record::{self, Outcome, Record, Row, Run};
-use crate::suite::{Case, Kit, Selected, Selection, Suite};
+use crate::suite::{Kit, Selected, Selection, Suite};
 use schedule::Job;
 
-/// The cases that engines are to be asked about.
-pub(crate) struct Plan<'a> {
+/// What to run.
+pub(crate) struct Spec<'a> {
+    kit: &'a Kit,
     cases: Vec<Selected<'a>>,
+    /// The filters that gave those cases.
     selection: Selection,
-    /// About the parts of the tree that give no case.
-    passed_over: Vec<String>,
+    /// About the parts of the root that give no case.
+    warnings: Vec<String>,
+    /// These are started, asked and stopped one after another.
+    pub engines: Vec<Subject<'a>>,
+    pub known_failures: &'a [KnownFailures],
     /// The most cases at once; by default, as many as there are processors.
     pub jobs: Option<NonZeroUsize>,
-    /// Advances with every case; hidden by default.
-    pub progress: ProgressBar,
 }
 
-/// One engine's share of a record.
-struct Share {
-    description: Description,
-    rows: Vec<Row>,
-    error: Option<String>,
+/// An engine under test.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    /// The run starts and stops it.
+    Configured(&'a Config),
+    /// It is running already.
+    Running(&'a dyn Engine),
 }
 
-impl<'a> Plan<'a> {
+/// Hears how a run is getting on. `()` ignores it all.
+pub(crate) trait Observer: Sync {
+    /// The run will have this many rows.
+    fn planned(&self, _rows: usize) {}
+    fn engine_starts(&self, _name: &str) {}
+    /// This many more cases are done. Several threads call this at once.
+    fn advanced(&self, _cases: usize) {}
+    fn finished(&self) {}
+}
+
+impl Observer for () {}
+
+/// Puts the cases to each engine. After `cancel` is requested, the remaining ones are untested.
+pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> Record {
+    let start = Instant::now();
+    let mut run = Run {
+        started: Timestamp::now(),
+        filters: describe::describe_filters(&spec.selection),
+        warnings: spec.all_warnings(),
+        ..Run::default()
+    };
+    observer.planned(spec.engines.len() * spec.all().count());
+    let (mut engines, mut all_rows) = (Vec::new(), Vec::new());
+    for &subject in &spec.engines {
+        let mut ask = |engine: &dyn Engine, jobs| {
+            engines.push(describe::describe_engine(engine.description().clone()));
+            spec.rows(engine, threads(spec.jobs, jobs), cancel, observer)
+        };
+        let rows = match subject {
+            Subject::Running(engine) => ask(engine, None),
+            Subject::Configured(config) => {
+                observer.engine_starts(config.name());
+                let mut engine = start_or_stand_in(config, cancel);
+                let rows = ask(&*engine, config.jobs);
+                run.errors.extend(
+                    engine
+                        .stop()
+                        .err()
+                        .map(|error| format!("{}: {error}", config.name())),
+                );
+                rows
+            }
+        };
+        run.errors.extend(unavailability(&rows));
+        for rows in rows.chunk_by(|a, b| a.suite() == b.suite()) {
+            run.errors.extend(
+                partial_support(rows.iter()).map(|error| format!("{} {error}", rows[0].engine)),
+            );
+        }
+        all_rows.extend(rows);
+    }
+    observer.finished();
+    let suites = spec
+        .cases
+        .iter()
+        .map(|it| describe_suite(it.suite))
+        .collect();
+    run.interrupted = cancel.is_requested();
+    run.duration_ms = milliseconds(start.elapsed());
+    let mut record = Record::new(run, engines, suites, all_rows);
+    for list in spec.known_failures {
+        list.apply(spec.kit, &mut record);
+    }
+    record
+}
+
+impl<'a> Spec<'a> {
     pub(crate) fn new(kit: &'a Kit, selection: Selection) -> Result<Self> {
         let cases = selection.apply(kit)?;
         Ok(Self {
-            passed_over: kit.passed_over(&kit.suites(&selection.suites)?),
+            warnings: kit.warnings(&kit.suites(&selection.suites)?),
             selection,
-            ..Self::of(cases)
+            ..Self::of(kit, cases)
         })
     }
 
-    /// A plan for just these cases, with no filters to record.
-    pub(crate) fn of(cases: Vec<Selected<'a>>) -> Self {
+    /// For just these cases, with no filters to record.
+    pub(crate) fn of(kit: &'a Kit, cases: Vec<Selected<'a>>) -> Self {
         Self {
+            kit,
             cases,
             selection: Selection::default(),
-            passed_over: Vec::new(),
+            warnings: Vec::new(),
+            engines: Vec::new(),
+            known_failures: &[],
             jobs: None,
-            progress: ProgressBar::hidden(),
         }
     }
 
-    /// Starts, asks and stops each engine in turn.
-    pub(crate) fn run(&self, configs: &[Config]) -> Record {
-        self.progress
-            .set_length((configs.len() * self.all().count()) as u64);
-        self.record(configs.iter().map(|config| self.share(config)))
-    }
-
-    /// Like [`Self::run`], for an engine that is running already.
-    pub(crate) fn run_started(&self, engine: &dyn Engine) -> Record {
-        self.record(std::iter::once_with(|| Share {
-            description: engine.description().clone(),
-            rows: self.rows(engine, None),
-            error: None,
-        }))
-    }
-
-    /// A row for every case, in order. `jobs` is the most questions that the engine takes at once.
-    pub(crate) fn rows(&self, engine: &dyn Engine, jobs: Option<usize>) -> Vec<Row> {
-        let declines = |suite: &Suite| engine.declines(&suite.manifest.syntax, suite.task());
-        let exemptions: Vec<_> = self
-            .all()
-            .map(|(suite, case)| self.skipped(case).or_else(|| declines(suite)))
+    /// A row for every case, in order.
+    fn rows(
+        &self,
+        engine: &dyn Engine,
+        threads: usize,
+        cancel: &Cancel,
+        observer: &dyn Observer,
+    ) -> Vec<Row> {
+        let (mut rows, mut wanted) = (Vec::new(), Vec::new());
+        for (suite, case) in self.all() {
+            let skipped = self
+                .selection
+                .skip(case)
+                .map(|pattern| format!("skipped by --skip {pattern}"));
+            let exemption = skipped.or_else(|| declines(engine, suite));
+            wanted.extend(exemption.is_none().then_some((suite, case)));
+            rows.push(
+                exemption.map(|why| trial::unasked(case, Verdict::new(Outcome::Untested, &why))),
+            );
+        }
+        observer.advanced(rows.len() - wanted.len());
+        let judged = schedule::each(engine, &wanted, threads, cancel, |suite, case, ask| {
+            let row = judge(suite, case, ask);
+            observer.advanced(1);
+            row
+        });
+        let mut judged = judged.into_iter();
+        let mut rows: Vec<_> = rows
+            .into_iter()
+            .filter_map(|row| row.or_else(|| judged.next()))
             .collect();
-        let wanted = self
-            .all()
-            .zip(&exemptions)
-            .filter(|(_, exemption)| exemption.is_none());
-        let wanted: Vec<_> = wanted.map(|(job, _)| job).collect();
-        self.progress.inc((exemptions.len() - wanted.len()) as u64);
-        let tried = schedule::each(
-            engine,
-            &wanted,
-            threads(self.jobs, jobs),
-            |suite, case, obstacle| {
-                let row = trial::trial(engine, suite, case, obstacle);
-                self.progress.inc(1);
-                row
-            },
-        );
 
-        let mut tried = tried.into_iter();
-        let mut rows: Vec<_> = (self.all().zip(exemptions))
-            .map(|((suite, case), exemption)| match exemption {
-                Some(why) => trial::unasked(suite, case, Verdict::new(Outcome::Untested, &why)),
-                None => tried.next().expect("every wanted case was tried"),
-            })
-            .collect();
         let mut rest = &mut rows[..];
         for Selected { suite, cases } in &self.cases {
             let own;
             (own, rest) = rest.split_at_mut(cases.len());
-            probe::confirm_rejections(engine, suite, &self.selection, own);
+            probe::confirm_rejections(engine, suite, &self.selection, cancel, own);
         }
-        signed(rows, &engine.description().identity.name)
+        for row in &mut rows {
+            row.engine.clone_from(&engine.description().identity.name);
+        }
+        rows
     }
 
-    fn share(&self, config: &Config) -> Share {
-        self.progress
-            .set_message(crate::base::text::one_line(config.name()).into_owned());
-        let started = match interrupt::requested() {
-            true => Err(Unavailable(String::new())),
-            false => engine::start(config),
-        };
-        match started {
-            Ok(mut engine) => Share {
-                rows: self.rows(&*engine, config.jobs),
-                description: engine.description().clone(),
-                error: engine
-                    .stop()
-                    .err()
-                    .map(|error| format!("{}: {error}", config.name())),
-            },
-            Err(Unavailable(cause)) => self.share_without_engine(config, cause),
-        }
-    }
-
-    fn share_without_engine(&self, config: &Config, cause: String) -> Share {
-        let description = config.description();
-        let response = match interrupt::requested() {
-            true => Response::Interrupted,
-            false => Response::Unavailable { cause },
-        };
-        let rows = self.all().map(|(suite, case)| {
-            self.progress.inc(1);
-            match self
-                .skipped(case)
-                .or_else(|| description.declines(&suite.manifest.syntax))
-            {
-                Some(why) => trial::unasked(suite, case, Verdict::new(Outcome::Untested, &why)),
-                None => judge(suite, case, |_| response.clone().into()),
-            }
-        });
-        Share {
-            rows: signed(rows.collect(), config.name()),
-            error: None,
-            description,
-        }
-    }
-
-    fn record(&self, shares: impl Iterator<Item = Share>) -> Record {
-        let start = Instant::now();
-        let mut run = Run {
-            started: Timestamp::now(),
-            filters: describe::describe_filters(&self.selection),
-            warnings: self.warnings(),
-            ..Run::default()
-        };
-        let (mut engines, mut rows) = (Vec::new(), Vec::new());
-        for share in shares {
-            run.errors.extend(share.error);
-            run.errors.extend(unavailability(&share.rows));
-            run.errors.extend(dodged(&share.rows));
-            engines.push(describe::describe_engine(share.description));
-            rows.extend(share.rows);
-        }
-        self.progress.finish_and_clear();
-        let suites = self
-            .cases
-            .iter()
-            .map(|selected| describe_suite(selected.suite))
-            .collect();
-        run.interrupted = interrupt::requested();
-        run.duration_ms = milliseconds(start.elapsed());
-        Record::new(run, engines, suites, rows)
-    }
-
-    fn warnings(&self) -> Vec<String> {
+    fn all_warnings(&self) -> Vec<String> {
         let suites = || self.cases.iter().map(|selected| selected.suite);
-        let idle = (self.selection.skips.iter()).filter(|skip| {
-            !suites()
-                .flat_map(|suite| &suite.cases)
-                .any(|case| skip.matches(&case.id))
-        });
-        (self.passed_over.iter().cloned())
+        let cases = || suites().flat_map(|suite| &suite.cases);
+        let unused = (self.selection.skips.iter())
+            .filter(|skip| !cases().any(|case| skip.matches(&case.id)));
+        (self.warnings.iter().cloned())
             .chain(suites().flat_map(|suite| suite.warnings.iter().cloned()))
             .chain(
-                idle.map(|skip| {
+                unused.map(|skip| {
                     format!("--skip {skip} matches no case of the suites that were run")
                 }),
             )
@@ -209,16 +199,47 @@ impl<'a> Plan<'a> {
     }
 
     fn all(&self) -> impl Iterator<Item = Job<'a>> {
-        self.cases
-            .iter()
+        (self.cases.iter())
             .flat_map(|selected| selected.cases.iter().map(|&case| (selected.suite, case)))
     }
+}
 
-    fn skipped(&self, case: &Case) -> Option<String> {
-        self.selection
-            .skip(case)
-            .map(|pattern| format!("skipped by --skip {pattern}"))
+/// Stands in for an engine that did not start, and gives the cause as its answer to every case.
+struct NotStarted(Description, Unavailable);
+
+impl Engine for NotStarted {
+    fn description(&self) -> &Description {
+        &self.0
     }
+
+    fn declines(&self, _model: &dyn Model, syntax: &str, _is_request: bool) -> Option<String> {
+        self.0.declines(syntax)
+    }
+
+    fn ask(&self, _question: &Question<'_>) -> Answer {
+        Response::Unavailable {
+            cause: self.1.to_string(),
+        }
+        .into()
+    }
+
+    fn load_fixture(&self, _name: &str, _content: &[u8]) -> Result<(), Unavailable> {
+        Err(self.1.clone())
+    }
+}
+
+fn start_or_stand_in(config: &Config, cancel: &Cancel) -> Box<dyn Engine> {
+    let started = match cancel.is_requested() {
+        true => Err(Unavailable("the run was interrupted".to_owned())),
+        false => engine::start(config, cancel),
+    };
+    started.unwrap_or_else(|cause| Box::new(NotStarted(config.description(), cause)))
+}
+
+/// Why an engine is not to be asked about a suite, if it is not.
+pub(crate) fn declines(engine: &dyn Engine, suite: &Suite) -> Option<String> {
+    let manifest = &suite.manifest;
+    engine.declines(manifest.model, &manifest.syntax, manifest.sends_requests)
 }
 
 /// How many cases run at once, given what the user and the engine allow.
@@ -230,37 +251,7 @@ pub(crate) fn threads(asked: Option<NonZeroUsize>, allowed: Option<usize>) -> us
     }
 }
 
-/// What the engine says to a case, whatever the case expects.
-pub(crate) fn answer(
-    engine: &dyn Engine,
-    suite: &Suite,
-    case: &Case,
-    obstacle: Option<Response>,
-) -> Answer {
-    match (obstacle, case.input()) {
-        (Some(response), _) => response.into(),
-        (None, Ok(input)) => {
-            let question = suite.question(case, &input.bytes);
-            match engine::reaches_outside(&question) {
-                Some(message) => Response::BrokenCase { message }.into(),
-                None => engine.ask(&question),
-            }
-        }
-        (None, Err(error)) => Response::BrokenCase {
-            message: error.to_string(),
-        }
-        .into(),
-    }
-}
-
-fn signed(mut rows: Vec<Row>, engine: &str) -> Vec<Row> {
-    for row in &mut rows {
-        engine.clone_into(&mut row.engine);
-    }
-    rows
-}
-
-/// No excuse covers an engine that could not be asked. The rows give the cause.
+/// The error for an engine that could not be asked, which no known failure excuses.
 fn unavailability(rows: &[Row]) -> Option<String> {
     let mut unasked = rows
         .iter()
@@ -272,14 +263,11 @@ fn unavailability(rows: &[Row]) -> Option<String> {
     ))
 }
 
-/// An engine that supports a syntax only when it suits it could drop every case that it would fail.
-fn dodged(rows: &[Row]) -> impl Iterator<Item = String> {
-    let suites = rows.chunk_by(|a, b| a.suite() == b.suite());
-    suites.filter_map(|rows| Some(format!("{} {}", rows[0].engine, dodge(rows.iter())?)))
-}
-
-/// The error that one run's rows of one engine and suite call for, less the engine's name.
-pub(crate) fn dodge<'a>(mut rows: impl Iterator<Item = &'a Row> + Clone) -> Option<String> {
+/// The error, less the engine's name, for the rows of a suite in which it called only some cases
+/// unsupported. Otherwise an engine could drop every case that it would fail.
+pub(crate) fn partial_support<'a>(
+    mut rows: impl Iterator<Item = &'a Row> + Clone,
+) -> Option<String> {
     let is_unsupported = |row: &&Row| row.response == Some(record::Response::Unsupported);
     let unsupported = rows.clone().filter(is_unsupported).count();
     let pass = rows.find(|row| row.outcome == Outcome::Passed)?;
@@ -292,7 +280,7 @@ pub(crate) fn dodge<'a>(mut rows: impl Iterator<Item = &'a Row> + Clone) -> Opti
     })
 }
 
-/// To the microsecond, which keeps the record short.
+/// This is rounded to the microsecond, which keeps the record short.
 fn milliseconds(duration: Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0
 }

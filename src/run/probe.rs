@@ -1,24 +1,27 @@
 //! Rejections must be earned: an engine that reads nothing has not told valid from invalid.
 
-use super::{Verdict, schedule, trial};
-use crate::engine::{Engine, interrupt};
+use super::{Verdict, judge, schedule, trial};
+use crate::base::Cancel;
+use crate::engine::Engine;
 use crate::record::{self, Outcome, Response, Row};
-use crate::suite::{Kind, Selection, Suite};
+use crate::suite::{CaseKind, Selection, Suite};
 
-/// Each of these costs a whole time-out, so probing ends after a few.
-const SILENCES: usize = 3;
+/// A probe that gets no answer costs a whole time-out, so probing ends after this many.
+const MOST_UNANSWERED: usize = 3;
 
 /// Takes back the passes among one suite's rows, unless the engine gives a result for a valid case of it.
 pub(super) fn confirm_rejections(
     engine: &dyn Engine,
     suite: &Suite,
     selection: &Selection,
+    cancel: &Cancel,
     rows: &mut [Row],
 ) {
-    let is_pass = |row: &Row| row.kind == record::Kind::Invalid && row.outcome == Outcome::Passed;
+    let is_pass =
+        |row: &Row| row.kind == record::RowKind::Invalid && row.outcome == Outcome::Passed;
     if !rows.iter().any(is_pass)
         || rows.iter().any(Row::earns_rejections)
-        || probe(engine, suite, selection, rows)
+        || probe(engine, suite, selection, cancel, rows)
     {
         return;
     }
@@ -29,7 +32,13 @@ pub(super) fn confirm_rejections(
 
 /// Whether the engine reads one of the valid cases that it has not been asked about. One
 /// nearly always settles it; going on keeps a verdict from depending on the selection.
-fn probe(engine: &dyn Engine, suite: &Suite, selection: &Selection, rows: &[Row]) -> bool {
+fn probe(
+    engine: &dyn Engine,
+    suite: &Suite,
+    selection: &Selection,
+    cancel: &Cancel,
+    rows: &[Row],
+) -> bool {
     let asked: foldhash::HashSet<_> = rows
         .iter()
         .filter(|row| row.response.is_some())
@@ -38,15 +47,13 @@ fn probe(engine: &dyn Engine, suite: &Suite, selection: &Selection, rows: &[Row]
     let mut candidates: Vec<_> = suite
         .cases
         .iter()
-        .filter(|case| case.kind != Kind::Invalid && !asked.contains(&case.id))
+        .filter(|case| case.kind != CaseKind::Invalid && !asked.contains(&case.id))
         .collect();
     candidates.sort_by_key(|case| (selection.skip(case).is_some(), case.mutates, case.disputed));
-    let probes = candidates.into_iter().flat_map(|case| {
-        schedule::each(engine, &[(suite, case)], 1, |suite, case, obstacle| {
-            trial::trial(engine, suite, case, obstacle)
-        })
-    });
-    let mut silences = 0;
+    let probes = candidates
+        .into_iter()
+        .flat_map(|case| schedule::each(engine, &[(suite, case)], 1, cancel, judge));
+    let mut unanswered = 0;
     for row in probes {
         if row.earns_rejections() {
             return true;
@@ -55,9 +62,9 @@ fn probe(engine: &dyn Engine, suite: &Suite, selection: &Selection, rows: &[Row]
             row.response,
             Some(Response::TimedOut | Response::Unavailable)
         ) {
-            silences += 1;
+            unanswered += 1;
         }
-        if silences == SILENCES || interrupt::requested() {
+        if unanswered == MOST_UNANSWERED || cancel.is_requested() {
             break;
         }
     }

@@ -4,30 +4,43 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use crate::engine::{Engine, Response, Unavailable, interrupt};
+use crate::base::Cancel;
+use crate::engine::{Engine, Unavailable};
+use crate::model::{Answer, Question, Response};
 use crate::suite::{Case, Suite};
 
 pub(crate) type Job<'a> = (&'a Suite, &'a Case);
 
-/// As much as a main thread has, since engines in process run on the workers.
+/// Puts a question to the engine, or says in its place why that cannot be done.
+pub(crate) type Ask<'a> = &'a dyn Fn(&Question<'_>) -> Answer;
+
+/// Workers get as much stack as a main thread, since engines in process run on the workers.
 const STACK: usize = 8 << 20;
 
 /// Calls `work` for each case while the engine holds the case's fixture, on up to `threads`
-/// threads, and gives the results in the order of the cases. If the case cannot be asked, `work`
-/// gets the response that stands for that.
+/// threads, and gives the results in the order of the cases.
 pub(crate) fn each<'a, T: Send>(
     engine: &dyn Engine,
     jobs: &[Job<'a>],
     threads: usize,
-    work: impl Fn(&'a Suite, &'a Case, Option<Response>) -> T + Sync,
+    cancel: &Cancel,
+    work: impl Fn(&'a Suite, &'a Case, Ask<'_>) -> T + Sync,
 ) -> Vec<T> {
     let mut results = Vec::with_capacity(jobs.len());
     for batch in batches(jobs) {
-        let obstacle = load_fixture(engine, jobs[batch[0]]).err();
+        let loaded = if cancel.is_requested() {
+            Ok(())
+        } else {
+            load_fixture(engine, jobs[batch[0]].1)
+        };
+        let ask = |question: &Question<'_>| match &loaded {
+            _ if cancel.is_requested() => Response::Interrupted.into(),
+            Ok(()) => engine.ask(question),
+            Err(response) => response.clone().into(),
+        };
         results.extend(in_parallel(&batch, threads, |index| {
             let (suite, case) = jobs[index];
-            let interruption = interrupt::requested().then_some(Response::Interrupted);
-            work(suite, case, interruption.or_else(|| obstacle.clone()))
+            work(suite, case, &ask)
         }));
     }
     results.sort_unstable_by_key(|(index, _)| *index);
@@ -38,7 +51,7 @@ pub(crate) fn each<'a, T: Send>(
 fn batches(jobs: &[Job<'_>]) -> impl Iterator<Item = Vec<usize>> {
     let mut batches = BTreeMap::<_, Vec<_>>::new();
     for (index, (suite, case)) in jobs.iter().enumerate() {
-        let fixture = case.fixture.as_ref().map(|name| (&suite.id, name));
+        let fixture = case.fixture.as_ref().map(|file| (&suite.id, &file.name));
         batches
             .entry((fixture, case.mutates.then_some(index)))
             .or_default()
@@ -47,23 +60,19 @@ fn batches(jobs: &[Job<'_>]) -> impl Iterator<Item = Vec<usize>> {
     batches.into_values()
 }
 
-fn load_fixture(engine: &dyn Engine, (suite, case): Job<'_>) -> Result<(), Response> {
-    let Some(name) = case.fixture.as_ref().filter(|_| !interrupt::requested()) else {
+fn load_fixture(engine: &dyn Engine, case: &Case) -> Result<(), Response> {
+    let Some(fixture) = &case.fixture else {
         return Ok(());
     };
-    let fixture = suite
-        .fixtures
-        .load(name)
-        .map_err(|error| Response::BrokenCase {
-            message: error.to_string(),
-        })?;
-    engine
-        .load_fixture(name, &fixture.bytes)
+    let content = fixture.load().map_err(|error| Response::BrokenCase {
+        message: error.to_string(),
+    })?;
+    (engine.load_fixture(&fixture.name, &content))
         .map_err(|Unavailable(cause)| Response::Unavailable { cause })
 }
 
-/// Threads of our own, since most of them only wait for an engine, while the pool's threads are
-/// for work that the reference engine hands out.
+/// This starts threads of its own, since they mostly wait for an engine, and rayon's pool is for
+/// the work that the reference engine hands out.
 fn in_parallel<T: Send>(
     indices: &[usize],
     threads: usize,

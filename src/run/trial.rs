@@ -1,76 +1,100 @@
 //! One case put to one engine, and the row that records it.
 
+use std::borrow::Cow;
 use std::time::Instant;
 
-use super::{Expectation, Verdict, describe_case, verdict};
-use crate::engine::{self, Answer, Engine, Output, Response};
-use crate::record::{self, Digest, Outcome, Row};
-use crate::suite::{Case, Content, Kind, Suite};
+use anyhow::{Result, bail};
 
-/// Asks the engine about a case, unless there is an `obstacle`, and judges the answer.
-pub(super) fn trial(
-    engine: &dyn Engine,
-    suite: &Suite,
-    case: &Case,
-    obstacle: Option<Response>,
-) -> Row {
-    judge(suite, case, |input| match obstacle {
-        Some(response) => response.into(),
-        None => engine.ask(&suite.question(case, input)),
-    })
+use super::schedule::Ask;
+use super::{Rules, Verdict, describe_case};
+use crate::base::Digest;
+use crate::model::{Question, Response};
+use crate::record::{self, Outcome, Row};
+use crate::suite::{Case, CaseKind, Suite};
+
+/// A case whose files have been read.
+pub(crate) struct Prepared<'a> {
+    suite: &'a Suite,
+    case: &'a Case,
+    input: Cow<'static, [u8]>,
+    /// The canonical form of the expected result.
+    expected: Option<Cow<'static, [u8]>>,
 }
 
-/// The row for what `ask` answers to the input of a case. A broken case is not asked.
-pub(crate) fn judge(suite: &Suite, case: &Case, ask: impl FnOnce(&[u8]) -> Answer) -> Row {
-    let (input, baseline) = match files(suite, case) {
-        Ok(files) => files,
-        Err(message) => return unasked(suite, case, Verdict::new(Outcome::CantTell, &message)),
-    };
-    let expectation = match (&baseline, case.kind) {
-        (_, Kind::Invalid) => Expectation::Rejection {
-            check: case.reason.as_deref(),
-            http_status: case.http_status,
-        },
-        (Some(baseline), _) => Expectation::Output(&baseline.bytes),
-        (None, _) => Expectation::Acceptance,
+impl<'a> Prepared<'a> {
+    /// An error says why the case is broken.
+    pub(crate) fn new(suite: &'a Suite, case: &'a Case) -> Result<Self> {
+        let (input, expected) = (case.input.load()?, suite.expected(case)?);
+        Self {
+            suite,
+            case,
+            input,
+            expected,
+        }
+        .if_self_contained()
+    }
+
+    /// The same for a case whose expected result is still to be written.
+    pub(crate) fn without_result(suite: &'a Suite, case: &'a Case) -> Result<Self> {
+        Self {
+            suite,
+            case,
+            input: case.input.load()?,
+            expected: None,
+        }
+        .if_self_contained()
+    }
+
+    pub(crate) fn question(&self) -> Question<'_> {
+        self.suite.question(self.case, &self.input)
+    }
+
+    pub(crate) fn rules(&self) -> Rules<'_> {
+        Rules::of(self.suite, self.case, self.expected.as_deref())
+    }
+
+    fn if_self_contained(self) -> Result<Self> {
+        match self.suite.manifest.model.reaches_outside(&self.question()) {
+            Some(message) => bail!(message),
+            None => Ok(self),
+        }
+    }
+}
+
+/// The row for the answer to a case. A broken case is not asked.
+pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
+    let prepared = match Prepared::new(suite, case) {
+        Ok(prepared) => prepared,
+        Err(error) => return unasked(case, Verdict::new(Outcome::CantTell, &error.to_string())),
     };
     let start = Instant::now();
-    let Answer {
-        response,
-        stderr,
-        refused_step,
-    } = ask(&input.bytes);
+    let answer = ask(&prepared.question());
     let mut row = Row {
         duration_ms: super::milliseconds(start.elapsed()),
-        response: kind_of(&response),
-        ..describe_case(suite, case)
+        response: kind_of(&answer.response),
+        ..describe_case(case)
     };
-    match &response {
+    enter(&mut row, prepared.rules().verdict(&answer));
+    match &answer.response {
         Response::Rejected(rejection) => row.check.clone_from(&rejection.check),
-        Response::Accepted(Output::FromDump {
-            duplicates_removed, ..
-        }) => row.duplicates_removed = *duplicates_removed,
+        Response::Accepted(output) => {
+            row.duplicates_removed = output.duplicates_removed;
+            row.output_unreadable = row.outcome == Outcome::Failed
+                && case.kind != CaseKind::Invalid
+                && suite.manifest.model.check_readable(output).is_err();
+        }
         _ => {}
     }
-    let model = suite.manifest.model;
-    let output = match &response {
-        Response::Accepted(output) if case.kind != Kind::Invalid => Some(output.clone()),
-        _ => None,
-    };
-    let verdict = verdict(&expectation, response, model, &case.compared);
-    enter(&mut row, verdict.after(refused_step, &expectation));
-    row.output_unreadable =
-        row.outcome == Outcome::Failed && output.is_some_and(|it| model.read(&it).is_err());
     if row.is_problem() {
-        row.input = Row::excerpt(&input.bytes);
+        row.input = Row::excerpt(&prepared.input);
     }
-    row.stderr = stderr;
+    row.stderr = answer.stderr;
     row
 }
 
 /// The row of a case about which the engine was not asked.
-pub(super) fn unasked(suite: &Suite, case: &Case, verdict: Verdict) -> Row {
-    let mut row = describe_case(suite, case);
+pub(super) fn unasked(case: &Case, verdict: Verdict) -> Row {
+    let mut row = describe_case(case);
     enter(&mut row, verdict);
     row
 }
@@ -82,28 +106,6 @@ pub(super) fn enter(row: &mut Row, verdict: Verdict) {
     row.detail = verdict.detail;
     row.diff = verdict.diff;
     row.digests.output = verdict.output.map(Digest::of);
-}
-
-/// The input and the baseline of a case, or why the case is broken.
-fn files(suite: &Suite, case: &Case) -> Result<(Content, Option<Content>), String> {
-    let input = case.input().map_err(|error| error.to_string())?;
-    if suite.needs_baseline(case) && !suite.has_baseline(case) {
-        return Err(format!(
-            "the case has no baseline: {} is missing",
-            suite.baseline_path(case)
-        ));
-    }
-    let baseline = suite.baseline(case).map_err(|error| error.to_string())?;
-    if baseline.as_ref().is_some_and(|it| it.bytes.is_empty()) {
-        return Err(format!(
-            "the case has no baseline: {} is empty",
-            suite.baseline_path(case)
-        ));
-    }
-    match engine::reaches_outside(&suite.question(case, &input.bytes)) {
-        Some(message) => Err(message),
-        None => Ok((input, baseline)),
-    }
 }
 
 fn kind_of(response: &Response) -> Option<record::Response> {

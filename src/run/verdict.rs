@@ -1,9 +1,20 @@
-//! The one function that turns an expectation and a response into a verdict.
+//! The one place where an answer becomes a verdict.
 
-use crate::base::byte_diff::{byte_diff, byte_summary};
-use crate::engine::{Output, RefusedStep, Rejection, Response};
-use crate::model::{Compared, Model};
+use crate::base::byte_diff::{byte_summary, labelled_diff};
+use crate::model::{
+    Answer, CANONICAL, Comparison, Model, Output, RefusedStep, Rejection, Response,
+};
 use crate::record::Outcome;
+use crate::suite::{Case, CaseKind, Suite};
+
+/// All that an answer is judged by.
+pub(crate) struct Rules<'a> {
+    pub model: &'static dyn Model,
+    pub comparison: &'a Comparison,
+    pub expectation: Expectation<'a>,
+    /// What a byte diff calls the expected result and the output.
+    pub sides: [&'static str; 2],
+}
 
 /// What a case requires of an engine.
 #[derive(Debug, Clone, Copy)]
@@ -22,6 +33,8 @@ pub(crate) enum Expectation<'a> {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Verdict {
     pub outcome: Outcome,
+    /// How the engine failed, if it did.
+    pub failure: Option<Failure>,
     /// Why, in a line. Empty for a pass.
     pub message: String,
     /// The explanation, or the byte diff where there is none.
@@ -32,63 +45,155 @@ pub(crate) struct Verdict {
     pub output: Option<Vec<u8>>,
 }
 
-/// Judges one response. A rejection that passes here may yet prove [`Verdict::unearned`].
-pub(crate) fn verdict(
-    expectation: &Expectation<'_>,
-    response: Response,
-    model: Model,
-    compared: &Compared,
-) -> Verdict {
-    use Outcome::{CantTell, Failed, Untested};
-    match (response, *expectation) {
-        (Response::Accepted(output), Expectation::Output(baseline)) => {
-            match model.canonicalize(output, compared) {
-                Ok(output) => compare(baseline, output, model),
-                Err(error) => Verdict::new(Failed, &error.to_string()),
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Failure {
+    WrongOutput,
+    WronglyRejected,
+    WronglyAccepted,
+    /// The input was rejected, but by another check or with another status than is expected.
+    WrongCheck,
+    Crash,
+    TimeOut,
+    /// The answer breaks the protocol, or holds no result that could be compared.
+    Unusable,
+}
+
+impl<'a> Rules<'a> {
+    /// The rules for a case, given the canonical form of the result that it expects.
+    pub(crate) fn of(suite: &Suite, case: &'a Case, expected: Option<&'a [u8]>) -> Self {
+        let expectation = match (expected, case.kind) {
+            (_, CaseKind::Invalid) => Expectation::Rejection {
+                check: case.reason.as_deref(),
+                http_status: case.http_status,
+            },
+            (Some(expected), _) => Expectation::Output(expected),
+            (None, _) => Expectation::Acceptance,
+        };
+        Self {
+            model: suite.manifest.model,
+            comparison: &case.comparison,
+            expectation,
+            sides: ["baseline", "output"],
+        }
+    }
+
+    /// Judges one answer. A rejection that passes here may yet prove [`Verdict::unearned`].
+    pub(crate) fn verdict(&self, answer: &Answer) -> Verdict {
+        let verdict = self.on_response(&answer.response);
+        match (answer.refused_step, verdict.outcome, self.expectation) {
+            // A baseline shows what the earlier requests did, and may well expect a refusal.
+            (_, _, Expectation::Output(_)) => verdict,
+            (Some(RefusedStep { number, status }), Outcome::Passed, _) => Verdict::failed(
+                Failure::WronglyRejected,
+                &format!(
+                    "answered request {number} with status {status}; every request before the last must succeed"
+                ),
+            ),
+            _ => verdict,
+        }
+    }
+
+    /// Judges an output that is in canonical form already.
+    pub(crate) fn compare(&self, expected: &[u8], output: Vec<u8>) -> Verdict {
+        if output == expected {
+            return Verdict {
+                output: Some(output),
+                ..Verdict::new(Outcome::Passed, "")
+            };
+        }
+        let diff = labelled_diff(self.sides, expected, &output);
+        let (message, detail, diff) = match self.model.explain(expected, &output) {
+            Some(explanation) => (explanation.summary, explanation.detail, diff),
+            None => (byte_summary(expected, &output), diff, String::new()),
+        };
+        Verdict {
+            message,
+            detail,
+            diff,
+            output: Some(output),
+            ..Verdict::failed(Failure::WrongOutput, "")
+        }
+    }
+
+    fn on_response(&self, response: &Response) -> Verdict {
+        use Outcome::{CantTell, Untested};
+        match (response, self.expectation) {
+            (Response::Accepted(output), Expectation::Output(expected)) => {
+                match self
+                    .model
+                    .canonicalize(output, self.comparison, Some(expected))
+                {
+                    Ok(output) => self.compare(expected, output),
+                    Err(error) => Verdict::failed(Failure::Unusable, &error.to_string()),
+                }
             }
-        }
-        (Response::Accepted(output), Expectation::Acceptance) => accept(output, model),
-        (Response::Accepted(_), Expectation::Rejection { check, .. }) => {
-            let check = check.map(|check| format!(", which the check `{check}` must refuse"));
-            Verdict::new(
-                Failed,
-                &format!("accepted an invalid input{}", check.unwrap_or_default()),
-            )
-        }
-        (Response::Rejected(rejection), Expectation::Rejection { check, http_status }) => {
-            match mismatch(&rejection, check, http_status, model) {
-                Some(how) => Verdict::new(Failed, &saying(&how, &rejection.message)),
-                None => Verdict::new(Outcome::Passed, ""),
+            (Response::Accepted(output), Expectation::Acceptance) => self.on_any_result(output),
+            (Response::Accepted(_), Expectation::Rejection { check, .. }) => {
+                let check = check.map(|check| format!(", which the check `{check}` must refuse"));
+                Verdict::failed(
+                    Failure::WronglyAccepted,
+                    &format!("accepted an invalid input{}", check.unwrap_or_default()),
+                )
             }
+            (Response::Rejected(rejection), Expectation::Rejection { check, http_status }) => {
+                match mismatch(rejection, check, http_status, self.model) {
+                    Some(how) => {
+                        Verdict::failed(Failure::WrongCheck, &saying(&how, &rejection.message))
+                    }
+                    None => Verdict::new(Outcome::Passed, ""),
+                }
+            }
+            (Response::Rejected(rejection), _) => {
+                let status = rejection
+                    .http_status
+                    .map(|status| format!(" with status {status}"));
+                let check = rejection
+                    .check
+                    .as_ref()
+                    .map(|check| format!(" by the check `{check}`"));
+                let how = format!(
+                    "rejected a valid input{}{}",
+                    status.unwrap_or_default(),
+                    check.unwrap_or_default()
+                );
+                Verdict::failed(Failure::WronglyRejected, &saying(&how, &rejection.message))
+            }
+            (Response::Crashed { message }, _) => {
+                Verdict::failed(Failure::Crash, &saying("crashed", message))
+            }
+            (Response::TimedOut { after }, _) => Verdict::failed(
+                Failure::TimeOut,
+                &format!("timed out after {} s", after.as_secs_f64()),
+            ),
+            (Response::Nonsense { message }, _) => Verdict::failed(Failure::Unusable, message),
+            (Response::Unavailable { cause: message } | Response::BrokenCase { message }, _) => {
+                Verdict::new(CantTell, message)
+            }
+            (Response::Unsupported { message }, _) if message.trim().is_empty() => {
+                Verdict::new(Untested, "the engine does not support the syntax")
+            }
+            (Response::Unsupported { message }, _) => Verdict::new(Untested, message),
+            (Response::Interrupted, _) => Verdict::new(Untested, "the run was interrupted"),
         }
-        (Response::Rejected(rejection), Expectation::Output(_) | Expectation::Acceptance) => {
-            let status = rejection
-                .http_status
-                .map(|status| format!(" with status {status}"));
-            let check = rejection
-                .check
-                .map(|check| format!(" by the check `{check}`"));
-            let how = format!(
-                "rejected a valid input{}{}",
-                status.unwrap_or_default(),
-                check.unwrap_or_default()
-            );
-            Verdict::new(Failed, &saying(&how, &rejection.message))
-        }
-        (Response::Crashed { message }, _) => Verdict::new(Failed, &saying("crashed", &message)),
-        (Response::TimedOut { after }, _) => Verdict::new(
-            Failed,
-            &format!("timed out after {} s", after.as_secs_f64()),
-        ),
-        (Response::Nonsense { message }, _) => Verdict::new(Failed, &message),
-        (Response::Unavailable { cause: message } | Response::BrokenCase { message }, _) => {
-            Verdict::new(CantTell, &message)
-        }
-        (Response::Unsupported { message }, _) if message.trim().is_empty() => {
-            Verdict::new(Untested, "the engine does not support the syntax")
-        }
-        (Response::Unsupported { message }, _) => Verdict::new(Untested, &message),
-        (Response::Interrupted, _) => Verdict::new(Untested, "the run was interrupted"),
+    }
+
+    /// Any result will do, but a redirect is none, and an engine must keep to the format it names.
+    fn on_any_result(&self, output: &Output) -> Verdict {
+        let objection = match output.http_status {
+            Some(200..300) => None,
+            Some(status) => Some(format!(
+                "answered with status {status}, which is not acceptance"
+            )),
+            None if output.format == CANONICAL => None,
+            None => self
+                .model
+                .canonicalize(output, &Comparison::default(), None)
+                .err()
+                .map(|error| error.to_string()),
+        };
+        objection.map_or(Verdict::new(Outcome::Passed, ""), |why| {
+            Verdict::failed(Failure::Unusable, &why)
+        })
     }
 }
 
@@ -106,18 +211,10 @@ impl Verdict {
         }
     }
 
-    /// Takes back a pass that rests on the last request of a case alone, if an earlier one was
-    /// refused. A baseline shows what the earlier ones did, and may well expect a refusal.
-    pub(super) fn after(self, refused: Option<RefusedStep>, expectation: &Expectation<'_>) -> Self {
-        match (refused, self.outcome, expectation) {
-            (_, _, Expectation::Output(_)) => self,
-            (Some(RefusedStep { number, status }), Outcome::Passed, _) => Self::new(
-                Outcome::Failed,
-                &format!(
-                    "answered request {number} with status {status}; every request before the last must succeed"
-                ),
-            ),
-            _ => self,
+    fn failed(failure: Failure, text: &str) -> Self {
+        Self {
+            failure: Some(failure),
+            ..Self::new(Outcome::Failed, text)
         }
     }
 
@@ -130,60 +227,12 @@ impl Verdict {
     }
 }
 
-fn compare(baseline: &[u8], output: Vec<u8>, model: Model) -> Verdict {
-    if output == baseline {
-        return Verdict {
-            outcome: Outcome::Passed,
-            output: Some(output),
-            ..Verdict::default()
-        };
-    }
-    let diff = byte_diff(baseline, &output);
-    let (message, detail, diff) = match model.explain(baseline, &output) {
-        Some(explanation) => (explanation.summary, explanation.detail, diff),
-        None => (byte_summary(baseline, &output), diff, String::new()),
-    };
-    Verdict {
-        outcome: Outcome::Failed,
-        message,
-        detail,
-        diff,
-        output: Some(output),
-    }
-}
-
-/// Any result will do, but a redirect is none, and an engine that emits JSON must print JSON.
-fn accept(output: Output, model: Model) -> Verdict {
-    if let Output::Json {
-        http_status: Some(status),
-        ..
-    } = output
-        && !(200..300).contains(&status)
-    {
-        return Verdict::new(
-            Outcome::Failed,
-            &format!("answered with status {status}, which is not acceptance"),
-        );
-    }
-    if matches!(
-        output,
-        Output::Json {
-            http_status: None,
-            ..
-        }
-    ) && let Err(error) = model.canonicalize(output, &Compared::default())
-    {
-        return Verdict::new(Outcome::Failed, &error.to_string());
-    }
-    Verdict::new(Outcome::Passed, "")
-}
-
 /// How a rejection is not the expected one, if it is not.
 fn mismatch(
     rejection: &Rejection,
     check: Option<&str>,
     http_status: Option<u16>,
-    model: Model,
+    model: &dyn Model,
 ) -> Option<String> {
     if let Some(expected) = http_status.filter(|_| rejection.http_status != http_status) {
         let found = rejection
@@ -197,9 +246,11 @@ fn mismatch(
         Some(found) => Some(format!(
             "rejected by the check `{found}` instead of `{expected}`"
         )),
-        None => (model.verdicts().contains(&expected)).then(|| {
-            format!("rejected as unreadable, naming no check, instead of by `{expected}`")
-        }),
+        None => (model
+            .verdict_checks()
+            .iter()
+            .any(|check| check.0 == expected))
+        .then(|| format!("rejected as unreadable, naming no check, instead of by `{expected}`")),
     }
 }
 
@@ -222,10 +273,21 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::models::MODELS;
     use Outcome::{CantTell, Failed, Passed, Untested};
 
-    fn outcome(expectation: Expectation<'_>, response: &Response, model: Model) -> Outcome {
-        verdict(&expectation, response.clone(), model, &Compared::default()).outcome
+    fn outcome(
+        expectation: Expectation<'_>,
+        response: &Response,
+        model: &'static dyn Model,
+    ) -> Outcome {
+        let rules = Rules {
+            model,
+            comparison: &Comparison::default(),
+            expectation,
+            sides: ["a", "b"],
+        };
+        rules.verdict(&response.clone().into()).outcome
     }
 
     fn rejected(check: Option<&str>) -> Response {
@@ -244,7 +306,8 @@ mod tests {
 
     #[test]
     fn every_response_has_its_outcome_for_a_valid_a_smoke_and_an_invalid_case() {
-        let accepted = |bytes: &[u8]| Response::Accepted(Output::Canonical(bytes.to_vec()));
+        let accepted = |bytes: &[u8]| Response::Accepted(Output::canonical(bytes.to_vec()));
+        let maps = MODELS.named("topic-maps").unwrap();
         let message = || "why".to_owned();
         for (response, outcomes) in [
             (accepted(b"map\n"), [Passed, Passed, Failed]),
@@ -270,7 +333,7 @@ mod tests {
                 rejection(None),
             ];
             assert_eq!(
-                expectations.map(|it| outcome(it, &response, Model::TopicMaps)),
+                expectations.map(|it| outcome(it, &response, maps)),
                 outcomes,
                 "{response:?}"
             );
@@ -279,17 +342,18 @@ mod tests {
 
     #[test]
     fn checks_differ_only_where_both_are_named_or_the_check_is_a_verdict() {
+        let [maps, tmcl] = ["topic-maps", "tmcl"].map(|name| MODELS.named(name).unwrap());
         for (model, expected, found, result) in [
-            (Model::TopicMaps, Some("syntax"), Some("SYNTAX"), Passed),
-            (Model::TopicMaps, Some("syntax"), Some("model"), Failed),
-            (Model::TopicMaps, Some("syntax"), None, Passed),
-            (Model::TopicMaps, None, Some("model"), Passed),
-            (Model::Tmcl, Some("violation"), Some("violation"), Passed),
-            (Model::Tmcl, Some("violation"), Some("schema"), Failed),
-            (Model::Tmcl, Some("violation"), None, Failed),
-            (Model::Tmcl, Some("schema"), None, Failed),
-            (Model::Tmcl, Some("syntax"), Some("violation"), Failed),
-            (Model::Tmcl, Some("syntax"), None, Passed),
+            (maps, Some("syntax"), Some("SYNTAX"), Passed),
+            (maps, Some("syntax"), Some("model"), Failed),
+            (maps, Some("syntax"), None, Passed),
+            (maps, None, Some("model"), Passed),
+            (tmcl, Some("violation"), Some("violation"), Passed),
+            (tmcl, Some("violation"), Some("schema"), Failed),
+            (tmcl, Some("violation"), None, Failed),
+            (tmcl, Some("schema"), None, Failed),
+            (tmcl, Some("syntax"), Some("violation"), Failed),
+            (tmcl, Some("syntax"), None, Passed),
         ] {
             assert_eq!(
                 outcome(rejection(expected), &rejected(found), model),
@@ -302,12 +366,17 @@ mod tests {
     #[test]
     fn a_redirect_does_not_pass_a_smoke_case() {
         for (status, result) in [(204, Passed), (302, Failed)] {
-            let response = Response::Accepted(Output::Json {
-                json: Vec::new(),
+            let response = Response::Accepted(Output {
+                format: "json",
                 http_status: Some(status),
+                ..Output::canonical(Vec::new())
             });
             assert_eq!(
-                outcome(Expectation::Acceptance, &response, Model::Value),
+                outcome(
+                    Expectation::Acceptance,
+                    &response,
+                    MODELS.named("value").unwrap()
+                ),
                 result
             );
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use crate::engine::Neighbours;
+use crate::model::Neighbours;
 
 pub(super) struct Folder {
     path: PathBuf,

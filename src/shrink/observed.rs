@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 
 use crate::base::text;
-use crate::engine::{Answer, Output, Rejection, Response, Task};
-use crate::models::{topic_maps::explain, value};
+use crate::model::{Answer, Comparison, Model, Rejection, Response};
+use crate::run::{Expectation, Failure, Rules, Verdict};
 
 pub(super) struct Observed {
     pub expected: Expected,
     /// The other files that the reference engine read.
     pub included: Vec<String>,
-    pub answer: Answer,
+    answer: Answer,
+    verdict: Verdict,
 }
 
 /// The reference engine's verdict.
@@ -19,22 +20,10 @@ pub(super) enum Expected {
     Rejection(Rejection),
 }
 
-/// A way to fail. What a variant holds must stay the same as well.
-#[derive(PartialEq)]
-pub(super) enum Failure {
-    WrongOutput,
-    WronglyRejected { check: Option<String> },
-    WronglyAccepted,
-    WrongCheck(String),
-    Crash { how: String },
-    TimeOut,
-    Nonsense,
-}
-
 impl Expected {
     /// The reason for a rejection without its line numbers. Were any rejection good enough, an
     /// invalid input would shrink to some other mistake.
-    pub(super) fn gist(&self) -> Option<(Option<&str>, String)> {
+    pub(super) fn reason_without_numbers(&self) -> Option<(Option<&str>, String)> {
         let Self::Rejection(rejection) = self else {
             return None;
         };
@@ -44,43 +33,49 @@ impl Expected {
 }
 
 impl Observed {
-    pub(super) fn failure(&self) -> Option<Failure> {
-        Some(match (&self.expected, &self.answer.response) {
-            (Expected::Canonical(expected), Response::Accepted(output)) => {
-                match canonical(output) {
-                    Ok(found) if found == *expected => return None,
-                    Ok(_) => Failure::WrongOutput,
-                    Err(_) => Failure::Nonsense,
-                }
-            }
-            (Expected::Canonical(_), Response::Rejected(found)) => Failure::WronglyRejected {
-                check: found.check.clone(),
+    /// Judges the engine's answer as `check` would, with the reference engine's as what is expected.
+    pub(super) fn new(
+        model: &'static dyn Model,
+        expected: Expected,
+        included: Vec<String>,
+        answer: Answer,
+    ) -> Self {
+        let expectation = match &expected {
+            Expected::Canonical(bytes) => Expectation::Output(bytes),
+            Expected::Rejection(rejection) => Expectation::Rejection {
+                check: rejection.check.as_deref(),
+                http_status: None,
             },
-            (Expected::Rejection(_), Response::Accepted(_)) => Failure::WronglyAccepted,
-            (Expected::Rejection(expected), Response::Rejected(found)) => {
-                let (expected, found) = (expected.check.as_ref()?, found.check.as_ref()?);
-                (!expected.eq_ignore_ascii_case(found))
-                    .then(|| Failure::WrongCheck(found.clone()))?
-            }
+        };
+        let rules = Rules {
+            model,
+            comparison: &Comparison::default(),
+            expectation,
+            sides: ["reference", "engine"],
+        };
+        let verdict = rules.verdict(&answer);
+        Self {
+            expected,
+            included,
+            answer,
+            verdict,
+        }
+    }
+
+    /// How the engine failed, with the check that it named or the way in which it crashed.
+    pub(super) fn failure(&self) -> Option<(Failure, Option<&str>)> {
+        let particular = match &self.answer.response {
+            Response::Rejected(rejection) => rejection.check.as_deref(),
             // The rest of the message, such as a server's error page, may quote the input.
-            (_, Response::Crashed { message }) => Failure::Crash {
-                how: message.split(':').next().unwrap_or_default().to_owned(),
-            },
-            (_, Response::TimedOut { .. }) => Failure::TimeOut,
-            (_, Response::Nonsense { .. }) => Failure::Nonsense,
-            (
-                _,
-                Response::Unsupported { .. }
-                | Response::Unavailable { .. }
-                | Response::BrokenCase { .. }
-                | Response::Interrupted,
-            ) => return None,
-        })
+            Response::Crashed { message } => message.split(':').next(),
+            _ => None,
+        };
+        Some((self.verdict.failure?, particular))
     }
 
     /// The words with which the engine rejected or crashed, if it did. Those with digits are
     /// positions and addresses, which change with every cut.
-    pub(super) fn complaint(&self) -> Option<HashSet<String>> {
+    pub(super) fn words_of_refusal(&self) -> Option<HashSet<String>> {
         let (message, log) = match &self.answer.response {
             Response::Rejected(rejection) => (&rejection.message, ""),
             Response::Crashed { message } => (message, &*self.answer.stderr),
@@ -92,16 +87,16 @@ impl Observed {
         Some(words.map(str::to_owned).collect())
     }
 
-    pub(super) fn describe(&self, task: Task) -> String {
-        let way = match self.failure() {
+    pub(super) fn describe(&self) -> String {
+        let way = match self.verdict.failure {
             None => "no disagreement",
             Some(Failure::WrongOutput) => "wrong output",
-            Some(Failure::WronglyRejected { .. }) => "wrongly rejected",
+            Some(Failure::WronglyRejected) => "wrongly rejected",
             Some(Failure::WronglyAccepted) => "wrongly accepted",
-            Some(Failure::WrongCheck(_)) => "rejected by the wrong check",
-            Some(Failure::Crash { .. }) => "crash",
+            Some(Failure::WrongCheck) => "rejected by the wrong check",
+            Some(Failure::Crash) => "crash",
             Some(Failure::TimeOut) => "time-out",
-            Some(Failure::Nonsense) => "unusable answer",
+            Some(Failure::Unusable) => "unusable answer",
         };
         let expected = match &self.expected {
             Expected::Canonical(_) => "accepts".to_owned(),
@@ -112,14 +107,12 @@ impl Observed {
         let mut lines = vec![format!(
             "{way}\n  reference: {expected}\n  engine:    {found}"
         )];
-        if let (Expected::Canonical(expected), Response::Accepted(output)) =
-            (&self.expected, &self.answer.response)
-        {
-            match canonical(output) {
-                Ok(found) if found == *expected => {}
-                Ok(found) => lines.push(difference(task, expected, &found)),
-                Err(why) => lines.push(why.to_string()),
+        match (self.verdict.failure, &self.answer.response) {
+            (Some(Failure::WrongOutput), _) => lines.push(self.verdict.detail.clone()),
+            (Some(Failure::Unusable), Response::Accepted(_)) => {
+                lines.push(self.verdict.message.clone())
             }
+            _ => {}
         }
         if !self.answer.stderr.trim().is_empty() {
             lines.push(format!(
@@ -130,23 +123,6 @@ impl Observed {
         let lines: Vec<_> = lines.iter().map(|line| line.trim_end()).collect();
         text::printable(&lines.join("\n")).into_owned()
     }
-}
-
-pub(super) fn canonical(output: &Output) -> Result<Vec<u8>, value::Unfit> {
-    match output {
-        Output::Canonical(canonical) | Output::FromDump { canonical, .. } => Ok(canonical.clone()),
-        Output::Json { json, .. } => value::Comparison::default().canonicalize_json(json, None),
-    }
-}
-
-fn difference(task: Task, expected: &[u8], found: &[u8]) -> String {
-    let explained = match task {
-        Task::Value => value::explain(expected, found).map(|lines| lines.join("\n")),
-        _ => explain::topic_maps(expected, found).map(|explanation| explanation.detail),
-    };
-    explained.unwrap_or_else(|| {
-        crate::base::byte_diff::labelled_diff(["reference", "engine"], expected, found)
-    })
 }
 
 pub(super) fn in_words(response: &Response) -> String {

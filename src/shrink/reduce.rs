@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::tokens::{Narrow, Notation, Tokens};
 use super::trial::Stop;
-use super::units;
+use crate::model::notation::{Notation, units_at_depth};
+use crate::model::tokens::{CodeUnits, Tokens};
 
 /// Whether a candidate still fails.
 type Test<'a> = dyn FnMut(&[u8]) -> Result<bool, Stop> + 'a;
@@ -22,7 +22,7 @@ struct Cut {
 /// Shrinks `text` in place, so that it is the best so far if `fails` stops the search.
 pub(super) fn reduce(
     text: &mut Vec<u8>,
-    notation: Notation,
+    notation: &'static dyn Notation,
     fails: &mut Test<'_>,
 ) -> Result<(), Stop> {
     let mut search = Search {
@@ -41,7 +41,7 @@ pub(super) fn reduce(
         if search.text.len() < before {
             continue;
         }
-        search.each(hoists)?;
+        search.each(unwrappings)?;
         search.each(runs)?;
         search.halve(words)?;
         search.halve(blank_lines)?;
@@ -53,7 +53,7 @@ pub(super) fn reduce(
 
 struct Search<'a, 'b> {
     text: &'a mut Vec<u8>,
-    notation: Notation,
+    notation: &'static dyn Notation,
     fails: &'a mut Test<'b>,
 }
 
@@ -61,8 +61,8 @@ impl Search<'_, '_> {
     /// Tries all of the cuts at once, then halves, quarters and so on. Returns whether there were any.
     fn halve(&mut self, find: impl Fn(&Tokens<'_>) -> Vec<Cut>) -> Result<bool, Stop> {
         let original = self.text.clone();
-        let narrow = Narrow::of(&original);
-        let cuts = find(&Tokens::of(&narrow, self.notation));
+        let code_units = CodeUnits::of(&original);
+        let cuts = find(&Tokens::of(&code_units, self.notation));
         let mut made = vec![false; cuts.len()];
         let mut size = cuts.len();
         while size > 0 {
@@ -70,7 +70,7 @@ impl Search<'_, '_> {
             // From the end, since a declaration can go only after what uses it.
             for chunk in left.rchunks(size) {
                 chunk.iter().for_each(|&cut| made[cut] = true);
-                if !self.attempt(without(&original, narrow.width, &gaps(&cuts, &made)))? {
+                if !self.attempt(without(&original, code_units.width, &gaps(&cuts, &made)))? {
                     chunk.iter().for_each(|&cut| made[cut] = false);
                 }
             }
@@ -84,12 +84,12 @@ impl Search<'_, '_> {
         let mut untried = usize::MAX;
         'text: loop {
             let original = self.text.clone();
-            let narrow = Narrow::of(&original);
-            let edits = find(&Tokens::of(&narrow, self.notation));
+            let code_units = CodeUnits::of(&original);
+            let edits = find(&Tokens::of(&code_units, self.notation));
             untried = untried.min(edits.len());
             while untried > 0 {
                 untried -= 1;
-                if self.attempt(without(&original, narrow.width, &edits[untried]))? {
+                if self.attempt(without(&original, code_units.width, &edits[untried]))? {
                     continue 'text;
                 }
             }
@@ -144,7 +144,7 @@ fn without(text: &[u8], width: usize, gaps: &[Range<usize>]) -> Vec<u8> {
 }
 
 fn unit_cuts(tokens: &Tokens<'_>, depth: usize) -> Vec<Cut> {
-    let units = units::at_depth(tokens, depth).into_iter();
+    let units = units_at_depth(tokens, depth).into_iter();
     let cuts = units.map(|unit| Cut {
         bytes: tokens.bytes(unit.tokens),
         separator: unit.separator.map(|at| tokens.bytes(at..at + 1)),
@@ -153,7 +153,7 @@ fn unit_cuts(tokens: &Tokens<'_>, depth: usize) -> Vec<Cut> {
 }
 
 /// Replaces a group by one of its kind inside it, such as a variant by a nested variant.
-fn hoists(tokens: &Tokens<'_>) -> Vec<Vec<Range<usize>>> {
+fn unwrappings(tokens: &Tokens<'_>) -> Vec<Vec<Range<usize>>> {
     let (mut edits, mut around) = (Vec::new(), Vec::<usize>::new());
     for (index, inner) in tokens.tokens.iter().enumerate() {
         if inner.close == index {
@@ -233,6 +233,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::models::MODELS;
 
     const PIECES: &str = "a|é| |\n|.|,|;|:|=|^|~|@|#|#(|)#|/*|*/|(|)|[|]|[[|]]|{|}|\"|\"\"\"|\\|def |end |\
         %prefix |<a|<a>|</a>|/>|>|<!--|-->|<?|<![CDATA[|<!DOCTYPE |\u{FEFF}";
@@ -248,10 +249,12 @@ mod tests {
         #[test]
         fn any_text_is_only_ever_cut_and_still_fails(
             pieces in prop::collection::vec(select(Vec::from_iter(PIECES.split('|'))), 0..30),
-            notation in select(&[Notation::Ctm, Notation::Ltm, Notation::Json, Notation::Xml][..]),
+            (syntax, model) in select(Vec::from_iter((0..MODELS.0.len()).flat_map(|at| MODELS.0[at].syntaxes().into_iter().map(move |it| (it, at))))),
+
             modulus in 1..12usize,
         ) {
             let original = pieces.concat().into_bytes();
+            let (_, notation) = MODELS.0[model].notation(Some(syntax), "ctm", &original).unwrap();
             let fails = |text: &[u8]| text.len() % modulus == original.len() % modulus;
             let mut text = original.clone();
             reduce(&mut text, notation, &mut |candidate| Ok(fails(candidate))).unwrap();

@@ -1,7 +1,6 @@
 //! Whether a candidate fails in the same way as the input.
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -9,15 +8,16 @@ use memchr::memmem;
 use sha2::{Digest, Sha256};
 
 use super::included::Folder;
-use super::observed::{Expected, Observed, canonical, in_words};
-use super::tokens::Narrow;
+use super::observed::{Expected, Observed, in_words};
 use super::{Input, Shrunk};
-use crate::engine::{self, Answer, Config, Engine, Question, Response, interrupt};
+use crate::base::Cancel;
+use crate::engine::Engine;
+use crate::model::tokens::CodeUnits;
+use crate::model::{Answer, CANONICAL, Question, Response};
 
 pub(super) struct Trial<'a> {
     input: &'a Input,
-    folder: &'a Path,
-    reference: Box<dyn Engine>,
+    cancel: &'a Cancel,
     engine: &'a dyn Engine,
     wording: Wording<'a>,
     /// What happened on the smallest input that has failed so far.
@@ -43,37 +43,31 @@ impl<'a> Trial<'a> {
     /// Finds out how `engine` fails on the whole input.
     pub(super) fn begin(
         input: &'a Input,
-        folder: &'a Path,
         engine: &'a dyn Engine,
         matching: Option<&'a str>,
+        cancel: &'a Cancel,
     ) -> Result<Self> {
-        if let Some(why) = engine.declines(input.syntax, input.task) {
+        if let Some(why) = engine.declines(input.model, input.syntax, false) {
             bail!("{why}");
         }
-        let reference = engine::start(&Config::reference())?;
-        let (expected, included) = match expect(&*reference, input, folder, &input.text) {
+
+        let (expected, included) = match expect(input, &input.text) {
             Ok(verdict) => verdict,
             Err(why) => bail!(
                 "the reference engine gives no verdict on {}: {why}",
                 input.name
             ),
         };
-        let answer =
-            ask(engine, input, folder, &input.text, &included).map_err(anyhow::Error::msg)?;
-        let best = Observed {
-            expected,
-            included,
-            answer,
-        };
+        let answer = ask(engine, input, &input.text, &included).map_err(anyhow::Error::msg)?;
+        let best = Observed::new(input.model, expected, included, answer);
         ensure!(
             best.failure().is_some(),
             "there is nothing to shrink: {}",
-            best.describe(input.task)
+            best.describe()
         );
         let mut trial = Self {
             input,
-            folder,
-            reference,
+            cancel,
             engine,
             wording: Wording::Any,
             best,
@@ -81,13 +75,13 @@ impl<'a> Trial<'a> {
             engine_calls: 1,
         };
         if let Some(matching) = matching {
-            let failure = trial.best.describe(input.task);
+            let failure = trial.best.describe();
             ensure!(
                 failure.contains(matching),
                 "the failure does not mention `{matching}`: {failure}"
             );
             trial.wording = Wording::Matching(matching);
-        } else if let Some(words) = trial.best.complaint() {
+        } else if let Some(words) = trial.best.words_of_refusal() {
             trial.wording = Wording::Within(words);
             // An engine that names a temporary file, say, never uses the same words twice.
             if !trial.fails_alike(&input.text).map_err(anyhow::Error::msg)? {
@@ -99,7 +93,7 @@ impl<'a> Trial<'a> {
     }
 
     pub(super) fn fails_alike(&mut self, candidate: &[u8]) -> Result<bool, Stop> {
-        if interrupt::requested() {
+        if self.cancel.is_requested() {
             return Err(INTERRUPTED.to_owned());
         }
         let digest = Sha256::digest(candidate).into();
@@ -107,17 +101,12 @@ impl<'a> Trial<'a> {
             return Ok(false);
         }
         // The reference is in process and cheap; most cuts break the document and end here.
-        if let Ok((expected, included)) =
-            expect(&*self.reference, self.input, self.folder, candidate)
-            && expected.gist() == self.best.expected.gist()
+        if let Ok((expected, included)) = expect(self.input, candidate)
+            && expected.reason_without_numbers() == self.best.expected.reason_without_numbers()
         {
             self.engine_calls += 1;
-            let answer = ask(self.engine, self.input, self.folder, candidate, &included)?;
-            let observed = Observed {
-                expected,
-                included,
-                answer,
-            };
+            let answer = ask(self.engine, self.input, candidate, &included)?;
+            let observed = Observed::new(self.input.model, expected, included, answer);
             if observed.failure() == self.best.failure()
                 && self.is_worded_alike(&observed, candidate)
             {
@@ -132,12 +121,12 @@ impl<'a> Trial<'a> {
     fn is_worded_alike(&self, observed: &Observed, candidate: &[u8]) -> bool {
         match &self.wording {
             Wording::Any => true,
-            Wording::Matching(text) => observed.describe(self.input.task).contains(text),
+            Wording::Matching(text) => observed.describe().contains(text),
             Wording::Within(known) => {
-                let candidate = Narrow::of(candidate).bytes;
+                let candidate = CodeUnits::of(candidate).bytes;
                 let is_quoted = |word: &String| memmem::find(&candidate, word.as_bytes()).is_some();
-                let complaint = observed.complaint().unwrap_or_default();
-                complaint.difference(known).all(is_quoted)
+                let words_of_refusal = observed.words_of_refusal().unwrap_or_default();
+                words_of_refusal.difference(known).all(is_quoted)
             }
         }
     }
@@ -153,7 +142,7 @@ impl<'a> Trial<'a> {
     pub(super) fn conclude(self, text: Vec<u8>, doubt: Option<Stop>) -> Shrunk {
         Shrunk {
             text,
-            failure: self.best.describe(self.input.task),
+            failure: self.best.describe(),
             included: self.best.included,
             engine_calls: self.engine_calls,
             doubt,
@@ -164,18 +153,15 @@ impl<'a> Trial<'a> {
 const INTERRUPTED: &str = "interrupted before the input was minimal";
 
 /// The reference engine's verdict, and the other files that it read.
-fn expect(
-    reference: &dyn Engine,
-    input: &Input,
-    folder: &Path,
-    text: &[u8],
-) -> Result<(Expected, Vec<String>), String> {
-    let folder = Arc::new(Folder::new(folder, Vec::new()));
-    let expected = match reference
-        .ask(&question(input, text, Arc::clone(&folder)))
-        .response
-    {
-        Response::Accepted(output) => Expected::Canonical(canonical(&output).unwrap_or_default()),
+fn expect(input: &Input, text: &[u8]) -> Result<(Expected, Vec<String>), String> {
+    let folder = Arc::new(Folder::new(&input.folder, Vec::new()));
+    let question = question(input, text, Arc::clone(&folder));
+    let expected = match Response::catching_panics(|| {
+        input
+            .model
+            .answer(&question, &question.base_in_memory(), CANONICAL)
+    }) {
+        Response::Accepted(output) => Expected::Canonical(output.bytes),
         Response::Rejected(rejection) => Expected::Rejection(rejection),
         other => return Err(in_words(&other)),
     };
@@ -187,11 +173,10 @@ fn expect(
 fn ask(
     engine: &dyn Engine,
     input: &Input,
-    folder: &Path,
     text: &[u8],
     included: &[String],
 ) -> Result<Answer, Stop> {
-    let folder = Arc::new(Folder::new(folder, included.to_vec()));
+    let folder = Arc::new(Folder::new(&input.folder, included.to_vec()));
     let answer = engine.ask(&question(input, text, folder));
     match answer.response {
         Response::Interrupted => Err(INTERRUPTED.to_owned()),
@@ -203,7 +188,9 @@ fn ask(
 fn question<'a>(input: &'a Input, content: &'a [u8], neighbours: Arc<Folder>) -> Question<'a> {
     Question {
         syntax: input.syntax,
-        task: input.task,
+        model: input.model,
+        is_request: false,
+        base: None,
         name: &input.name,
         content,
         neighbours,

@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::manifest::models_with_options;
 use super::sheet::{Record, Sheet};
-use super::{Kind, Manifest};
-use crate::model::{Compared, Model};
+use super::{CaseKind, Manifest};
+use crate::model::{Comparison, Models};
 
 const COLUMNS: [&str; 13] = [
     "case",
@@ -38,7 +39,7 @@ pub(super) struct Row {
     pub line: Option<u64>,
     pub name: String,
     /// `None` leaves it to the folder in which the file lies.
-    pub kind: Option<Kind>,
+    pub kind: Option<CaseKind>,
     pub description: String,
     pub tags: Vec<String>,
     pub spec: Option<String>,
@@ -47,15 +48,16 @@ pub(super) struct Row {
     pub criterion: Option<String>,
     pub fixture: Option<String>,
     pub mutates: bool,
-    pub compared: Compared,
+    pub comparison: Comparison,
     pub http_status: Option<u16>,
 }
 
 impl CaseList {
-    pub(super) fn parse(bytes: &[u8], manifest: &Manifest) -> Result<Self> {
+    pub(super) fn parse(bytes: &[u8], manifest: &Manifest, models: Models) -> Result<Self> {
         let sheet = Sheet::parse(bytes, "case")?;
         let rows = sheet.records.iter().map(|record| {
-            Row::parse(&sheet, record, manifest).with_context(|| format!("line {}", record.line))
+            Row::parse(&sheet, record, manifest, models)
+                .with_context(|| format!("line {}", record.line))
         });
         Ok(Self {
             rows: rows.collect::<Result<_>>()?,
@@ -73,12 +75,12 @@ impl Row {
     pub(super) fn blank(manifest: &Manifest) -> Self {
         Self {
             fixture: manifest.fixture.clone(),
-            compared: manifest.compared.clone(),
+            comparison: manifest.comparison.clone(),
             ..Self::default()
         }
     }
 
-    fn parse(sheet: &Sheet, record: &Record, manifest: &Manifest) -> Result<Self> {
+    fn parse(sheet: &Sheet, record: &Record, manifest: &Manifest, models: Models) -> Result<Self> {
         let cell = |column| sheet.cell(record, column);
         let text = |column| cell(column).map(str::to_owned);
         let name = text("case").context("the `case` cell is empty")?;
@@ -86,7 +88,8 @@ impl Row {
             !name.contains('/'),
             "`case` is a file name without its folder, not `{name}`"
         );
-        let kinds = [Kind::Valid, Kind::Invalid, Kind::Smoke].map(|kind| (kind.name(), kind));
+        let kinds =
+            [CaseKind::Valid, CaseKind::Invalid, CaseKind::Smoke].map(|kind| (kind.name(), kind));
         let statuses = [("agreed", false), ("disputed", true)];
         let answers = [
             ("yes", true),
@@ -115,7 +118,7 @@ impl Row {
             criterion: text("criterion"),
             fixture: fixture.filter(|name| name != NOTHING),
             mutates: choice("mutates", cell("mutates"), &answers)?.unwrap_or(false),
-            compared: compared(cell("part"), cell("unordered"), manifest)?,
+            comparison: comparison(cell("part"), cell("unordered"), manifest, models)?,
             http_status: cell("http-status")
                 .map(|it| http_status(it, manifest))
                 .transpose()?,
@@ -146,24 +149,35 @@ fn tags(cell: &str) -> Vec<String> {
         .collect()
 }
 
-fn compared(part: Option<&str>, unordered: Option<&str>, manifest: &Manifest) -> Result<Compared> {
-    let mut compared = manifest.compared.clone();
+fn comparison(
+    part: Option<&str>,
+    unordered: Option<&str>,
+    manifest: &Manifest,
+    models: Models,
+) -> Result<Comparison> {
+    let mut comparison = manifest.comparison.clone();
     if part.is_none() && unordered.is_none() {
-        return Ok(compared);
+        return Ok(comparison);
     }
-    ensure!(
-        manifest.model == Model::Value,
-        "`part` and `unordered` need `model = \"value\"` in the manifest"
-    );
-    if let Some(part) = part {
-        compared.part = (part != NOTHING).then(|| part.to_owned());
+    match part {
+        Some(NOTHING) => drop(comparison.0.remove("part")),
+        Some(part) => drop(comparison.0.insert("part".to_owned(), part.into())),
+        None => {}
     }
     if let Some(lists) = unordered {
         let lists = lists.split_whitespace().filter(|list| *list != NOTHING);
-        compared.unordered = lists.map(str::to_owned).collect();
+        comparison
+            .0
+            .insert("unordered".to_owned(), Vec::from_iter(lists).into());
     }
-    compared.comparison()?;
-    Ok(compared)
+    let checked = manifest.model.check_comparison(&comparison);
+    checked.with_context(|| {
+        format!(
+            "`part` and `unordered` need {} in the manifest",
+            models_with_options(models)
+        )
+    })??;
+    Ok(comparison)
 }
 
 fn http_status(cell: &str, manifest: &Manifest) -> Result<u16> {

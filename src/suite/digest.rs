@@ -4,8 +4,9 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::{Case, Suite};
-use crate::record::Digest;
+use super::{Case, Source, Suite};
+use crate::base::Digest;
+use crate::model::CANONICAL;
 
 impl Suite {
     /// A digest of all that can change a verdict or its weight, and of nothing else: not of the layout, nor of
@@ -17,40 +18,35 @@ impl Suite {
         if self.manifest.sends_requests {
             facts.add("input", "request");
         }
-        let cases: Vec<_> = self
-            .cases
-            .par_iter()
-            .map(|case| self.facts_of(case))
-            .collect();
+        let cases: Vec<_> = self.cases.par_iter().map(Case::facts).collect();
         facts.0.extend(cases.iter().map(|case| case.0.as_str()));
-        for companion in &self.companions {
-            facts.add("file", &format!("{}/{}", companion.side, companion.name));
-            facts.add_some("content", companion.folder.digest(&companion.name));
+        for (name, file) in &self.companions {
+            facts.add("file", name);
+            facts.add_some("content", file.digest());
         }
         Digest::of(facts.0.as_bytes())
     }
+}
 
-    fn facts_of(&self, case: &Case) -> Facts {
+impl Case {
+    fn facts(&self) -> Facts {
         let mut facts = Facts::default();
-        facts.add("case", &case.id);
-        facts.add("kind", case.kind.name());
-        facts.add_some("input", case.input_digest());
-        facts.add_some("baseline", self.baseline_digest(case));
-        facts.add_some("disputed", case.disputed.then_some("yes"));
-        facts.add_some("reason", case.reason.as_ref());
-        facts.add_some("http-status", case.http_status);
-        facts.add_some("fixture", case.fixture.as_ref());
-        let fixture = case
-            .fixture
-            .as_ref()
-            .and_then(|name| self.fixtures.digest(name));
-        facts.add_some("content", fixture);
-        facts.add_some("mutates", case.mutates.then_some("yes"));
-        facts.add_some("part", case.compared.part.as_ref());
-        for list in &case.compared.unordered {
-            facts.add("unordered", list);
+        facts.add("case", &self.id);
+        facts.add("kind", self.kind.name());
+        facts.add_some("input", self.input.digest());
+        facts.add_some("base", self.base.as_ref());
+        facts.add_some("baseline", self.baseline().and_then(Source::digest));
+        let format = self.expected.as_ref().map(|expected| expected.format);
+        facts.add_some("format", format.filter(|format| *format != CANONICAL));
+        facts.add_some("disputed", self.disputed.then_some("yes"));
+        facts.add_some("reason", self.reason.as_ref());
+        facts.add_some("http-status", self.http_status);
+        facts.add_some("fixture", self.fixture.as_ref().map(|file| &file.name));
+        facts.add_some("content", self.fixture.as_ref().and_then(Source::digest));
+        facts.add_some("mutates", self.mutates.then_some("yes"));
+        for (key, value) in self.comparison.settings() {
+            facts.add(key, &value);
         }
-        facts.add_some("normalize", case.compared.normalize.then_some("yes"));
         facts
     }
 }

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Case, Kind, Kit, Suite, TAGS};
-use crate::engine::reaches_outside;
+use super::tree::Tree;
+use super::{Case, CaseKind, Kit, Manifest, Suite, TAGS};
+use crate::base::text;
 use crate::model::Model;
 
 impl Kit {
@@ -14,31 +15,31 @@ impl Kit {
     pub(crate) fn lint(&self, suite: &Suite) -> Result<Vec<String>> {
         let vocabulary = self.vocabulary(suite.manifest.model)?;
         let mut findings = suite.warnings.clone();
-        let has_list = suite.case_list_file.is_some();
-        if !has_list {
-            findings.push(format!(
-                "{} is missing, so no case has a description",
-                suite.case_list_path
-            ));
+        let (list, has_list) = suite.case_list.clone().unwrap_or_default();
+        if suite.case_list.is_some() && !has_list {
+            findings.push(format!("{list} is missing, so no case has a description"));
         }
         for case in &suite.cases {
             let mut mistakes = file_mistakes(suite, case);
             let place = match case.line {
                 Some(line) => {
                     mistakes.extend(row_mistakes(suite, case, vocabulary.as_ref()));
-                    format!("{}:{line}: {}", suite.case_list_path, case.name)
+                    format!("{list}:{line}: {}", case.name())
                 }
                 None => {
-                    mistakes.extend(
-                        has_list.then(|| format!("has no row in {}", suite.case_list_path)),
-                    );
-                    case.path()
+                    mistakes.extend(has_list.then(|| format!("has no row in {list}")));
+                    case.input.path()
                 }
             };
             findings.extend(mistakes.iter().map(|mistake| format!("{place} {mistake}")));
         }
         findings.extend(duplicates(suite));
-        if !suite.cases.is_empty() && suite.cases.iter().all(|case| case.kind == Kind::Invalid) {
+        if !suite.cases.is_empty()
+            && suite
+                .cases
+                .iter()
+                .all(|case| case.kind == CaseKind::Invalid)
+        {
             findings.push(format!(
                 "{} has no valid case, so no engine's rejections can count",
                 suite.id
@@ -47,14 +48,32 @@ impl Kit {
         Ok(findings)
     }
 
-    /// The tags that a suite may use; `None` if any will do. Topic Maps suites have ours by default.
-    fn vocabulary(&self, model: Model) -> Result<Option<HashSet<String>>> {
-        let file = match self.tags_file()? {
-            None if model != Model::Value => Self::open(None)?.tags_file()?,
+    /// The tags that a suite may use; `None` if any will do. A model with built-in suites has their
+    /// tags by default.
+    fn vocabulary(&self, model: &dyn Model) -> Result<Option<HashSet<String>>> {
+        let is_built_in = |name: &String| {
+            let bytes = Tree::Embedded
+                .read(&format!("suites/{name}"))
+                .ok()
+                .flatten();
+            let manifest = bytes.and_then(|bytes| {
+                Manifest::parse(name.strip_suffix(".toml")?, &bytes, self.root.models).ok()
+            });
+            manifest.is_some_and(|it| it.model.name() == model.name())
+        };
+        let file = match self.root.tags_file()? {
+            None if Tree::Embedded
+                .folder("suites")?
+                .files()
+                .iter()
+                .any(is_built_in) =>
+            {
+                Tree::Embedded.read(&format!("suites/{TAGS}"))?
+            }
             file => file,
         };
         let Some(file) = file else { return Ok(None) };
-        let text = super::decode(&file).context(TAGS)?;
+        let text = text::decode(&file).context(TAGS)?;
         let first_words = text
             .lines()
             .filter_map(|line| line.split_whitespace().next());
@@ -68,39 +87,37 @@ impl Kit {
 }
 
 fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
-    if !case.folder.contains(&case.name) {
-        return vec![format!("has no file: {} is missing", case.path())];
+    if !case.input.exists() {
+        return vec![format!("has no file: {} is missing", case.input.path())];
     }
-    let mut mistakes = Vec::new();
-    let defect = match case.input() {
-        Ok(input) => reaches_outside(&suite.question(case, &input.bytes)),
+    let defect = match case.input.load() {
+        Ok(input) => suite
+            .manifest
+            .model
+            .reaches_outside(&suite.question(case, &input)),
         Err(error) => Some(error.to_string()),
     };
-    mistakes.extend(defect.map(|defect| format!("is broken: {defect}")));
-    mistakes.extend(match suite.baseline(case) {
-        Err(_) if !suite.has_baseline(case) => {
-            Some("has no baseline; `cxtm bless` writes one".to_owned())
-        }
-        Err(error) => Some(format!("is broken: {error}")),
-        Ok(Some(baseline)) if baseline.bytes.is_empty() => Some("has an empty baseline".to_owned()),
-        Ok(_) => None,
-    });
-    if let Some(name) = case
-        .fixture
-        .as_ref()
-        .filter(|name| !suite.fixtures.contains(name))
-    {
-        mistakes.push(format!(
-            "has no fixture: {} is missing",
-            suite.fixtures.path_of(name)
-        ));
-    }
-    mistakes
+    let of_baseline = case
+        .baseline()
+        .and_then(|file| match suite.expected(case).err()? {
+            _ if !file.exists() => Some("has no baseline; `cxtm bless` writes one".to_owned()),
+            _ if file.load().is_ok_and(|bytes| bytes.is_empty()) => {
+                Some("has an empty baseline".to_owned())
+            }
+            error => Some(format!("is broken: {error}")),
+        });
+    let missing_fixture = case.fixture.as_ref().filter(|file| !file.exists());
+    let mistakes = [
+        defect.map(|defect| format!("is broken: {defect}")),
+        of_baseline,
+        missing_fixture.map(|file| format!("has no fixture: {} is missing", file.path())),
+    ];
+    mistakes.into_iter().flatten().collect()
 }
 
 fn row_mistakes(suite: &Suite, case: &Case, vocabulary: Option<&HashSet<String>>) -> Vec<String> {
-    let is_invalid = case.kind == Kind::Invalid;
-    let has_verdicts = !suite.manifest.model.verdicts().is_empty();
+    let is_invalid = case.kind == CaseKind::Invalid;
+    let has_verdicts = !suite.manifest.model.verdict_checks().is_empty();
     let rules = [
         (case.description.is_empty(), "has an empty description"),
         (
@@ -139,17 +156,21 @@ fn duplicates(suite: &Suite) -> Vec<String> {
     let mut findings = Vec::new();
     let (mut questions, mut names) = (HashMap::new(), HashMap::new());
     for case in &suite.cases {
-        let Some(input) = case.input_digest() else {
+        let Some(input) = case.input.digest() else {
             continue;
         };
         let first = *questions
-            .entry((input, &case.fixture, &case.compared))
+            .entry((
+                input,
+                case.fixture.as_ref().map(|file| &file.name),
+                case.comparison.settings(),
+            ))
             .or_insert(case);
         if first.id != case.id {
             findings.push(format!(
                 "{} is a duplicate of {}",
-                case.path(),
-                first.path()
+                case.input.path(),
+                first.input.path()
             ));
         }
         let first = *names
@@ -158,8 +179,8 @@ fn duplicates(suite: &Suite) -> Vec<String> {
         if first.id != case.id {
             findings.push(format!(
                 "{} is the same name as {} on some file systems",
-                case.path(),
-                first.path()
+                case.input.path(),
+                first.input.path()
             ));
         }
     }

@@ -2,14 +2,14 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use toml::Spanned;
 
-use crate::model::{Compared, Model};
-use crate::syntax::Syntax;
+use crate::base::{text, toml_file};
+use crate::model::{Comparison, JSON, Model, Models};
 
-#[derive(Debug, Clone)]
 pub(crate) struct Manifest {
     pub title: String,
-    pub model: Model,
+    pub model: &'static dyn Model,
     /// What engines are told the inputs are.
     pub syntax: String,
     /// In lower case, without the dot.
@@ -22,7 +22,7 @@ pub(crate) struct Manifest {
     /// Whether the inputs are HTTP requests and not documents.
     pub sends_requests: bool,
     pub(super) fixture: Option<String>,
-    pub(super) compared: Compared,
+    pub(super) comparison: Comparison,
 }
 
 #[derive(Default, Deserialize)]
@@ -31,7 +31,7 @@ struct File {
     #[serde(rename = "format")]
     _format: Option<i64>,
     title: Option<String>,
-    model: Model,
+    model: Option<Spanned<String>>,
     syntax: Option<String>,
     extension: Option<Extensions>,
     standard: Option<String>,
@@ -39,7 +39,7 @@ struct File {
     checks: Vec<String>,
     input: Input,
     fixture: Option<String>,
-    compare: Compared,
+    compare: Comparison,
 }
 
 #[derive(Deserialize)]
@@ -61,12 +61,19 @@ enum Input {
 }
 
 impl Manifest {
-    pub(super) fn parse(id: &str, bytes: &[u8]) -> Result<Self> {
-        Self::from_file(id, super::parse_versioned(bytes)?)
+    pub(super) fn parse(id: &str, bytes: &[u8], models: Models) -> Result<Self> {
+        let file: File = toml_file::parse(bytes)?;
+        let model = match &file.model {
+            Some(name) => models
+                .named(name.get_ref())
+                .with_context(|| toml_file::line_of(name, bytes))?,
+            None => models.0[0],
+        };
+        Self::from_file(id, file, model, models)
     }
 
     /// For a folder of the public suite that we know only by its files.
-    pub(super) fn inferred(id: &str, extensions: Vec<String>) -> Result<Self> {
+    pub(super) fn inferred(id: &str, extensions: Vec<String>, models: Models) -> Result<Self> {
         let extension = Some(Extensions::Many(extensions));
         Self::from_file(
             id,
@@ -74,6 +81,8 @@ impl Manifest {
                 extension,
                 ..File::default()
             },
+            models.0[0],
+            models,
         )
     }
 
@@ -87,24 +96,26 @@ impl Manifest {
         stems.into_iter().any(|stem| stem.ends_with('.'))
     }
 
-    fn from_file(id: &str, file: File) -> Result<Self> {
-        let model = file.model;
-        let syntax = file.syntax.unwrap_or_else(|| match model {
-            Model::Tmcl => model.name().to_owned(),
-            _ => id.to_owned(),
-        });
-        let extensions = match (file.extension, Syntax::from_id(&syntax)) {
+    fn from_file(id: &str, file: File, model: &'static dyn Model, models: Models) -> Result<Self> {
+        let syntax = file
+            .syntax
+            .unwrap_or_else(|| model.default_syntax().unwrap_or(id).to_owned());
+        let usual_extension = models.iter().find_map(|it| it.default_extension(&syntax));
+        let extensions = match (file.extension, usual_extension) {
             (Some(Extensions::One(extension)), _) => vec![extension],
             (Some(Extensions::Many(extensions)), _) if !extensions.is_empty() => extensions,
-            (None, Some(syntax)) => vec![syntax.extension().to_owned()],
+            (None, Some(extension)) => vec![extension.to_owned()],
             _ => bail!("`extension` is missing: it tells cases from the files that they include"),
         };
         let sends_requests = file.input == Input::Request;
+        let options = model.check_comparison(&file.compare);
         ensure!(
-            model == Model::Value || !sends_requests && file.compare == Compared::default(),
-            "`input = \"request\"` and `[compare]` need `model = \"value\"`"
+            (model.has_format(JSON) || !sends_requests)
+                && (options.is_some() || file.compare.settings().is_empty()),
+            "`input = \"request\"` and `[compare]` need {}",
+            models_with_options(models)
         );
-        file.compare.comparison().context("[compare]")?;
+        options.transpose().context("[compare]")?;
         if let Some(iri) = &file.base_iri {
             oxrdf::NamedNode::new(iri).context("`base-iri` is not an absolute IRI")?;
         }
@@ -125,7 +136,18 @@ impl Manifest {
                 .collect(),
             sends_requests,
             fixture: file.fixture,
-            compared: file.compare,
+            comparison: file.compare,
         })
     }
+}
+
+/// The settings of `model` that allow a `[compare]` table, for a message.
+pub(super) fn models_with_options(models: Models) -> String {
+    let models = models
+        .iter()
+        .filter(|it| it.check_comparison(&Comparison::default()).is_some());
+    let settings: Vec<_> = models
+        .map(|it| format!("`model = \"{}\"`", it.name()))
+        .collect();
+    text::one_of(&settings)
 }

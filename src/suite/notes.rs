@@ -18,7 +18,8 @@ pub(super) fn attach(cases: &mut [Case]) {
         };
         let case = &mut cases[index];
         if case
-            .input_digest()
+            .input
+            .digest()
             .is_some_and(|digest| digest.as_str() == cell("input"))
         {
             case.note = Some(cell("note").to_owned());

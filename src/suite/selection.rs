@@ -21,7 +21,7 @@ pub(crate) struct Selection {
 }
 
 /// The selected cases of one suite, in order. Only a shard can leave it with none.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub(crate) struct Selected<'a> {
     pub suite: &'a Suite,
     pub cases: Vec<&'a Case>,
@@ -52,9 +52,9 @@ impl Selection {
             .map(|suite| format!("{} ({})", suite.id, suite.cases.len()));
         let sizes = sizes.collect::<Vec<_>>().join(", ");
         if !self.suites.is_empty()
-            && let Some(emptiness) = suites.iter().find_map(|suite| suite.emptiness())
+            && let Some(why_empty) = suites.iter().find_map(|suite| suite.why_empty())
         {
-            bail!("{emptiness}{}", kit.hints(&[]));
+            bail!("{why_empty}{}", kit.hints(&[]));
         }
         if let Some(pattern) = self
             .cases
@@ -85,28 +85,28 @@ impl Selection {
             );
         }
 
-        let (selected, dealt) = self.deal(&suites);
+        let (selected, total) = self.pick(&suites);
         ensure!(
-            dealt > 0,
+            total > 0,
             "no case is selected from the suites {sizes}{}",
             kit.hints(&suites)
         );
-        if let Some(shard) = self.shard.filter(|shard| shard.index > dealt) {
+        if let Some(shard) = self.shard.filter(|shard| shard.index > total) {
             bail!(
-                "shard {shard} is empty: the selection holds only {dealt} of the cases in {sizes}"
+                "shard {shard} is empty: the selection holds only {total} of the cases in {sizes}"
             );
         }
         Ok(selected)
     }
 
     /// The selected cases of `suites`, and how many there are in all shards together.
-    pub(crate) fn deal<'a>(&self, suites: &[&'a Suite]) -> (Vec<Selected<'a>>, usize) {
-        // Dealt out like cards, so that every shard gets its share of every suite.
-        let mut dealt = 0;
+    pub(crate) fn pick<'a>(&self, suites: &[&'a Suite]) -> (Vec<Selected<'a>>, usize) {
+        // Cases go to the shards in turn, so that every shard gets a part of every suite.
+        let mut total = 0;
         let mut is_ours = |_: &&Case| {
-            dealt += 1;
+            total += 1;
             self.shard
-                .is_none_or(|shard| (dealt - 1) % shard.count == shard.index - 1)
+                .is_none_or(|shard| (total - 1) % shard.count == shard.index - 1)
         };
         let mut selected = Vec::new();
         for &suite in suites {
@@ -116,7 +116,7 @@ impl Selection {
                 selected.push(Selected { suite, cases });
             }
         }
-        (selected, dealt)
+        (selected, total)
     }
 
     /// The pattern by which a case is skipped, if it is.
@@ -211,9 +211,9 @@ fn examples<'a>(text: &str, cases: impl Iterator<Item = &'a Case>) -> String {
     let stem = file_name(text).replace('*', "");
     let mut cases: Vec<_> = cases.collect();
     cases.sort_by_cached_key(|case| {
-        let likeness = similar::TextDiff::from_chars(stem.as_str(), case.name.as_str()).ratio();
+        let likeness = similar::TextDiff::from_chars(stem.as_str(), case.name()).ratio();
         (
-            !case.name.contains(&stem),
+            !case.name().contains(&stem),
             std::cmp::Reverse((likeness * 100.0) as u8),
         )
     });

@@ -24,7 +24,7 @@ const END: &str = "\0";
 impl Sheet {
     /// Reads the table whose header is the first row with a cell that says `key`.
     pub(super) fn parse(bytes: &[u8], key: &str) -> Result<Self> {
-        let text = super::decode(bytes)?
+        let text = crate::base::text::decode(bytes)?
             .replace("\r\n", "\n")
             .replace('\r', "\n")
             + "\n"

@@ -10,9 +10,8 @@ use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
 use crate::base::files;
-use crate::engine::{NameIndex, Neighbours};
-use crate::record::Digest;
-use crate::syntax::Limits;
+use crate::base::{Digest, Limits};
+use crate::model::{NameIndex, Neighbours};
 
 static EMBEDDED: [(&str, Dir<'static>); 4] = [
     ("suites", include_dir!("$CARGO_MANIFEST_DIR/suites")),
@@ -43,12 +42,12 @@ pub(crate) struct Folder {
 
 #[derive(Debug)]
 struct Entry {
-    source: Source,
+    location: Location,
     digest: OnceLock<Digest>,
 }
 
 #[derive(Debug)]
-enum Source {
+enum Location {
     Embedded(&'static [u8]),
     /// A regular file that is known to lie inside the tree.
     File(PathBuf),
@@ -56,11 +55,8 @@ enum Source {
     Other,
 }
 
-/// A file's bytes.
-pub(crate) struct Content {
-    pub bytes: Cow<'static, [u8]>,
-    pub digest: Digest,
-}
+/// The content of a file, which an embedded suite need not copy.
+pub(crate) type Bytes = Cow<'static, [u8]>;
 
 /// A name directly in a folder.
 pub(super) struct Child {
@@ -113,14 +109,14 @@ impl Tree {
     }
 
     /// The file at `path`, or `None` if there is none.
-    pub(super) fn read(&self, path: &str) -> io::Result<Option<Cow<'static, [u8]>>> {
+    pub(super) fn read(&self, path: &str) -> io::Result<Option<Bytes>> {
         match self {
             Self::Embedded => {
                 let file = embedded_top(path).and_then(|(top, rest)| top.get_file(rest));
                 Ok(file.map(|file| Cow::Borrowed(file.contents())))
             }
             Self::Disk(root) => match inside(root, path)? {
-                // Checked before opening, since opening a pipe waits for a writer.
+                // This is checked before opening, since opening a pipe waits for a writer.
                 Some(real) if real.is_file() => Ok(Some(read_file(&real)?.into())),
                 Some(_) => Err(io::Error::other("it is not a regular file")),
                 None => Ok(None),
@@ -163,11 +159,11 @@ impl Tree {
             .partition(|(name, _)| name.split('/').any(|part| part.starts_with('.')));
         let (names, entries) = files
             .into_iter()
-            .map(|(name, source)| {
+            .map(|(name, location)| {
                 (
                     name,
                     Entry {
-                        source,
+                        location,
                         digest: OnceLock::new(),
                     },
                 )
@@ -204,27 +200,29 @@ impl Folder {
     }
 
     /// Reads a file; an error names it.
-    pub(crate) fn load(&self, name: &str) -> io::Result<Content> {
+    pub(crate) fn load(&self, name: &str) -> io::Result<Bytes> {
         let bytes = self.bytes(name).map_err(|error| {
             let message = format!("{} cannot be read: {error}", self.path_of(name));
             io::Error::new(error.kind(), message)
         })?;
-        let digest = Digest::of(&bytes);
-        self.entry(name)?.digest.get_or_init(|| digest.clone());
-        Ok(Content { bytes, digest })
+        self.entry(name)?.digest.get_or_init(|| Digest::of(&bytes));
+        Ok(bytes)
     }
 
     /// The digest of a file, which is read only if it has not been yet.
     pub(crate) fn digest(&self, name: &str) -> Option<Digest> {
-        let known = self.entry(name).ok()?.digest.get().cloned();
-        known.or_else(|| Some(self.load(name).ok()?.digest))
+        let digest = &self.entry(name).ok()?.digest;
+        if digest.get().is_none() {
+            self.load(name).ok()?;
+        }
+        digest.get().cloned()
     }
 
-    fn bytes(&self, name: &str) -> io::Result<Cow<'static, [u8]>> {
-        match &self.entry(name)?.source {
-            Source::Embedded(bytes) => Ok(Cow::Borrowed(bytes)),
-            Source::File(path) => Ok(read_file(path)?.into()),
-            Source::Other => (self.tree.read(&self.path_of(name))?)
+    fn bytes(&self, name: &str) -> io::Result<Bytes> {
+        match &self.entry(name)?.location {
+            Location::Embedded(bytes) => Ok(Cow::Borrowed(bytes)),
+            Location::File(path) => Ok(read_file(path)?.into()),
+            Location::Other => (self.tree.read(&self.path_of(name))?)
                 .ok_or_else(|| io::Error::other(LEADS_OUTSIDE)),
         }
     }
@@ -257,7 +255,7 @@ impl Neighbours for Folder {
     }
 }
 
-/// Also said of a dangling link, so that a published report does not tell which files exist.
+/// This is also said of a dangling link, so that a published report does not tell which files exist.
 const LEADS_OUTSIDE: &str = "it is a link that leads to nothing inside the suite's tree";
 
 /// The real path of `path`, if it exists. It is an error for it to lie outside `root`.
@@ -288,27 +286,27 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn list_disk(folder: &Path, files: &mut Vec<(String, Source)>) -> io::Result<()> {
+fn list_disk(folder: &Path, files: &mut Vec<(String, Location)>) -> io::Result<()> {
     for entry in WalkDir::new(folder).min_depth(1) {
         let entry = entry?;
         let (name, kind) = (relative(entry.path(), folder), entry.file_type());
         if kind.is_file() {
-            files.push((name, Source::File(entry.into_path())));
+            files.push((name, Location::File(entry.into_path())));
         } else if !kind.is_dir() {
-            files.push((name, Source::Other));
+            files.push((name, Location::Other));
         }
     }
     Ok(())
 }
 
-fn list_embedded(folder: &Dir<'static>, top: &Path, files: &mut Vec<(String, Source)>) {
+fn list_embedded(folder: &Dir<'static>, top: &Path, files: &mut Vec<(String, Location)>) {
     for entry in folder.entries() {
         match entry {
             DirEntry::Dir(folder) => list_embedded(folder, top, files),
             DirEntry::File(file) => {
                 files.push((
                     relative(file.path(), top),
-                    Source::Embedded(file.contents()),
+                    Location::Embedded(file.contents()),
                 ));
             }
         }

@@ -75,7 +75,7 @@ impl Client {
     pub(super) fn send(
         &self,
         request: &Request<Vec<u8>>,
-        deadline: Deadline,
+        deadline: Deadline<'_>,
     ) -> Result<Reply, Failure> {
         let path = request
             .uri()

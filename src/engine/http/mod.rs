@@ -13,14 +13,12 @@ use ureq::http::Request;
 
 use self::client::{Failure, Reply};
 use self::server::Server;
-use super::companions::Companions;
 use super::context::Context;
 use super::deadline::Stopped;
 use super::external::{Connection, Restarts};
-use super::staging;
 use super::wire::{self, Base64, PostedCase, Refusal};
-use super::{Answer, Description, Emits, Output, Question, Rejection, Response, Task, Unavailable};
-use super::{RefusedStep, output, process};
+use super::{Description, Unavailable, process};
+use crate::model::{Answer, Companions, JSON, Output, Question, RefusedStep, Rejection, Response};
 
 pub(super) const CASE_PATH: &str = "/case";
 
@@ -30,7 +28,7 @@ const BASE_HEADER: &str = "cxtm-base";
 struct Http {
     context: Arc<Context>,
     restarts: Restarts,
-    emits: Emits,
+    emits: &'static str,
     /// Shared by questions; held alone to restart the server or to ask again.
     server: RwLock<Server>,
     /// The server that we started has died or hangs.
@@ -66,16 +64,16 @@ pub(super) fn connect(
 
 impl Connection for Http {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
-        let base = staging::imaginary_base(question.name);
-        let requests = match question.task {
-            Task::Request => match request_file::parse(question.content) {
+        let base = question.base_in_memory();
+        let requests = match question.is_request {
+            true => match request_file::parse(question.content) {
                 Ok(requests) => requests,
                 Err(cause) => {
                     let message = format!("{} is not a request: {cause}", question.name);
                     return Ok(Response::BrokenCase { message }.into());
                 }
             },
-            _ => vec![post(question, &base)],
+            false => vec![post(question, &base)],
         };
         let Delivery {
             result,
@@ -84,7 +82,7 @@ impl Connection for Http {
         } = self.deliver(&requests)?;
         let response = match result {
             Ok(reply) if reply.status >= 500 => Response::crashed(answered(&reply)),
-            Ok(reply) if question.task == Task::Request => {
+            Ok(reply) if question.is_request => {
                 interpret_request(reply, &self.context.config.check_pointer)
             }
             Ok(reply) => self.interpret_case(reply, question, &base),
@@ -93,7 +91,7 @@ impl Connection for Http {
                 return Err(Unavailable::with_log(cause, &stderr));
             }
             Err(Failure::Broken(cause)) => Response::crashed(format!("no answer came: {cause}")),
-            Err(Failure::TooLong) => output::too_long(self.context.config.max_output),
+            Err(Failure::TooLong) => self.context.too_long(),
             Err(Failure::Stopped(stopped)) => stopped.into(),
         };
         Ok(Answer {
@@ -191,7 +189,7 @@ impl Http {
             Ok(_) | Err(Failure::TooLong) => process.log.take_text(),
             Err(_) => {
                 self.needs_restart.store(true, Ordering::SeqCst);
-                process.last_words()
+                process.kill_and_take_log()
             }
         }
     }
@@ -228,7 +226,7 @@ impl Http {
                 .headers
                 .get(BASE_HEADER)
                 .and_then(|value| value.to_str().ok());
-            return output::accept(reply.body, self.emits, question, own_base.unwrap_or(base));
+            return question.accepted(reply.body, self.emits, own_base.unwrap_or(base));
         }
         // Frameworks and proxies send a bare 400 of their own accord, and that earns nothing.
         match (reply.status, Refusal::parse(&reply.body)) {
@@ -270,9 +268,10 @@ fn post(question: &Question<'_>, base: &str) -> Request<Vec<u8>> {
 fn interpret_request(reply: Reply, check_pointer: &str) -> Response {
     let http_status = Some(reply.status);
     if reply.status < 400 {
-        return Response::Accepted(Output::Json {
-            json: reply.body,
+        return Response::Accepted(Output {
+            format: JSON,
             http_status,
+            ..Output::canonical(reply.body)
         });
     }
     let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();

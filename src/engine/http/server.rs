@@ -19,7 +19,7 @@ use crate::engine::{Unavailable, template};
 const DEFAULT_URL: &str = "http://127.0.0.1:{port}";
 
 /// How long a server may take to shut down when it is asked to.
-const PARTING: Duration = Duration::from_secs(2);
+const EXIT_GRACE: Duration = Duration::from_secs(2);
 
 pub(super) struct Server {
     pub client: Client,
@@ -42,7 +42,7 @@ impl Server {
         let patience = config
             .timeout
             .max(config.start_timeout)
-            .saturating_add(PARTING);
+            .saturating_add(EXIT_GRACE);
         let client = Client::new(&url, config.max_output, patience)?;
         let mut server = Self {
             client,
@@ -55,7 +55,9 @@ impl Server {
         match server.wait_until_healthy(context.start_deadline()) {
             Ok(handshake) => Ok((server, handshake)),
             Err(problem) => {
-                let log = server.process().map(|mut process| process.last_words());
+                let log = server
+                    .process()
+                    .map(|mut process| process.kill_and_take_log());
                 let cause = match &config.url {
                     Some(url) => format!("the server at {} {problem}", without_credentials(url)),
                     None => format!("the server {problem}"),
@@ -80,8 +82,8 @@ impl Server {
     }
 
     fn spawn(&mut self, context: &Context) -> Result<(), Unavailable> {
-        // Or that server, and not the engine, would be tested.
-        if self.health(Deadline::after(PARTING)).is_ok() {
+        // If another server has the port already, that one would be tested in the engine's place.
+        if self.health(Deadline::after(EXIT_GRACE)).is_ok() {
             return Err(Unavailable(format!(
                 "another server already listens on port {}",
                 self.port
@@ -97,7 +99,7 @@ impl Server {
     }
 
     /// The error follows "the server".
-    fn wait_until_healthy(&self, deadline: Deadline) -> Result<Handshake, String> {
+    fn wait_until_healthy(&self, deadline: Deadline<'_>) -> Result<Handshake, String> {
         let mut last = "nothing was answered".to_owned();
         let result = deadline.poll(|pause| {
             if let Some(status) = self.process().and_then(|mut process| process.exited()) {
@@ -129,7 +131,7 @@ impl Server {
         })
     }
 
-    fn health(&self, deadline: Deadline) -> Result<Reply, Failure> {
+    fn health(&self, deadline: Deadline<'_>) -> Result<Reply, Failure> {
         let request = Request::get("/health")
             .body(Vec::new())
             .expect("the request is well-formed");
@@ -140,7 +142,7 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         if let Some(mut process) = self.process() {
-            process.terminate(PARTING);
+            process.terminate(EXIT_GRACE);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use canon::value::{Error, MAX_DEPTH, Map, Value};
 
-use crate::syntax::{Diagnostic, ReadError, Reason};
+use crate::base::{Diagnostic, ReadError, Reason};
 
 /// Reads the JSON document called `name`.
 pub(crate) fn read_json(bytes: &[u8], name: &str) -> Result<Value, ReadError> {

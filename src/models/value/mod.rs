@@ -1,63 +1,139 @@
-//! Results of formats other than Topic Maps: from JSON to canonical bytes, and why two differ.
+//! Values such as JSON holds: from JSON to canonical bytes, and why two differ.
 
-mod comparison;
 mod explain;
 mod json;
 mod pointer;
+mod projection;
 #[cfg(test)]
 mod tests;
 mod xml;
 
-pub(crate) use comparison::Comparison;
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
 pub(crate) use explain::{differences, explain};
 pub(crate) use json::read_json;
+pub(crate) use projection::{Projection, with_status};
 pub(crate) use xml::read_xml;
+
+use crate::model::{
+    CANONICAL, Comparison, Explanation, Format, JSON, Model, Output, Question, Response,
+};
+
+pub(crate) struct Values;
+
+/// What `[compare]` may hold.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Options {
+    part: String,
+    unordered: Vec<String>,
+    normalize: bool,
+}
+
+impl Model for Values {
+    fn name(&self) -> &'static str {
+        "value"
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        &[Format {
+            name: JSON,
+            help: "A JSON value, which the kit canonicalizes",
+            is_dump: false,
+            advice_if_unstable: None,
+        }]
+    }
+
+    fn check_comparison(&self, comparison: &Comparison) -> Option<Result<()>> {
+        Some(projection(comparison).map(drop))
+    }
+
+    fn accept(&self, output: Output, _base: &str) -> Response {
+        match output.format {
+            CANONICAL | JSON => Response::Accepted(output),
+            other => Response::nonsense(format!(
+                "the engine emits {other}, but this suite compares values; say that it emits json"
+            )),
+        }
+    }
+
+    fn canonicalize(
+        &self,
+        output: &Output,
+        comparison: &Comparison,
+        _expected: Option<&[u8]>,
+    ) -> Result<Vec<u8>> {
+        let projection = projection(comparison)?;
+        Ok(match output.format {
+            JSON => projection.canonicalize_json(&output.bytes, output.http_status)?,
+            _ => projection.canonicalize_xml(&output.bytes)?,
+        })
+    }
+
+    fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
+        read_xml(bytes)
+            .map(drop)
+            .context("not the canonical form of a value")
+    }
+
+    fn explain(&self, expected: &[u8], found: &[u8]) -> Option<Explanation> {
+        let lines = explain(expected, found)?;
+        Some(Explanation {
+            summary: lines.first()?.clone(),
+            detail: lines.join("\n"),
+        })
+    }
+
+    fn syntaxes(&self) -> Vec<&'static str> {
+        vec![JSON]
+    }
+
+    fn answer(&self, question: &Question<'_>, _base: &str, _format: &str) -> Response {
+        match read_json(question.content, question.name).map(|value| value.to_xml()) {
+            Ok(Ok(canonical)) => Response::Accepted(Output::canonical(canonical.into_bytes())),
+            Ok(Err(error)) => Response::crashed(format!("gave up: {error}")),
+            Err(error) => error.into(),
+        }
+    }
+
+    fn wiring_mistake(
+        &self,
+        output: &Output,
+        _expected: &str,
+    ) -> Option<(&'static str, &'static str)> {
+        let text = encoding_rs::UTF_8.decode_with_bom_removal(&output.bytes).0;
+        let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
+        match (output.format, is_json) {
+            (JSON, false) => Some((
+                "the output is not JSON",
+                "Give the result, and nothing else, as the output; log to standard error.",
+            )),
+            (CANONICAL, true) => Some((
+                "the output is JSON, not its canonical form",
+                "Say --emits json or emits = \"json\".",
+            )),
+            _ => None,
+        }
+    }
+}
+
+fn projection(comparison: &Comparison) -> Result<Projection> {
+    let Options {
+        part,
+        unordered,
+        normalize,
+    } = comparison.options()?;
+    Ok(Projection::new(&part, &unordered, normalize)?)
+}
 
 /// Why a result cannot be compared, or a comparison cannot be made as written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Unfit(String);
+pub(crate) struct Incomparable(String);
 
-impl From<canon::value::Error> for Unfit {
+impl From<canon::value::Error> for Incomparable {
     fn from(error: canon::value::Error) -> Self {
         Self(error.to_string())
-    }
-}
-
-// A manifest's `[compare]` table as flags, so that a baseline can be made from expected JSON.
-#[derive(Debug, clap::Args)]
-#[group(id = "values")]
-pub(crate) struct Options {
-    /// Keep only this part, such as /data
-    #[arg(long, value_name = "POINTER", help_heading = "JSON")]
-    part: Option<String>,
-    /// Ignore the order of the lists here, such as /data/*/tags (repeatable)
-    #[arg(long, value_name = "POINTER", help_heading = "JSON")]
-    unordered: Vec<String>,
-    /// Put strings and keys in Unicode normalization form C
-    #[arg(long, help_heading = "JSON")]
-    normalize: bool,
-}
-
-impl Options {
-    pub(crate) fn is_given(&self) -> bool {
-        self.part.is_some() || !self.unordered.is_empty() || self.normalize
-    }
-
-    /// The compared value of the JSON document called `name`.
-    pub(crate) fn read(&self, json: &[u8], name: &str) -> anyhow::Result<canon::value::Value> {
-        let part = self.part.as_deref().unwrap_or_default();
-        let comparison = Comparison::new(part, &self.unordered, self.normalize)?;
-        Ok(comparison.apply(read_json(json, name)?)?)
-    }
-
-    /// The canonical form of the JSON document called `name`, or of an answer with it as its body.
-    pub(crate) fn canonicalize(
-        &self,
-        json: &[u8],
-        name: &str,
-        http_status: Option<u16>,
-    ) -> anyhow::Result<String> {
-        Ok(comparison::with_status(self.read(json, name)?, http_status)?.to_xml()?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Unfit;
+use super::Incomparable;
 
 /// A path into a value. `/` alone is the whole value, since a spreadsheet cell cannot say "".
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,11 +19,15 @@ pub(super) enum Step {
 }
 
 impl Pointer {
-    pub(super) fn parse(text: &str) -> Result<Self, Unfit> {
+    pub(super) fn parse(text: &str) -> Result<Self, Incomparable> {
         if matches!(text, "" | "/") {
             return Ok(Self::default());
         }
-        let bad = |why: &str| Err(Unfit(format!("`{text}` is not a JSON pointer: {why}")));
+        let bad = |why: &str| {
+            Err(Incomparable(format!(
+                "`{text}` is not a JSON pointer: {why}"
+            )))
+        };
         let Some(steps) = text.strip_prefix('/') else {
             return bad("it must start with `/`, as in /data/0/name");
         };

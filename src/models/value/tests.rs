@@ -10,14 +10,14 @@ fn read(json: &str) -> Value {
     read_json(json.as_bytes(), "test.json").unwrap()
 }
 
-fn compared(part: &str, unordered: &[&str], json: &str) -> Result<Value, Unfit> {
-    Comparison::new(part, unordered, false)?.apply(read(json))
+fn compared(part: &str, unordered: &[&str], json: &str) -> Result<Value, Incomparable> {
+    Projection::new(part, unordered, false)?.apply(read(json))
 }
 
 #[track_caller]
 fn check_differences(unordered: &[&str], expected: &str, found: &str, lines: &[&str]) {
-    let comparison = Comparison::new("", unordered, false).unwrap();
-    let form = |json: &str| comparison.canonicalize_json(json.as_bytes(), None).unwrap();
+    let projection = Projection::new("", unordered, false).unwrap();
+    let form = |json: &str| projection.canonicalize_json(json.as_bytes(), None).unwrap();
     assert_eq!(explain(&form(expected), &form(found)).unwrap(), lines);
 }
 
@@ -69,14 +69,14 @@ fn a_limit_is_no_rejection() {
 
 #[test]
 fn the_deepest_value_goes_through_every_step_on_an_ordinary_stack() {
-    let comparison = Comparison::new(&"/*".repeat(MAX_DEPTH), &["/**"], true).unwrap();
+    let projection = Projection::new(&"/*".repeat(MAX_DEPTH), &["/**"], true).unwrap();
     let form = |leaf| {
         let json = format!(
             "{}{leaf}{}",
             r#"{"a":"#.repeat(MAX_DEPTH),
             "}".repeat(MAX_DEPTH)
         );
-        comparison.canonicalize_json(json.as_bytes(), None).unwrap()
+        projection.canonicalize_json(json.as_bytes(), None).unwrap()
     };
     assert!(explain(&form(1), &form(2)).unwrap()[0].ends_with("expected 1, found 2"));
 }
@@ -127,7 +127,7 @@ fn a_mistyped_pointer_is_explained() {
         ("/", "/**/a", "can only come last"),
         ("/data", "/rows", "outside the compared part"),
     ] {
-        let error = Comparison::new(part, &[unordered], false).unwrap_err();
+        let error = Projection::new(part, &[unordered], false).unwrap_err();
         assert!(error.0.contains(cause), "{error}");
     }
 }
@@ -135,7 +135,7 @@ fn a_mistyped_pointer_is_explained() {
 #[test]
 fn normalising_reaches_keys_and_can_make_them_collide() {
     let nfc = |json| {
-        Comparison::new("", &[""; 0], true)
+        Projection::new("", &[""; 0], true)
             .unwrap()
             .apply(read(json))
     };
@@ -154,7 +154,7 @@ fn normalising_reaches_keys_and_can_make_them_collide() {
 #[test]
 fn the_status_of_an_http_answer_is_part_of_the_result() {
     let form = |body: &str, status| {
-        Comparison::default()
+        Projection::default()
             .canonicalize_json(body.as_bytes(), Some(status))
             .unwrap()
     };

@@ -19,19 +19,11 @@ use side::{Hashed, Side};
 use subjects::Subjects;
 
 use crate::base::text::counted;
+use crate::model::Explanation;
 use crate::syntax::cxtm::document::Document;
 
 /// How many differences the explanation of a failure lists.
 const MOST_SHOWN: usize = 30;
-
-/// How an engine's output differs from a baseline. Both parts are bounded and safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Explanation {
-    /// One line.
-    pub summary: String,
-    /// A line for each difference.
-    pub detail: String,
-}
 
 /// Explains two CXTM documents by the identity of their topics. `None` if the byte diff says it
 /// better: one of them is not CXTM, or they differ only in spelling.

@@ -127,7 +127,10 @@ impl<'a> Load<'a> {
             Found::File(path) if self.open.iter().any(|open| open.1.as_ref() == Some(&path)) => {
                 return Ok(());
             }
-            Found::File(path) => (self.reader.load(&path, &name, at)?, Some(path)),
+            Found::File(path) => (
+                crate::base::files::load(&path, &name, at, self.budget.limits)?,
+                Some(path),
+            ),
         };
         let limits = self.budget.limits;
         limits.check_depth(self.open.len(), "includes and merges", at)?;

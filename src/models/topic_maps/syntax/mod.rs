@@ -29,7 +29,7 @@ pub use crate::base::{Diagnostic, Limits, ReadError, Reason};
 use load::Grammar;
 pub(crate) use reader::Input;
 pub use reader::{Parsed, Reader};
-pub(crate) use resolver::{file_iri, file_locator};
+pub(crate) use resolver::{file_locator, file_path};
 
 /// A Topic Maps syntax. The version of an XTM or JTM document is read from the document, so the
 /// versions differ only when writing.

@@ -1,8 +1,6 @@
 //! The entry point: options, and bytes in, map out.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +13,8 @@ use super::load::Load;
 use super::resolver::{Resolver, file_locator};
 use super::{Diagnostic, Limits, ReadError, Reason, Syntax, ltm, xtm};
 use crate::base::decode::Texts;
-use crate::base::fault::{self, Fault, Position};
+use crate::base::fault::{self, Position};
+use crate::base::files;
 use crate::base::limits::Budget;
 
 /// Reads documents, with whatever they include or merge in, into maps.
@@ -161,7 +160,7 @@ impl Reader {
     /// The text of the UTF-8 document called `name`, unpacked and otherwise as it is.
     pub(crate) fn exact_text(&self, bytes: Vec<u8>, name: &str) -> Result<String, ReadError> {
         let bytes = self.limits.unpack(bytes, Position::default());
-        String::from_utf8(bytes.map_err(|fault| about(name, fault))?).map_err(|bad| {
+        String::from_utf8(bytes.map_err(|fault| fault.about(name))?).map_err(|bad| {
             let text = String::from_utf8_lossy(bad.as_bytes());
             ReadError::Rejected {
                 reason: Reason::Encoding,
@@ -174,52 +173,16 @@ impl Reader {
     /// The file at `path`, with its own address as the base.
     pub(crate) fn input(&self, path: &Path, syntax: Syntax) -> Result<Input, ReadError> {
         let name = path.display().to_string();
-        let bytes = self.bytes(path)?;
-        let base = file_locator(path)
-            .map_err(|error| about(&name, unreadable("it", &error, Position::default())))?;
+        let bytes = files::read(path, self.limits)?;
+        let base = file_locator(path).map_err(|error| {
+            ReadError::Unreadable(Diagnostic::new(&name, format!("cannot read it: {error}")))
+        })?;
         Ok(Input {
             name,
             bytes,
             base,
             syntax,
         })
-    }
-
-    /// The bytes of the file at `path`, within the size limit.
-    pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        self.load(path, "it", Position::default())
-            .map_err(|fault| about(&path.display().to_string(), fault))
-    }
-
-    /// All of `source`, within the size limit.
-    pub(crate) fn bytes_from(&self, source: impl Read, name: &str) -> Result<Vec<u8>, ReadError> {
-        self.load_rest(Vec::new(), source, "it", Position::default())
-            .map_err(|fault| about(name, fault))
-    }
-
-    /// The bytes of the file that is named at `at`.
-    pub(super) fn load(&self, path: &Path, name: &str, at: Position) -> fault::Result<Vec<u8>> {
-        let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
-        let (size, file) = opened.map_err(|error| unreadable(name, &error, at))?;
-        self.limits.check_size(size, at)?;
-        let start = crate::base::files::read_start(&file, size)
-            .map_err(|error| unreadable(name, &error, at))?;
-        self.load_rest(start, file, name, at)
-    }
-
-    fn load_rest(
-        &self,
-        mut bytes: Vec<u8>,
-        source: impl Read,
-        name: &str,
-        at: Position,
-    ) -> fault::Result<Vec<u8>> {
-        let mut source = source.take(self.limits.size.saturating_add(1));
-        source
-            .read_to_end(&mut bytes)
-            .map_err(|error| unreadable(name, &error, at))?;
-        self.limits.check_size(bytes.len() as u64, at)?;
-        Ok(bytes)
     }
 
     /// Feeds the documents to a builder, and has `finish` make the result of it.
@@ -240,13 +203,4 @@ impl Reader {
             .and_then(|()| finish(&mut load))
             .map_err(|fault| load.error(fault, &name))
     }
-}
-
-fn unreadable(name: &str, error: &std::io::Error, at: Position) -> Fault {
-    at.unreadable(format!("cannot read {name}: {error}"))
-}
-
-/// A fault of a file as a whole.
-fn about(name: &str, fault: Fault) -> ReadError {
-    fault.into_error(|_, message| Diagnostic::new(name, message))
 }

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::fs;
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use canon::Locator;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
+use crate::base::files::file_iri;
 
 /// Where TMCL schemas expect the standard template library to be.
 const TMCL_TEMPLATES: &str = "http://www.isotopicmaps.org/tmcl/templates.ctm";
@@ -93,35 +94,6 @@ impl fmt::Debug for Resolver {
     }
 }
 
-/// The `file:` IRI of `path`, percent-encoded as other programs expect it.
-pub(crate) fn file_iri(path: &Path) -> io::Result<String> {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
-        .remove(b'-')
-        .remove(b'.')
-        .remove(b'_')
-        .remove(b'~')
-        .remove(b':');
-    let path = std::path::absolute(path)?;
-    // `..` must go, or the base would not be a prefix of what resolves against it.
-    let path = match (
-        path.components().any(|part| part == Component::ParentDir),
-        path.parent(),
-        path.file_name(),
-    ) {
-        (true, Some(folder), Some(name)) => fs::canonicalize(folder)?.join(name),
-        _ => path,
-    };
-    let mut iri = String::from("file://");
-    for part in path.components().filter(|part| *part != Component::RootDir) {
-        iri.push('/');
-        iri.extend(percent_encode(
-            part.as_os_str().to_string_lossy().as_bytes(),
-            ESCAPED,
-        ));
-    }
-    Ok(iri)
-}
-
 /// The locator of the document at `path`.
 pub(crate) fn file_locator(path: &Path) -> io::Result<Locator<'static>> {
     Locator::for_document(&file_iri(path)?)
@@ -130,7 +102,7 @@ pub(crate) fn file_locator(path: &Path) -> io::Result<Locator<'static>> {
 }
 
 /// The inverse of [`file_locator`].
-pub(super) fn file_path(locator: &Locator<'_>) -> Option<PathBuf> {
+pub(crate) fn file_path(locator: &Locator<'_>) -> Option<PathBuf> {
     let (scheme, rest) = locator.as_str().split_once(':')?;
     let path = match rest.strip_prefix("//") {
         Some(rest) => rest.strip_prefix("localhost").unwrap_or(rest),

@@ -5,28 +5,28 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::explain::brief;
 use super::pointer::{Pointer, Step};
-use super::{Unfit, read_json, read_xml};
+use super::{Incomparable, read_json, read_xml};
 
 /// What a manifest or a case's row says about comparing results. The default compares everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Comparison {
+pub(crate) struct Projection {
     part: Pointer,
     unordered: Vec<Pointer>,
     normalize: bool,
 }
 
-impl Comparison {
+impl Projection {
     /// Every pointer starts at the whole result, which `""` and `/` stand for.
     pub(crate) fn new(
         part: &str,
         unordered: &[impl AsRef<str>],
         normalize: bool,
-    ) -> Result<Self, Unfit> {
+    ) -> Result<Self, Incomparable> {
         let part = Pointer::parse(part)?;
         let unordered = unordered.iter().map(|text| Pointer::parse(text.as_ref()));
         let unordered = unordered.collect::<Result<Vec<_>, _>>()?;
         if let Some(stray) = unordered.iter().find(|pointer| !pointer.overlaps(&part)) {
-            return Err(Unfit(format!(
+            return Err(Incomparable(format!(
                 "the unordered list {stray} lies outside the compared part {part}; both pointers start at the whole result"
             )));
         }
@@ -42,31 +42,32 @@ impl Comparison {
         &self,
         json: &[u8],
         http_status: Option<u16>,
-    ) -> Result<Vec<u8>, Unfit> {
+    ) -> Result<Vec<u8>, Incomparable> {
         let result = match http_status {
             Some(_) if json.trim_ascii().is_empty() => Value::Null,
-            _ => read_json(json, "output")
-                .map_err(|error| Unfit(format!("the result cannot be read as JSON: {error}")))?,
+            _ => read_json(json, "output").map_err(|error| {
+                Incomparable(format!("the result cannot be read as JSON: {error}"))
+            })?,
         };
         let value = with_status(self.apply(result)?, http_status)?;
         Ok(value.to_xml()?.into_bytes())
     }
 
     /// The same for an engine that writes the canonical form of its whole result itself.
-    pub(crate) fn canonicalize_xml(&self, xml: &[u8]) -> Result<Vec<u8>, Unfit> {
+    pub(crate) fn canonicalize_xml(&self, xml: &[u8]) -> Result<Vec<u8>, Incomparable> {
         let Some(result) = read_xml(xml) else {
             let hint = match read_json(xml, "output") {
                 Ok(_) => "; it is JSON, so give `--emits json`",
                 Err(_) => "",
             };
-            return Err(Unfit(format!(
+            return Err(Incomparable(format!(
                 "the result is not the canonical form of a value{hint}"
             )));
         };
         Ok(self.apply(result)?.to_xml()?.into_bytes())
     }
 
-    pub(super) fn apply(&self, mut value: Value) -> Result<Value, Unfit> {
+    pub(crate) fn apply(&self, mut value: Value) -> Result<Value, Incomparable> {
         if self.normalize {
             value = normalized(value)?;
         }
@@ -76,7 +77,7 @@ impl Comparison {
 
     /// Drops what is not on the way to the part. The part stays in its place, so that paths into
     /// the canonical form are paths into the result.
-    fn keep(&self, value: Value, depth: usize) -> Result<Value, Unfit> {
+    fn keep(&self, value: Value, depth: usize) -> Result<Value, Incomparable> {
         let step = match self.part.0.get(depth) {
             None | Some(Step::Within) => return Ok(value),
             Some(step) => step,
@@ -91,7 +92,7 @@ impl Comparison {
         if !found {
             let place = Pointer(self.part.0[..depth].to_vec());
             let (part, found) = (&self.part, brief(&value));
-            return Err(Unfit(format!(
+            return Err(Incomparable(format!(
                 "the result has no {part} to compare: {place} is {found}"
             )));
         }
@@ -103,7 +104,7 @@ impl Comparison {
 }
 
 /// The result of a request case, if there is a status; otherwise just `body`.
-pub(super) fn with_status(body: Value, http_status: Option<u16>) -> Result<Value, Unfit> {
+pub(crate) fn with_status(body: Value, http_status: Option<u16>) -> Result<Value, Incomparable> {
     let Some(status) = http_status else {
         return Ok(body);
     };
@@ -113,7 +114,7 @@ pub(super) fn with_status(body: Value, http_status: Option<u16>) -> Result<Value
 }
 
 /// Turns the lists at the ends of `paths` into bags.
-fn with_bags(value: Value, paths: &[&[Step]]) -> Result<Value, Unfit> {
+fn with_bags(value: Value, paths: &[&[Step]]) -> Result<Value, Incomparable> {
     if paths.is_empty() {
         return Ok(value);
     }
@@ -132,14 +133,14 @@ fn with_bags(value: Value, paths: &[&[Step]]) -> Result<Value, Unfit> {
     })
 }
 
-fn normalized(value: Value) -> Result<Value, Unfit> {
+fn normalized(value: Value) -> Result<Value, Incomparable> {
     Ok(
         match rebuild(value, |_, child| normalized(child).map(Some))? {
             Value::String(text) => Value::String(text.nfc().collect()),
             Value::Map(map) => {
                 let entries = map.into_entries().into_iter();
                 let map = Map::new(entries.map(|(key, value)| (key.nfc().collect(), value)));
-                Value::Map(map.map_err(|error| Unfit(format!("once normalised, {error}")))?)
+                Value::Map(map.map_err(|error| Incomparable(format!("once normalised, {error}")))?)
             }
             other => other,
         },
@@ -149,8 +150,8 @@ fn normalized(value: Value) -> Result<Value, Unfit> {
 /// Replaces or drops each child of `value`. `change` gets its key or index; in a bag, `*`.
 fn rebuild(
     value: Value,
-    mut change: impl FnMut(&str, Value) -> Result<Option<Value>, Unfit>,
-) -> Result<Value, Unfit> {
+    mut change: impl FnMut(&str, Value) -> Result<Option<Value>, Incomparable>,
+) -> Result<Value, Incomparable> {
     let mut kept = Vec::new();
     Ok(match value {
         Value::List(items) => {

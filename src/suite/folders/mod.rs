@@ -1,55 +1,122 @@
-//! Which suites a tree holds, and where their parts lie, in our layout or the public suite's.
+//! The two layouts that keep cases in folders called `in` and `invalid`: ours and the public suite's.
+//!
+//! All guessing from the names of folders and files happens here.
+
+mod load;
 
 use std::collections::BTreeMap;
 use std::io;
 
+use anyhow::Result;
+
 use super::tree::{Child, Tree};
-use super::{BASELINE_SUFFIX, Side};
-use crate::model;
+use super::{CaseKind, Export, Layout, Root, Suite};
+
+/// This is added to the name of an input to give that of its baseline, whatever the model.
+const BASELINE_SUFFIX: &str = ".cxtm";
 
 /// In the public layout, the optional files beside a suite's `in` folder. `export` writes them.
-pub(super) const MANIFEST: &str = "suite.toml";
-pub(super) const CASE_LIST: &str = "cases.csv";
+const MANIFEST: &str = "suite.toml";
+const CASE_LIST: &str = "cases.csv";
 
 /// The paths of a suite's parts. Any of them may not exist.
 #[derive(Debug, Clone)]
-pub(super) struct Places {
-    pub manifest: String,
-    pub case_list: String,
-    pub inputs: Vec<Inputs>,
-    pub baselines: String,
-    pub fixtures: String,
+struct Places {
+    manifest: String,
+    case_list: String,
+    inputs: Vec<Inputs>,
+    baselines: String,
+    fixtures: String,
     /// Whether the layout is one in which suites come without manifests.
-    pub is_public: bool,
+    is_public: bool,
 }
 
 /// A folder of cases.
 #[derive(Debug, Clone)]
-pub(super) struct Inputs {
-    pub path: String,
+struct Inputs {
+    path: String,
     /// Its name in the public layout.
-    pub name: &'static str,
-    pub side: Side,
+    name: &'static str,
+    /// What its cases are, unless their rows say more.
+    kind: CaseKind,
     /// The check that must refuse every case in it.
-    pub reason: Option<&'static str>,
+    reason: Option<&'static str>,
 }
 
 /// What a tree holds.
 #[derive(Default)]
-pub(super) struct Discovery {
-    pub suites: BTreeMap<String, Places>,
+struct Discovery {
+    suites: BTreeMap<String, Places>,
     /// About what seems meant to be part of a suite, and is part of none.
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
 }
 
-/// `name` is that of the root folder, which may itself be one public suite.
-pub(super) fn discover(tree: &Tree, name: &str) -> io::Result<Discovery> {
-    let mut found = match in_our_layout(tree)? {
-        Some(found) => found,
-        None => in_public_layout(tree, name)?,
+/// Recognizes `in/ID/`, `invalid/ID/` and `suites/ID.toml`.
+pub(crate) fn own(root: &Root) -> Result<Option<Box<dyn Layout>>> {
+    in_our_layout(&root.tree)?
+        .map(|found| found.into_layout(root))
+        .transpose()
+}
+
+/// Recognizes `ID/in/`. It takes any root, so that its warnings can say why it finds no suite.
+pub(crate) fn public(root: &Root) -> Result<Option<Box<dyn Layout>>> {
+    // The root may itself be one suite, which is then named after it.
+    let name = match &root.tree {
+        Tree::Disk(path) => path.file_name().unwrap_or_default().to_string_lossy(),
+        Tree::Embedded => "".into(),
     };
-    found.warnings.extend(misspelled(tree, ".")?);
-    Ok(found)
+    in_public_layout(&root.tree, &name)?
+        .into_layout(root)
+        .map(Some)
+}
+
+impl Discovery {
+    fn into_layout(mut self, root: &Root) -> Result<Box<dyn Layout>> {
+        self.warnings.extend(misspelled(&root.tree, ".")?);
+        Ok(Box::new(self))
+    }
+}
+
+impl Layout for Discovery {
+    fn suite_ids(&self) -> Vec<String> {
+        self.suites.keys().cloned().collect()
+    }
+
+    fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn load(&self, root: &Root, id: &str) -> Result<Suite> {
+        load::load(root, id, &self.suites[id])
+    }
+
+    fn export(&self, root: &Root, suite: &Suite) -> Result<Export> {
+        let (places, mut files) = (&self.suites[&suite.id], BTreeMap::new());
+        let inputs = places
+            .inputs
+            .iter()
+            .map(|inputs| (inputs.name, &inputs.path));
+        for (place, path) in inputs.chain([
+            ("baseline", &places.baselines),
+            ("fixtures", &places.fixtures),
+        ]) {
+            let folder = root.list(path)?;
+            for name in folder.files() {
+                files.insert(format!("{place}/{name}"), folder.load(name)?);
+            }
+        }
+        for (name, path) in [(MANIFEST, &places.manifest), (CASE_LIST, &places.case_list)] {
+            files.extend(root.read(path)?.map(|bytes| (name.to_owned(), bytes)));
+        }
+        let baselines = suite
+            .cases
+            .iter()
+            .map(|case| case.baseline().filter(|it| it.exists()));
+        let baselines = baselines
+            .map(|file| Some(format!("baseline/{}", file?.name)))
+            .collect();
+        Ok(Export { files, baselines })
+    }
 }
 
 fn in_our_layout(tree: &Tree) -> io::Result<Option<Discovery>> {
@@ -174,7 +241,7 @@ fn misspelled(tree: &Tree, folder: &str) -> io::Result<Vec<String>> {
 }
 
 /// Whether a file among the inputs is a README or the like, which nobody takes for a case.
-pub(super) fn is_for_people(name: &str) -> bool {
+fn is_for_people(name: &str) -> bool {
     let name = super::file_name(name).to_lowercase();
     let stem = name.strip_suffix(".txt").unwrap_or(&name);
     name.ends_with(".md") || ["readme", "todo", "license"].contains(&stem)
@@ -185,11 +252,11 @@ impl Places {
         Self {
             manifest: format!("suites/{id}.toml"),
             case_list: format!("suites/{id}.csv"),
-            inputs: [("in", Side::In), ("invalid", Side::Invalid)]
-                .map(|(name, side)| Inputs {
+            inputs: [("in", CaseKind::Valid), ("invalid", CaseKind::Invalid)]
+                .map(|(name, kind)| Inputs {
                     path: format!("{name}/{id}"),
                     name,
-                    side,
+                    kind,
                     reason: None,
                 })
                 .into(),
@@ -207,22 +274,22 @@ impl Places {
             "." => name.to_owned(),
             _ => format!("{folder}/{name}"),
         };
-        let inputs = |name, side, reason| Inputs {
+        let inputs = |name, kind, reason| Inputs {
             path: path(name),
             name,
-            side,
+            kind,
             reason,
         };
         let inputs = if has("in") || has("invalid") {
             vec![
-                inputs("in", Side::In, None),
-                inputs("invalid", Side::Invalid, None),
+                inputs("in", CaseKind::Valid, None),
+                inputs("invalid", CaseKind::Invalid, None),
             ]
         } else if has("level-1") {
             vec![
-                inputs("level-1/valid", Side::In, None),
-                inputs("level-1/invalid", Side::Invalid, Some(model::VIOLATION)),
-                inputs("level-1/bad-schema", Side::Invalid, Some(model::BAD_SCHEMA)),
+                inputs("level-1/valid", CaseKind::Valid, None),
+                inputs("level-1/invalid", CaseKind::Invalid, Some("violation")),
+                inputs("level-1/bad-schema", CaseKind::Invalid, Some("schema")),
             ]
         } else {
             return Ok(None);

@@ -1,0 +1,75 @@
+//! What an engine is asked.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Model, NameIndex, Output, Response};
+use crate::base::files::file_iri;
+
+/// One input for an engine. It holds nothing that tells a valid case from an invalid one.
+#[derive(Clone)]
+pub(crate) struct Question<'a> {
+    pub model: &'static dyn Model,
+    /// The suite's syntax, such as `ctm`.
+    pub syntax: &'a str,
+    /// Whether the input is an HTTP request, which is sent as it is.
+    pub is_request: bool,
+    /// The input's file name, without a folder.
+    pub name: &'a str,
+    pub content: &'a [u8],
+    /// The IRI to read the input under. `None` means the address of wherever it is put.
+    pub base: Option<&'a str>,
+    /// The files that the input may include.
+    pub neighbours: Arc<dyn Neighbours>,
+}
+
+impl Question<'_> {
+    /// The base for an engine that is not given the input as a file.
+    pub(crate) fn base_in_memory(&self) -> String {
+        let folder = Path::new("/cxtm/case");
+        let made_up = || file_iri(&folder.join(self.name)).unwrap_or_default();
+        self.base.map_or_else(made_up, str::to_owned)
+    }
+
+    /// The response of an engine that read the input under `base` and gave `bytes` in `format`.
+    pub(crate) fn accepted(&self, bytes: Vec<u8>, format: &'static str, base: &str) -> Response {
+        let output = Output {
+            format,
+            ..Output::canonical(bytes)
+        };
+        Response::catching_panics(|| self.model.accept(output, base))
+    }
+}
+
+/// The files in an input's folder and below it.
+pub(crate) trait Neighbours: Send + Sync {
+    /// The paths of those that an engine may be handed, relative to that folder, with `/` between
+    /// the parts.
+    fn names(&self) -> &[String] {
+        &[]
+    }
+
+    /// An index of [`Self::names`], which a folder of many cases should keep.
+    fn index(&self) -> Cow<'_, NameIndex> {
+        Cow::Owned(NameIndex::of(self.names()))
+    }
+
+    /// The content of one of them.
+    fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>>;
+}
+
+/// A folder on disk, out of which no link is followed.
+impl Neighbours for PathBuf {
+    fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
+        let real = self.join(name).canonicalize()?;
+        // The kind of file is checked first, since opening a pipe waits for a writer.
+        if !real.starts_with(self.canonicalize()?) || !real.is_file() {
+            return Err(io::Error::other(
+                "it is not a regular file in the case's folder",
+            ));
+        }
+        Ok(std::fs::read(real)?.into())
+    }
+}

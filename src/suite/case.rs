@@ -1,0 +1,130 @@
+//! A case, which names outright all that it is made of. No layout can be told from it.
+
+use std::io;
+use std::sync::Arc;
+
+use super::tree::{Bytes, Folder};
+use crate::base::Digest;
+use crate::model::{Comparison, Neighbours};
+
+pub(crate) struct Case {
+    /// `SUITE/in/NAME` or `SUITE/invalid/NAME`, where the name need not be that of a file.
+    pub id: String,
+    pub kind: CaseKind,
+    pub input: Source,
+    /// The IRI to read the input under. `None` means the address of wherever an engine finds it.
+    pub base: Option<String>,
+    /// The files that the input may include.
+    pub neighbours: Arc<dyn Neighbours>,
+    /// `None` if only the verdict counts.
+    pub expected: Option<Expected>,
+    pub comparison: Comparison,
+    /// The check that must refuse an invalid case, in lower case.
+    pub reason: Option<String>,
+    /// The status that must refuse an invalid request.
+    pub http_status: Option<u16>,
+    /// The data that the engine loads first.
+    pub fixture: Option<Source>,
+    /// Whether the case changes the engine's data.
+    pub mutates: bool,
+
+    pub description: String,
+    pub tags: Vec<String>,
+    pub spec: Option<String>,
+    pub disputed: bool,
+    pub criterion: Option<String>,
+    /// Why a case of the public suite may fail through no fault of the engine.
+    pub note: Option<String>,
+    /// The line of the case's row in the case list, if it has one.
+    pub line: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CaseKind {
+    Valid,
+    Invalid,
+    /// Must be accepted, and has no baseline.
+    Smoke,
+}
+
+/// The result that a valid case expects.
+pub(crate) struct Expected {
+    pub source: Source,
+    /// One of the model's formats. A baseline is in the canonical one, and is compared as it is.
+    pub format: &'static str,
+}
+
+/// A file of a suite, which may be missing, or a part of one.
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub folder: Arc<Folder>,
+    /// The file's path below the folder.
+    pub name: String,
+    /// The bytes that the layout cut from the file, if only a part is meant.
+    pub part: Option<Arc<[u8]>>,
+}
+
+impl Case {
+    /// The id without its suite and its `in` or `invalid`.
+    pub(crate) fn name(&self) -> &str {
+        self.id.splitn(3, '/').last().unwrap_or_default()
+    }
+
+    /// Where the expected result is stored, in whichever format.
+    pub(crate) fn baseline(&self) -> Option<&Source> {
+        self.expected.as_ref().map(|expected| &expected.source)
+    }
+}
+
+impl CaseKind {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Valid => "valid",
+            Self::Invalid => "invalid",
+            Self::Smoke => "smoke",
+        }
+    }
+
+    /// The middle part of the id of such a case.
+    pub(crate) fn side(self) -> &'static str {
+        if self == Self::Invalid {
+            "invalid"
+        } else {
+            "in"
+        }
+    }
+}
+
+impl Source {
+    pub(crate) fn file(folder: &Arc<Folder>, name: impl Into<String>) -> Self {
+        Self {
+            folder: Arc::clone(folder),
+            name: name.into(),
+            part: None,
+        }
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.folder.contains(&self.name)
+    }
+
+    /// The path of the file from the root of the tree.
+    pub(crate) fn path(&self) -> String {
+        self.folder.path_of(&self.name)
+    }
+
+    /// The bytes, or an error that names the file.
+    pub(crate) fn load(&self) -> io::Result<Bytes> {
+        match &self.part {
+            Some(part) => Ok(part.to_vec().into()),
+            None => self.folder.load(&self.name),
+        }
+    }
+
+    pub(crate) fn digest(&self) -> Option<Digest> {
+        match &self.part {
+            Some(part) => Some(Digest::of(part)),
+            None => self.folder.digest(&self.name),
+        }
+    }
+}

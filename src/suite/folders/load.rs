@@ -1,0 +1,334 @@
+//! Joins a suite's manifest, case list and files into cases.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{BASELINE_SUFFIX, Inputs, Places, is_for_people};
+use crate::model::{CANONICAL, Companions};
+use crate::suite::case_list::{CaseList, Row};
+use crate::suite::tree::{Folder, Tree};
+use crate::suite::{Case, CaseKind, Expected, Manifest, Root, Source, Suite, notes};
+
+/// A folder of cases, listed.
+struct InputFolder<'a> {
+    place: &'a Inputs,
+    folder: Arc<Folder>,
+}
+
+/// A case's file, which may be missing, and its row, which may be too.
+struct CaseFile<'a> {
+    input: &'a InputFolder<'a>,
+    name: String,
+    row: Option<Row>,
+}
+
+pub(super) fn load(root: &Root, id: &str, places: &Places) -> Result<Suite> {
+    let list = |path: &str| root.list(path).map(Arc::new);
+    let inputs = (places.inputs.iter())
+        .map(|place| {
+            Ok(InputFolder {
+                place,
+                folder: list(&place.path)?,
+            })
+        })
+        .collect::<Result<Vec<_>>>()?;
+    let (baselines, fixtures) = (list(&places.baselines)?, list(&places.fixtures)?);
+    let manifest = match root.read(&places.manifest)? {
+        Some(bytes) => Manifest::parse(id, &bytes, root.models),
+        None => manifest_for(root, id, places, &inputs, &baselines),
+    };
+    let manifest = manifest.with_context(|| root.shown(&places.manifest))?;
+    let in_case_list = || root.shown(&places.case_list);
+    let case_list = root.read(&places.case_list)?;
+    let has_case_list = case_list.is_some();
+    let case_list = case_list.map(|bytes| CaseList::parse(&bytes, &manifest, root.models));
+    let case_list = case_list
+        .transpose()
+        .with_context(in_case_list)?
+        .unwrap_or_default();
+
+    let all_files = || {
+        inputs
+            .iter()
+            .flat_map(|input| input.folder.files().iter().map(move |name| (input, name)))
+    };
+    let is_case = |name: &str| !name.contains('/') && manifest.has_extension(name);
+    let mut files = all_files()
+        .filter(|(_, name)| is_case(name))
+        .map(|(input, name)| CaseFile {
+            input,
+            name: name.clone(),
+            row: None,
+        })
+        .collect();
+    assign_rows(case_list.rows, &inputs, &mut files).with_context(in_case_list)?;
+    let mut cases: Vec<_> = files
+        .into_iter()
+        .map(|file| file.into_case(id, &manifest, &baselines, &fixtures))
+        .collect();
+    cases.sort_by(|a, b| a.id.cmp(&b.id));
+    if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.id == b.id) {
+        bail!(
+            "{} and {} would both be the case {}",
+            a.input.path(),
+            b.input.path(),
+            a.id
+        );
+    }
+    notes::attach(&mut cases);
+
+    // A row makes a case of a file whatever its extension.
+    let taken: HashSet<_> = cases
+        .iter()
+        .map(|case| (case.kind.side(), &case.input.name))
+        .collect();
+    let companions = all_files()
+        .filter(|(input, name)| !taken.contains(&(input.place.kind.side(), name)))
+        .map(|(input, name)| {
+            (
+                format!("{}/{name}", input.place.kind.side()),
+                Source::file(&input.folder, name),
+            )
+        })
+        .collect();
+    let mut suite = Suite {
+        id: id.to_owned(),
+        manifest,
+        cases,
+        warnings: Vec::new(),
+        companions,
+        case_list: Some((places.case_list.clone(), has_case_list)),
+    };
+    let in_list = |warning| format!("{}: {warning}", places.case_list);
+    suite.warnings = (case_list.warnings.into_iter().map(in_list))
+        .chain(orphan_baselines(&suite, &baselines))
+        .chain(
+            inputs
+                .iter()
+                .flat_map(|input| passed_over(input, &suite.manifest)),
+        )
+        .chain(inputs.iter().flat_map(|input| strays(input, &suite)))
+        .collect();
+    Ok(suite)
+}
+
+/// The manifest of a suite that has none: that of our suite of the same id, or what its files show.
+fn manifest_for(
+    root: &Root,
+    id: &str,
+    places: &Places,
+    inputs: &[InputFolder],
+    baselines: &Folder,
+) -> Result<Manifest> {
+    if let Some(bytes) = Tree::Embedded.read(&format!("suites/{id}.toml"))? {
+        // These are other tests than ours, so they must not get our IRIs.
+        return Ok(Manifest {
+            base_iri: None,
+            ..Manifest::parse(id, &bytes, root.models)?
+        });
+    }
+    ensure!(
+        places.is_public,
+        "there is no such file; the suite {id} needs one, with `model` and `extension` in it"
+    );
+    let names = || inputs.iter().flat_map(|input| input.folder.files());
+    let extension = |name: &String| Some(Path::new(name).extension()?.to_str()?.to_owned());
+    let has_baseline = |name: &&String| baselines.contains(&format!("{name}{BASELINE_SUFFIX}"));
+    let mut extensions: BTreeSet<_> = names().filter(has_baseline).filter_map(extension).collect();
+    if extensions.is_empty() {
+        extensions.extend(names().filter_map(extension).filter(|it| it != "sub"));
+    }
+    if extensions.is_empty() {
+        extensions.insert(id.to_owned());
+    }
+    Manifest::inferred(id, extensions.into_iter().collect(), root.models)
+}
+
+/// Gives each row to its file. A row without a file becomes a case too, so that it is not lost.
+fn assign_rows<'a>(
+    rows: Vec<Row>,
+    inputs: &'a [InputFolder],
+    files: &mut Vec<CaseFile<'a>>,
+) -> Result<()> {
+    // Spreadsheets change letter case, and some file systems the Unicode form.
+    let loosely = |name: &str| name.to_lowercase().nfc().collect::<String>();
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    for (index, file) in files.iter().enumerate() {
+        by_name.entry(loosely(&file.name)).or_default().push(index);
+    }
+    for row in rows {
+        let line = row.line.unwrap_or_default();
+        let fits = |input: &InputFolder| {
+            row.kind
+                .is_none_or(|kind| kind.side() == input.place.kind.side())
+        };
+        let alike = by_name.entry(loosely(&row.name)).or_default();
+        let mut found: Vec<_> = alike
+            .iter()
+            .copied()
+            .filter(|&at| fits(files[at].input))
+            .collect();
+        if found.iter().any(|&at| files[at].name == row.name) {
+            found.retain(|&at| files[at].name == row.name);
+        }
+        let file = match found[..] {
+            [at] => &mut files[at],
+            [] => {
+                let fitting = || inputs.iter().filter(|input| fits(input));
+                let holding = fitting().find(|input| input.folder.contains(&row.name));
+                let input = holding
+                    .or(fitting().next())
+                    .context("the suite has no folders")?;
+                alike.push(files.len());
+                files.push_mut(CaseFile {
+                    input,
+                    name: row.name.clone(),
+                    row: None,
+                })
+            }
+            _ => bail!(
+                "line {line}: several files could be {}; give its `kind` and exact name",
+                row.name
+            ),
+        };
+        if let Some(earlier) = file.row.as_ref().and_then(|row| row.line) {
+            bail!(
+                "line {line}: {} already has a row, on line {earlier}",
+                row.name
+            );
+        }
+        file.row = Some(row);
+    }
+    Ok(())
+}
+
+impl CaseFile<'_> {
+    fn into_case(
+        self,
+        suite: &str,
+        manifest: &Manifest,
+        baselines: &Arc<Folder>,
+        fixtures: &Arc<Folder>,
+    ) -> Case {
+        let row = self.row.unwrap_or_else(|| Row::blank(manifest));
+        let place = self.input.place;
+        let kind = row.kind.unwrap_or(place.kind);
+        let has_baseline = kind == CaseKind::Valid && manifest.model.has_baselines();
+        Case {
+            id: format!("{suite}/{}/{}", kind.side(), self.name),
+            kind,
+            expected: has_baseline.then(|| Expected {
+                source: Source::file(baselines, format!("{}{BASELINE_SUFFIX}", self.name)),
+                format: CANONICAL,
+            }),
+            input: Source::file(&self.input.folder, self.name),
+            base: None,
+            neighbours: self.input.folder.clone(),
+            description: row.description,
+            tags: row.tags,
+            spec: row.spec,
+            reason: row.reason.or(place.reason.map(str::to_owned)),
+            disputed: row.disputed,
+            criterion: row.criterion,
+            note: None,
+            fixture: row.fixture.map(|name| Source::file(fixtures, name)),
+            mutates: row.mutates,
+            comparison: row.comparison,
+            http_status: row.http_status,
+
+            line: row.line,
+        }
+    }
+}
+
+fn orphan_baselines(suite: &Suite, baselines: &Folder) -> Vec<String> {
+    let used: HashSet<_> = suite
+        .cases
+        .iter()
+        .filter_map(|case| Some(&case.baseline()?.name))
+        .collect();
+    let orphans = baselines.files().iter().filter(|name| !used.contains(name));
+    orphans
+        .map(|name| {
+            format!(
+                "{} is an orphan: no case has this baseline",
+                baselines.path_of(name)
+            )
+        })
+        .collect()
+}
+
+/// The files that look like cases and are not.
+fn passed_over(input: &InputFolder, manifest: &Manifest) -> Vec<String> {
+    let folder = &input.folder;
+    let nested = folder.files().iter().filter(|name| name.contains('/'));
+    (nested.map(|name| (name, "it lies in a subfolder")))
+        .chain(
+            folder
+                .hidden_files()
+                .iter()
+                .map(|name| (name, "it is hidden")),
+        )
+        .filter(|(name, _)| manifest.has_extension(name))
+        .map(|(name, why)| {
+            format!(
+                "{} is not run as a case, because {why}",
+                folder.path_of(name)
+            )
+        })
+        .collect()
+}
+
+/// Files that are neither cases nor, it seems, included by any: most likely a mistyped extension.
+fn strays(input: &InputFolder, suite: &Suite) -> Vec<String> {
+    let is_suspect = |name: &str| {
+        let is_target = name
+            .rsplit_once('.')
+            .is_some_and(|(_, it)| it.starts_with("sub"));
+        !is_target && !is_for_people(name) && !suite.manifest.has_extension(name)
+    };
+    let is_here = |folder| Arc::ptr_eq(folder, &input.folder);
+    let beside = suite
+        .companions
+        .iter()
+        .map(|(_, file)| file)
+        .filter(|file| is_here(&file.folder));
+    let mut strays: BTreeSet<_> = beside
+        .map(|file| &*file.name)
+        .filter(|name| is_suspect(name))
+        .collect();
+    // One warning says it all for a suite without cases.
+    let Some(first) = strays.first().filter(|_| !suite.cases.is_empty()) else {
+        return Vec::new();
+    };
+    // A target is mostly named after its case, so few inputs are read.
+    let stem = first.split('.').next().unwrap_or_default();
+    let mut cases: Vec<_> = suite
+        .cases
+        .iter()
+        .filter(|case| is_here(&case.input.folder))
+        .collect();
+    cases.sort_by_key(|case| !case.name().starts_with(stem));
+    for case in cases {
+        let Ok(content) = case.input.load() else {
+            continue;
+        };
+        for (name, _) in Companions::of(&suite.question(case, &content)).iter() {
+            strays.remove(name);
+        }
+        if strays.is_empty() {
+            break;
+        }
+    }
+    let warning = |name| {
+        format!(
+            "{} has no row, is not a case by its extension, and no case names it, so it is not run",
+            input.folder.path_of(name)
+        )
+    };
+    strays.into_iter().map(warning).collect()
+}

@@ -1,0 +1,198 @@
+//! The suites under one root, whichever layout they are in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::tree::{Bytes, Folder, Tree};
+use super::{Source, Suite, TAGS};
+use crate::model::Models;
+
+/// The suites that one way of laying out files finds under a root.
+pub(crate) trait Layout: Send + Sync {
+    fn suite_ids(&self) -> Vec<String>;
+
+    /// About what seems meant to be part of a suite, and is part of none.
+    fn warnings(&self) -> &[String] {
+        &[]
+    }
+
+    fn load(&self, root: &Root, id: &str) -> Result<Suite>;
+
+    /// A suite as the public suite would lay it out.
+    fn export(&self, _root: &Root, suite: &Suite) -> Result<Export> {
+        bail!(
+            "the suite {} is in a layout that cannot be exported",
+            suite.id
+        )
+    }
+}
+
+/// A row of the table of layouts. It gives `None` for a root that is not in its layout.
+pub(crate) type Recognizer = fn(&Root) -> Result<Option<Box<dyn Layout>>>;
+
+pub(crate) struct Export {
+    /// Every file, by its path below the suite's folder.
+    pub files: BTreeMap<String, Bytes>,
+    /// The path of each case's baseline among them, in the order of the cases.
+    pub baselines: Vec<Option<String>>,
+}
+
+/// All that a layout may read.
+pub(crate) struct Root {
+    pub(super) tree: Tree,
+    /// As the user named it; `None` for the embedded suites.
+    path: Option<PathBuf>,
+    pub models: Models,
+}
+
+/// The suites of one root. Each is loaded when it is first asked for.
+pub(crate) struct Kit {
+    pub root: Root,
+    layout: Box<dyn Layout>,
+    suites: BTreeMap<String, OnceLock<Suite>>,
+}
+
+impl Root {
+    /// The file at `path`, or `None` if there is none.
+    pub(crate) fn read(&self, path: &str) -> Result<Option<Bytes>> {
+        (self.tree.read(path)).with_context(|| format!("{} cannot be read", self.shown(path)))
+    }
+
+    /// The folder at `path`, which is empty if there is none.
+    pub(crate) fn list(&self, path: &str) -> Result<Folder> {
+        (self.tree.folder(path)).with_context(|| format!("{} cannot be listed", self.shown(path)))
+    }
+
+    /// Replaces a file on disk. A suite that is loaded already does not change.
+    pub(crate) fn write(&self, file: &Source, bytes: &[u8]) -> Result<()> {
+        let path = file.path();
+        (self.tree.write(&path, bytes))
+            .with_context(|| format!("{} cannot be written", self.shown(&path)))
+    }
+
+    /// The file that lists the tags which the suites may use, if there is one.
+    pub(crate) fn tags_file(&self) -> Result<Option<Bytes>> {
+        Ok(self.read(&format!("suites/{TAGS}"))?.or(self.read(TAGS)?))
+    }
+
+    /// A path in the tree, as the user would write it.
+    pub(crate) fn shown(&self, path: &str) -> String {
+        (self.path.as_ref()).map_or(path.to_owned(), |root| {
+            root.join(path).display().to_string()
+        })
+    }
+}
+
+impl Kit {
+    /// The suites in the folder `path`, or else the embedded ones, in the first layout that fits.
+    pub(crate) fn open(
+        path: Option<&Path>,
+        layouts: &[Recognizer],
+        models: Models,
+    ) -> Result<Self> {
+        let shown = path.unwrap_or(Path::new("the kit")).display();
+        let unreadable = || format!("the suites in {shown} cannot be read");
+        let tree = match path
+            .map(fs::canonicalize)
+            .transpose()
+            .with_context(unreadable)?
+        {
+            None => Tree::Embedded,
+            Some(real) if real.is_dir() => Tree::Disk(real),
+            Some(_) => bail!("{shown} is not a folder"),
+        };
+        let root = Root {
+            tree,
+            path: path.map(Path::to_owned),
+            models,
+        };
+        let layout = layouts
+            .iter()
+            .find_map(|recognize| recognize(&root).transpose());
+        let layout = layout
+            .context("it is in no known layout")
+            .flatten()
+            .with_context(unreadable)?;
+        let suites = layout
+            .suite_ids()
+            .into_iter()
+            .map(|id| (id, OnceLock::new()));
+        let kit = Self {
+            suites: suites.collect(),
+            root,
+            layout,
+        };
+        ensure!(
+            !kit.suites.is_empty(),
+            "{shown} holds no suites: expected suites/ID.toml with in/ID/, or ID/in/ as in the public suite{}",
+            kit.hints(&[])
+        );
+        Ok(kit)
+    }
+
+    /// A warning for each part of the tree that is in no suite, and each of `suites` without cases.
+    pub(crate) fn warnings(&self, suites: &[&Suite]) -> Vec<String> {
+        let empty = suites.iter().filter_map(|suite| suite.why_empty());
+        self.layout
+            .warnings()
+            .iter()
+            .cloned()
+            .chain(empty)
+            .collect()
+    }
+
+    /// The same warnings as the end of an error about cases that were not found.
+    pub(super) fn hints(&self, suites: &[&Suite]) -> String {
+        let warnings = self.warnings(suites).into_iter();
+        warnings
+            .flat_map(|warning| ["; ".to_owned(), warning])
+            .collect()
+    }
+
+    /// The ids of the suites, sorted.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
+        self.suites.keys().map(String::as_str)
+    }
+
+    /// The suite with this id. If there is none, the error lists those there are.
+    pub(crate) fn suite(&self, id: &str) -> Result<&Suite> {
+        let Some(loaded) = self.suites.get(id) else {
+            let ids = self.ids().collect::<Vec<_>>().join(", ");
+            let hint = if id.contains(['/', '.']) {
+                "; --case selects a case and --root a folder"
+            } else {
+                ""
+            };
+            bail!("there is no suite `{id}`; the suites are {ids}{hint}");
+        };
+        match loaded.get() {
+            Some(suite) => Ok(suite),
+            None => self
+                .layout
+                .load(&self.root, id)
+                .map(|suite| loaded.get_or_init(|| suite)),
+        }
+    }
+
+    /// The suites with these ids, or all if none is given, in the order of their ids.
+    pub(crate) fn suites(&self, ids: &[String]) -> Result<Vec<&Suite>> {
+        // Shells complete the name of a folder with a slash.
+        let mut ids: Vec<_> = ids.iter().map(|id| id.trim_end_matches('/')).collect();
+        if ids.is_empty() {
+            ids.extend(self.ids());
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        let loaded: Vec<_> = ids.par_iter().map(|id| self.suite(id)).collect();
+        loaded.into_iter().collect()
+    }
+
+    pub(crate) fn export(&self, suite: &Suite) -> Result<Export> {
+        self.layout.export(&self.root, suite)
+    }
+}
