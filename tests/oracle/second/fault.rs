@@ -4,7 +4,7 @@ use std::fmt;
 
 use cxtm::canon::Identity;
 
-use super::model::{IDENTITIES, Key, Kind};
+use super::model::{IDENTITIES, Key, StatementKind};
 
 /// Declares [`Fault`] together with the list of its plain members, so that none is left untested.
 macro_rules! faults {
@@ -82,17 +82,17 @@ faults! {
     ConstraintsCheckedBeforeDuplicatesGo,
     ;
     TopicOrderIgnores(Identity),
-    OrderIgnores(Kind, Key),
+    OrderIgnores(StatementKind, Key),
     /// The key changes places with the next one.
-    OrderDelays(Kind, Key),
+    OrderDelays(StatementKind, Key),
     NoMergeBy(Identity),
-    ReifiersNotMergedFor(Kind),
+    ReifiersNotMergedFor(StatementKind),
     /// Duplicates are removed in only so many rounds.
     CascadeStopsAfter(usize),
-    DuplicatesKept(Kind),
-    EqualityIgnores(Kind, Key),
-    ItemIdentifiersLostWith(Kind),
-    ReifierLostWith(Kind),
+    DuplicatesKept(StatementKind),
+    EqualityIgnores(StatementKind, Key),
+    ItemIdentifiersLostWith(StatementKind),
+    ReifierLostWith(StatementKind),
 }
 
 impl Fault {
@@ -102,7 +102,7 @@ impl Fault {
         for identity in IDENTITIES {
             all.extend([Self::TopicOrderIgnores(identity), Self::NoMergeBy(identity)]);
         }
-        for kind in Kind::ALL {
+        for kind in StatementKind::ALL {
             all.extend([
                 Self::DuplicatesKept(kind),
                 Self::ItemIdentifiersLostWith(kind),

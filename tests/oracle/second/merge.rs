@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cxtm::canon::Identity;
 
 use super::Fault;
-use super::model::{IDENTITIES, Key, Kind, Map, Statement, extend_set};
+use super::model::{IDENTITIES, Key, Map, Statement, StatementKind, extend_set};
 
 type Pair = (usize, usize);
 
@@ -171,14 +171,14 @@ fn absorb(survivor: &mut Statement, mut duplicate: Statement, fault: Fault) {
         extend_set(&mut survivor.meta.reifiers, duplicate.meta.reifiers);
     }
     match (kind, fault) {
-        (Kind::Name, Fault::VariantsLostWithName) => duplicate.children.clear(),
-        (Kind::Association, Fault::RoleReifiersLostWithAssociation) => {
+        (StatementKind::Name, Fault::VariantsLostWithName) => duplicate.children.clear(),
+        (StatementKind::Association, Fault::RoleReifiersLostWithAssociation) => {
             duplicate
                 .children
                 .iter_mut()
                 .for_each(|role| role.meta.reifiers.clear());
         }
-        (Kind::Association, Fault::RoleIdentifiersLostWithAssociation) => {
+        (StatementKind::Association, Fault::RoleIdentifiersLostWithAssociation) => {
             duplicate
                 .children
                 .iter_mut()

@@ -24,7 +24,7 @@ pub struct Topic {
 
 /// Any item but a topic or the map. It leaves empty the properties that its kind lacks.
 pub struct Statement {
-    pub kind: Kind,
+    pub kind: StatementKind,
     pub value: String,
     pub datatype: String,
     pub r#type: Option<usize>,
@@ -43,7 +43,7 @@ pub struct Meta {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum StatementKind {
     Name,
     Variant,
     Occurrence,
@@ -69,7 +69,7 @@ pub const IDENTITIES: [Identity; 3] = [
     Identity::ItemIdentifier,
 ];
 
-impl Kind {
+impl StatementKind {
     pub const ALL: [Self; 5] = [
         Self::Name,
         Self::Variant,
@@ -109,12 +109,12 @@ impl Map {
         let mut names: Vec<_> = source
             .names
             .iter()
-            .map(|name| Statement::of(Kind::Name, name))
+            .map(|name| Statement::of(StatementKind::Name, name))
             .collect();
         for variant in &source.variants {
             names[variant.parent]
                 .children
-                .push(Statement::of(Kind::Variant, variant));
+                .push(Statement::of(StatementKind::Variant, variant));
         }
         for (given, name) in source.names.iter().zip(names) {
             topics[given.parent].names.push(name);
@@ -122,19 +122,19 @@ impl Map {
         for given in &source.occurrences {
             topics[given.parent]
                 .occurrences
-                .push(Statement::of(Kind::Occurrence, given));
+                .push(Statement::of(StatementKind::Occurrence, given));
         }
         let association = |given: &unmerged::Association| Statement {
             r#type: Some(given.r#type),
             scope: given.scope.clone(),
-            ..Statement::empty(Kind::Association, &given.meta)
+            ..Statement::empty(StatementKind::Association, &given.meta)
         };
         let mut associations: Vec<_> = source.associations.iter().map(association).collect();
         for given in &source.roles {
             associations[given.parent].children.push(Statement {
                 r#type: Some(given.r#type),
                 player: Some(given.player),
-                ..Statement::empty(Kind::Role, &given.meta)
+                ..Statement::empty(StatementKind::Role, &given.meta)
             });
         }
         Self {
@@ -204,7 +204,7 @@ impl Topic {
 }
 
 impl Statement {
-    fn of(kind: Kind, given: &unmerged::Statement) -> Self {
+    fn of(kind: StatementKind, given: &unmerged::Statement) -> Self {
         Self {
             value: given.value.clone(),
             datatype: given.datatype.clone().unwrap_or_default(),
@@ -214,7 +214,7 @@ impl Statement {
         }
     }
 
-    fn empty(kind: Kind, meta: &unmerged::Meta) -> Self {
+    fn empty(kind: StatementKind, meta: &unmerged::Meta) -> Self {
         Self {
             kind,
             value: String::new(),

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::Fault;
-use super::model::{Kind, Statement};
+use super::model::{Statement, StatementKind};
 
 const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 
@@ -16,7 +16,9 @@ pub struct Text<'a> {
 impl Text<'_> {
     pub fn value(self, statement: &Statement) -> String {
         let value = statement.value.as_str();
-        if self.fault == Fault::VariantValuesWrittenAsStored && statement.kind == Kind::Variant {
+        if self.fault == Fault::VariantValuesWrittenAsStored
+            && statement.kind == StatementKind::Variant
+        {
             return self.string(value);
         }
         let special = match (statement.datatype.strip_prefix(XSD), self.fault) {

@@ -1,7 +1,7 @@
 //! The bytes of a sorted map. Every tag that ends a line in CXTM ends a line here.
 
 use super::Fault;
-use super::model::{IDENTITIES, Kind, Map, Meta, Statement, Topic};
+use super::model::{IDENTITIES, Map, Meta, Statement, StatementKind, Topic};
 use super::order::{roles_played, sorted_locators};
 use super::text::{Text, escape};
 
@@ -59,15 +59,18 @@ impl Writer<'_> {
 
     fn properties(&mut self, statement: &Statement, parent: Option<&Statement>) {
         let kind = statement.kind;
-        if matches!(kind, Kind::Name | Kind::Variant | Kind::Occurrence) {
+        if matches!(
+            kind,
+            StatementKind::Name | StatementKind::Variant | StatementKind::Occurrence
+        ) {
             self.leaf("value", &self.text.value(statement));
         }
-        if matches!(kind, Kind::Variant | Kind::Occurrence) {
+        if matches!(kind, StatementKind::Variant | StatementKind::Occurrence) {
             self.leaf("datatype", &self.text.string(&statement.datatype));
         }
         self.references("player", statement.player);
         self.references("type", statement.r#type);
-        if kind == Kind::Association {
+        if kind == StatementKind::Association {
             self.statements(&statement.children, Some(statement));
             self.scope(statement, parent);
         } else {
