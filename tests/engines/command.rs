@@ -2,11 +2,12 @@
 
 use std::process::{Command, Stdio};
 
-use crate::support::{EMPTY_MAP, FIRST, Project, SECOND, THIRD, assert_ended, eventually};
+use super::{assert_ended, eventually, toy};
+use crate::support::{EMPTY_MAP, FIRST, Run, SECOND, THIRD};
 
 #[test]
 fn a_right_engine_passes_whatever_it_logs() {
-    let run = Project::toy().check_script(r#"echo "error: fatal" >&2; right "$1""#, &[]);
+    let run = toy().check_script(r#"echo "error: fatal" >&2; right "$1""#, "");
     run.has_outcomes("passed passed passed").exits(0);
 }
 
@@ -26,38 +27,38 @@ fn no_misbehaving_engine_earns_a_rejection() {
         ("exit 65", "failed failed cantTell"),
         ("exit 69", "untested untested untested"),
     ] {
-        let run = Project::toy().check_script(script, &[]);
-        assert_ne!(run.has_outcomes(outcomes).status, Some(0), "{script}");
+        let run = toy().check_script(script, "");
+        assert_ne!(run.has_outcomes(outcomes).status, 0, "{script}");
     }
 }
 
 #[test]
 fn a_time_out_kills_the_whole_process_group() {
-    let project = Project::toy();
-    let run = project.check_script("sleep 600 & echo $$ $! >>ids; wait", &["--timeout", "1"]);
+    let folder = toy();
+    let run = folder.check_script("sleep 600 & echo $$ $! >>ids; wait", "--timeout 1");
     run.has_outcomes("failed failed failed");
     assert_eq!(run.row(THIRD)["response"], "timedOut");
-    assert_ended(&project.read("ids"));
+    assert_ended(&folder.read("ids"));
 }
 
 #[test]
 fn a_child_that_holds_the_pipes_is_not_waited_for() {
-    let project = Project::toy();
-    let run = project.check_script(r#"sleep 600 & echo $! >>ids; right "$1""#, &[]);
+    let folder = toy();
+    let run = folder.check_script(r#"sleep 600 & echo $! >>ids; right "$1""#, "");
     run.has_outcomes("passed passed passed");
-    assert_ended(&project.read("ids"));
+    assert_ended(&folder.read("ids"));
 }
 
 #[test]
 fn endless_output_is_cut_off() {
-    let run = Project::toy().check_file("command = 'yes {}'\nmax-output-mib = 1");
+    let run = toy().check_file("command = 'yes {}'\nmax-output-mib = 1");
     run.has_outcomes("failed failed failed")
         .says("longer than 1 MiB");
 }
 
 #[test]
 fn a_flood_on_standard_error_is_bounded() {
-    let run = Project::toy().check_script("yes | head -c 5000000 >&2; echo cause >&2; exit 1", &[]);
+    let run = toy().check_script("yes | head -c 5000000 >&2; echo cause >&2; exit 1", "");
     let log = run.row(FIRST)["stderr"].as_str().unwrap();
     assert!(
         log.len() < 10_000 && log.contains("cause"),
@@ -68,40 +69,40 @@ fn a_flood_on_standard_error_is_bounded() {
 
 #[test]
 fn without_a_path_the_input_is_on_standard_input_and_need_not_be_read() {
-    let project = Project::toy();
-    project.write("in/toy/first.toy", &"sound\n".repeat(200_000));
-    let arguments = ["--cmd", "sh engine.sh"];
-    project
+    let folder = toy();
+    folder.write("in/toy/first.toy", "sound\n".repeat(200_000));
+    let options = "--cmd 'sh engine.sh'";
+    folder
         .script("right -")
-        .check(&arguments)
+        .check(options)
         .has_outcomes("passed passed passed");
-    project
+    folder
         .script("accept")
-        .check(&arguments)
+        .check(options)
         .has_outcomes("passed passed failed");
 }
 
 #[test]
 fn an_adapter_that_cannot_start_is_said_once() {
-    let project = Project::toy();
-    let run = project.check(&["--cmd", "./no-such-adapter {}"]);
+    let folder = toy();
+    let run = folder.check("--cmd './no-such-adapter {}'");
     run.has_outcomes("cantTell cantTell cantTell")
         .says_once("no such program");
-    let run = project.check_script("no-such-interpreter", &[]);
+    let run = folder.check_script("no-such-interpreter", "");
     run.has_outcomes("cantTell cantTell cantTell")
         .says_once("cannot start");
 }
 
 #[test]
 fn a_staged_case_has_its_name_and_what_it_includes_and_nothing_else() {
-    let project = Project::toy();
-    project.write("in/toy/first.toy", "sound, with <parts/a%20b.sub>");
-    project
+    let folder = toy();
+    folder.write("in/toy/first.toy", "sound, with <parts/a%20b.sub>");
+    folder
         .write("in/toy/parts/a b.sub", "with '../c.sub'")
         .write("in/toy/c.sub", "");
-    project.write("in/toy/unused.sub", "");
+    folder.write("in/toy/unused.sub", "");
     let script = r#"echo "$1" >>paths; cd "$(dirname "$1")/.."; find . -type f | cut -d/ -f3- | sort >&2; exit 1"#;
-    let run = project.check_script(script, &["--jobs", "1"]);
+    let run = folder.check_script(script, "--jobs 1");
     assert_eq!(
         run.row(FIRST)["stderr"].as_str().unwrap().trim(),
         "c.sub\nfirst.toy\nparts/a b.sub"
@@ -110,13 +111,13 @@ fn a_staged_case_has_its_name_and_what_it_includes_and_nothing_else() {
         run.row(THIRD)["stderr"].as_str().unwrap().trim(),
         "third.toy"
     );
-    for path in project.read("paths").lines() {
+    for path in folder.read("paths").lines() {
         assert!(
             !path.contains("/in/") && !path.contains("invalid"),
             "{path}"
         );
         assert!(
-            !path.starts_with(project.path("").to_str().unwrap()),
+            !path.starts_with(folder.path("").to_str().unwrap()),
             "{path}"
         );
         assert!(
@@ -128,21 +129,21 @@ fn a_staged_case_has_its_name_and_what_it_includes_and_nothing_else() {
 
 #[test]
 fn a_file_name_is_one_argument_and_never_shell_code() {
-    let project = Project::toy();
-    project.write("invalid/toy/a $(touch hit) {base} 'é.toy", "flawed");
+    let folder = toy();
+    folder.write("invalid/toy/a $(touch hit) {base} 'é.toy", "flawed");
     let script = r#"[ $# = 3 ] && [ -f "$1" ] && [ "$3" = toy ] || exit 1
         case $2 in *' '*) exit 1;; file:///*.toy) right "$1";; esac"#;
-    let run = project
+    let run = folder
         .script(script)
-        .check(&["--cmd", "sh engine.sh {} {base} {syntax}"]);
+        .check("--cmd 'sh engine.sh {} {base} {syntax}'");
     run.has_outcomes("passed passed passed passed");
-    assert!(!project.path("hit").exists());
+    assert!(!folder.path("hit").exists());
 }
 
 #[test]
 fn a_command_names_its_check_on_standard_output() {
-    let project = Project::toy();
-    project.write(
+    let folder = toy();
+    folder.write(
         "suites/toy.csv",
         "case,kind,reason\nthird.toy,invalid,model\n",
     );
@@ -153,18 +154,18 @@ fn a_command_names_its_check_on_standard_output() {
         let script = format!(
             r#"grep -q sound "$1" || echo '{{"error":"no","check":"{check}"}}'; right "$1""#
         );
-        project.check_script(&script, &[]).has_outcomes(outcomes);
+        folder.check_script(&script, "").has_outcomes(outcomes);
     }
 }
 
 /// Runs an engine whose dump is the first input itself.
-fn check_dump(topics: &str, baseline: &str) -> crate::support::Run {
-    let project = Project::toy();
+fn check_dump(topics: &str, baseline: &str) -> Run {
+    let folder = toy();
     let dump = format!(r#"{{"version":"1.0","item_type":"topicmap","topics":[{topics}]}}"#);
-    project
-        .write("in/toy/first.toy", &dump)
+    folder
+        .write("in/toy/first.toy", dump)
         .write("baseline/toy/first.toy.cxtm", baseline);
-    project.check(&["--cmd", "cat {}", "--emits", "jtm", "--case", FIRST])
+    folder.check(&format!("--cmd 'cat {{}}' --emits jtm --case {FIRST}"))
 }
 
 fn one_topic(kind: &str, locator: &str) -> String {
@@ -213,44 +214,36 @@ fn the_record_says_when_duplicates_were_removed_from_a_dump() {
 
 #[test]
 fn a_broken_dump_of_an_invalid_case_is_no_rejection() {
-    let run = Project::toy().check(&["--cmd", "cat {}", "--emits", "xtm"]);
+    let run = toy().check("--cmd 'cat {}' --emits xtm");
     run.has_outcomes("failed failed failed");
 }
 
 #[test]
 fn ctrl_c_stops_the_children_tears_down_and_writes_the_report() {
-    let project = Project::toy();
-    project.script(r#"grep -q first "$1" || { sleep 600 & echo $$ $! >ids; wait; }; accept"#);
-    project.write(
+    let folder = toy();
+    folder.script(r#"grep -q first "$1" || { sleep 600 & echo $$ $! >ids; wait; }; accept"#);
+    folder.write(
         "engine.toml",
         "command = 'sh engine.sh {}'\nteardown = 'touch down'\njobs = 1",
     );
-    let arguments = [
-        "check",
-        "--root",
-        ".",
-        "--engine",
-        "engine.toml",
-        "--report",
-        "json=run.json",
-    ];
-    let mut command = project.command(&arguments);
-    let kit = command
+    let kit = folder
+        .command("check --root . --engine engine.toml --report json=run.json")
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
     eventually("the second case was asked", || {
-        project.read("ids").ends_with('\n')
+        folder.path("ids").exists() && folder.read("ids").ends_with('\n')
     });
     Command::new("sh")
         .args(["-c", "kill -INT $0", &kit.id().to_string()])
         .status()
         .unwrap();
 
-    let run = project.finish(&kit.wait_with_output().unwrap());
-    assert_ne!(run.has_outcomes("passed untested untested").status, Some(0));
+    let mut run = Run::of(kit.wait_with_output().unwrap());
+    run.record = serde_json::from_str(&folder.read("run.json")).unwrap();
+    assert_ne!(run.has_outcomes("passed untested untested").status, 0);
     assert_ne!(run.row(SECOND)["response"], "crashed");
-    assert!(project.path("down").exists());
-    assert_ended(&project.read("ids"));
+    assert!(folder.path("down").exists());
+    assert_ended(&folder.read("ids"));
 }

@@ -2,19 +2,20 @@
 
 use serde_json::json;
 
-use crate::support::Project;
+use super::toy;
+use crate::support::Folder;
 
 const RIGHT: &str = "command = 'sh engine.sh {}'\n";
 
-fn project() -> Project {
-    let project = Project::toy();
-    project.script(r#"echo case >>log; right "$1""#);
-    project
+fn suite() -> Folder {
+    let folder = toy();
+    folder.script(r#"echo case >>log; right "$1""#);
+    folder
 }
 
 #[test]
 fn the_sample_of_format_1_still_opens() {
-    let run = project().check_file(include_str!("../formats/engine-1.toml"));
+    let run = suite().check_file(include_str!("../formats/engine-1.toml"));
     let engine = &run.has_outcomes("passed passed passed").record["engines"][0];
     assert_eq!(engine["name"], "sample");
     assert_eq!(engine["developer"]["name"], "The sample project");
@@ -25,63 +26,63 @@ fn the_sample_of_format_1_still_opens() {
 
 #[test]
 fn another_status_is_rejection_only_where_the_file_says_so() {
-    let project = Project::toy();
-    project.script(r#"grep -q sound "$1" && accept"#);
-    project
+    let folder = toy();
+    folder.script(r#"grep -q sound "$1" && accept"#);
+    folder
         .check_file(RIGHT)
         .has_outcomes("passed passed failed");
-    project
+    folder
         .check_file(&format!("{RIGHT}reject-statuses = [1]"))
         .has_outcomes("passed passed passed");
 }
 
 #[test]
 fn commands_run_in_the_folder_of_the_file() {
-    let project = project();
-    project.write("sub dir/e.sh", &project.read("engine.sh"));
-    project.write(
+    let folder = suite();
+    folder.write("sub dir/e.sh", folder.read("engine.sh"));
+    folder.write(
         "sub dir/e.toml",
         "\u{feff}setup = 'test -f {dir}/e.sh'\r\ncommand = 'sh e.sh {}'\r\n",
     );
-    project
-        .check(&["--engine", "sub dir/e.toml"])
+    folder
+        .check("--engine 'sub dir/e.toml'")
         .has_outcomes("passed passed passed");
-    assert!(project.path("sub dir/log").exists());
+    assert!(folder.path("sub dir/log").exists());
 }
 
 #[test]
 fn setup_fixture_cases_and_teardown_come_in_order() {
-    let project = project();
-    project.write("suites/toy.toml", "extension = 'toy'\nfixture = 'data.txt'");
-    project.write("fixtures/toy/data.txt", "fixture\n");
+    let folder = suite();
+    folder.write("suites/toy.toml", "extension = 'toy'\nfixture = 'data.txt'");
+    folder.write("fixtures/toy/data.txt", "fixture\n");
     let file = r#"
         setup = ["sh -c 'cat $0 >>log' {fixture}", "sh -c 'echo setup >>log; touch $DB'"]
         teardown = "sh -c 'test -f {scratch}/db && echo teardown >>log'"
         env.DB = "{scratch}/db""#;
-    project.check_file(&format!("{RIGHT}{file}")).exits(0);
+    folder.check_file(&format!("{RIGHT}{file}")).exits(0);
     assert_eq!(
-        project.read("log"),
+        folder.read("log"),
         "setup\nfixture\ncase\ncase\ncase\nteardown\n"
     );
 }
 
 #[test]
 fn a_failed_setup_tells_nothing_and_is_torn_down() {
-    let project = project();
+    let folder = suite();
     let file = "setup = 'cat no-such-dump'\nteardown = 'touch down'";
-    let run = project.check_file(&format!("{RIGHT}{file}"));
+    let run = folder.check_file(&format!("{RIGHT}{file}"));
     run.has_outcomes("cantTell cantTell cantTell")
         .says_once("the setup command");
-    assert!(project.path("down").exists() && !project.path("log").exists());
+    assert!(folder.path("down").exists() && !folder.path("log").exists());
 }
 
 #[test]
 fn a_fixture_that_is_not_loaded_tells_nothing() {
-    let project = project();
-    project.write("suites/toy.toml", "extension = 'toy'\nfixture = 'data.txt'");
-    project.write("fixtures/toy/data.txt", "");
+    let folder = suite();
+    folder.write("suites/toy.toml", "extension = 'toy'\nfixture = 'data.txt'");
+    folder.write("fixtures/toy/data.txt", "");
     for setup in ["", "setup = 'false {fixture}'"] {
-        project
+        folder
             .check_file(&format!("{RIGHT}{setup}"))
             .has_outcomes("cantTell cantTell cantTell");
     }
@@ -105,21 +106,20 @@ fn a_mistake_is_named_before_anything_runs() {
         ("command = 'x'\n[env]\ntimeout = 5", "expected a string"),
         ("url = 'engine.invalid'", "must start with http"),
     ] {
-        Project::toy()
+        toy()
             .check_file(file)
-            .exits(2)
-            .says("engine.toml")
+            .exits_saying(2, "engine.toml")
             .says(cause);
     }
 }
 
 #[test]
 fn engines_in_a_matrix_need_distinct_names() {
-    let project = project();
-    project
+    let folder = suite();
+    folder
         .write("a.toml", RIGHT)
         .write("b.toml", "command = 'false {}'");
-    let run = project.check(&["--engine", "a.toml", "--engine", "b.toml"]);
+    let run = folder.check("--engine a.toml --engine b.toml");
     assert_eq!(
         (
             &run.record["totals"]["passed"],
@@ -127,8 +127,7 @@ fn engines_in_a_matrix_need_distinct_names() {
         ),
         (&json!(3), &json!(3))
     );
-    project
-        .check(&["--engine", "a.toml", "--engine", "a.toml"])
-        .exits(2)
-        .says("two engines are called a");
+    folder
+        .check("--engine a.toml --engine a.toml")
+        .exits_saying(2, "two engines are called a");
 }

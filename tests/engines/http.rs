@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Mock, Reply, Seen, reply};
-use crate::support::{CXTM, EMPTY_MAP, FIRST, Project, THIRD, assert_ended};
+use super::mock::{Mock, Reply, Seen, reply};
+use super::{assert_ended, toy};
+use crate::support::{CXTM, EMPTY_MAP, FIRST, Folder, THIRD};
 
 fn right(seen: &Seen) -> Reply {
     if seen.body.contains("third.toy") {
@@ -18,13 +19,13 @@ fn right(seen: &Seen) -> Reply {
 
 #[test]
 fn a_post_carries_the_input_its_includes_and_its_base() {
-    let project = Project::toy();
-    project
+    let folder = toy();
+    folder
         .write("in/toy/first.toy", "a.sub")
         .write("in/toy/a.sub", "é")
         .write("in/toy/b.sub", "");
     let mock = Mock::new(right);
-    let run = project.check_file(&format!("{}jobs = 1", mock.engine_file()));
+    let run = folder.check_file(&format!("{}jobs = 1", mock.engine_file()));
     assert_eq!(
         run.has_outcomes("passed passed passed").row(THIRD)["check"],
         "syntax"
@@ -65,8 +66,8 @@ fn no_misbehaving_server_earns_a_rejection() {
     ];
     for (answer, outcomes) in servers {
         let mock = Mock::new(answer);
-        let run = Project::toy().check_file(&format!("{}timeout = 2", mock.engine_file()));
-        assert_ne!(run.has_outcomes(outcomes).status, Some(0));
+        let run = toy().check_file(&format!("{}timeout = 2", mock.engine_file()));
+        assert_ne!(run.has_outcomes(outcomes).status, 0);
     }
 }
 
@@ -76,7 +77,7 @@ fn a_redirect_is_not_followed() {
     let location = format!("http://{}/case", target.address());
     let mock =
         Mock::new(move |_| Reply::WithHeader(302, "location", location.clone(), String::new()));
-    Project::toy()
+    toy()
         .check_file(&mock.engine_file())
         .has_outcomes("failed failed failed")
         .says("redirects");
@@ -86,27 +87,26 @@ fn a_redirect_is_not_followed() {
 #[test]
 fn loopback_is_never_reached_through_a_proxy() {
     let (mock, proxy) = (Mock::new(right), Mock::new(|_| reply(502, "")));
-    let project = Project::toy();
-    project.write("engine.toml", &mock.engine_file());
-    let mut command = project.command(&["check", "--root", ".", "--engine", "engine.toml"]);
+    let folder = toy();
+    folder.write("engine.toml", mock.engine_file());
+    let mut command = folder.command("check --root . --engine engine.toml");
     command.env_remove("NO_PROXY").env_remove("no_proxy");
     command.env("ALL_PROXY", format!("http://{}", proxy.address()));
-    project.finish(&command.output().unwrap()).exits(0);
+    folder.run(&mut command).exits(0);
     assert!(proxy.seen().is_empty());
 }
 
 #[test]
 fn credentials_are_sent_but_never_recorded() {
     let mock = Mock::new(|_| reply(500, ""));
-    let run =
-        Project::toy().check_file(&format!("url = 'http://me:sesame@{}/api/'", mock.address()));
+    let run = toy().check_file(&format!("url = 'http://me:sesame@{}/api/'", mock.address()));
     assert_eq!(mock.seen()[0].line, "POST /api/case");
     assert!(
         mock.seen()[0]
             .headers
             .contains(&"authorization: Basic bWU6c2VzYW1l".to_owned())
     );
-    assert!(!format!("{}{}", run.record, run.text).contains("sesame"));
+    assert!(!format!("{}{}", run.record, run.text()).contains("sesame"));
 }
 
 #[test]
@@ -121,14 +121,14 @@ fn a_dump_is_read_against_the_base_that_the_server_names() {
             dump.to_owned(),
         )
     });
-    let project = Project::toy();
+    let folder = toy();
     let topic = "<topic number=\"1\">\n<itemIdentifiers>\n<locator>#a</locator>\n</itemIdentifiers>\n</topic>";
-    project.write(
+    folder.write(
         "baseline/toy/first.toy.cxtm",
         &format!("<topicMap>\n{topic}\n</topicMap>\n"),
     );
     assert_eq!(
-        project.check_file(&mock.engine_file()).row(FIRST)["outcome"],
+        folder.check_file(&mock.engine_file()).row(FIRST)["outcome"],
         "passed"
     );
 }
@@ -156,7 +156,7 @@ fn a_server_that_is_not_ready_is_said_once() {
             "does it listen on the port in PORT?",
         ),
     ] {
-        Project::toy()
+        toy()
             .check_file(&file)
             .has_outcomes("cantTell cantTell cantTell")
             .says_once(cause);
@@ -164,16 +164,16 @@ fn a_server_that_is_not_ready_is_said_once() {
 }
 
 /// A suite for the reference engine behind `cxtm serve http`, whose fixtures are shell scripts.
-fn served_project() -> Project {
-    let project = Project::toy();
-    project.write("suites/toy.toml", "extension = 'toy'\nsyntax = 'ctm'");
-    project
+fn served_suite() -> Folder {
+    let folder = toy();
+    folder.write("suites/toy.toml", "extension = 'toy'\nsyntax = 'ctm'");
+    folder
         .write("in/toy/first.toy", "")
         .write("in/toy/second.toy", "");
-    project.script(&format!(
+    folder.script(&format!(
         "[ \"$DATA\" = given ] && echo $$ >>starts && exec '{CXTM}' serve http"
     ));
-    project
+    folder
 }
 
 const SERVED: &str =
@@ -181,43 +181,43 @@ const SERVED: &str =
 
 #[test]
 fn a_server_is_started_with_its_port_and_environment_and_then_stopped() {
-    let project = served_project();
-    project
+    let folder = served_suite();
+    folder
         .check_file(SERVED)
         .has_outcomes("passed passed passed");
-    assert_eq!(project.read("starts").lines().count(), 1);
-    assert_ended(&project.read("starts"));
+    assert_eq!(folder.read("starts").lines().count(), 1);
+    assert_ended(&folder.read("starts"));
 }
 
 #[test]
 fn a_server_that_hangs_is_restarted_and_given_its_fixture_again() {
-    let project = served_project();
-    project.write(
+    let folder = served_suite();
+    folder.write(
         "suites/toy.toml",
         "extension = 'toy'\nsyntax = 'ctm'\nfixture = 'data.sh'",
     );
     let stop_once = "[ -e loads ] || kill -STOP $(cat starts); echo >>loads";
-    project.write("fixtures/toy/data.sh", stop_once);
-    project
+    folder.write("fixtures/toy/data.sh", stop_once);
+    folder
         .check_file(&format!("{SERVED}timeout = 3\njobs = 1"))
         .has_outcomes("failed passed passed");
-    assert_eq!(project.read("starts").lines().count(), 2);
-    assert_eq!(project.read("loads").lines().count(), 2);
-    assert_ended(&project.read("starts"));
+    assert_eq!(folder.read("starts").lines().count(), 2);
+    assert_eq!(folder.read("loads").lines().count(), 2);
+    assert_ended(&folder.read("starts"));
 }
 
 #[test]
 fn cases_that_were_open_together_are_not_blamed_for_a_server_that_hangs() {
-    let project = served_project();
-    project.write(
+    let folder = served_suite();
+    folder.write(
         "suites/toy.toml",
         "extension = 'toy'\nsyntax = 'ctm'\nfixture = 'data.sh'",
     );
-    project.write(
+    folder.write(
         "fixtures/toy/data.sh",
         "[ -e stopped ] || kill -STOP $(cat starts); touch stopped",
     );
-    let run = project.check_file(&format!("{SERVED}timeout = 3\njobs = 3"));
+    let run = folder.check_file(&format!("{SERVED}timeout = 3\njobs = 3"));
     run.has_outcomes("passed passed passed");
-    assert_eq!(project.read("starts").lines().count(), 2);
+    assert_eq!(folder.read("starts").lines().count(), 2);
 }

@@ -1,6 +1,7 @@
 //! A long-lived process.
 
-use crate::support::{FIRST, Project, Run, SECOND, THIRD, assert_ended};
+use super::{assert_ended, toy};
+use crate::support::{FIRST, Folder, Run, SECOND, THIRD};
 
 const HANDSHAKE: &str =
     r#"{"protocol":1,"name":"Toy","version":"2.5","syntaxes":["toy"],"emits":"cxtm","new":[]}"#;
@@ -27,19 +28,19 @@ touch ended"#
     )
 }
 
-fn check(project: &Project, body: &str, more: &str) -> Run {
-    project
+fn check(folder: &Folder, body: &str, more: &str) -> Run {
+    folder
         .script(&engine(HANDSHAKE, body))
         .check_file(&format!("{ENGINE_FILE}{more}"))
 }
 
 #[test]
 fn one_process_answers_every_case_and_is_let_end_by_itself() {
-    let project = Project::toy();
-    let run = check(&project, "answer", "");
+    let folder = toy();
+    let run = check(&folder, "answer", "");
     run.has_outcomes("passed passed passed").exits(0);
-    assert_eq!(project.read("starts").lines().count(), 1);
-    assert!(project.path("ended").exists());
+    assert_eq!(folder.read("starts").lines().count(), 1);
+    assert!(folder.path("ended").exists());
     assert_eq!(run.record["engines"][0]["version"], "2.5");
     assert_eq!(run.record["engines"][0]["reportedName"], "Toy");
     assert_eq!(run.row(THIRD)["check"], "syntax");
@@ -56,27 +57,27 @@ fn after_a_mishap_the_process_is_restarted_and_only_that_case_fails() {
         ("yes | tr -d '\\n'", "nonsense"),
         ("id=99", "nonsense"),
     ] {
-        let project = Project::toy();
+        let folder = toy();
         let body = format!(r#"if grep -q second "$path"; then {mishap}; fi; answer"#);
-        let run = check(&project, &body, "timeout = 3\nmax-output-mib = 1");
+        let run = check(&folder, &body, "timeout = 3\nmax-output-mib = 1");
         run.has_outcomes("passed failed passed");
         assert_eq!(run.row(SECOND)["response"], response, "{mishap}");
-        assert_ended(&project.read("starts"));
+        assert_ended(&folder.read("starts"));
     }
 }
 
 #[test]
 fn a_restart_that_fails_is_not_tried_again() {
-    let project = Project::toy();
+    let folder = toy();
     let script = format!(
         "[ -e starts ] && echo >>starts && exit 1\n{}",
         engine(HANDSHAKE, "exit 1")
     );
-    project
+    folder
         .script(&script)
         .check_file(ENGINE_FILE)
         .has_outcomes("failed cantTell cantTell");
-    assert_eq!(project.read("starts").lines().count(), 2);
+    assert_eq!(folder.read("starts").lines().count(), 2);
 }
 
 #[test]
@@ -102,10 +103,8 @@ fn no_misbehaving_engine_earns_a_rejection() {
         ),
     ] {
         assert_ne!(
-            check(&Project::toy(), body, "")
-                .has_outcomes(outcomes)
-                .status,
-            Some(0),
+            check(&toy(), body, "").has_outcomes(outcomes).status,
+            0,
             "{body}"
         );
     }
@@ -113,9 +112,9 @@ fn no_misbehaving_engine_earns_a_rejection() {
 
 #[test]
 fn an_engine_that_never_reads_times_out() {
-    let project = Project::toy();
-    project.script(&format!("echo '{HANDSHAKE}'; sleep 600"));
-    let run = project.check_file(&format!("{ENGINE_FILE}timeout = 0.2"));
+    let folder = toy();
+    folder.script(&format!("echo '{HANDSHAKE}'; sleep 600"));
+    let run = folder.check_file(&format!("{ENGINE_FILE}timeout = 0.2"));
     assert_eq!(
         run.has_outcomes("failed failed failed").row(FIRST)["response"],
         "timedOut"
@@ -139,7 +138,7 @@ fn a_bad_start_is_said_once_with_its_cause() {
         ("sleep 600", "must flush"),
     ] {
         let file = format!("{ENGINE_FILE}start-timeout = 2\nversion = '1'");
-        let run = Project::toy().script(script).check_file(&file);
+        let run = toy().script(script).check_file(&file);
         run.has_outcomes("cantTell cantTell cantTell")
             .says_once(cause);
     }
@@ -147,8 +146,8 @@ fn a_bad_start_is_said_once_with_its_cause() {
 
 #[test]
 fn a_syntax_that_the_handshake_does_not_claim_is_untested() {
-    let project = Project::toy();
-    project.script(&engine(r#"{"protocol":1,"syntaxes":["ctm"]}"#, "answer"));
-    let run = project.check_file(&format!("{ENGINE_FILE}syntaxes = ['toy', 'ctm']"));
+    let folder = toy();
+    folder.script(&engine(r#"{"protocol":1,"syntaxes":["ctm"]}"#, "answer"));
+    let run = folder.check_file(&format!("{ENGINE_FILE}syntaxes = ['toy', 'ctm']"));
     run.has_outcomes("untested untested untested");
 }

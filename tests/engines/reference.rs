@@ -1,10 +1,8 @@
 //! The reference engine gives the same verdicts in process and through each transport.
 
-use std::process::Stdio;
-
 use serde_json::Value;
 
-use crate::support::{Project, Run};
+use crate::support::{Folder, Run};
 
 const JSON_LINES: &str = "transport = 'json-lines'\ncommand = '{cxtm} serve json-lines'\njobs = 2";
 const HTTP: &str = "transport = 'http'\ncommand = '{cxtm} serve http'";
@@ -16,13 +14,13 @@ const SYNTAXES: [&str; 8] = [
 ];
 
 fn check(suites: &[&str], engine_file: Option<&str>) -> Run {
-    let project = Project::empty();
-    let mut arguments = [&["check", "--report", "json=run.json"], suites].concat();
+    let folder = Folder::new();
+    let mut line = format!("check --report json=run.json {}", suites.join(" "));
     if let Some(file) = engine_file {
-        project.write("engine.toml", file);
-        arguments.extend(["--engine", "engine.toml"]);
+        folder.write("engine.toml", file);
+        line += " --engine engine.toml";
     }
-    project.cxtm(&arguments)
+    folder.cxtm(&line)
 }
 
 #[track_caller]
@@ -31,7 +29,7 @@ fn assert_same(suites: &[&str], engine_file: &str, members: &[&str]) {
     assert!(
         in_process.record["totals"]["passed"].as_u64() > Some(50),
         "{}",
-        in_process.text
+        in_process.text()
     );
     assert_eq!(in_process.rows().len(), outside.rows().len());
     for (expected, found) in in_process.rows().iter().zip(outside.rows()) {
@@ -84,40 +82,31 @@ fn validate_is_an_adapter_once_its_statuses_are_named() {
 
 #[test]
 fn values_are_the_same_from_json_and_from_the_reference_engine() {
-    let project = Project::empty();
-    project.write("suites/json.toml", "model = 'value'\nextension = 'json'");
-    project
+    let folder = Folder::new();
+    folder.write("suites/json.toml", "model = 'value'\nextension = 'json'");
+    folder
         .write("in/json/a.json", r#"{"b": 1.0, "a": []}"#)
         .write("invalid/json/b.json", "{");
-    project.write("same.json", r#"{"a":[],"b":1}"#);
-    project.write(
+    folder.write("same.json", r#"{"a":[],"b":1}"#);
+    folder.write(
         "baseline/json/a.json.cxtm",
-        &project.cxtm(&["canon", "same.json"]).exits(0).text,
+        folder.cxtm("canon same.json").exits(0).text(),
     );
-    project.check(&[]).has_outcomes("passed passed");
-    project.check_file(JSON_LINES).has_outcomes("passed passed");
-    project.check_file(HTTP).has_outcomes("passed passed");
-    project
-        .check(&["--cmd", "cat {}", "--emits", "json"])
+    folder.check("").has_outcomes("passed passed");
+    folder.check_file(JSON_LINES).has_outcomes("passed passed");
+    folder.check_file(HTTP).has_outcomes("passed passed");
+    folder
+        .check("--cmd 'cat {}' --emits json")
         .has_outcomes("passed failed");
 }
 
 #[test]
 fn serve_speaks_first_and_refuses_a_line_that_is_no_request() {
-    let project = Project::empty();
-    project.write("lines", "\nhello\n");
-    let input = std::fs::File::open(project.path("lines")).unwrap();
-    let output = project
-        .command(&["serve", "json-lines"])
-        .stdin(Stdio::from(input))
-        .output()
-        .unwrap();
-    assert_eq!(
-        serde_json::from_slice::<Value>(&output.stdout).unwrap()["protocol"],
-        1
-    );
-    project
-        .finish(&output)
-        .exits(2)
-        .says("line 2 is not a request");
+    let folder = Folder::new();
+    folder.write("lines", "\nhello\n");
+    let input = std::fs::File::open(folder.path("lines")).unwrap();
+    let run = folder.run(folder.command("serve json-lines").stdin(input));
+    let handshake: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!(handshake["protocol"], 1);
+    run.exits_saying(2, "line 2 is not a request");
 }

@@ -1,17 +1,17 @@
 //! Request cases, which are sent as they are.
 
-use crate::mock::{Mock, reply};
-use crate::support::Project;
+use super::mock::{Mock, reply};
+use crate::support::Folder;
 
-fn project() -> Project {
-    let project = Project::empty();
+fn suite() -> Folder {
+    let folder = Folder::new();
     let manifest = "model = 'value'\ninput = 'request'\nextension = 'http'\nchecks = ['denied']";
-    project.write("suites/api.toml", manifest);
+    folder.write("suites/api.toml", manifest);
     let rows = "case,kind,reason,http-status\nlist.http,smoke,,\nsecret.http,invalid,denied,403\n";
-    project.write("suites/api.csv", rows);
-    project.write("in/api/list.http", "GET /users\n");
-    project.write("invalid/api/secret.http", "GET /secret\n");
-    project
+    folder.write("suites/api.csv", rows);
+    folder.write("in/api/list.http", "GET /users\n");
+    folder.write("invalid/api/secret.http", "GET /secret\n");
+    folder
 }
 
 fn server(status: u16, body: &'static str) -> Mock {
@@ -26,11 +26,11 @@ fn server(status: u16, body: &'static str) -> Mock {
 
 #[test]
 fn method_path_headers_and_body_arrive_as_written() {
-    let project = project();
+    let folder = suite();
     let file = "DELETE /users?id=1\nX-Role: admin\nHost: other.invalid\n\n{not json\n### then\nGET /users\n\n";
     let mock = server(403, "");
-    project.write("in/api/list.http", file);
-    project
+    folder.write("in/api/list.http", file);
+    folder
         .check_file(&format!("{}jobs = 1", mock.engine_file()))
         .has_outcomes("passed passed");
 
@@ -66,7 +66,7 @@ fn an_invalid_request_needs_the_status_and_the_check_that_its_row_names() {
         (200, "{}", "passed failed"),
     ] {
         let mock = server(status, body);
-        project()
+        suite()
             .check_file(&format!("{}check-pointer = '/code'", mock.engine_file()))
             .has_outcomes(outcomes);
     }
@@ -74,9 +74,9 @@ fn an_invalid_request_needs_the_status_and_the_check_that_its_row_names() {
 
 #[test]
 fn a_crash_in_an_earlier_request_fails_the_case() {
-    let project = project();
-    project.write("in/api/list.http", "POST /secret\n###\nGET /users\n");
-    project
+    let folder = suite();
+    folder.write("in/api/list.http", "POST /secret\n###\nGET /users\n");
+    folder
         .check_file(&server(500, "").engine_file())
         .has_outcomes("failed failed");
 }
@@ -85,12 +85,12 @@ fn a_crash_in_an_earlier_request_fails_the_case() {
 fn a_case_cannot_send_its_request_to_another_host() {
     let (mock, other) = (server(403, ""), server(403, ""));
     for start in ["http://", "//", "@"] {
-        let project = project();
-        project.write(
+        let folder = suite();
+        folder.write(
             "invalid/api/secret.http",
             &format!("GET {start}{}/secret", other.address()),
         );
-        let run = project.check_file(&mock.engine_file());
+        let run = folder.check_file(&mock.engine_file());
         run.has_outcomes("passed cantTell")
             .says("cannot choose the host");
     }
@@ -99,8 +99,8 @@ fn a_case_cannot_send_its_request_to_another_host() {
 
 #[test]
 fn an_engine_without_http_is_not_asked() {
-    project()
-        .check(&["--cmd", "true {}"])
+    suite()
+        .check("--cmd 'true {}'")
         .has_outcomes("untested untested");
 }
 
@@ -111,10 +111,10 @@ fn a_smoke_or_invalid_case_does_not_pass_after_a_request_that_was_refused() {
         (405, "failed failed"),
         (302, "failed failed"),
     ] {
-        let project = project();
-        project.write("suites/api.csv", "case,kind\nlist.http,smoke\n");
-        project.write("in/api/list.http", "DELETE /users\n###\nGET /users\n");
-        project.write(
+        let folder = suite();
+        folder.write("suites/api.csv", "case,kind\nlist.http,smoke\n");
+        folder.write("in/api/list.http", "DELETE /users\n###\nGET /users\n");
+        folder.write(
             "invalid/api/secret.http",
             "POST /users\n###\nDELETE /users\n###\nGET /gone\n",
         );
@@ -123,14 +123,14 @@ fn a_smoke_or_invalid_case_does_not_pass_after_a_request_that_was_refused() {
             "DELETE /users" => reply(status, "{}"),
             _ => reply(200, "{}"),
         });
-        let run = project.check_file(&mock.engine_file());
+        let run = folder.check_file(&mock.engine_file());
         run.has_outcomes(outcomes);
         if status != 201 {
             run.says(&format!("answered request 2 with status {status}"));
         }
-        project.write("claim.json", &run.record.to_string());
-        project
-            .cxtm(&["verify", "claim.json", "--root", "."])
+        folder.write("claim.json", run.record.to_string());
+        folder
+            .cxtm("verify claim.json --root .")
             .says("The claim is consistent");
     }
 }

@@ -1,6 +1,7 @@
 //! `cxtm init` and `cxtm doctor`.
 
-use crate::support::{CXTM, EMPTY_MAP, Project, Run};
+use super::toy;
+use crate::support::{CXTM, EMPTY_MAP, Folder, Run};
 
 #[test]
 fn init_writes_an_adapter_and_never_replaces_a_file() {
@@ -10,52 +11,50 @@ fn init_writes_an_adapter_and_never_replaces_a_file() {
         ("Java", "Adapter.java"),
         ("rust", "adapter/src/main.rs"),
     ] {
-        let project = Project::empty();
-        let arguments = ["init", "--language", language, "my engine"];
-        project
-            .cxtm(&arguments)
-            .exits(0)
-            .says("cxtm check --engine 'my engine/engine.toml'");
+        let folder = Folder::new();
+        let line = format!("init --language {language} 'my engine'");
+        folder
+            .cxtm(&line)
+            .exits_saying(0, "cxtm check --engine 'my engine/engine.toml'");
         let adapter = format!("my engine/{adapter}");
-        assert!((20..40).contains(&project.read(&adapter).lines().count()));
+        assert!((20..40).contains(&folder.read(&adapter).lines().count()));
 
-        project
+        folder
             .write(&adapter, "mine")
-            .cxtm(&arguments)
-            .exits(2)
-            .says("nothing was written");
-        assert_eq!(project.read(&adapter), "mine");
+            .cxtm(&line)
+            .exits_saying(2, "nothing was written");
+        assert_eq!(folder.read(&adapter), "mine");
     }
 }
 
 /// A suite of LTM cases with what `doctor` looks for: an include, and text beyond ASCII.
-fn project() -> Project {
-    let project = Project::empty();
-    project
+fn suite() -> Folder {
+    let folder = Folder::new();
+    folder
         .write("suites/ltm.toml", "")
         .write("in/ltm/part.sub", "[c]");
-    project.write("invalid/ltm/open.ltm", "[a");
+    folder.write("invalid/ltm/open.ltm", "[a");
     for (name, input) in [
         ("a", "[a]"),
         ("accent", "@\"utf-8\" [b = \"é\"]"),
         ("including", "#VERSION \"1.3\"\n#INCLUDE \"part.sub\""),
     ] {
         let path = format!("in/ltm/{name}.ltm");
-        let baseline = project.write(&path, input).cxtm(&["canon", &path]);
-        project.write(
+        let baseline = folder.write(&path, input).cxtm(&format!("canon {path}"));
+        folder.write(
             &format!("baseline/ltm/{name}.ltm.cxtm"),
-            &baseline.exits(0).text,
+            baseline.exits(0).text(),
         );
     }
-    project
+    folder
 }
 
 /// `canon` in the script is a correct adapter.
-fn doctor(project: &Project, script: &str, more: &[&str]) -> Run {
-    project.script(&format!(
+fn doctor(folder: &Folder, script: &str, more: &str) -> Run {
+    folder.script(&format!(
         "canon() {{ '{CXTM}' canon --syntax ltm \"$@\"; }}\n{script}"
     ));
-    project.cxtm(&[&["doctor", "--root", ".", "--cmd", "sh engine.sh {}"], more].concat())
+    folder.cxtm(&format!("doctor --root . --cmd 'sh engine.sh {{}}' {more}"))
 }
 
 /// An adapter that is correct but for a filter on its output.
@@ -65,21 +64,20 @@ fn filtered(filter: &str) -> String {
 
 #[test]
 fn doctor_finds_nothing_wrong_with_a_correct_adapter() {
-    let run = doctor(&project(), "canon \"$1\"", &[]);
-    run.exits(0)
-        .says("4 of 4")
+    let run = doctor(&suite(), "canon \"$1\"", "");
+    run.exits_saying(0, "4 of 4")
         .says("cxtm check --root . --cmd 'sh engine.sh {}'");
 }
 
 #[test]
 fn doctor_leaves_a_mistake_of_the_engine_to_check() {
-    let run = doctor(&project(), &filtered("sed 's/#b/#x/'"), &[]);
-    run.exits(0).says("3 of 4").says("accent.ltm");
+    let run = doctor(&suite(), &filtered("sed 's/#b/#x/'"), "");
+    run.exits_saying(0, "3 of 4").says("accent.ltm");
 }
 
 #[test]
 fn doctor_names_each_mistake_in_the_wiring() {
-    let project = project();
+    let folder = suite();
     for (script, words) in [
         ("no-such-program", "could not be asked"),
         (
@@ -112,66 +110,56 @@ fn doctor_names_each_mistake_in_the_wiring() {
             "--emits xtm",
         ),
     ] {
-        doctor(&project, script, &[])
+        doctor(&folder, script, "")
             .says(words)
             .says_once("problem:")
             .exits(1);
     }
-    doctor(&project, "canon \"$1\"", &["--emits", "jtm"])
-        .exits(1)
-        .says("as `emits` says");
+    doctor(&folder, "canon \"$1\"", "--emits jtm").exits_saying(1, "as `emits` says");
 }
 
 #[test]
 fn doctor_waits_for_one_time_out_only() {
-    let project = project();
-    doctor(&project, "echo >>asked; sleep 600", &["--timeout", "1"])
-        .exits(1)
-        .says("in time");
-    assert_eq!(project.read("asked"), "\n");
+    let folder = suite();
+    doctor(&folder, "echo >>asked; sleep 600", "--timeout 1").exits_saying(1, "in time");
+    assert_eq!(folder.read("asked"), "\n");
 }
 
 #[test]
 fn doctor_notices_a_syntax_that_is_claimed_but_not_read() {
-    let project = project();
-    project
+    let folder = suite();
+    folder
         .write("suites/toy.toml", "extension = 'toy'")
         .write("in/toy/a.toy", "?");
-    project.write("baseline/toy/a.toy.cxtm", crate::support::EMPTY_MAP);
-    doctor(&project, "canon \"$1\"", &[])
-        .exits(1)
-        .says("no valid case of toy");
-    doctor(&project, "canon \"$1\"", &["ltm"]).exits(0);
+    folder.write("baseline/toy/a.toy.cxtm", EMPTY_MAP);
+    doctor(&folder, "canon \"$1\"", "").exits_saying(1, "no valid case of toy");
+    doctor(&folder, "canon \"$1\"", "ltm").exits(0);
 }
 
 #[test]
 fn doctor_notices_a_crash_that_syntaxes_share() {
-    let project = Project::toy();
-    project.write("suites/other.toml", "extension = 'toy'");
+    let folder = toy();
+    folder.write("suites/other.toml", "extension = 'toy'");
     for name in ["first", "second"] {
-        project.write(&format!("in/other/{name}.toy"), &format!("sound {name}"));
-        project.write(&format!("baseline/other/{name}.toy.cxtm"), EMPTY_MAP);
+        folder.write(&format!("in/other/{name}.toy"), format!("sound {name}"));
+        folder.write(&format!("baseline/other/{name}.toy.cxtm"), EMPTY_MAP);
     }
     let script = "grep -q second \"$1\" && exit 1; right \"$1\"";
-    doctor(&project, script, &[])
-        .exits(1)
-        .says("crash in the same way");
-    doctor(&project, script, &["toy"]).exits(0);
+    doctor(&folder, script, "").exits_saying(1, "crash in the same way");
+    doctor(&folder, script, "toy").exits(0);
 }
 
 #[test]
 fn doctor_wants_a_validator_to_name_its_verdicts() {
-    let project = Project::empty();
+    let folder = Folder::new();
     let command = "command = '{cxtm} validate {}'";
     let run = |file: &str| {
-        project
+        folder
             .write("e.toml", file)
-            .cxtm(&["doctor", "tmcl", "--engine", "e.toml"])
+            .cxtm("doctor tmcl --engine e.toml")
     };
-    run(command).exits(1).says("check-statuses");
-    run(&format!("{command}\nreject-statuses = [1, 3]"))
-        .exits(1)
-        .says("check-statuses");
+    run(command).exits_saying(1, "check-statuses");
+    run(&format!("{command}\nreject-statuses = [1, 3]")).exits_saying(1, "check-statuses");
     run(&format!(
         "{command}\ncheck-statuses = {{ violation = 1, schema = 3 }}"
     ))
@@ -180,8 +168,8 @@ fn doctor_wants_a_validator_to_name_its_verdicts() {
 
 #[test]
 fn doctor_tries_the_whole_life_of_an_engine() {
-    let project = Project::toy();
-    project.script("right \"$1\"");
+    let folder = toy();
+    folder.script("right \"$1\"");
     for (file, words) in [
         (
             "command = 'sh engine.sh'\ntransport = 'json-lines'",
@@ -193,10 +181,10 @@ fn doctor_tries_the_whole_life_of_an_engine() {
         ),
         ("command = 'false'", "The command has no {}"),
     ] {
-        let run = project
+        let run = folder
             .write("e.toml", file)
-            .cxtm(&["doctor", "--root", ".", "--engine", "e.toml"]);
-        run.exits(1).says(words);
+            .cxtm("doctor --root . --engine e.toml");
+        run.exits_saying(1, words);
     }
-    project.cxtm(&["doctor"]).exits(2).says("--cmd or --engine");
+    folder.cxtm("doctor").exits_saying(2, "--cmd or --engine");
 }

@@ -7,7 +7,8 @@ use std::net::TcpListener;
 use cxtm::syntax::{Reason, Syntax};
 use walkdir::WalkDir;
 
-use crate::support::{Folder, XTM_1, XTM_2, gzip, read};
+use super::{XTM_1, XTM_2, canonical, gzip, read};
+use crate::support::{CXTM, Folder};
 
 const MANY: usize = 100_000;
 
@@ -40,12 +41,7 @@ fn one_item_may_have_very_many_roles_or_names() {
     let roles = format!("a(r : p{})", lines(0..MANY, |i| format!(", r : p{i}")));
     let names = format!("t {} .", lines(0..MANY, |i| format!("- \"{i}\";")));
     for (text, end_tag, count) in [(roles, "</role>", MANY + 1), (names, "</name>", MANY)] {
-        assert_eq!(
-            crate::support::canonical(text, Syntax::Ctm)
-                .matches(end_tag)
-                .count(),
-            count
-        );
+        assert_eq!(canonical(text, Syntax::Ctm).matches(end_tag).count(), count);
     }
 }
 
@@ -64,7 +60,7 @@ fn cycles_read_each_document_once() {
         .write("b.xtm", format!("{XTM_2}<mergeMap href='a.xtm'/><topic id='y'/></topicMap>"));
     for (file, topics) in [("a.ctm", 3), ("a.ltm", 4), ("a.xtm", 2), ("b.xtm", 2)] {
         assert_eq!(
-            folder.canon(&[file]).output().matches("</topic>").count(),
+            folder.canon(file).output().matches("</topic>").count(),
             topics,
             "{file}"
         );
@@ -79,7 +75,7 @@ fn a_cycle_through_a_link_ends() {
     folder.write("a.ltm", "#MERGEMAP \"again/a.ltm\" [a]");
     assert!(
         folder
-            .canon(&["a.ltm"])
+            .canon("a.ltm")
             .output()
             .contains("<locator>#a</locator>")
     );
@@ -133,7 +129,7 @@ fn deep_nesting_is_refused_by_naming_the_limit() {
     for (name, text) in nested(MANY) {
         folder
             .write(name, text)
-            .canon(&[name])
+            .canon(name)
             .fails(2, "the limit of 1000 levels");
     }
 }
@@ -144,7 +140,7 @@ fn a_raised_depth_limit_has_the_stack_that_it_needs() {
     for (name, text) in &nested(20_000)[..4] {
         let output = folder
             .write(name, text)
-            .canon(&[name, "--max-depth", "20010"])
+            .canon(&format!("{name} --max-depth 20010"))
             .output();
         assert!(output.ends_with("</topicMap>\n"), "{name}");
     }
@@ -158,10 +154,10 @@ fn a_long_chain_of_includes_is_refused_by_naming_the_limit() {
     }
     folder
         .write("1100.ctm", "")
-        .canon(&["0.ctm"])
+        .canon("0.ctm")
         .fails(2, "--max-depth");
     assert_eq!(
-        folder.canon(&["0.ctm", "--max-depth", "1100"]).output(),
+        folder.canon("0.ctm --max-depth 1100").output(),
         "<topicMap>\n</topicMap>\n"
     );
 }
@@ -221,13 +217,9 @@ fn doubling_is_refused_in_little_memory() {
         ),
     ] {
         let mut command = std::process::Command::new("sh");
-        command.args([
-            "-c",
-            "ulimit -d 200000 && exec \"$0\" canon \"$1\"",
-            env!("CARGO_BIN_EXE_cxtm"),
-        ]);
+        command.args(["-c", "ulimit -d 200000 && exec \"$0\" canon \"$1\"", CXTM]);
         command.arg(folder.write(name, text).path(name));
-        crate::support::Run::of(command).fails(2, "--max-expansion");
+        folder.run(&mut command).fails(2, "--max-expansion");
     }
 }
 
@@ -236,17 +228,15 @@ fn gzip_data_cannot_grow_without_end() {
     let folder = Folder::new();
     // A terabyte would take a gigabyte to store, and be refused at the same point.
     folder.write("a.xtm.gz", gzip(&vec![b' '; 1 << 20]).repeat(4096));
-    folder.canon(&["a.xtm.gz"]).fails(2, "--max-expansion");
-    folder
-        .canon(&["a.xtm.gz", "--max-size", "5"])
-        .fails(2, "--max-size");
+    folder.canon("a.xtm.gz").fails(2, "--max-expansion");
+    folder.canon("a.xtm.gz --max-size 5").fails(2, "--max-size");
     folder
         .write("cut.ctm.gz", &gzip(b"a . b .")[..14])
-        .canon(&["cut.ctm.gz"])
+        .canon("cut.ctm.gz")
         .fails(65, "gzip");
     folder
         .write("empty.ctm.gz", "")
-        .canon(&["empty.ctm.gz"])
+        .canon("empty.ctm.gz")
         .fails(65, "gzip");
 }
 
@@ -264,7 +254,7 @@ fn devices_and_pipes_are_not_included() {
     for target in ["file:///dev/zero", "pipe", "."] {
         folder
             .write("a.ctm", format!("%include <{target}>"))
-            .canon(&["a.ctm"])
+            .canon("a.ctm")
             .fails(2, "not a regular file");
     }
 }
@@ -290,14 +280,14 @@ fn nothing_is_fetched() {
             format!("<!DOCTYPE a SYSTEM '{url}'>{XTM_2}&e;</topicMap>"),
         ),
     ] {
-        folder.write(name, text).canon(&[name]).fails(2, "never");
+        folder.write(name, text).canon(name).fails(2, "never");
     }
     folder
         .write(
             "dtd.xtm",
             format!("<!DOCTYPE a SYSTEM '{url}'>{XTM_2}</topicMap>"),
         )
-        .canon(&["dtd.xtm"])
+        .canon("dtd.xtm")
         .output();
     listener.set_nonblocking(true).unwrap();
     assert_eq!(
@@ -321,7 +311,7 @@ fn a_file_cut_off_anywhere_is_refused_unless_what_is_left_is_valid() {
             cuts += 1;
             let is_accepted = read(cut, syntax).is_ok();
             if is_accepted && !matches!(syntax, Syntax::Ctm | Syntax::Ltm) {
-                let both = [cut, &whole].map(|bytes| crate::support::canonical(bytes, syntax));
+                let both = [cut, &whole].map(|bytes| canonical(bytes, syntax));
                 assert_eq!(both[0], both[1], "{file:?} cut to {} bytes", cut.len());
             }
         }

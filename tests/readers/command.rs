@@ -1,30 +1,23 @@
 //! `cxtm canon`: its inputs, outputs and exit statuses.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::process::Stdio;
 
-use crate::support::{Folder, Run, XTM_2};
+use super::XTM_2;
+use crate::support::Folder;
 
 #[test]
 fn standard_input_needs_a_syntax_and_takes_a_base() {
     let folder = Folder::new();
     folder.write("input", "t <http://example.org/maps/x> .");
-    let piped = |arguments: &[&str]| {
-        let mut command = folder.command(arguments);
-        command.stdin(File::open(folder.path("input")).unwrap());
-        Run::of(command)
+    let piped = |arguments: &str| {
+        let input = File::open(folder.path("input")).unwrap();
+        folder.run(folder.command(&format!("canon {arguments}")).stdin(input))
     };
-    piped(&["-"]).fails(2, "--syntax");
-    piped(&["-", "--syntax", "astma"]).fails(69, "astma");
-    piped(&["-", "--syntax", "ctm", "--base", "relative"]).fails(2, "--base");
-    let output = piped(&[
-        "-",
-        "--syntax",
-        "CTM",
-        "--base",
-        "http://example.org/maps/m",
-    ])
-    .output();
+    piped("-").fails(2, "--syntax");
+    piped("- --syntax astma").fails(69, "astma");
+    piped("- --syntax ctm --base relative").fails(2, "--base");
+    let output = piped("- --syntax CTM --base http://example.org/maps/m").output();
     assert!(output.contains("<locator>x</locator>") && output.contains("<locator>#t</locator>"));
 }
 
@@ -35,21 +28,14 @@ fn a_failure_leaves_the_old_output_whole() {
         .write("out", "old")
         .write("bad.ctm", "t")
         .write("good.ctm", "");
+    folder.canon("bad.ctm -o out").fails(65, "error[syntax]");
+    folder.canon("missing.ctm -o out").fails(2, "missing.ctm");
+    assert_eq!(folder.read("out"), "old");
     folder
-        .canon(&["bad.ctm", "-o", "out"])
-        .fails(65, "error[syntax]");
-    folder
-        .canon(&["missing.ctm", "-o", "out"])
-        .fails(2, "missing.ctm");
-    assert_eq!(fs::read_to_string(folder.path("out")).unwrap(), "old");
-    folder
-        .canon(&["good.ctm", "-o", "no/such/folder"])
+        .canon("good.ctm -o no/such/folder")
         .fails(2, "cannot write");
-    assert_eq!(folder.canon(&["good.ctm", "-o", "out"]).output(), "");
-    assert_eq!(
-        fs::read_to_string(folder.path("out")).unwrap(),
-        "<topicMap>\n</topicMap>\n"
-    );
+    assert_eq!(folder.canon("good.ctm -o out").output(), "");
+    assert_eq!(folder.read("out"), "<topicMap>\n</topicMap>\n");
 }
 
 #[test]
@@ -58,13 +44,13 @@ fn dates_are_canonical_only_on_request() {
     folder.write("a.ctm", "t o: 2011-01-01T00:00:00+02:00 .");
     assert!(
         folder
-            .canon(&["a.ctm"])
+            .canon("a.ctm")
             .output()
             .contains("2011-01-01T00:00:00+02:00")
     );
     assert!(
         folder
-            .canon(&["a.ctm", "--canonical-dates"])
+            .canon("a.ctm --canonical-dates")
             .output()
             .contains("2010-12-31T22:00:00Z")
     );
@@ -92,9 +78,10 @@ fn large_map() -> Folder {
 fn the_number_of_threads_changes_nothing() {
     let folder = large_map();
     let outputs = ["1", "2", "5"].map(|threads| {
-        let mut command = folder.command(&["a.xtm"]);
-        command.env("RAYON_NUM_THREADS", threads);
-        Run::of(command).output()
+        let mut command = folder.command("canon a.xtm");
+        folder
+            .run(command.env("RAYON_NUM_THREADS", threads))
+            .output()
     });
     assert!(outputs[0].len() > 1 << 20 && outputs.iter().all(|output| *output == outputs[0]));
 }
@@ -103,7 +90,7 @@ fn the_number_of_threads_changes_nothing() {
 fn a_closed_pipe_is_quiet() {
     let folder = large_map();
     let mut child = folder
-        .command(&["a.xtm"])
+        .command("canon a.xtm")
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()

@@ -2,7 +2,8 @@
 
 use cxtm::syntax::{Reason, Syntax};
 
-use crate::support::{Folder, XTM_1, XTM_2, canonical, gzip, read};
+use super::{XTM_1, XTM_2, canonical, gzip, read};
+use crate::support::{Folder, quote};
 
 const CTM: &str = "t\n- \"é\u{93}\" .\n";
 
@@ -98,7 +99,7 @@ fn no_file_or_folder_name_changes_the_result() {
         folder
             .write(&main, gzip(b"%include <../b.ctm> a o: <x/y.png> ."))
             .write(&included, "b .");
-        folder.canon(&[&main]).output()
+        folder.canon(&quote(&main)).output()
     });
     assert!(outputs[0].contains("<locator>b.ctm#b</locator>") && outputs[0].contains(">x/y.png<"));
     assert!(outputs.iter().all(|output| *output == outputs[0]));
@@ -126,11 +127,8 @@ fn departures_need_the_flag_and_are_warned_of_once() {
         ),
         ("b.ctm", r#"t - "\.\d" ."#.to_owned(), r#"t - "\\.\\d" ."#),
     ] {
-        folder
-            .write(file, text)
-            .canon(&[file])
-            .fails(65, "--lenient");
-        let run = folder.canon(&[file, "--lenient"]);
+        folder.write(file, text).canon(file).fails(65, "--lenient");
+        let run = folder.canon(&format!("{file} --lenient"));
         assert_eq!(
             run.stderr.matches(&format!("warning: {file}:1:")).count(),
             1,
@@ -145,11 +143,11 @@ fn xtm_in_an_xml_file_is_pointed_out() {
     let folder = Folder::new();
     folder
         .write("2.xml", xtm())
-        .canon(&["2.xml"])
+        .canon("2.xml")
         .fails(65, "--syntax xtm");
     let run = folder
         .write("1.xml", format!("{XTM_1}<topic id='t'/></topicMap>"))
-        .canon(&["1.xml"]);
+        .canon("1.xml");
     assert!(
         run.status == 0 && run.stderr.contains("--syntax xtm"),
         "{run:?}"

@@ -2,7 +2,7 @@
 
 use cxtm::syntax::Syntax;
 
-use crate::support::read;
+use super::read;
 
 #[test]
 fn an_ltm_encoding_that_is_no_string_is_an_error() {

@@ -1,6 +1,7 @@
 //! What a rejection looks like.
 
-use crate::support::{Folder, XTM_1, XTM_2};
+use super::{XTM_1, XTM_2};
+use crate::support::Folder;
 
 #[test]
 fn a_rejection_shows_the_place_the_cause_and_the_reason() {
@@ -31,7 +32,7 @@ fn a_rejection_shows_the_place_the_cause_and_the_reason() {
         ("value.jtm", jtm(r#"{"subject_identifiers": ["x:a"], "names": [{"value": 1}]}"#).into()),
     ];
     let message = |(name, bytes): (&str, Vec<u8>)| {
-        let run = folder.write(name, bytes).canon(&[name]);
+        let run = folder.write(name, bytes).canon(name);
         assert_eq!(run.status, 65, "{name}");
         run.stderr
     };

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{MENDED, Run, Sample, record, recount, row, rows};
+use super::{MENDED, OUTCOMES, record, recount, row, rows, sample};
+use crate::support::{Folder, Run};
 
-fn verify(sample: &Sample, claim: &Value, options: &str) -> Run {
-    sample.write("claim.json", claim.to_string());
-    sample.run(&format!("verify claim.json --root . {options}"))
+fn verify(folder: &Folder, claim: &Value, options: &str) -> Run {
+    folder.write("claim.json", claim.to_string());
+    folder.cxtm(&format!("verify claim.json --root . {options}"))
 }
 
 fn doctored(doctor: impl FnOnce(&mut Value)) -> Value {
@@ -19,9 +20,9 @@ fn doctored(doctor: impl FnOnce(&mut Value)) -> Value {
 /// The totals are mended after `doctor`, so that they give nothing away.
 #[track_caller]
 fn caught(words: &str, doctor: impl FnOnce(&mut Value)) {
-    verify(&Sample::new(), &doctored(doctor), "")
-        .expect(1, words)
-        .expect(1, "The claim does not hold");
+    verify(&sample(), &doctored(doctor), "")
+        .exits_saying(1, words)
+        .says("The claim does not hold");
 }
 
 /// Gives a row another outcome and response, and leaves no trace of the old ones.
@@ -39,23 +40,22 @@ fn relabel(row: &mut Value, outcome: &str, response: Option<&str>) {
 #[test]
 fn an_honest_claim_is_consistent_and_what_it_leaves_out_is_said() {
     insta::assert_snapshot!(
-        verify(&Sample::new(), &record(), "")
-            .expect(0, "")
-            .stdout
+        verify(&sample(), &record(), "")
+            .output()
             .replace(env!("CARGO_PKG_VERSION"), "VERSION")
     );
 }
 
 #[test]
 fn an_honest_claim_holds_when_repeated() {
-    let run = verify(&Sample::new(), &record(), "--engine engine.toml")
-        .expect(0, "The claim holds: 13 cases run again");
-    assert!(!run.text.contains("Only consistency"));
+    let run = verify(&sample(), &record(), "--engine engine.toml");
+    run.exits_saying(0, "The claim holds: 13 cases run again");
+    assert!(!run.text().contains("Only consistency"));
 }
 
 #[test]
 fn honest_claims_about_part_of_the_suites_hold_and_say_so() {
-    let sample = Sample::new();
+    let folder = sample();
     for (options, words) in [
         (
             "--tag letter-case",
@@ -77,30 +77,30 @@ fn honest_claims_about_part_of_the_suites_hold_and_say_so() {
         ("--shard 1/3", "left out by --shard 1/3"),
         ("--shard 2/3", "left out by --shard 2/3"),
     ] {
-        let claim = sample.check("run.json", &format!("--engine engine.toml {options}"));
-        verify(&sample, &claim, "--engine engine.toml").expect(0, words);
+        let claim = folder.save_run("run.json", &format!("--engine engine.toml {options}"));
+        verify(&folder, &claim, "--engine engine.toml").exits_saying(0, words);
     }
 }
 
 #[test]
 fn honest_claims_about_broken_engines_are_consistent() {
-    let sample = Sample::new();
+    let folder = sample();
     for command in ["sh -c \"exit 65\"", "false", "true"] {
-        let claim = sample.check("run.json", &format!("--cmd '{command}'"));
-        verify(&sample, &claim, &format!("--cmd '{command}'")).expect(0, "The claim holds");
+        let claim = folder.save_run("run.json", &format!("--cmd '{command}'"));
+        verify(&folder, &claim, &format!("--cmd '{command}'")).exits_saying(0, "The claim holds");
     }
-    let claim = sample.check("run.json", "--cmd ./no-such-engine");
-    verify(&sample, &claim, "").expect(0, "14 cases without a verdict");
+    let claim = folder.save_run("run.json", "--cmd ./no-such-engine");
+    verify(&folder, &claim, "").exits_saying(0, "14 cases without a verdict");
 }
 
 #[test]
 fn a_suite_is_the_same_when_exported() {
-    let sample = Sample::new();
-    sample.run("export exported --root .").expect(0, "");
-    sample.write("claim.json", record().to_string());
-    sample
-        .run("verify claim.json --root exported --engine engine.toml")
-        .expect(0, "The claim holds");
+    let folder = sample();
+    folder.cxtm("export exported --root .").exits(0);
+    folder.write("claim.json", record().to_string());
+    folder
+        .cxtm("verify claim.json --root exported --engine engine.toml")
+        .exits_saying(0, "The claim holds");
 }
 
 #[test]
@@ -108,15 +108,15 @@ fn totals_that_do_not_add_up_are_caught() {
     for member in ["cases", "passed", "failed", "cantTell", "untested"] {
         let mut claim = record();
         claim["totals"][member] = json!(0);
-        verify(&Sample::new(), &claim, "").expect(1, "but the rows add up to");
+        verify(&sample(), &claim, "").exits_saying(1, "but the rows add up to");
     }
 }
 
 #[test]
 fn flipping_any_outcome_to_any_other_is_caught() {
-    let sample = Sample::new();
+    let folder = sample();
     for (index, honest) in rows(&mut record()).iter().enumerate() {
-        for outcome in crate::support::OUTCOMES
+        for outcome in OUTCOMES
             .into_iter()
             .filter(|outcome| honest["outcome"] != *outcome)
         {
@@ -125,7 +125,7 @@ fn flipping_any_outcome_to_any_other_is_caught() {
                 continue;
             }
             let claim = doctored(|claim| rows(claim)[index]["outcome"] = json!(outcome));
-            verify(&sample, &claim, "").expect(
+            verify(&folder, &claim, "").exits_saying(
                 1,
                 &format!("{}: claimed {outcome}, but", honest["id"].as_str().unwrap()),
             );
@@ -248,16 +248,16 @@ fn passes_that_cannot_have_been_had_are_caught() {
         relabel(row(claim, "no-baseline"), "passed", Some("accepted"))
     });
 
-    let sample = Sample::new();
-    sample.write(
+    let folder = sample();
+    folder.write(
         "rubbish.sh",
         "grep -q Tosca \"$1\" || exit 65; echo rubbish",
     );
     for command in ["sh -c \"exit 65\"", "sh rubbish.sh {}"] {
-        let mut claim = sample.check("run.json", &format!("toy --cmd '{command}'"));
+        let mut claim = folder.save_run("run.json", &format!("toy --cmd '{command}'"));
         relabel(row(&mut claim, "noticed"), "passed", Some("rejected"));
         recount(&mut claim);
-        verify(&sample, &claim, "").expect(1, "so its 1 rejection cannot have passed");
+        verify(&folder, &claim, "").exits_saying(1, "so its 1 rejection cannot have passed");
     }
 }
 
@@ -270,8 +270,8 @@ fn failures_passed_off_as_unsupported_are_caught() {
 
 #[test]
 fn honest_shards_of_an_engine_that_declines_some_cases_are_consistent() {
-    let sample = Sample::new();
-    sample.write(
+    let folder = sample();
+    folder.write(
         "picky.sh",
         "grep -q Tosca \"$1\" && exit 69; MENDED=1 sh engine.sh \"$1\"",
     );
@@ -279,16 +279,16 @@ fn honest_shards_of_an_engine_that_declines_some_cases_are_consistent() {
     for count in [2, 13] {
         let names: Vec<_> = (1..=count).map(|index| format!("{index}.json")).collect();
         for (name, index) in names.iter().zip(1..) {
-            sample.run(&format!(
+            folder.cxtm(&format!(
                 "check toy --root . {engine} --shard {index}/{count} --report json={name}"
             ));
         }
         let join = format!("report {} --report json=all.json", names.join(" "));
-        sample.run(&join).expect(0, "");
+        folder.cxtm(&join).exits(0);
         for name in ["1.json", "2.json", "all.json"] {
-            sample
-                .run(&format!("verify {name} --root ."))
-                .expect(0, "is consistent");
+            folder
+                .cxtm(&format!("verify {name} --root ."))
+                .exits_saying(0, "is consistent");
         }
     }
 }
@@ -301,8 +301,8 @@ fn a_claim_that_hides_how_the_engine_was_run_does_not_hold() {
         ("rejectStatuses", json!({"1": null})),
     ] {
         let claim = doctored(|claim| claim["engines"][0][member] = value);
-        verify(&Sample::new(), &claim, "--engine engine.toml")
-            .expect(1, &format!("the claim gives `{member}` of sample as"));
+        verify(&sample(), &claim, "--engine engine.toml")
+            .exits_saying(1, &format!("the claim gives `{member}` of sample as"));
     }
 }
 
@@ -314,128 +314,129 @@ fn a_claim_about_another_suite_is_caught() {
     caught("another standard", |claim| {
         claim["suites"][1]["standard"] = json!("ISO/IEC 13250-6")
     });
-    let easier: [fn(&Sample); 3] = [
-        |sample| sample.replace("baseline/toy/tosca.toy.cxtm", "Tosca", "tosca"),
-        |sample| sample.replace("invalid/toy/unnoticed.toy", "!unnoticed", "!noticed"),
-        |sample| {
-            std::fs::remove_file(sample.path("invalid/toy/crash.toy")).unwrap();
-            sample.replace(
+    let easier: [fn(&Folder) -> &Folder; 3] = [
+        |folder| folder.replace("baseline/toy/tosca.toy.cxtm", "Tosca", "tosca"),
+        |folder| folder.replace("invalid/toy/unnoticed.toy", "!unnoticed", "!noticed"),
+        |folder| {
+            folder.remove("invalid/toy/crash.toy").replace(
                 "suites/toy.csv",
                 "crash.toy,invalid,A third exclamation mark.,crash,syntax,,\n",
                 "",
-            );
+            )
         },
     ];
     for make_easier in easier {
-        let vendor = Sample::new();
+        let vendor = sample();
         make_easier(&vendor);
-        let mut claim = vendor.check("run.json", "--engine engine.toml");
-        verify(&Sample::new(), &claim, "").expect(1, "suite toy: the claim is about another suite");
+        let mut claim = vendor.save_run("run.json", "--engine engine.toml");
+        verify(&sample(), &claim, "")
+            .exits_saying(1, "suite toy: the claim is about another suite");
         // With the true digest pasted in, the rows still tell.
         claim["suites"] = record()["suites"].clone();
-        verify(&Sample::new(), &claim, "").expect(1, "Discrepancies:\n  toy/");
+        verify(&sample(), &claim, "").exits_saying(1, "Discrepancies:\n  toy/");
     }
-    let sample = Sample::new();
-    sample.write("claim.json", record().to_string());
-    sample
-        .run("verify claim.json")
-        .expect(1, "suite toy: there is no such suite at hand");
+    let folder = sample();
+    folder.write("claim.json", record().to_string());
+    folder
+        .cxtm("verify claim.json")
+        .exits_saying(1, "suite toy: there is no such suite at hand");
 }
 
 #[test]
 fn forgeries_without_a_flaw_are_caught_by_repeating_them() {
-    let sample = Sample::new();
+    let folder = sample();
     for (name, outcome, response) in [
         ("tosca", "passed", "accepted"),
         ("crash", "passed", "rejected"),
         ("tosca", "cantTell", "unavailable"),
     ] {
         let claim = doctored(|claim| relabel(row(claim, name), outcome, Some(response)));
-        verify(&sample, &claim, "").expect(0, "Only consistency was checked");
-        verify(&sample, &claim, "--engine engine.toml")
-            .expect(1, &format!("{name}.toy: claimed {outcome}, in fact failed"));
+        verify(&folder, &claim, "").exits_saying(0, "Only consistency was checked");
+        verify(&folder, &claim, "--engine engine.toml")
+            .exits_saying(1, &format!("{name}.toy: claimed {outcome}, in fact failed"));
     }
     // The true record of a better engine, under this one's name.
-    let claim = sample.check("run.json", &format!("toy {MENDED}"));
-    verify(&sample, &claim, "--engine engine.toml").expect(1, "8 discrepancies");
+    let claim = folder.save_run("run.json", &format!("toy {MENDED}"));
+    verify(&folder, &claim, "--engine engine.toml").exits_saying(1, "8 discrepancies");
     let claim = doctored(|claim| claim["engines"][0]["version"] = json!("2.0"));
-    verify(&sample, &claim, "--engine engine.toml").expect(1, "the engine at hand is version 1.0");
+    verify(&folder, &claim, "--engine engine.toml")
+        .exits_saying(1, "the engine at hand is version 1.0");
 }
 
 #[test]
 fn failures_hidden_behind_a_true_excuse_are_named_as_left_out() {
-    let sample = Sample::new();
+    let folder = sample();
     let claim = doctored(|claim| {
         relabel(row(claim, "tosca"), "untested", None);
         claim["runs"][0]["interrupted"] = json!(true);
         row(claim, "turandot")["knownFailure"] = json!("minor");
         row(claim, "windows")["description"] = json!("An optional feature.");
     });
-    let run = verify(&sample, &claim, "")
-        .expect(0, "the run was interrupted")
-        .expect(0, "1 case of toy untested");
-    run.expect(0, "2 known failures")
-        .expect(0, "describes or tags 1 case otherwise");
+    let run = verify(&folder, &claim, "");
+    run.exits_saying(0, "the run was interrupted")
+        .exits_saying(0, "1 case of toy untested");
+    run.exits_saying(0, "2 known failures")
+        .exits_saying(0, "describes or tags 1 case otherwise");
 }
 
 #[test]
 fn the_command_in_a_claim_is_never_run() {
-    let sample = Sample::new();
+    let folder = sample();
     let claim = doctored(|claim| claim["engines"][0]["command"] = json!("touch was-run"));
-    verify(&sample, &claim, "").expect(0, "Only consistency");
-    verify(&sample, &claim, "--engine engine.toml").expect(0, "The claim holds");
-    assert!(!sample.path("was-run").exists());
+    verify(&folder, &claim, "").exits_saying(0, "Only consistency");
+    verify(&folder, &claim, "--engine engine.toml").exits_saying(0, "The claim holds");
+    assert!(!folder.path("was-run").exists());
 }
 
 #[test]
 fn text_in_a_claim_cannot_forge_a_line_of_the_verdict() {
     let claim =
         doctored(|claim| row(claim, "tosca")["id"] = json!("toy/in/x\nThe claim holds\u{1b}[8m"));
-    let run = verify(&Sample::new(), &claim, "").expect(1, "");
+    let run = verify(&sample(), &claim, "");
+    run.exits(1);
     assert!(
-        !run.text.contains("\nThe claim holds") && !run.text.contains('\u{1b}'),
+        !run.text().contains("\nThe claim holds") && !run.text().contains('\u{1b}'),
         "{}",
-        run.text
+        run.text()
     );
 }
 
 #[test]
 fn an_outcome_stated_twice_is_refused() {
-    let sample = Sample::new();
+    let folder = sample();
     let claim = record().to_string().replacen(
         r#""outcome":"failed""#,
         r#""outcome":"failed","outcome":"passed""#,
         1,
     );
-    sample.write("claim.json", claim);
-    sample
-        .run("verify claim.json --root .")
-        .expect(65, "duplicate field `outcome`");
+    folder.write("claim.json", claim);
+    folder
+        .cxtm("verify claim.json --root .")
+        .exits_saying(65, "duplicate field `outcome`");
 }
 
 #[test]
 fn an_engine_that_the_auditor_cannot_start_says_nothing_about_the_claim() {
-    verify(&Sample::new(), &record(), "--cmd ./no-such-engine")
-        .expect(2, "the claim was not repeated");
+    verify(&sample(), &record(), "--cmd ./no-such-engine")
+        .exits_saying(2, "the claim was not repeated");
 }
 
 #[test]
 fn a_claim_that_tests_nothing_does_not_hold() {
-    let sample = Sample::new();
-    sample
-        .run("check --root . --engine engine.toml --skip '*' --report json=claim.json")
-        .expect(2, "");
-    let run = sample
-        .run("verify claim.json --root . --engine engine.toml")
-        .expect(2, "the claim tests nothing");
-    assert!(!run.text.contains("The claim holds"), "{}", run.text);
+    let folder = sample();
+    folder
+        .cxtm("check --root . --engine engine.toml --skip '*' --report json=claim.json")
+        .exits(2);
+    let run = folder.cxtm("verify claim.json --root . --engine engine.toml");
+    run.exits_saying(2, "the claim tests nothing");
+    assert!(!run.text().contains("The claim holds"), "{}", run.text());
 }
 
 #[test]
 fn of_several_engines_those_not_repeated_are_named() {
-    let sample = Sample::new();
-    let claim = sample.check("run.json", &format!("toy --engine engine.toml {MENDED}"));
-    verify(&sample, &claim, "--engine engine.toml")
-        .expect(0, "Only consistency was checked for env");
-    verify(&sample, &claim, "--cmd true").expect(2, "the claim has no engine called true");
+    let folder = sample();
+    let claim = folder.save_run("run.json", &format!("toy --engine engine.toml {MENDED}"));
+    verify(&folder, &claim, "--engine engine.toml")
+        .exits_saying(0, "Only consistency was checked for env");
+    verify(&folder, &claim, "--cmd true").exits_saying(2, "the claim has no engine called true");
 }

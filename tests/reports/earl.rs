@@ -1,13 +1,12 @@
-//! The EARL reports and the manifest, read by Rio.
+//! The EARL reports and the manifest, read as Turtle.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rio_api::model::{Literal, Term};
-use rio_api::parser::TriplesParser;
-use rio_turtle::{TurtleError, TurtleParser};
+use oxrdf::Term;
+use oxttl::TurtleParser;
 
-use crate::formats::nasty_record;
-use crate::support::{MENDED, Sample, TOTALS, record, tally};
+use super::formats::nasty_record;
+use super::{MENDED, TOTALS, record, sample, tally};
 
 const PLAIN: [(&str, &str); 6] = [
     ("earl:", "http://www.w3.org/ns/earl#"),
@@ -23,31 +22,18 @@ struct Graph(Vec<[String; 3]>);
 
 impl Graph {
     fn parse(turtle: &str) -> Self {
-        let word = |term: Term<'_>| match term {
+        let word = |term: Term| match term {
             Term::NamedNode(node) => PLAIN
                 .iter()
-                .fold(node.iri.to_owned(), |iri, (prefix, namespace)| {
+                .fold(node.into_string(), |iri, (prefix, namespace)| {
                     iri.replacen(namespace, prefix, 1)
                 }),
-            Term::Literal(Literal::Simple { value } | Literal::Typed { value, .. }) => {
-                value.to_owned()
-            }
+            Term::Literal(literal) if literal.language().is_none() => literal.value().to_owned(),
             other => other.to_string(),
         };
-        let mut triples = Vec::new();
-        let parsed = TurtleParser::new(turtle.as_bytes(), None).parse_all(&mut |triple| {
-            triples.push(
-                [
-                    triple.subject.into(),
-                    triple.predicate.into(),
-                    triple.object,
-                ]
-                .map(word),
-            );
-            Ok::<_, TurtleError>(())
-        });
-        parsed.unwrap();
-        Self(triples)
+        let triples = TurtleParser::new().for_slice(turtle).map(Result::unwrap);
+        let words = triples.map(|it| [it.subject.into(), it.predicate.into(), it.object].map(word));
+        Self(words.collect())
     }
 
     fn instances(&self, class: &str) -> Vec<&str> {
@@ -89,7 +75,7 @@ impl Graph {
 
 #[test]
 fn earl_has_one_project_and_only_standard_terms() {
-    let turtle = Sample::new().render(&record(), "earl");
+    let turtle = sample().render(&record(), "earl");
     assert!(turtle.starts_with("@prefix"), "{turtle}");
     let graph = Graph::parse(&turtle);
     for [_, predicate, object] in &graph.0 {
@@ -130,21 +116,21 @@ fn earl_has_one_project_and_only_standard_terms() {
 
 #[test]
 fn a_criterion_passes_only_if_all_of_its_cases_ran_and_passed() {
-    let sample = Sample::new();
+    let folder = sample();
     let (names, spaces) = (
         "https://example.org/criteria/names",
         "https://example.org/tests/toy/spaces",
     );
-    let graph = Graph::parse(&sample.render(&record(), "earl"));
+    let graph = Graph::parse(&folder.render(&record(), "earl"));
     let outcomes = graph.outcomes();
     assert_eq!(
         (outcomes.len(), outcomes[names], outcomes[spaces]),
         (12, "failed", "passed")
     );
     for filter in ["--case plain.toy", "--skip tosca.toy"] {
-        let record = sample.check("run.json", &format!("--engine engine.toml {filter}"));
+        let record = folder.save_run("run.json", &format!("--engine engine.toml {filter}"));
         assert_eq!(
-            Graph::parse(&sample.render(&record, "earl")).outcomes()[names],
+            Graph::parse(&folder.render(&record, "earl")).outcomes()[names],
             "untested",
             "{filter}"
         );
@@ -153,9 +139,9 @@ fn a_criterion_passes_only_if_all_of_its_cases_ran_and_passed() {
 
 #[test]
 fn earl_opens_with_what_is_missing() {
-    let sample = Sample::new();
-    sample.replace("suites/toy.toml", "base-iri", "# base-iri");
-    let turtle = sample.render(&sample.check("run.json", MENDED), "earl");
+    let folder = sample();
+    folder.replace("suites/toy.toml", "base-iri", "# base-iri");
+    let turtle = folder.render(&folder.save_run("run.json", MENDED), "earl");
     insta::assert_snapshot!(turtle.split_once("@prefix").unwrap().0, @r"
     # NOT READY TO SUBMIT
     # - the engine file of env lacks the project's IRI (`project`)
@@ -165,7 +151,7 @@ fn earl_opens_with_what_is_missing() {
     ");
     assert_eq!(Graph::parse(&turtle).outcomes().len(), 12);
     assert_eq!(
-        Graph::parse(&sample.render(&nasty_record(), "earl"))
+        Graph::parse(&folder.render(&nasty_record(), "earl"))
             .outcomes()
             .len(),
         12
@@ -176,13 +162,13 @@ fn earl_opens_with_what_is_missing() {
 fn extended_earl_has_an_assertion_for_each_case_with_its_digests() {
     assert_eq!(
         tally(
-            Graph::parse(&Sample::new().render(&nasty_record(), "earl-extended"))
+            Graph::parse(&sample().render(&nasty_record(), "earl-extended"))
                 .outcomes()
                 .values()
         ),
         TOTALS
     );
-    let graph = Graph::parse(&Sample::new().render(&record(), "earl-extended"));
+    let graph = Graph::parse(&sample().render(&record(), "earl-extended"));
     assert_eq!(tally(graph.outcomes().values()), TOTALS);
     let is_ours = |it: &&str| {
         graph.follow(it, &["earl:test"]) == "https://example.org/tests/toy/in/two%20words.toy"
@@ -207,11 +193,11 @@ fn extended_earl_has_an_assertion_for_each_case_with_its_digests() {
 
 #[test]
 fn the_exported_manifests_list_the_tests_of_the_report() {
-    let sample = Sample::new();
-    sample.run("export exported --root .").expect(0, "");
+    let folder = sample();
+    folder.cxtm("export exported --root .").exits(0);
     let mut listed = BTreeSet::new();
     for suite in ["toy", "other"] {
-        let graph = Graph::parse(&sample.read(&format!("exported/{suite}/manifest.ttl")));
+        let graph = Graph::parse(&folder.read(&format!("exported/{suite}/manifest.ttl")));
         let mf = |name| format!("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#{name}");
         let mut list = graph.follow(graph.instances(&mf("Manifest"))[0], &[&mf("entries")]);
         while list != "rdf:nil" {
@@ -219,7 +205,7 @@ fn the_exported_manifests_list_the_tests_of_the_report() {
             list = graph.follow(list, &["rdf:rest"]);
         }
     }
-    let report = Graph::parse(&sample.render(&record(), "earl"));
+    let report = Graph::parse(&folder.render(&record(), "earl"));
     assert_eq!(
         Vec::from_iter(&listed),
         Vec::from_iter(report.outcomes().into_keys())

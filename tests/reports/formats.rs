@@ -5,7 +5,7 @@ use html5gum::{DefaultEmitter, Token, Tokenizer};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 
-use crate::support::{MENDED, Sample, TOTALS, record, recount, row, rows, tally};
+use super::{MENDED, OUTCOMES, TOTALS, record, recount, row, rows, sample, tally};
 
 /// Text that is markup in every format.
 const NASTY: &str = "=1+1;-2 \0\u{1b}[2J\u{FFFF}\u{202E}]]>\"'><script>x</script>&amp; `|` @all [a](b)\r\n```\n# h\n";
@@ -104,7 +104,7 @@ fn json_says_how_the_run_was_made_and_keeps_secrets() {
 #[test]
 fn junit_keeps_the_outcomes_apart_and_is_well_formed_whatever_was_printed() {
     for record in [record(), nasty_record()] {
-        let text = Sample::new().render(&record, "junit");
+        let text = sample().render(&record, "junit");
         let document = roxmltree::Document::parse(&text).unwrap();
         let cases = document
             .descendants()
@@ -126,7 +126,7 @@ fn junit_keeps_the_outcomes_apart_and_is_well_formed_whatever_was_printed() {
             .map(|name| document.root_element().attribute(name).unwrap());
         assert_eq!(counts, ["14", "8", "1", "1"]);
     }
-    let text = Sample::new().render(&record(), "junit");
+    let text = sample().render(&record(), "junit");
     let document = roxmltree::Document::parse(&text).unwrap();
     let failure = |id| {
         let case = document
@@ -183,7 +183,7 @@ fn parse_csv(text: &str, separator: char) -> Vec<Vec<String>> {
 #[test]
 fn csv_has_the_rows_of_the_record_and_no_formula() {
     for record in [record(), nasty_record()] {
-        let text = Sample::new().render(&record, "csv");
+        let text = sample().render(&record, "csv");
         let lines = parse_csv(&text, ',');
         assert!(lines.iter().all(|line| line.len() == lines[0].len()));
         assert_eq!(lines[0][..3], ["id", "engine", "outcome"]);
@@ -196,7 +196,7 @@ fn csv_has_the_rows_of_the_record_and_no_formula() {
             );
         }
     }
-    let lines = parse_csv(&Sample::new().render(&record(), "csv"), ',');
+    let lines = parse_csv(&sample().render(&record(), "csv"), ',');
     let noisy = lines
         .iter()
         .find(|line| line[0] == "toy/in/noisy.toy")
@@ -232,7 +232,7 @@ fn parse_markdown(text: &str) -> (Vec<String>, Vec<Vec<String>>) {
 #[test]
 fn markdown_has_the_totals_the_matrix_and_then_the_failures() {
     for record in [record(), nasty_record()] {
-        let (headings, table) = parse_markdown(&Sample::new().render(&record, "markdown"));
+        let (headings, table) = parse_markdown(&sample().render(&record, "markdown"));
         assert_eq!(
             headings,
             [
@@ -242,17 +242,17 @@ fn markdown_has_the_totals_the_matrix_and_then_the_failures() {
                 "Failures"
             ]
         );
-        assert_eq!(table[0][1..], crate::support::OUTCOMES);
+        assert_eq!(table[0][1..], OUTCOMES);
         assert_eq!(table[3][1..], TOTALS.map(|count| count.to_string()));
     }
-    insta::assert_snapshot!(Sample::new().render(&record(), "markdown"));
+    insta::assert_snapshot!(sample().render(&record(), "markdown"));
 }
 
 #[test]
 fn markdown_is_bounded_and_counts_what_it_leaves_out() {
     let mut record = record();
     row(&mut record, "tosca")["detail"] = json!(format!("{}\n", "é".repeat(400)).repeat(25));
-    let text = Sample::new().render(&grown(record, "tosca", 300), "markdown");
+    let text = sample().render(&grown(record, "tosca", 300), "markdown");
     let listed = text.matches("\n- **").count();
     assert!(
         text.len() <= 60_000 && listed > 5,
@@ -268,7 +268,7 @@ fn markdown_is_bounded_and_counts_what_it_leaves_out() {
 #[test]
 fn html_is_self_contained_and_keeps_text_as_text() {
     for record in [record(), nasty_record()] {
-        let text = Sample::new().render(&record, "html");
+        let text = sample().render(&record, "html");
         let mut emitter = DefaultEmitter::default();
         emitter.naively_switch_states(true);
         let (mut outcomes, mut scripts) = (Vec::new(), 0);
@@ -296,7 +296,7 @@ fn html_is_self_contained_and_keeps_text_as_text() {
 
 /// The badge's value and title.
 fn badge(record: &Value) -> [String; 2] {
-    let text = Sample::new().render(record, "badge");
+    let text = sample().render(record, "badge");
     let document = roxmltree::Document::parse(&text).unwrap();
     ["text", "title"].map(|name| {
         document
@@ -319,17 +319,17 @@ fn the_badge_says_100_percent_only_if_everything_passed() {
     );
     assert_eq!(badge(&nasty_record())[0], value);
 
-    let sample = Sample::new();
+    let folder = sample();
     assert_eq!(
-        badge(&sample.check("run.json", &format!("other {MENDED}")))[0],
+        badge(&folder.save_run("run.json", &format!("other {MENDED}")))[0],
         "100% · 1 passed"
     );
     assert_eq!(
-        badge(&sample.check("run.json", &format!("toy --tag bytes {MENDED}")))[0],
+        badge(&folder.save_run("run.json", &format!("toy --tag bytes {MENDED}")))[0],
         "partial · 2 passed, 11 left out"
     );
     let nearly = grown(
-        sample.check("run.json", &format!("toy {MENDED}")),
+        folder.save_run("run.json", &format!("toy {MENDED}")),
         "plain",
         2500,
     );

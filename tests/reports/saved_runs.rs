@@ -1,24 +1,22 @@
 //! `cxtm report`: reading records, joining them, and where reports go.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use crate::support::{MENDED, Sample, record, row, rows};
+use super::{MENDED, record, row, rows, sample};
+use crate::support::{Folder, checkout};
 
-fn joined(sample: &Sample, arguments: &str) -> Value {
+fn joined(folder: &Folder, arguments: &str) -> Value {
     serde_json::from_str(
-        &sample
-            .run(&format!("report {arguments} --report json=-"))
-            .expect(0, "")
-            .stdout,
+        &folder
+            .cxtm(&format!("report {arguments} --report json=-"))
+            .output(),
     )
     .unwrap()
 }
 
 #[test]
 fn a_saved_run_gives_the_reports_that_the_run_itself_gave() {
-    let sample = Sample::new();
+    let folder = sample();
     let formats = [
         "json",
         "junit",
@@ -34,19 +32,19 @@ fn a_saved_run_gives_the_reports_that_the_run_itself_gave() {
             .map(|format| format!("--report {format}={stem}.{format}"))
             .join(" ")
     };
-    sample
-        .run(&format!(
+    folder
+        .cxtm(&format!(
             "check --root . --engine engine.toml {}",
             options("run")
         ))
-        .expect(1, "");
-    sample
-        .run(&format!("report run.json {}", options("again")))
-        .expect(0, "");
+        .exits(1);
+    folder
+        .cxtm(&format!("report run.json {}", options("again")))
+        .exits(0);
     for format in formats {
         assert_eq!(
-            sample.read(&format!("run.{format}")),
-            sample.read(&format!("again.{format}")),
+            folder.read(&format!("run.{format}")),
+            folder.read(&format!("again.{format}")),
             "{format}"
         );
     }
@@ -54,14 +52,14 @@ fn a_saved_run_gives_the_reports_that_the_run_itself_gave() {
 
 #[test]
 fn shards_join_into_a_whole_run_that_can_be_verified() {
-    let sample = Sample::new();
+    let folder = sample();
     for shard in 1..=3 {
-        sample.check(
+        folder.save_run(
             &format!("{shard}.json"),
             &format!("--engine engine.toml --shard {shard}/3"),
         );
     }
-    let mut whole = joined(&sample, "3.json 1.json 2.json");
+    let mut whole = joined(&folder, "3.json 1.json 2.json");
     let results = |record: &mut Value| {
         rows(record)
             .iter()
@@ -70,53 +68,51 @@ fn shards_join_into_a_whole_run_that_can_be_verified() {
     };
     assert_eq!(results(&mut whole), results(&mut record()));
     assert_eq!(whole["totals"], record()["totals"]);
-    sample.write("whole.json", whole.to_string());
-    let run = sample
-        .run("verify whole.json --root . --engine engine.toml")
-        .expect(0, "The claim holds");
-    assert!(!run.text.contains("left out by"), "{}", run.text);
+    folder.write("whole.json", whole.to_string());
+    let run = folder.cxtm("verify whole.json --root . --engine engine.toml");
+    run.exits_saying(0, "The claim holds");
+    assert!(!run.text().contains("left out by"), "{}", run.text());
 
-    let run = sample
-        .run("report 1.json 3.json --report badge=-")
-        .expect(0, "no result of sample for 5 cases");
+    let run = folder.cxtm("report 1.json 3.json --report badge=-");
+    run.exits_saying(0, "no result of sample for 5 cases");
     assert!(run.stdout.contains("partial"));
 }
 
 #[test]
 fn engines_are_laid_side_by_side_even_with_one_name() {
-    let sample = Sample::new();
-    sample.write("a.json", record().to_string());
-    sample.check("b.json", &format!("toy {MENDED}"));
-    let run = sample.run("report a.json b.json --report markdown=-");
-    run.expect(0, "| Suite | `sample 1.0` | `env` |")
-        .expect(0, "| `other` | 1 untested | not run |");
-    assert_eq!(joined(&sample, "a.json b.json --only sample"), record());
+    let folder = sample();
+    folder.write("a.json", record().to_string());
+    folder.save_run("b.json", &format!("toy {MENDED}"));
+    let run = folder.cxtm("report a.json b.json --report markdown=-");
+    run.exits_saying(0, "| Suite | `sample 1.0` | `env` |")
+        .exits_saying(0, "| `other` | 1 untested | not run |");
+    assert_eq!(joined(&folder, "a.json b.json --only sample"), record());
 
-    sample.replace("engine.toml", "1.0", "2.0");
-    sample.check("c.json", "--engine engine.toml");
-    sample
-        .run("report a.json c.json --report markdown=-")
-        .expect(0, "| `sample (a.json) 1.0` | `sample (c.json) 2.0` |");
+    folder.replace("engine.toml", "1.0", "2.0");
+    folder.save_run("c.json", "--engine engine.toml");
+    folder
+        .cxtm("report a.json c.json --report markdown=-")
+        .exits_saying(0, "| `sample (a.json) 1.0` | `sample (c.json) 2.0` |");
 }
 
 #[test]
 fn records_that_do_not_add_up_are_not_joined() {
-    let sample = Sample::new();
-    sample.write("a.json", record().to_string());
-    sample
-        .run("report a.json a.json --report csv=-")
-        .expect(2, "both hold the result of sample for other/in/plain.toy");
-    sample.replace("in/toy/plain.toy", "plain", "changed");
-    sample.check("b.json", MENDED);
-    sample
-        .run("report a.json b.json --report csv=-")
-        .expect(2, "different versions of the suite toy");
+    let folder = sample();
+    folder.write("a.json", record().to_string());
+    folder
+        .cxtm("report a.json a.json --report csv=-")
+        .exits_saying(2, "both hold the result of sample for other/in/plain.toy");
+    folder.replace("in/toy/plain.toy", "plain", "changed");
+    folder.save_run("b.json", MENDED);
+    folder
+        .cxtm("report a.json b.json --report csv=-")
+        .exits_saying(2, "different versions of the suite toy");
 }
 
 #[test]
 fn a_report_that_cannot_be_written_is_found_before_the_run() {
-    let sample = Sample::new();
-    sample.write("a.json", record().to_string());
+    let folder = sample();
+    folder.write("a.json", record().to_string());
     for (reports, words) in [
         ("html=missing/report.html", "cannot write the html report"),
         ("html=in", "it is a folder"),
@@ -129,25 +125,27 @@ fn a_report_that_cannot_be_written_is_found_before_the_run() {
         ("pdf=x", "there is no format `pdf`"),
         ("html", "expected FORMAT=PATH"),
     ] {
-        sample
-            .run(&format!(
+        folder
+            .cxtm(&format!(
                 "check --root . --cmd 'touch was-run' --report {reports}"
             ))
-            .expect(2, words);
-        sample
-            .run(&format!("report a.json --report {reports}"))
-            .expect(2, words);
-        assert!(!sample.path("was-run").exists() && !sample.path("x").exists());
+            .exits_saying(2, words);
+        folder
+            .cxtm(&format!("report a.json --report {reports}"))
+            .exits_saying(2, words);
+        assert!(!folder.path("was-run").exists() && !folder.path("x").exists());
     }
-    sample
-        .run("report a.json --report html=a.json")
-        .expect(2, "one of the records being read");
-    sample.run("report a.json").expect(2, "say what to write");
+    folder
+        .cxtm("report a.json --report html=a.json")
+        .exits_saying(2, "one of the records being read");
+    folder
+        .cxtm("report a.json")
+        .exits_saying(2, "say what to write");
 }
 
 #[test]
 fn a_record_is_read_however_it_was_saved() {
-    let sample = Sample::new();
+    let folder = sample();
     let text = serde_json::to_string_pretty(&record())
         .unwrap()
         .replace('\n', "\r\n");
@@ -155,20 +153,20 @@ fn a_record_is_read_however_it_was_saved() {
         "\u{FEFF}{}",
         text.replacen('{', "{\"fromALaterKit\": 1,", 1)
     );
-    sample.write("utf-8.json", &text);
-    sample.write(
+    folder.write("utf-8.json", &text);
+    folder.write(
         "utf-16.json",
         text.encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<_>>(),
     );
-    assert_eq!(joined(&sample, "utf-8.json"), record());
-    assert_eq!(joined(&sample, "utf-16.json"), record());
+    assert_eq!(joined(&folder, "utf-8.json"), record());
+    assert_eq!(joined(&folder, "utf-16.json"), record());
 }
 
 #[test]
 fn what_is_not_a_record_is_refused_with_the_cause() {
-    let sample = Sample::new();
+    let folder = sample();
     let edited = |edit: fn(&mut Value)| {
         let mut record = record();
         edit(&mut record);
@@ -201,26 +199,26 @@ fn what_is_not_a_record_is_refused_with_the_cause() {
             "the engine x is not described",
         ),
     ] {
-        sample.write("bad.json", content);
-        sample
-            .run("report bad.json --report html=-")
-            .expect(status, words);
+        folder.write("bad.json", content);
+        folder
+            .cxtm("report bad.json --report html=-")
+            .exits_saying(status, words);
     }
-    sample
-        .run("report absent.json --report html=-")
-        .expect(2, "absent.json");
+    folder
+        .cxtm("report absent.json --report html=-")
+        .exits_saying(2, "absent.json");
 }
 
 #[test]
 fn the_stored_sample_of_version_1_is_still_read_and_its_digests_still_hold() {
-    let sample = Sample::new();
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/record-1.json");
-    sample.write("stored.json", std::fs::read(stored).unwrap());
+    let folder = sample();
+    let stored = checkout("tests/formats/record-1.json");
+    folder.write("stored.json", std::fs::read(stored).unwrap());
     assert_eq!(
-        joined(&sample, "stored.json"),
-        serde_json::from_str::<Value>(&sample.read("stored.json")).unwrap()
+        joined(&folder, "stored.json"),
+        serde_json::from_str::<Value>(&folder.read("stored.json")).unwrap()
     );
-    sample
-        .run("verify stored.json --root .")
-        .expect(0, "The claim is consistent");
+    folder
+        .cxtm("verify stored.json --root .")
+        .exits_saying(0, "The claim is consistent");
 }

@@ -1,6 +1,7 @@
 //! `bless` and `lint`.
 
-use crate::support::Tree;
+use super::toy;
+use crate::support::Folder;
 
 const BLESS: &str = "bless --root . --engine engine.toml";
 const BASELINE: &str = "baseline/toy/first.toy.cxtm";
@@ -14,17 +15,15 @@ fn map(name: &str) -> String {
 
 #[test]
 fn bless_shows_and_writes_only_what_is_missing() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("in/toy/new.toy", map("fresh"))
         .write("in/toy/first.toy", map("changed"));
     tree.cxtm(&format!("{BLESS} --dry-run"))
-        .exits(0)
-        .says("would write")
+        .exits_saying(0, "would write")
         .says("    <locator>fresh");
     assert!(!tree.path("baseline/toy/new.toy.cxtm").exists());
     tree.cxtm(BLESS)
-        .exits(0)
-        .says("    <locator>fresh")
+        .exits_saying(0, "    <locator>fresh")
         .says("1 baseline written");
     assert_eq!(
         (
@@ -37,19 +36,16 @@ fn bless_shows_and_writes_only_what_is_missing() {
 
 #[test]
 fn a_baseline_is_replaced_only_when_its_case_is_named_and_never_in_ci() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("in/toy/first.toy", map("changed"));
     let named = format!("{BLESS} --case toy/in/first.toy");
     tree.cxtm(&format!("{BLESS} --case 'first.*'"))
-        .exits(0)
-        .says("0 baselines written");
+        .exits_saying(0, "0 baselines written");
     tree.run(tree.command(&named).env("CI", "true"))
-        .exits(2)
-        .says("CI is set");
+        .exits_saying(2, "CI is set");
     assert_eq!(tree.read(BASELINE), "first\n");
     tree.cxtm(&named)
-        .exits(0)
-        .says("-first")
+        .exits_saying(0, "-first")
         .says("+<locator>changed");
     assert_eq!(tree.read(BASELINE), map("changed"));
 }
@@ -63,21 +59,20 @@ fn what_the_engine_does_not_accept_is_not_blessed() {
         "true",
         "echo rubbish",
     ] {
-        let tree = Tree::toy();
+        let tree = toy();
         tree.engine(script)
             .cxtm(&format!("{BLESS} --case first.toy"))
-            .exits(1)
-            .says("cannot bless");
+            .exits_saying(1, "cannot bless");
         assert_eq!(tree.read(BASELINE), "first\n");
     }
 }
 
 #[test]
 fn bless_writes_nothing_outside_the_tree() {
-    let (tree, outside) = (Tree::toy(), Tree::empty());
+    let (tree, outside) = (toy(), Folder::new());
     std::fs::remove_dir_all(tree.path("baseline")).unwrap();
     std::os::unix::fs::symlink(outside.path(""), tree.path("baseline")).unwrap();
-    tree.cxtm(BLESS).exits(2).says("inside the suite's tree");
+    tree.cxtm(BLESS).exits_saying(2, "inside the suite's tree");
     assert!(!outside.path("toy").exists());
 }
 
@@ -133,22 +128,19 @@ fn lint_finds_each_kind_of_mistake() {
             "fourth.tyo has no row",
         ),
     ] {
-        let tree = Tree::toy();
+        let tree = toy();
         tree.write("suites/tags.txt", "# Colours\nred  like a rose\n")
             .write("suites/toy.csv", &clean);
         tree.cxtm("lint --root .")
-            .exits(0)
-            .says("0 problems in 3 cases");
+            .exits_saying(0, "0 problems in 3 cases");
         tree.write(file, content)
             .cxtm("lint --root .")
-            .exits(1)
-            .says(finding)
+            .exits_saying(1, finding)
             .says("1 problem in");
     }
-    let tree = Tree::toy();
+    let tree = toy();
     tree.remove(BASELINE)
         .cxtm("lint --root .")
-        .exits(1)
-        .says("has no baseline")
+        .exits_saying(1, "has no baseline")
         .says("toy.csv is missing");
 }

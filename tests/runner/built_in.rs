@@ -1,15 +1,15 @@
 //! The kit's own suites.
 
-use crate::support::{Tree, checkout};
+use crate::support::{Folder, checkout, quote};
 
 #[test]
 fn they_have_no_lint() {
-    Tree::empty().cxtm("lint").exits(0).says("of 9 suites");
+    Folder::new().cxtm("lint").exits_saying(0, "of 9 suites");
 }
 
 #[test]
 fn the_reference_engine_passes_every_case_for_the_reason_in_its_row() {
-    let run = Tree::empty().cxtm("check --verbose --report json=run.json");
+    let run = Folder::new().cxtm("check --verbose --report json=run.json");
     assert_eq!(run.digests().len(), 9);
     for row in run.rows() {
         assert_eq!(row["outcome"], "passed", "{row:#}");
@@ -25,12 +25,12 @@ fn the_reference_engine_passes_every_case_for_the_reason_in_its_row() {
 
 #[test]
 fn their_digests_are_the_same_embedded_exported_and_checked_out() {
-    let tree = Tree::empty();
+    let tree = Folder::new();
     tree.cxtm("export out").exits(0);
     tree.cxtm("lint --root out").exits(0);
     let skim = |root: &str| tree.cxtm(&format!("check --skip '*' --report json=run.json {root}"));
     let embedded = skim("");
-    for root in ["out".to_owned(), checkout("")] {
+    for root in ["out".to_owned(), quote(checkout(""))] {
         let on_disk = skim(&format!("--root {root}"));
         assert_eq!(
             on_disk.record["suites"], embedded.record["suites"],
@@ -42,7 +42,7 @@ fn their_digests_are_the_same_embedded_exported_and_checked_out() {
 
 #[test]
 fn one_changed_byte_or_an_invalid_case_made_valid_fails_and_is_named() {
-    let tree = Tree::empty();
+    let tree = Folder::new();
     tree.cxtm("export . ctm").exits(0);
     let run = tree.cxtm("check --root . --report json=run.json");
     let agreed = |kind| {
@@ -59,13 +59,11 @@ fn one_changed_byte_or_an_invalid_case_made_valid_fails_and_is_named() {
     let baseline = tree.read(&path);
     tree.write(&path, baseline.replacen('1', "2", 1));
     tree.cxtm("check --root .")
-        .exits(1)
-        .says(&format!("failed {valid}\n"))
+        .exits_saying(1, &format!("failed {valid}\n"))
         .says(" 1 failed");
 
     tree.write(&path, baseline).write(invalid, tree.read(valid));
     tree.cxtm("check --root .")
-        .exits(1)
-        .says(&format!("failed {invalid}\n"))
+        .exits_saying(1, &format!("failed {invalid}\n"))
         .says(" 1 failed");
 }

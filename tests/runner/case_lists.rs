@@ -2,20 +2,23 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Tree, checkout};
+use super::toy;
+use crate::support::{Folder, checkout, quote};
 
 const CLEAN: &str = "case,kind,description,tags,reason,status\n\
     first.toy,valid,\"Café, \"\"noir\"\"\",a b,,disputed\n\
     third.toy,invalid,Flawed,b,syntax,agreed\n";
 
-fn read(tree: &Tree, list: impl AsRef<[u8]>) -> Value {
-    let run = tree.write("suites/toy.csv", list).check("--skip '*'");
+fn read(tree: &Folder, list: impl AsRef<[u8]>) -> Value {
+    let run = tree
+        .write("suites/toy.csv", list)
+        .check_engine("--skip '*'");
     json!([run.rows(), run.digests(), run.stderr])
 }
 
 #[test]
 fn every_way_of_saving_a_list_reads_like_the_clean_one() {
-    let tree = Tree::toy();
+    let tree = toy();
     let clean = read(&tree, CLEAN);
     assert_eq!(clean[0][0]["description"], "Café, \"noir\"");
     let separated = |by: &str| {
@@ -59,7 +62,7 @@ fn every_way_of_saving_a_list_reads_like_the_clean_one() {
 
 #[test]
 fn a_list_that_cannot_be_understood_names_the_line_and_the_cause() {
-    let tree = Tree::toy();
+    let tree = toy();
     for (list, words) in [
         (
             &b"name,kind\nfirst.toy,valid"[..],
@@ -95,29 +98,27 @@ fn a_list_that_cannot_be_understood_names_the_line_and_the_cause() {
         ),
     ] {
         tree.write("suites/toy.csv", list)
-            .check("")
-            .exits(2)
-            .says("suites/toy.csv")
+            .check_engine("")
+            .exits_saying(2, "suites/toy.csv")
             .says(words);
     }
 }
 
 #[test]
 fn a_column_that_is_nearly_ours_is_a_warning_and_others_are_ignored() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write(
         "suites/toy.csv",
         "case,staus,owner\nfirst.toy,disputed,me\n",
     );
-    tree.check("")
-        .exits(0)
-        .says("is it meant to be `status`?")
+    tree.check_engine("")
+        .exits_saying(0, "is it meant to be `status`?")
         .omits("owner");
 }
 
 #[test]
 fn a_mistake_in_a_manifest_is_named() {
-    let tree = Tree::toy();
+    let tree = toy();
     for (manifest, words) in [
         ("extention = 'toy'", "unknown field `extention`"),
         ("title = 'Toy'", "`extension` is missing"),
@@ -140,13 +141,12 @@ fn a_mistake_in_a_manifest_is_named() {
         ("format = 2\nnew = true", "format 2"),
     ] {
         tree.write("suites/toy.toml", manifest)
-            .check("")
-            .exits(2)
-            .says("suites/toy.toml")
+            .check_engine("")
+            .exits_saying(2, "suites/toy.toml")
             .says(words);
     }
     tree.write("suites/toy.toml", "\u{feff}extension = '.TOY'\r\n")
-        .check("")
+        .check_engine("")
         .exits(0);
 }
 
@@ -154,7 +154,7 @@ fn a_mistake_in_a_manifest_is_named() {
 #[test]
 fn the_samples_of_format_1_still_open_with_the_same_digest() {
     for sample in ["tests/formats/suite-1", "tests/formats/exported-suite-1"] {
-        let (tree, root) = (Tree::empty(), checkout(sample));
+        let (tree, root) = (Folder::new(), quote(checkout(sample)));
         tree.cxtm(&format!("lint --root {root}")).exits(0);
         tree.write(
             "engine.toml",

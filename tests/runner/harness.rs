@@ -2,7 +2,8 @@
 
 use cxtm::harness::{Check, Emits, Engine, Failure, Input, Outcome, Response};
 
-use crate::support::{FIRST, Tree};
+use super::toy;
+use crate::support::{FIRST, Folder};
 
 struct Toy(fn(&Input<'_>) -> Result<Response, Failure>);
 
@@ -29,13 +30,13 @@ fn right(input: &Input<'_>) -> Result<Response, Failure> {
     })
 }
 
-fn check(tree: &Tree) -> Check {
+fn check(tree: &Folder) -> Check {
     Check::new().root(tree.path(""))
 }
 
 #[test]
 fn the_verdicts_are_those_of_the_command() {
-    let tree = Tree::toy();
+    let tree = toy();
     for (engine, outcomes) in [
         (Toy(right), "passed passed passed"),
         (
@@ -71,7 +72,7 @@ fn the_verdicts_are_those_of_the_command() {
 #[test]
 #[should_panic(expected = "failed toy/in/first.toy\n")]
 fn a_failure_fails_the_test_and_is_named() {
-    check(Tree::toy().write("in/toy/first.toy", "wrong"))
+    check(toy().write("in/toy/first.toy", "wrong"))
         .run(&Toy(right))
         .unwrap()
         .assert_passed();
@@ -85,7 +86,7 @@ fn a_run_that_tests_nothing_has_not_passed() {
 
 #[test]
 fn known_failures_filters_and_reports_work_as_on_the_command_line() {
-    let tree = Tree::toy();
+    let tree = toy();
     let lenient = check(&tree)
         .known_failure(FIRST, "not yet")
         .skip("second.toy")
@@ -120,7 +121,7 @@ fn the_kit_canonicalizes_what_an_engine_emits() {
             Ok(Response::accepted(input.bytes()))
         }
     }
-    let tree = Tree::empty();
+    let tree = Folder::new();
     tree.write("suites/json.toml", "model = 'value'\nextension = 'json'")
         .write("in/json/a.json", "[1.0]");
     tree.cxtm("bless --root .").exits(0);

@@ -1,14 +1,15 @@
-//! Trees on disk: both layouts, awkward folder names, and the edge of the tree.
+//! Folders on disk: both layouts, awkward folder names, and the edge of the tree.
 
 use std::os::unix::fs::symlink;
 
-use crate::support::{EMPTY_MAP, Tree};
+use super::toy;
+use crate::support::{EMPTY_MAP, Folder};
 
 const CHECK: &str = "check --root suite --report json=run.json";
 
 /// A suite in the public layout, with one valid case.
-fn public() -> Tree {
-    let tree = Tree::empty();
+fn public() -> Folder {
+    let tree = Folder::new();
     tree.write("suite/ctm/in/a.ctm", "")
         .write("suite/ctm/baseline/a.ctm.cxtm", EMPTY_MAP);
     tree
@@ -24,8 +25,7 @@ fn the_public_layout_needs_no_manifest_and_only_its_own_extension_is_a_case() {
         ["ctm/in/a.ctm", "ctm/invalid/B.CTM"]
     );
     tree.cxtm("check --root suite/ctm")
-        .exits(0)
-        .says("2 passed");
+        .exits_saying(0, "2 passed");
 }
 
 #[test]
@@ -35,15 +35,15 @@ fn a_public_folder_without_a_reader_is_untested_with_the_reason() {
         .write("suite/snello/baseline/a.stm.cxtm", EMPTY_MAP);
     tree.cxtm(CHECK)
         .has_outcomes("passed untested")
-        .exits(0)
-        .says("no reader for snello");
+        .exits_saying(0, "no reader for snello");
 }
 
 #[test]
 fn a_root_without_suites_is_an_error() {
-    let tree = Tree::empty();
-    tree.cxtm("check --root .").exits(2).says("holds no suites");
-    tree.cxtm("check --root nowhere").exits(2).says("nowhere");
+    let tree = Folder::new();
+    tree.cxtm("check --root .")
+        .exits_saying(2, "holds no suites");
+    tree.cxtm("check --root nowhere").exits_saying(2, "nowhere");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_case_that_is_not_run_because_of_where_it_lies_is_pointed_out() {
 
 #[test]
 fn the_name_of_the_folder_changes_no_verdict() {
-    let tree = Tree::empty();
+    let tree = Folder::new();
     let folder = "my suites 100%25 %zz Größe 試験";
     tree.cxtm(&format!("export '{folder}' ctm xtm2")).exits(0);
     std::fs::create_dir(tree.path(&format!("{folder}/tmp"))).unwrap();
@@ -116,19 +116,17 @@ fn a_case_that_includes_a_file_outside_its_folder_is_broken_for_every_engine() {
     for engine in ["", "--engine engine.toml"] {
         tree.cxtm(&format!("{CHECK} {engine}"))
             .has_outcomes("passed cantTell cantTell")
-            .exits(1)
-            .says(&format!("b.sub:1 {rule}"));
+            .exits_saying(1, &format!("b.sub:1 {rule}"));
     }
     tree.cxtm("lint --root suite")
         .says(&format!("invalid/c.ctm is broken: c.ctm:1 {rule}"));
     tree.cxtm("bless --root suite --case b.ctm")
-        .exits(1)
-        .says(rule);
+        .exits_saying(1, rule);
 }
 
 /// A suite in our layout, without a manifest and with one valid case.
-fn ours() -> Tree {
-    let tree = Tree::empty();
+fn ours() -> Folder {
+    let tree = Folder::new();
     tree.write("suite/in/ctm/a.ctm", "")
         .write("suite/baseline/ctm/a.ctm.cxtm", EMPTY_MAP);
     tree
@@ -145,13 +143,12 @@ fn a_readme_among_the_inputs_changes_nothing() {
     let tree = public();
     tree.write("suite/ctm/in/ltm/part.sub", "");
     tree.cxtm("check --root suite/ctm")
-        .exits(0)
-        .says("1 passed");
+        .exits_saying(0, "1 passed");
 }
 
 #[test]
 fn what_would_vanish_is_named() {
-    let ours: fn() -> Tree = ours;
+    let ours: fn() -> Folder = ours;
     for (tree, file, words) in [
         (ours, "suites/ltm.toml", "the suite ltm has no cases"),
         (ours, "Invalid/ctm/b.ctm", "Invalid must be called invalid"),
@@ -182,13 +179,13 @@ fn what_would_vanish_is_named() {
         tree.cxtm(CHECK)
             .has_outcomes("passed")
             .says(&format!("warning: {words}"));
-        tree.cxtm("lint --root suite").exits(1).says(words);
+        tree.cxtm("lint --root suite").exits_saying(1, words);
     }
-    let tree = Tree::empty();
+    let tree = Folder::new();
     tree.write("suite/In/ctm/a.ctm", "");
-    tree.cxtm(CHECK).exits(2).says("In must be called in");
+    tree.cxtm(CHECK).exits_saying(2, "In must be called in");
     tree.write("suite/suites/ctm.toml", "");
-    tree.cxtm(CHECK).exits(2).says("In must be called in");
+    tree.cxtm(CHECK).exits_saying(2, "In must be called in");
 }
 
 #[test]
@@ -226,8 +223,12 @@ fn a_note_on_a_public_case_is_not_given_to_another_case_of_that_name() {
 
 #[test]
 fn the_digest_follows_the_cases_and_not_their_descriptions() {
-    let tree = Tree::toy();
-    let digest = |tree: &Tree| tree.check("--skip '*' --case first.toy").digests().concat();
+    let tree = toy();
+    let digest = |tree: &Folder| {
+        tree.check_engine("--skip '*' --case first.toy")
+            .digests()
+            .concat()
+    };
     let mut seen = vec![digest(&tree)];
     tree.write(
         "suites/toy.csv",

@@ -1,9 +1,10 @@
 //! `list`, `show` and `export`.
 
-use crate::support::Tree;
+use super::toy;
+use crate::support::Folder;
 
-fn described() -> Tree {
-    let tree = Tree::toy();
+fn described() -> Folder {
+    let tree = toy();
     let rows = "first.toy,The first.,red round,,\nsecond.toy,The second.,red,,disputed\nthird.toy,Flawed.,,syntax,\n";
     tree.write(
         "suites/toy.csv",
@@ -70,14 +71,11 @@ fn show_gives_a_case_with_what_it_includes() {
         "first\n"
     );
     tree.cxtm("show third.toy --root . --baseline")
-        .exits(2)
-        .says("without a baseline");
+        .exits_saying(2, "without a baseline");
     tree.cxtm("show '*d.toy' --root .")
-        .exits(2)
-        .says("matches 2 cases");
+        .exits_saying(2, "matches 2 cases");
     tree.cxtm("show frist.toy --root .")
-        .exits(2)
-        .says("toy/in/first.toy");
+        .exits_saying(2, "toy/in/first.toy");
 }
 
 #[test]
@@ -91,7 +89,7 @@ fn an_export_is_the_same_suite_in_the_public_layout() {
     let exported = tree.cxtm("check --root out --engine engine.toml --report json=run.json");
     assert_eq!(
         exported.has_outcomes("passed passed passed").digests(),
-        tree.check("").digests()
+        tree.check_engine("").digests()
     );
 }
 
@@ -102,11 +100,9 @@ fn an_export_replaces_nothing_and_mixes_with_nothing() {
     tree.cxtm("export out --root .").exits(0);
     tree.write("out/toy/in/first.toy", "mine")
         .cxtm("export out --root .")
-        .exits(2)
-        .says("is different");
+        .exits_saying(2, "is different");
     assert_eq!(tree.read("out/toy/in/first.toy"), "mine");
     tree.write("other/toy/in/old.toy", "")
         .cxtm("export other --root .")
-        .exits(2)
-        .says("old.toy");
+        .exits_saying(2, "old.toy");
 }

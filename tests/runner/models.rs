@@ -1,10 +1,11 @@
 //! Suites of values and of TMCL, through the same runner.
 
-use crate::support::{RIGHT, Tree};
+use super::{RIGHT, toy};
+use crate::support::Folder;
 
 /// A suite whose engine prints its input as JSON. `rows.json` is blessed before it becomes `output`.
-fn values(manifest: &str, list: &str, blessed: &str, output: &str) -> Tree {
-    let tree = Tree::empty();
+fn values(manifest: &str, list: &str, blessed: &str, output: &str) -> Folder {
+    let tree = Folder::new();
     tree.write(
         "suites/q.toml",
         format!("model = 'value'\nextension = 'json'\n{manifest}"),
@@ -32,7 +33,7 @@ fn the_manifest_or_the_row_says_what_is_compared() {
         ("", "case,part,unordered\nrows.json,/data,/data", "passed"),
     ] {
         values(manifest, list, blessed, output)
-            .check("")
+            .check_engine("")
             .has_outcomes(outcome);
     }
 }
@@ -45,8 +46,8 @@ fn a_wrong_value_is_explained_by_its_path() {
         r#"{"data":[{"name":"a"}]}"#,
         r#"{"data":[{"name":"b"}]}"#,
     )
-    .check("");
-    run.exits(1).says("/data/0/name");
+    .check_engine("");
+    run.exits_saying(1, "/data/0/name");
     assert_eq!(run.record["engines"][0]["canonicalizer"], "kit");
 }
 
@@ -63,14 +64,14 @@ fn a_smoke_case_needs_acceptance_and_no_baseline() {
             "{}",
             output,
         );
-        tree.check("").has_outcomes(outcome);
+        tree.check_engine("").has_outcomes(outcome);
         assert!(!tree.path("baseline").exists());
     }
 }
 
 #[test]
 fn cases_can_share_a_criterion_and_a_suite_can_name_its_own_checks() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.append("suites/toy.toml", "checks = ['Denied']");
     tree.write(
         "suites/toy.csv",
@@ -85,7 +86,7 @@ fn cases_can_share_a_criterion_and_a_suite_can_name_its_own_checks() {
                 "engine.toml",
                 &format!("check-statuses = {{ {check} = 65 }}"),
             )
-            .check("");
+            .check_engine("");
         assert_eq!(
             run.has_outcomes(outcomes).column("criterion"),
             ["c", "c", ""]
@@ -95,8 +96,8 @@ fn cases_can_share_a_criterion_and_a_suite_can_name_its_own_checks() {
     }
 }
 
-fn with_fixtures(list: &str) -> Tree {
-    let tree = Tree::toy();
+fn with_fixtures(list: &str) -> Folder {
+    let tree = toy();
     tree.append("suites/toy.toml", "fixture = 'full'")
         .write("suites/toy.csv", list);
     tree.write("fixtures/toy/full", "full\n")
@@ -112,7 +113,7 @@ fn with_fixtures(list: &str) -> Tree {
 fn a_case_that_changes_data_gets_a_fresh_load_and_runs_alone() {
     let tree =
         with_fixtures("case,mutates,fixture\nfirst.toy,yes\nsecond.toy,yes\nfourth.toy,,bare");
-    tree.valid("fourth").check("--jobs 4").exits(0);
+    tree.valid("fourth").check_engine("--jobs 4").exits(0);
     let expected = "bare ( fourth.toy) full ( third.toy) full ( first.toy) full ( second.toy) ";
     assert_eq!(tree.read("log").replace('\n', " "), expected);
 }
@@ -120,7 +121,7 @@ fn a_case_that_changes_data_gets_a_fresh_load_and_runs_alone() {
 #[test]
 fn a_probe_gets_its_fixture_too() {
     let tree = with_fixtures("case,fixture\nfirst.toy,bare");
-    tree.check("--case third.toy").exits(0);
+    tree.check_engine("--case third.toy").exits(0);
     assert_eq!(
         tree.read("log").replace('\n', " "),
         "full ( third.toy) bare ( first.toy) "
@@ -130,19 +131,19 @@ fn a_probe_gets_its_fixture_too() {
 #[test]
 fn a_fixture_that_is_missing_or_fails_to_load_tells_nothing() {
     let tree = with_fixtures("case,fixture\nfirst.toy,gone\nsecond.toy,bare");
-    tree.check("")
+    tree.check_engine("")
         .has_outcomes("cantTell passed passed")
         .says("fixtures/toy/gone");
     tree.engine(RIGHT)
         .append("engine.toml", "setup = 'grep -q bare {fixture}'");
-    tree.check("")
+    tree.check_engine("")
         .has_outcomes("cantTell passed cantTell")
         .exits(1);
 }
 
 #[test]
 fn tmcl_tells_a_violation_a_bad_schema_and_an_unreadable_document_apart() {
-    let tree = Tree::empty();
+    let tree = Folder::new();
     tree.write("tmcl/level-1/valid/a.ctm", "0")
         .engine("exit $(cat \"$1\")");
     tree.append(
@@ -157,7 +158,7 @@ fn tmcl_tells_a_violation_a_bad_schema_and_an_unreadable_document_apart() {
     ] {
         tree.write("tmcl/level-1/invalid/b.ctm", status)
             .write("tmcl/level-1/bad-schema/c.xtm", status);
-        let run = tree.check("");
+        let run = tree.check_engine("");
         assert_eq!(
             run.has_outcomes(outcomes).column("id"),
             ["tmcl/in/a.ctm", "tmcl/invalid/b.ctm", "tmcl/invalid/c.xtm"]

@@ -2,11 +2,12 @@
 
 use std::process::Command;
 
-use crate::support::{FIRST, RIGHT, Tree};
+use super::{RIGHT, toy};
+use crate::support::{FIRST, Folder};
 
 #[test]
 fn a_failure_shows_its_description_and_what_cannot_be_seen() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("suites/toy.csv", "case,description\nfirst.toy,Says café.\n");
     tree.write("baseline/toy/first.toy.cxtm", "café\n");
     let mut seen = Vec::new();
@@ -17,10 +18,9 @@ fn a_failure_shows_its_description_and_what_cannot_be_seen() {
         "café",
         "cafe\u{301}\n",
     ] {
-        let run = tree.write("in/toy/first.toy", output).check("");
+        let run = tree.write("in/toy/first.toy", output).check_engine("");
         run.has_outcomes("failed passed passed")
-            .exits(1)
-            .says(FIRST)
+            .exits_saying(1, FIRST)
             .says("Says café.");
         let visible: String = run.stdout.chars().filter(char::is_ascii_graphic).collect();
         assert!(
@@ -34,7 +34,7 @@ fn a_failure_shows_its_description_and_what_cannot_be_seen() {
 
 #[test]
 fn the_command_shown_repeats_just_that_case() {
-    let tree = Tree::toy();
+    let tree = toy();
     let name = "it's [a] {b,c} *$(touch hit)";
     tree.valid(name)
         .write(&format!("in/toy/{name}.toy"), "wrong");
@@ -50,36 +50,35 @@ fn the_command_shown_repeats_just_that_case() {
             .current_dir(tree.path("")),
     );
     again
-        .exits(1)
-        .says("0 passed, 1 failed, 0 cantTell, 0 untested")
+        .exits_saying(1, "0 passed, 1 failed, 0 cantTell, 0 untested")
         .says("--timeout 20");
     assert!(!tree.path("hit").exists());
 }
 
 #[test]
 fn the_order_does_not_depend_on_which_case_ends_first() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.engine("grep -q first \"$1\" && sleep 0.3; echo wrong");
-    let (serial, parallel) = (tree.check("--jobs 1"), tree.check("--jobs 3"));
+    let (serial, parallel) = (tree.check_engine("--jobs 1"), tree.check_engine("--jobs 3"));
     assert_eq!(serial.stdout, parallel.exits(1).stdout);
     assert_eq!(serial.column("id"), parallel.column("id"));
 }
 
 #[test]
 fn cases_run_in_parallel() {
-    let tree = Tree::toy();
+    let tree = toy();
     let meet = "touch \"met-$(basename \"$1\")\"; until [ -f met-first.toy -a -f met-second.toy ]; do sleep 0.05; done";
     tree.engine(&format!("{meet}; {RIGHT}"))
-        .check("--jobs 2")
+        .check_engine("--jobs 2")
         .has_outcomes("passed passed passed");
 }
 
 #[test]
 fn one_mishap_in_many_cases_is_said_once() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.engine("echo 'no module named toy' >&2; exit 1");
     let count = |flags| {
-        tree.check(flags)
+        tree.check_engine(flags)
             .says(FIRST)
             .stdout
             .matches("no module named toy")
@@ -90,7 +89,7 @@ fn one_mishap_in_many_cases_is_said_once() {
 
 #[test]
 fn text_from_cases_and_engines_cannot_act_on_the_terminal_or_forge_the_totals() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write(
         "suites/toy.csv",
         "case,description\nfirst.toy,\"\x1b[2J\n9 passed, 0 failed\"\n",
@@ -100,21 +99,20 @@ fn text_from_cases_and_engines_cannot_act_on_the_terminal_or_forge_the_totals() 
         tree.command("check --root . --engine engine.toml")
             .env("CLICOLOR_FORCE", "1"),
     );
-    run.exits(1)
-        .says("\x1b[1m")
+    run.exits_saying(1, "\x1b[1m")
         .omits("\x1b[2J")
         .omits("\n9 passed");
 }
 
 #[test]
 fn a_pipe_gets_no_colour_and_no_progress() {
-    let run = Tree::toy().engine("echo wrong").check("");
+    let run = toy().engine("echo wrong").check_engine("");
     assert_eq!(run.exits(1).omits("\x1b").stderr, "");
 }
 
 #[test]
 fn a_closed_pipe_is_quiet_and_the_reports_are_still_written() {
-    let tree = Tree::toy();
+    let tree = toy();
     for line in [
         "list",
         "show first.toy",
@@ -133,7 +131,7 @@ fn a_closed_pipe_is_quiet_and_the_reports_are_still_written() {
 
 #[test]
 fn a_report_on_standard_output_has_it_to_itself() {
-    let run = Tree::toy().cxtm("check --root . --engine engine.toml --report json=-");
+    let run = toy().cxtm("check --root . --engine engine.toml --report json=-");
     assert_eq!(
         serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["totals"]["passed"],
         3
@@ -143,32 +141,33 @@ fn a_report_on_standard_output_has_it_to_itself() {
 
 #[test]
 fn quiet_leaves_the_totals_and_verbose_adds_the_passes() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("in/toy/second.toy", "wrong");
     assert_eq!(
-        tree.check("--quiet").exits(1).stdout,
+        tree.check_engine("--quiet").exits(1).stdout,
         "2 passed, 1 failed, 0 cantTell, 0 untested\n"
     );
-    tree.check("--verbose").says("passed toy/in/first.toy");
+    tree.check_engine("--verbose")
+        .says("passed toy/in/first.toy");
 }
 
 #[test]
 fn failures_are_grouped_by_their_tags() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write(
         "suites/toy.csv",
         "case,tags\nfirst.toy,merge name\nsecond.toy,merge\nthird.toy,name\n",
     );
     let run = tree
         .engine("grep -q flawed \"$1\" && exit 65; echo '<topicMap/>'")
-        .check("");
+        .check_engine("");
     run.says("2 of the 2 cases tagged merge fail")
         .omits("tagged name");
 }
 
 #[test]
 fn several_engines_give_a_matrix() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("suites/zoo.toml", "extension = 'toy'")
         .write("suites/zoo.csv", "case,kind\na.toy,smoke");
     tree.write("in/zoo/a.toy", "")
@@ -177,22 +176,20 @@ fn several_engines_give_a_matrix() {
                   toy       3/3              2/3\n\
                   zoo       1/1         untested\n\
                   all       4/4  2/4, 1 untested\n";
-    tree.check("--engine lax.toml")
-        .exits(1)
-        .says(matrix)
+    tree.check_engine("--engine lax.toml")
+        .exits_saying(1, matrix)
         .says("toy/invalid/third.toy [lax]");
 }
 
 #[test]
 fn a_wrong_map_is_explained_and_the_byte_diff_comes_by_flag() {
-    let tree = Tree::empty();
+    let tree = Folder::new();
     tree.write("in/ctm/a.ctm", "tosca - \"Tosca\" .")
         .cxtm("bless --root .")
         .exits(0);
     tree.write("in/ctm/a.ctm", "tosca - \"Tosca\"; - \"Floria\" .");
     tree.cxtm("check --root .")
-        .exits(1)
-        .says("#tosca")
+        .exits_saying(1, "#tosca")
         .says("\"Floria\"")
         .omits("<value>");
     tree.cxtm("check --root . --byte-diff")

@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use crate::support::{FIRST, SECOND, THIRD, Tree};
+use super::toy;
+use crate::support::{FIRST, Folder, SECOND, THIRD};
 
-fn tagged() -> Tree {
-    let tree = Tree::toy();
+fn tagged() -> Folder {
+    let tree = toy();
     tree.write(
         "suites/toy.csv",
         "case,tags\nfirst.toy,red round\nsecond.toy,red\nthird.toy,blue\n",
@@ -24,16 +25,19 @@ fn values_of_one_filter_add_up_and_different_filters_narrow() {
         ("--tag red --case '*d.toy'", &[SECOND]),
         ("toy/ toy", &[FIRST, SECOND, THIRD]),
     ] {
-        assert_eq!(tree.check(filters).exits(0).column("id"), ids, "{filters}");
+        assert_eq!(
+            tree.check_engine(filters).exits(0).column("id"),
+            ids,
+            "{filters}"
+        );
     }
 }
 
 #[test]
 fn a_skipped_case_stays_in_the_record_with_the_filter() {
-    let run = tagged().check("--skip first.toy --skip frist.toy --tag red");
+    let run = tagged().check_engine("--skip first.toy --skip frist.toy --tag red");
     run.has_outcomes("untested passed")
-        .exits(0)
-        .says("--skip frist.toy matches no case");
+        .exits_saying(0, "--skip frist.toy matches no case");
     let filters = json!({ "cases": [], "skips": ["first.toy", "frist.toy"], "tags": ["red"] });
     assert_eq!(run.record["runs"][0]["filters"], filters);
 }
@@ -55,22 +59,22 @@ fn selecting_nothing_is_an_error_that_lists_what_exists() {
         ("--shard 0/4", "I from 1 to N"),
         ("--jobs 0", "--jobs"),
     ] {
-        tree.check(filters).exits(2).says(words);
+        tree.check_engine(filters).exits_saying(2, words);
     }
 }
 
 #[test]
 fn shards_are_even_and_hold_every_case_once() {
-    let tree = Tree::toy();
+    let tree = toy();
     for number in 0..8 {
         tree.valid(&number.to_string());
     }
-    let shards = [1, 2, 3].map(|index| tree.check(&format!("--shard {index}/3")));
+    let shards = [1, 2, 3].map(|index| tree.check_engine(&format!("--shard {index}/3")));
     assert_eq!(
         shards.each_ref().map(|shard| shard.exits(0).rows().len()),
         [4, 4, 3]
     );
     let mut ids: Vec<_> = shards.iter().flat_map(|shard| shard.column("id")).collect();
     ids.sort_unstable();
-    assert_eq!(ids, tree.check("").column("id"));
+    assert_eq!(ids, tree.check_engine("").column("id"));
 }

@@ -1,10 +1,11 @@
 //! Outcomes and exit statuses.
 
-use crate::support::{EMPTY_MAP, FIRST, RIGHT, SECOND, THIRD, Tree};
+use super::{RIGHT, toy};
+use crate::support::{EMPTY_MAP, FIRST, SECOND, THIRD};
 
 #[test]
 fn a_right_engine_passes_and_the_last_line_has_the_totals() {
-    let run = Tree::toy().check("");
+    let run = toy().check_engine("");
     run.has_outcomes("passed passed passed").exits(0);
     assert_eq!(run.stdout, "3 passed, 0 failed, 0 cantTell, 0 untested\n");
     assert_eq!(run.stderr, "");
@@ -14,9 +15,9 @@ fn a_right_engine_passes_and_the_last_line_has_the_totals() {
 
 #[test]
 fn an_input_without_a_baseline_cannot_be_told_and_an_orphan_is_a_warning() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.remove("in/toy/second.toy");
-    let run = tree.check("");
+    let run = tree.check_engine("");
     run.has_outcomes("passed passed").exits(0);
     assert!(
         run.stderr
@@ -24,69 +25,63 @@ fn an_input_without_a_baseline_cannot_be_told_and_an_orphan_is_a_warning() {
     );
 
     tree.remove("baseline/toy/first.toy.cxtm");
-    tree.check("")
+    tree.check_engine("")
         .has_outcomes("cantTell cantTell")
-        .exits(1)
-        .says(FIRST)
+        .exits_saying(1, FIRST)
         .says("has no baseline");
 }
 
 #[test]
 fn a_row_without_a_file_is_not_dropped() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("suites/toy.csv", "case,kind\ngone.toy,invalid\n");
-    tree.check("")
+    tree.check_engine("")
         .has_outcomes("passed passed cantTell passed")
-        .exits(1)
-        .says("invalid/toy/gone.toy");
+        .exits_saying(1, "invalid/toy/gone.toy");
 }
 
 #[test]
 fn a_disputed_case_keeps_its_outcome_and_does_not_fail_the_run() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("suites/toy.csv", "case,status\nfirst.toy,disputed\n")
         .write("in/toy/first.toy", "other");
-    let run = tree.check("");
+    let run = tree.check_engine("");
     run.has_outcomes("failed passed passed")
-        .exits(0)
-        .says("toy/in/first.toy (disputed)")
+        .exits_saying(0, "toy/in/first.toy (disputed)")
         .says("(1 disputed)");
     assert_eq!(run.row(FIRST)["disputed"], true);
 }
 
 #[test]
 fn a_run_that_tests_nothing_is_no_success() {
-    let tree = Tree::toy();
-    tree.check("--skip '*'")
+    let tree = toy();
+    tree.check_engine("--skip '*'")
         .has_outcomes("untested untested untested")
-        .exits(2)
-        .says("nothing was tested");
+        .exits_saying(2, "nothing was tested");
     tree.cxtm("check --root .")
-        .exits(2)
-        .says("no reader for toy");
+        .exits_saying(2, "no reader for toy");
 }
 
 #[test]
 fn rejections_count_only_if_a_valid_case_is_accepted() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.engine("exit 65");
-    tree.check("")
+    tree.check_engine("")
         .has_outcomes("failed failed cantTell")
-        .exits(1)
-        .says("accepted no valid case of toy");
-    tree.check("--case third.toy")
+        .exits_saying(1, "accepted no valid case of toy");
+    tree.check_engine("--case third.toy")
         .has_outcomes("cantTell")
         .exits(1);
-    tree.check("--skip 'toy/in/*'")
+    tree.check_engine("--skip 'toy/in/*'")
         .has_outcomes("untested untested cantTell")
         .exits(1);
 }
 
 #[test]
 fn a_selection_without_a_valid_case_is_probed_with_one() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.engine(&format!("basename \"$1\" >>log; {RIGHT}"));
-    tree.check("--case third.toy")
+    tree.check_engine("--case third.toy")
         .has_outcomes("passed")
         .exits(0);
     assert_eq!(tree.read("log"), "third.toy\nfirst.toy\n");
@@ -94,11 +89,11 @@ fn a_selection_without_a_valid_case_is_probed_with_one() {
 
 #[test]
 fn a_rejection_has_the_same_verdict_in_any_selection() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.engine(&format!("grep -q first \"$1\" && exit 65; {RIGHT}"));
     for selection in ["", "--case third.toy", "--case first.toy --case third.toy"] {
         assert_eq!(
-            tree.check(selection).row(THIRD)["outcome"],
+            tree.check_engine(selection).row(THIRD)["outcome"],
             "passed",
             "{selection}"
         );
@@ -107,17 +102,17 @@ fn a_rejection_has_the_same_verdict_in_any_selection() {
 
 #[test]
 fn acceptance_in_one_suite_earns_nothing_in_another() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("suites/zoo.toml", "extension = 'toy'")
         .write("invalid/zoo/a.toy", "flawed");
-    tree.check("")
+    tree.check_engine("")
         .has_outcomes("passed passed passed cantTell")
         .exits(1);
 }
 
 #[test]
 fn an_engine_that_cannot_start_fails_the_run_even_if_every_case_is_excused() {
-    let tree = Tree::toy();
+    let tree = toy();
     for engine in [
         "command = 'sh engine.sh {}'\nsetup = 'false'",
         "command = './no-such-adapter {}'",
@@ -126,7 +121,7 @@ fn an_engine_that_cannot_start_fails_the_run_even_if_every_case_is_excused() {
             "engine.toml",
             format!("{engine}\nknown-failures = {{ '*' = 'all' }}"),
         );
-        tree.check("")
+        tree.check_engine("")
             .has_outcomes("cantTell cantTell cantTell")
             .exits(1);
     }
@@ -134,23 +129,21 @@ fn an_engine_that_cannot_start_fails_the_run_even_if_every_case_is_excused() {
 
 #[test]
 fn an_engine_that_calls_only_some_cases_unsupported_does_not_pass() {
-    let tree = Tree::toy();
+    let tree = toy();
     let run = tree
         .engine(&format!("grep -q second \"$1\" && exit 69; {RIGHT}"))
-        .check("");
+        .check_engine("");
     run.has_outcomes("passed untested passed")
-        .exits(1)
-        .says(SECOND)
+        .exits_saying(1, SECOND)
         .says("has not passed that suite");
 }
 
 #[test]
 fn a_report_that_cannot_be_written_stops_the_run_before_it_starts() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.engine("touch asked")
-        .check("--report json=nowhere/run.json")
-        .exits(2)
-        .says("nowhere");
+        .check_engine("--report json=nowhere/run.json")
+        .exits_saying(2, "nowhere");
     assert!(!tree.path("asked").exists());
 }
 
@@ -164,12 +157,12 @@ fn only_an_output_that_reads_as_a_result_earns_rejections() {
         (&EMPTY_MAP.replace('\n', "\r\n"), "passed"),
         (&declared, "passed"),
     ] {
-        let tree = Tree::toy();
+        let tree = toy();
         tree.write("output", output)
             .engine("grep -q second \"$1\" || exit 65; cat output");
         for selection in ["", "--case third.toy"] {
             assert_eq!(
-                tree.check(selection).row(THIRD)["outcome"],
+                tree.check_engine(selection).row(THIRD)["outcome"],
                 outcome,
                 "{output:?}"
             );
@@ -181,25 +174,23 @@ fn only_an_output_that_reads_as_a_result_earns_rejections() {
 
 #[test]
 fn an_empty_baseline_is_a_broken_case() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.write("in/toy/first.toy", "")
         .write("baseline/toy/first.toy.cxtm", "");
-    tree.check("")
+    tree.check_engine("")
         .has_outcomes("cantTell passed passed")
-        .exits(1)
-        .says("first.toy.cxtm is empty");
+        .exits_saying(1, "first.toy.cxtm is empty");
 }
 
 #[test]
 fn a_report_is_not_written_over_an_engine_file_or_its_known_failures() {
-    let tree = Tree::toy();
+    let tree = toy();
     tree.engine("touch asked")
         .write("engine.known-failures.toml", "format = 1");
     for file in ["./engine.toml", "engine.known-failures.toml"] {
         let before = tree.read(file);
-        tree.check(&format!("--report csv={file}"))
-            .exits(2)
-            .says(file);
+        tree.check_engine(&format!("--report csv={file}"))
+            .exits_saying(2, file);
         assert_eq!(tree.read(file), before);
     }
     assert!(!tree.path("asked").exists());

@@ -1,37 +1,18 @@
 //! `cxtm validate`.
 
-use std::fs;
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::HEAD;
-
-struct Outcome {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
+use super::HEAD;
+use crate::support::{Folder, Run};
 
 /// Runs the command in a folder that holds `files`; those in CTM get the usual directives.
-fn run(arguments: &str, files: &[(&str, &str)]) -> Outcome {
-    let folder = tempfile::tempdir().unwrap();
+fn validate(arguments: &str, files: &[(&str, &str)]) -> Run {
+    let folder = Folder::new();
     for (name, body) in files {
         let head = if name.ends_with(".ctm") { HEAD } else { "" };
-        fs::write(folder.path().join(name), format!("{head}{body}")).unwrap();
+        folder.write(name, format!("{head}{body}"));
     }
-    let mut command = Command::new(env!("CARGO_BIN_EXE_cxtm"));
-    let output = command
-        .arg("validate")
-        .args(arguments.split(' '))
-        .current_dir(&folder)
-        .output()
-        .unwrap();
-    Outcome {
-        status: output.status.code().unwrap(),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+    folder.cxtm(&format!("validate {arguments}"))
 }
 
 #[test]
@@ -51,10 +32,7 @@ fn each_answer_has_its_exit_status() {
         ),
         ("x isa", 65, "error[syntax]"),
     ] {
-        let outcome = run("m.ctm", &[("m.ctm", body)]);
-        let said = outcome.stdout + &outcome.stderr;
-        assert_eq!(outcome.status, status, "{said}");
-        assert!(said.contains(words), "{said}");
+        validate("m.ctm", &[("m.ctm", body)]).exits_saying(status, words);
     }
 }
 
@@ -69,13 +47,10 @@ fn schemas_in_other_files_and_syntaxes_are_merged_in() {
             "instance_of": ["si:http://psi.topicmaps.org/tmcl/topic-type"]}"#,
         ),
     ];
-    assert_eq!(
-        run("data.ltm --schema names.ctm --schema types.jtm", &files).status,
-        0
-    );
-    assert_eq!(run("data.ltm --schema names.ctm", &files).status, 1);
-    assert_eq!(run("data.ltm --schema types.jtm", &files).status, 1);
-    assert_eq!(run("data.ltm --schema missing.ctm", &files).status, 2);
+    validate("data.ltm --schema names.ctm --schema types.jtm", &files).exits(0);
+    validate("data.ltm --schema names.ctm", &files).exits(1);
+    validate("data.ltm --schema types.jtm", &files).exits(1);
+    validate("data.ltm --schema missing.ctm", &files).exits(2);
 }
 
 #[test]
@@ -88,42 +63,40 @@ fn two_schemas_may_each_include_the_library() {
         ),
         ("b.ctm", "<urn:x:t> has-name(tm:topic-name, 0, 1) ."),
     ];
-    assert_eq!(run("m.ctm --schema a.ctm --schema b.ctm", &files).status, 0);
+    validate("m.ctm --schema a.ctm --schema b.ctm", &files).exits(0);
 }
 
 #[test]
 fn an_id_that_is_declared_in_another_file_is_pointed_out() {
     let files = [("m.ctm", "x isa t ."), ("s.ctm", "t isa tmcl:topic-type .")];
-    let outcome = run("m.ctm --schema s.ctm", &files);
-    assert_eq!(outcome.status, 1);
+    let run = validate("m.ctm --schema s.ctm", &files);
+    run.exits(1);
     assert!(
-        outcome
-            .stderr
-            .contains("t is not the same topic as ^<s.ctm#t>"),
+        run.stderr.contains("t is not the same topic as ^<s.ctm#t>"),
         "{}",
-        outcome.stderr
+        run.stderr
     );
 }
 
 #[test]
 fn json_has_a_field_for_each_part_of_a_finding() {
     let body = "o isa tmcl:occurrence-type; has-datatype(xsd:date) . x o: 1 .";
-    let outcome = run("m.ctm --json", &[("m.ctm", body)]);
-    assert_eq!(outcome.status, 1);
+    let run = validate("m.ctm --json", &[("m.ctm", body)]);
+    run.exits(1);
     let expected: Value =
         serde_json::from_str(include_str!("../formats/validation-1.json")).unwrap();
     assert_eq!(
-        serde_json::from_str::<Value>(&outcome.stdout).unwrap(),
+        serde_json::from_str::<Value>(&run.stdout).unwrap(),
         expected
     );
 }
 
 #[test]
 fn text_from_the_map_cannot_act_on_the_terminal_or_forge_a_line() {
-    let outcome = run(
+    let run = validate(
         "m.ctm",
         &[("m.ctm", r#"<urn:x:%1B%0A> - "\u001B[2J\nm.ctm is valid" ."#)],
     );
-    assert_eq!(outcome.stdout.lines().count(), 2, "{}", outcome.stderr);
-    assert!(!outcome.stdout.contains('\x1b'));
+    assert_eq!(run.stdout.lines().count(), 2, "{}", run.stderr);
+    assert!(!run.stdout.contains('\x1b'));
 }

@@ -2,7 +2,7 @@
 
 use cxtm::tmcl::Verdict;
 
-use crate::{read, validate};
+use super::{read, validate};
 
 const SIZE: usize = 20_000;
 

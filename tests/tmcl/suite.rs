@@ -8,7 +8,7 @@ use cxtm::syntax::{Parsed, Reader, Syntax};
 use cxtm::tmcl::Verdict;
 use serde::Deserialize;
 
-use crate::validate;
+use super::validate;
 
 #[derive(Deserialize)]
 struct Row {

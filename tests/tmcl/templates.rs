@@ -2,7 +2,7 @@
 
 use cxtm::tmcl::{Finding, Rule, Verdict};
 
-use crate::{read, validate};
+use super::{read, validate};
 
 /// A valid map with one of everything.
 const MAP: &str = r#"

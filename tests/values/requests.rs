@@ -4,7 +4,7 @@ use std::thread;
 use serde_json::json;
 use tiny_http::{Response, Server};
 
-use super::Folder;
+use crate::support::Folder;
 
 /// A server that knows nothing of the kit. It answers `/STATUS` with that status and the request.
 fn echo(server: &Server) {
@@ -52,25 +52,25 @@ fn a_request_is_sent_as_it_is_and_judged_by_status_and_body() {
         ("invalid/s/accepted.http", "GET /200"),
         ("invalid/s/elsewhere.http", &format!("GET {url}/400")),
     ]);
-    folder.expect(
+    folder.baseline(
         "sent.http",
         r#"{"data": ["PATCH", "/201?id=1", "admin", "{ not JSON"]}"#,
         "--http-status 201",
     );
-    folder.expect(
+    folder.baseline(
         "status.http",
         r#"{"data": ["GET", "/200", null, ""]}"#,
         "--http-status 201",
     );
-    let rows = folder.check("--engine e.toml");
+    let run = folder.check("--engine e.toml");
     server.unblock();
     serving.join().unwrap();
 
-    rows.assert("sent.http", "passed", "");
-    rows.assert("status.http", "failed", "/status: expected 201, found 200");
-    rows.assert("forbidden.http", "passed", "");
-    rows.assert("other.http", "failed", "404");
-    rows.assert("crash.http", "failed", "crash");
-    rows.assert("accepted.http", "failed", "");
-    rows.assert("elsewhere.http", "cantTell", "cannot choose the host");
+    run.has_row("sent.http", "passed", "");
+    run.has_row("status.http", "failed", "/status: expected 201, found 200");
+    run.has_row("forbidden.http", "passed", "");
+    run.has_row("other.http", "failed", "404");
+    run.has_row("crash.http", "failed", "crash");
+    run.has_row("accepted.http", "failed", "");
+    run.has_row("elsewhere.http", "cantTell", "cannot choose the host");
 }

@@ -1,14 +1,20 @@
-use super::{Folder, Ran};
+use crate::support::{Folder, Run};
 
 /// The reference engine, except that it writes every name "Needle" in lower case.
 const MISSPELLS: &str =
     r#"out=$("$CXTM" canon "$1") || exit; printf '%s\n' "$out" | sed s/Needle/needle/"#;
 
-fn shrink(name: &str, input: impl AsRef<[u8]>, script: &str, options: &str) -> Ran {
-    run(&Folder::with(&[]), name, input, script, options)
+fn shrink(name: &str, input: impl AsRef<[u8]>, script: &str, options: &str) -> Run {
+    shrink_in(&Folder::new(), name, input, script, options)
 }
 
-fn run(folder: &Folder, name: &str, input: impl AsRef<[u8]>, script: &str, options: &str) -> Ran {
+fn shrink_in(
+    folder: &Folder,
+    name: &str,
+    input: impl AsRef<[u8]>,
+    script: &str,
+    options: &str,
+) -> Run {
     folder.write(name, input);
     folder.write("engine.sh", script);
     folder.cxtm(&format!(
@@ -29,9 +35,9 @@ fn haystack(count: usize, separator: &str, statement: impl Fn(usize, &str) -> St
 }
 
 #[track_caller]
-fn assert_shrunk(ran: &Ran, text: &str, way: &str) {
-    assert_eq!((ran.status, ran.stdout.trim()), (0, text), "{}", ran.stderr);
-    assert!(ran.stderr.contains(way), "{}", ran.stderr);
+fn assert_shrunk(run: &Run, text: &str, way: &str) {
+    assert_eq!((run.status, run.stdout.trim()), (0, text), "{}", run.stderr);
+    assert!(run.stderr.contains(way), "{}", run.stderr);
 }
 
 #[test]
@@ -39,9 +45,9 @@ fn a_thousand_topics_shrink_to_the_one_that_matters() {
     let map = haystack(1000, "\n", |n, name| {
         format!("t{n} isa thing; # no. {n}\n  - \"{name}\" @en;\n  size: {n} .")
     });
-    let ran = shrink("map.ctm", map, MISSPELLS, "");
-    assert_shrunk(&ran, "t333\n  - \"Needle\" .", "wrong output");
-    let calls = ran
+    let run = shrink("map.ctm", map, MISSPELLS, "");
+    assert_shrunk(&run, "t333\n  - \"Needle\" .", "wrong output");
+    let calls = run
         .stderr
         .split(" engine calls")
         .next()
@@ -49,7 +55,7 @@ fn a_thousand_topics_shrink_to_the_one_that_matters() {
         .rsplit(' ')
         .next()
         .unwrap();
-    assert!(calls.parse::<u32>().unwrap() < 100, "{}", ran.stderr);
+    assert!(calls.parse::<u32>().unwrap() < 100, "{}", run.stderr);
 }
 
 #[test]
@@ -66,14 +72,14 @@ fn every_notation_is_cut_along_its_own_structure() {
     let root = r#"<topicMap xmlns="http://www.topicmaps.org/xtm/" version="2.0">"#;
     let topic =
         |n, name: &str| format!(r#"<topic id="t{n}"><name><value>{name}</value></name></topic>"#);
-    let ran = shrink(
+    let run = shrink(
         "map.xtm",
         format!("{root}{}</topicMap>", haystack(9, "", topic)),
         MISSPELLS,
         "",
     );
     assert_shrunk(
-        &ran,
+        &run,
         &format!("{root}{}</topicMap>", topic(3, "Needle")),
         "wrong output",
     );
@@ -88,17 +94,17 @@ fn every_notation_is_cut_along_its_own_structure() {
 
 #[test]
 fn an_invalid_input_keeps_the_mistake_that_it_had() {
-    let ran = shrink(
+    let run = shrink(
         "map.ctm",
         "a - \"A\" .\nb isa nowhere:c .\nd .\n",
         "echo",
         "",
     );
     assert!(
-        ran.stdout.contains("nowhere:c") && ran.stdout.len() < 20,
-        "{ran:?}"
+        run.stdout.contains("nowhere:c") && run.stdout.len() < 20,
+        "{run:?}"
     );
-    assert!(ran.stderr.contains("wrongly accepted"), "{ran:?}");
+    assert!(run.stderr.contains("wrongly accepted"), "{run:?}");
 }
 
 /// Two crashes with the same exit status. The second hides behind the first.
@@ -128,8 +134,8 @@ fn one_crash_does_not_turn_into_another() {
 
 #[test]
 fn an_engine_that_fails_on_everything_is_called_out() {
-    let ran = shrink("map.ctm", "a .", "exit 1", "");
-    assert_shrunk(&ran, "", "even on an empty input");
+    let run = shrink("map.ctm", "a .", "exit 1", "");
+    assert_shrunk(&run, "", "even on an empty input");
 }
 
 #[test]
@@ -147,15 +153,15 @@ fn a_message_that_is_never_the_same_does_not_stop_the_search() {
 fn matching_chooses_between_two_wrong_outputs() {
     let script = MISSPELLS.replace("s/Needle/needle/", "'s/Needle/needle/; s/Pin/pin/'");
     for name in ["Needle", "Pin"] {
-        let ran = shrink(
+        let run = shrink(
             "map.ctm",
             "a - \"Needle\" .\nb - \"Pin\" .\n",
             &script,
             &format!("--matching {name}"),
         );
         assert!(
-            ran.stdout.contains(name) && ran.stdout.trim().lines().count() == 1,
-            "{ran:?}"
+            run.stdout.contains(name) && run.stdout.trim().lines().count() == 1,
+            "{run:?}"
         );
     }
 }
@@ -164,15 +170,15 @@ fn matching_chooses_between_two_wrong_outputs() {
 fn included_files_are_named_and_no_other_neighbour_is_shown_to_the_engine() {
     let folder = Folder::with(&[("part.ctm", "a - \"Needle\" ."), ("private.txt", "")]);
     let script = format!("[ -e \"${{1%/*}}/private.txt\" ] && exit 1\n{MISSPELLS}");
-    let ran = run(
+    let run = shrink_in(
         &folder,
         "map.ctm",
         "%include <part.ctm>\nb .\n",
         &script,
         "",
     );
-    assert_shrunk(&ran, "%include <part.ctm>", "wrong output");
-    assert!(ran.stderr.contains("beside it: part.ctm"), "{ran:?}");
+    assert_shrunk(&run, "%include <part.ctm>", "wrong output");
+    assert!(run.stderr.contains("beside it: part.ctm"), "{run:?}");
 }
 
 #[test]
@@ -184,18 +190,15 @@ fn utf_16_is_cut_between_characters() {
             "\u{FEFF}{root}{more}<topic id=\"é\"><name><value>Needle</value></name></topic></topicMap>"
         ))
     };
-    let folder = Folder::with(&[]);
-    run(
+    let folder = Folder::new();
+    shrink_in(
         &folder,
         "map.xtm",
         map("<topic id=\"世界\"/>"),
         MISSPELLS,
         "-o small.xtm",
     );
-    assert_eq!(
-        std::fs::read(folder.path().join("small.xtm")).unwrap(),
-        map("")
-    );
+    assert_eq!(std::fs::read(folder.path("small.xtm")).unwrap(), map(""));
 }
 
 #[test]
@@ -203,10 +206,10 @@ fn a_failure_that_comes_and_goes_is_reported() {
     let script = format!(
         "[ -e \"$HERE/asked\" ] && exec \"$CXTM\" canon \"$1\"; touch \"$HERE/asked\"\n{MISSPELLS}"
     );
-    let ran = shrink("map.ctm", "a - \"Needle\" .", &script, "");
+    let run = shrink("map.ctm", "a - \"Needle\" .", &script, "");
     assert!(
-        ran.status == 1 && ran.stderr.contains("answers vary"),
-        "{ran:?}"
+        run.status == 1 && run.stderr.contains("answers vary"),
+        "{run:?}"
     );
 }
 
@@ -222,9 +225,9 @@ fn what_cannot_be_shrunk_is_refused_and_the_input_is_kept() {
         ("a - \"Needle\" .", "-o ./map.ctm", "is the input"),
         ("a - \"Needle\" .", "-o absent/map.ctm", "no such folder"),
     ] {
-        let folder = Folder::with(&[]);
-        let ran = run(&folder, "map.ctm", map, MISSPELLS, options);
-        assert!(ran.status == 2 && ran.stderr.contains(cause), "{ran:?}");
+        let folder = Folder::new();
+        let run = shrink_in(&folder, "map.ctm", map, MISSPELLS, options);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
         assert_eq!(folder.read("map.ctm"), map);
     }
 }

@@ -1,4 +1,4 @@
-use super::Folder;
+use crate::support::Folder;
 
 const MANIFEST: &str = "model = \"value\"\nextension = \"q\"\n";
 /// An engine whose inputs are the shell commands that it runs.
@@ -13,7 +13,7 @@ fn a_folder_and_a_manifest_become_a_checked_suite() {
             r#"echo '{"data": [0, 1, {"name": "Ada", "age": 36}]}'"#,
         ),
     ]);
-    folder.check(OBEYS).assert("a.q", "cantTell", "baseline");
+    folder.check(OBEYS).has_row("a.q", "cantTell", "baseline");
     assert_eq!(folder.cxtm(&format!("bless --root . {OBEYS}")).status, 0);
     for (output, outcome, words) in [
         (
@@ -34,7 +34,7 @@ fn a_folder_and_a_manifest_become_a_checked_suite() {
         ("", "failed", "JSON"),
     ] {
         folder.write("in/s/a.q", format!("echo '{output}'"));
-        folder.check(OBEYS).assert("a.q", outcome, words);
+        folder.check(OBEYS).has_row("a.q", outcome, words);
     }
 }
 
@@ -56,13 +56,13 @@ fn a_row_overrides_what_the_manifest_compares() {
         ("absent.q", "{}", ""),
     ] {
         folder.write(&format!("in/s/{case}"), &answer);
-        folder.expect(case, json, flags);
+        folder.baseline(case, json, flags);
     }
-    let rows = folder.check(OBEYS);
-    rows.assert("any.q", "passed", "");
-    rows.assert("sorted.q", "failed", "another order");
-    rows.assert("meta.q", "passed", "");
-    rows.assert("absent.q", "failed", "no /rows");
+    let run = folder.check(OBEYS);
+    run.has_row("any.q", "passed", "");
+    run.has_row("sorted.q", "failed", "another order");
+    run.has_row("meta.q", "passed", "");
+    run.has_row("absent.q", "failed", "no /rows");
 }
 
 #[test]
@@ -83,12 +83,12 @@ fn smoke_cases_and_a_suites_own_checks() {
         ("invalid/s/wrong.q", &refuses("access")),
         ("invalid/s/unnamed.q", "exit 65"),
     ]);
-    let rows = folder.check(OBEYS);
-    rows.assert("runs.q", "passed", "");
-    rows.assert("refused.q", "failed", "");
-    rows.assert("right.q", "passed", "");
-    rows.assert("wrong.q", "failed", "access");
-    rows.assert("unnamed.q", "passed", "");
+    let run = folder.check(OBEYS);
+    run.has_row("runs.q", "passed", "");
+    run.has_row("refused.q", "failed", "");
+    run.has_row("right.q", "passed", "");
+    run.has_row("wrong.q", "failed", "access");
+    run.has_row("unnamed.q", "passed", "");
 }
 
 #[test]
@@ -115,11 +115,11 @@ fn no_case_sees_what_another_changed() {
     for (n, (script, cells, result)) in cases.iter().cycle().take(9).enumerate() {
         list += &format!("{n}.q,{cells}\n");
         folder.write(&format!("in/s/{n}.q"), script);
-        folder.expect(&format!("{n}.q"), result, "");
+        folder.baseline(&format!("{n}.q"), result, "");
     }
     folder.write("suites/s.csv", list);
-    folder.expect("unloaded.q", "1", "");
-    let rows = folder.check("--engine e.toml --jobs 8");
-    (0..9).for_each(|n| rows.assert(&format!("{n}.q"), "passed", ""));
-    rows.assert("unloaded.q", "cantTell", "disk full");
+    folder.baseline("unloaded.q", "1", "");
+    let run = folder.check("--engine e.toml --jobs 8");
+    (0..9).for_each(|n| run.has_row(&format!("{n}.q"), "passed", ""));
+    run.has_row("unloaded.q", "cantTell", "disk full");
 }

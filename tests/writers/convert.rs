@@ -1,4 +1,4 @@
-use crate::Folder;
+use crate::support::Folder;
 
 const OPERA: &str = r#"
 %prefix psi <http://example.org/psi/>
@@ -19,15 +19,19 @@ fn each_syntax_is_written_tidily_and_reads_back_from_another_folder() {
     let folder = Folder::new();
     folder.write("opera.ctm", OPERA);
     std::fs::create_dir(folder.path("out")).unwrap();
-    let canonical = folder.output("canon opera.ctm");
+    let canonical = folder.cxtm("canon opera.ctm").output();
     let mut all = String::new();
     for syntax in SYNTAXES {
         assert_eq!(
-            folder.output(&format!("convert opera.ctm --to {syntax} -o out/copy")),
+            folder
+                .cxtm(&format!("convert opera.ctm --to {syntax} -o out/copy"))
+                .output(),
             ""
         );
         assert_eq!(
-            folder.output(&format!("canon --syntax {syntax} out/copy")),
+            folder
+                .cxtm(&format!("canon --syntax {syntax} out/copy"))
+                .output(),
             canonical
         );
         all += &format!("=== {syntax}\n{}", folder.read("out/copy"));
@@ -41,16 +45,16 @@ fn a_loss_is_refused_with_nothing_written() {
     folder.write("a.ctm", r#"a - nickname: "A"; age: 7 ."#);
     folder.write("a.ltm", "old");
     for line in ["convert a.ctm --to ltm", "convert a.ctm -o a.ltm"] {
-        let run = folder.run(line);
-        assert_eq!((run.status, run.stdout.as_str()), (Some(2), ""));
+        let run = folder.cxtm(line);
+        assert_eq!((run.status, run.stdout.as_str()), (2, ""));
         for part in ["1 name type", "<#nickname>", "1 datatype", "--allow-loss"] {
             assert!(run.stderr.contains(part), "{}", run.stderr);
         }
     }
     assert_eq!(folder.read("a.ltm"), "old");
 
-    let run = folder.run("convert a.ctm -o a.ltm --allow-loss");
-    assert_eq!(run.status, Some(0));
+    let run = folder.cxtm("convert a.ctm -o a.ltm --allow-loss");
+    assert_eq!(run.status, 0);
     assert!(
         run.stderr.starts_with("warning: 1 name type"),
         "{}",
@@ -58,8 +62,8 @@ fn a_loss_is_refused_with_nothing_written() {
     );
     folder.write("nearest.ctm", r#"a - "A"; age: "7" . nickname ."#);
     assert_eq!(
-        folder.output("canon a.ltm"),
-        folder.output("canon nearest.ctm")
+        folder.cxtm("canon a.ltm").output(),
+        folder.cxtm("canon nearest.ctm").output()
     );
 }
 
@@ -86,12 +90,12 @@ fn each_kind_of_loss_is_named() {
         ),
     ] {
         folder.write("in.ctm", source);
-        let run = folder.run(&format!("convert in.ctm --to {syntax}"));
-        assert_eq!(run.status, Some(2), "{source}");
+        let run = folder.cxtm(&format!("convert in.ctm --to {syntax}"));
+        assert_eq!(run.status, 2, "{source}");
         all += &run.stderr;
     }
     folder.write("in.ltm", "#TOPICMAP id");
-    all += &folder.run("convert in.ltm --to ctm").stderr;
+    all += &folder.cxtm("convert in.ltm --to ctm").stderr;
     insta::assert_snapshot!(all);
 }
 
@@ -105,13 +109,10 @@ fn a_locator_that_depends_on_the_name_of_the_input_gets_a_warning() {
         ("itself", "ctm", false),
         ("longer", "jtm", false),
     ] {
-        let run = folder.run(&format!("convert {file}.ltm -o out.{syntax}"));
-        assert_eq!(
-            (run.status, run.stderr.contains("--base")),
-            (Some(0), !is_same)
-        );
+        let run = folder.cxtm(&format!("convert {file}.ltm -o out.{syntax}"));
+        assert_eq!((run.status, run.stderr.contains("--base")), (0, !is_same));
         let [before, after] = [format!("canon {file}.ltm"), format!("canon out.{syntax}")]
-            .map(|it| folder.output(&it));
+            .map(|it| folder.cxtm(&it).output());
         assert_eq!(before == after, is_same);
     }
 }
@@ -137,8 +138,8 @@ fn trouble_has_the_documented_statuses() {
         ),
         ("convert a.ctm", 2, "--to"),
     ] {
-        let run = folder.run(line);
-        assert_eq!(run.status, Some(status), "{line}");
+        let run = folder.cxtm(line);
+        assert_eq!(run.status, status, "{line}");
         assert!(run.stderr.contains(message), "{line}: {}", run.stderr);
     }
 }

@@ -6,7 +6,7 @@ use cxtm::harness::{Check, Engine, Failure, Input, Outcome, Response};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use crate::Folder;
+use crate::support::Folder;
 
 const SUITES: [&str; 8] = [
     "ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml",
@@ -29,17 +29,21 @@ fn files(root: &Path) -> BTreeMap<String, Vec<u8>> {
 fn the_reference_engine_passes_fresh_suites_and_lint_finds_nothing() {
     let folder = Folder::new();
     assert_eq!(
-        folder.output("generate fresh --seed 'a \"phrase\"' --count 40"),
+        folder
+            .cxtm("generate fresh --seed 'a \"phrase\"' --count 40")
+            .output(),
         "wrote 320 valid and 80 invalid cases in 8 suites to fresh\n"
     );
     assert!(
         folder
-            .output("check --root fresh")
+            .cxtm("check --root fresh")
+            .output()
             .contains("\n400 passed, 0 failed")
     );
     assert!(
         folder
-            .output("lint --root fresh")
+            .cxtm("lint --root fresh")
+            .output()
             .starts_with("0 problems in 400 cases")
     );
 }
@@ -48,7 +52,7 @@ fn the_reference_engine_passes_fresh_suites_and_lint_finds_nothing() {
 #[test]
 fn a_seed_gives_the_same_bytes_on_every_machine() {
     let folder = Folder::new();
-    folder.output("generate fresh --seed 1 --count 20");
+    folder.cxtm("generate fresh --seed 1 --count 20").exits(0);
     let mut digest = Sha256::new();
     for (name, content) in files(&folder.path("fresh")) {
         digest.update(format!("{name} {}\n", content.len()));
@@ -69,7 +73,9 @@ fn a_seed_gives_the_same_bytes_on_every_machine() {
 fn a_case_depends_on_its_seed_and_number_alone() {
     let folder = Folder::new();
     let cases = |name: &str, arguments: &str| {
-        folder.output(&format!("generate {name} {arguments}"));
+        folder
+            .cxtm(&format!("generate {name} {arguments}"))
+            .exits(0);
         let mut files = files(&folder.path(name));
         files.retain(|name, _| !name.starts_with("suites/"));
         files
@@ -91,7 +97,9 @@ fn a_case_depends_on_its_seed_and_number_alone() {
 #[test]
 fn cases_vary_the_map_and_its_spelling() {
     let folder = Folder::new();
-    folder.output("generate fresh --seed variety --count 50");
+    folder
+        .cxtm("generate fresh --seed variety --count 50")
+        .exits(0);
     let files = files(&folder.path("fresh"));
     let texts = |under: &str| -> Vec<_> {
         let files = files.iter().filter(|(name, _)| name.starts_with(under));
@@ -175,7 +183,9 @@ impl Engine for Replayer {
 #[test]
 fn replaying_the_published_baselines_passes_the_fixed_suites_and_fails_fresh_ones() {
     let folder = Folder::new();
-    folder.output(&format!("export published {}", SUITES.join(" ")));
+    folder
+        .cxtm(&format!("export published {}", SUITES.join(" ")))
+        .exits(0);
     let published = files(&folder.path("published"));
     let answers = published.iter().filter_map(|(path, input)| {
         let (suite, name) = path.split_once("/in/")?;
@@ -191,7 +201,9 @@ fn replaying_the_published_baselines_passes_the_fixed_suites_and_fails_fresh_one
     fixed.assert_passed();
     assert_eq!(fixed.count(Outcome::Failed), 0);
 
-    folder.output("generate fresh --seed audit --count 8");
+    folder
+        .cxtm("generate fresh --seed audit --count 8")
+        .exits(0);
     let fresh = Check::new()
         .root(folder.path("fresh"))
         .run(&replayer)
@@ -215,8 +227,8 @@ fn nothing_is_written_over_or_after_a_mistake() {
         ("generate new --seed ''", "--seed"),
         ("generate new", "--seed"),
     ] {
-        let run = folder.run(line);
-        assert_eq!(run.status, Some(2), "{line}");
+        let run = folder.cxtm(line);
+        assert_eq!(run.status, 2, "{line}");
         assert!(run.stderr.contains(message), "{line}: {}", run.stderr);
     }
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);

@@ -5,8 +5,6 @@
 //! `...` stands for any text. A block with a `title="NAME"` is first saved under that name. Blocks
 //! marked `console ci` need more than Rust, and run only when `CXTM_SHARED` names the shared folder.
 
-#![cfg(unix)]
-
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};

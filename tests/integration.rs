@@ -1,0 +1,16 @@
+//! Tests of the command and of the public library. They are one program, so that the kit is linked
+//! once. `cargo test --test integration engines::` runs one module.
+
+#[cfg(unix)]
+mod docs;
+#[cfg(unix)]
+mod engines;
+mod readers;
+#[cfg(unix)]
+mod reports;
+mod runner;
+mod support;
+mod tmcl;
+#[cfg(unix)]
+mod values;
+mod writers;
