@@ -14,3 +14,14 @@ mod tmcl;
 #[cfg(unix)]
 mod values;
 mod writers;
+
+// Users' programs are not edited when the kit or its lints change, so neither is this one.
+#[allow(clippy::all, deprecated)]
+#[rustfmt::skip]
+#[path = "formats/program-1.rs"]
+mod released_program;
+
+#[test]
+fn a_program_written_for_the_first_release_still_works() {
+    released_program::main();
+}
