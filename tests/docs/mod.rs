@@ -3,7 +3,10 @@
 //! Each page has its own scratch folder. In a `console` block a line that starts with `$ ` is a
 //! command, which ends in `# exit N` unless it succeeds. The lines under it are its output, where
 //! `...` stands for any text. A block with a `title="NAME"` is first saved under that name. Blocks
-//! marked `console ci` need more than Rust, and run only when `CXTM_SHARED` names the shared folder.
+//! marked `console ci` need more than Rust, and are left to an ignored test.
+//!
+//! Commands such as `cargo test` cannot be run from a test. They stand in `sh` blocks, and `.ci/run`
+//! must run each of them through `.ci/logged`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,53 +14,47 @@ use std::{env, fs};
 
 use rayon::prelude::*;
 use regex::Regex;
-use walkdir::WalkDir;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::support::{CXTM, Folder, Run, checkout, files};
 
 #[test]
 fn commands_give_the_output_shown() {
-    let run = |page: &PathBuf| run_page(page).map_err(|why| format!("{}: {why}", page.display()));
-    let failures: Vec<_> = pages()
-        .par_iter()
-        .filter_map(|page| run(page).err())
-        .collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    run_pages(&pages(), &["console"]);
 }
 
-/// Commands such as `cargo test` cannot be run from a test.
 #[test]
-fn other_commands_are_run_in_ci() {
-    let scripts: String = files(&Path::new(ROOT).join(".ci"))
-        .map(|path| read(&path))
-        .collect();
-    let scripts = scripts.replace("\"$CXTM\"", "cxtm");
-    let mut unrun = Vec::new();
+#[ignore = "the `console ci` blocks need Python; `.ci/run docs` runs them"]
+fn commands_that_need_more_than_rust_give_the_output_shown() {
+    let mut pages = pages();
+    pages.retain(|page| blocks(&read(page)).any(|(info, _)| info == "console ci"));
+    run_pages(&pages, &["console", "console ci"]);
+}
+
+#[test]
+#[ignore = "needs the log of a whole `.ci/run`, which ends with this test"]
+fn commands_in_sh_blocks_were_run() {
+    let variable = |name| env::var(name).expect(name);
+    let log = read(Path::new(&variable("COMMAND_LOG")));
+    let mut missing = Vec::new();
     for page in pages() {
-        let text = read(&page);
+        let text = read(&page).replace("$SHARED", &variable("SHARED"));
         for (_, body) in blocks(&text).filter(|(info, _)| matches!(*info, "sh" | "bash" | "shell"))
         {
-            let commands = body
-                .lines()
-                .filter_map(|line| line.split(" #").next())
-                .map(str::trim);
-            let missing = commands.filter(|command| !scripts.contains(command));
-            unrun.extend(missing.map(|command| format!("{}: {command}", page.display())));
+            for line in body.replace("\\\n", "").lines() {
+                let command = shlex::split(line).expect(line).join(" ");
+                if !command.is_empty() && !log.lines().any(|logged| logged == command) {
+                    missing.push(format!("{}: {command}", page.display()));
+                }
+            }
         }
     }
-    assert!(
-        unrun.is_empty(),
-        "no script in .ci runs:\n{}",
-        unrun.join("\n")
-    );
+    assert!(missing.is_empty(), "never run:\n{}", missing.join("\n"));
 }
 
 #[test]
 fn links_lead_somewhere_and_the_readme_lists_every_page() {
-    let (link, readme) = (
-        Regex::new(r"\]\(([^):#]+)[)#]").unwrap(),
-        read(&Path::new(ROOT).join("README.md")),
-    );
+    let link = Regex::new(r"\]\(([^):#]+)[)#]").unwrap();
+    let readme = read(&checkout("README.md"));
     for page in pages() {
         for found in link.captures_iter(&read(&page)) {
             assert!(
@@ -67,7 +64,7 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
                 &found[1]
             );
         }
-        let name = page.strip_prefix(ROOT).unwrap().to_str().unwrap();
+        let name = page.strip_prefix(checkout("")).unwrap().to_str().unwrap();
         assert!(
             name == "README.md" || readme.contains(name),
             "{name} is not in the README"
@@ -75,27 +72,25 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
     }
 }
 
-fn run_page(page: &Path) -> Result<(), String> {
-    let scratch = tempfile::tempdir().unwrap();
-    let folder = scratch.path().join("work");
-    for path in ["examples", "adapters"]
-        .iter()
-        .flat_map(|name| files(&Path::new(ROOT).join(name)))
-    {
-        let copy = folder.join(path.strip_prefix(ROOT).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(&path, copy).unwrap();
-    }
-    let shared = env::var_os("CXTM_SHARED");
-    if let Some(shared) = &shared {
-        std::os::unix::fs::symlink(shared, scratch.path().join("shared")).unwrap();
-    }
+/// Runs the blocks whose opening fence is followed by one of `kinds`.
+fn run_pages(pages: &[PathBuf], kinds: &[&str]) {
+    assert!(!pages.is_empty());
+    let failure = |page: &PathBuf| {
+        let why = run_page(page, kinds).err()?;
+        Some(format!("{}: {why}", page.display()))
+    };
+    let failures: Vec<_> = pages.par_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+fn run_page(page: &Path, kinds: &[&str]) -> Result<(), String> {
+    let folder = Folder::new();
+    folder.copy("examples", "examples");
+    folder.copy("adapters", "adapters");
     for (info, body) in blocks(&read(page)) {
         if let Some((_, title)) = info.split_once("title=") {
-            let path = folder.join(title.trim_matches('"'));
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, body).unwrap();
-        } else if info == "console" || info == "console ci" && shared.is_some() {
+            folder.write(title.trim_matches('"'), body);
+        } else if kinds.contains(&info) {
             for step in format!("\n{body}").trim_end().split("\n$ ").skip(1) {
                 let lines = 1 + step.lines().take_while(|line| line.ends_with('\\')).count();
                 let command: String = step.split_inclusive('\n').take(lines).collect();
@@ -106,11 +101,11 @@ fn run_page(page: &Path) -> Result<(), String> {
     Ok(())
 }
 
-fn run_command(command: &str, expected: &str, folder: &Path) -> Result<(), String> {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_cxtm")).parent().unwrap();
+fn run_command(command: &str, expected: &str, folder: &Folder) -> Result<(), String> {
+    let binaries = Path::new(CXTM).parent().unwrap();
     let output = Command::new("sh")
         .args(["-c", command])
-        .current_dir(folder)
+        .current_dir(folder.path(""))
         .env(
             "PATH",
             format!("{}:{}", binaries.display(), env::var("PATH").unwrap()),
@@ -120,17 +115,17 @@ fn run_command(command: &str, expected: &str, folder: &Path) -> Result<(), Strin
         .env_remove("CLICOLOR_FORCE")
         .output()
         .unwrap();
-    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let run = Run::of(output);
+    let printed = run.text();
     let status = command
         .rsplit_once("# exit ")
         .map_or(0, |(_, status)| status.parse().unwrap());
-    if output.status.code() == Some(status) && (expected.is_empty() || matches(expected, &printed))
-    {
+    if run.status == status && (expected.is_empty() || matches(expected, &printed)) {
         return Ok(());
     }
     Err(format!(
-        "$ {command}\n{expected}\n--- but, with {}:\n{printed}",
-        output.status
+        "$ {command}\n{expected}\n--- but, with status {}:\n{printed}",
+        run.status
     ))
 }
 
@@ -155,17 +150,10 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, String)> {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let docs = files(&Path::new(ROOT).join("docs"));
+    let docs = files(&checkout("docs"));
     let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    docs.chain(["README.md", "ARCHITECTURE.md"].map(|name| Path::new(ROOT).join(name)))
+    docs.chain(["README.md", "ARCHITECTURE.md"].map(checkout))
         .collect()
-}
-
-fn files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = WalkDir::new(folder).into_iter().map(Result::unwrap);
-    entries
-        .filter(|entry| entry.file_type().is_file())
-        .map(|entry| entry.into_path())
 }
 
 fn read(path: &Path) -> String {
