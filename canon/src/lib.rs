@@ -18,6 +18,9 @@ mod vocabulary;
 
 pub use builder::{AssociationId, Builder, Identity, ItemId, NameId, TopicId};
 pub use cxtm::Canonical;
+// CTM has literals for numbers and dates, so its reader and writer need the same rules.
+#[doc(hidden)]
+pub use cxtm::{dates, numbers};
 pub use error::{Error, ErrorKind};
 pub use locator::{Locator, LocatorError};
 pub use map::{Association, Item, Name, Occurrence, Role, Topic, TopicMap, Variant};

@@ -1,7 +1,8 @@
 //! The canonical form of a topic map, ISO/IEC 13250-4.
 
-mod dates;
+pub mod dates;
 mod normalize;
+pub mod numbers;
 mod order;
 mod render;
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::dates;
+use super::{dates, numbers};
 use crate::locator::Parts;
 use crate::scan::any_byte;
 use crate::{Locator, TopicMap, xsd};
@@ -94,8 +94,8 @@ impl Normalizer {
         let trimmed = || value.trim_matches([' ', '\t', '\r', '\n']);
         let canonical = match self.datatypes[datatype as usize].1 {
             Form::Locator => return self.locator(value),
-            Form::Integer => integer(trimmed()),
-            Form::Decimal => decimal(trimmed()),
+            Form::Integer => numbers::integer(trimmed()),
+            Form::Decimal => numbers::decimal(trimmed()),
             Form::Date if self.canonical_dates => dates::date(trimmed()),
             Form::DateTime if self.canonical_dates => dates::date_time(trimmed()),
             Form::Text | Form::Date | Form::DateTime => None,
@@ -110,43 +110,4 @@ pub(super) fn nfc(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     Cow::Owned(text.nfc().collect())
-}
-
-// Numbers are handled as text, since they have no size limit.
-fn integer(text: &str) -> Option<String> {
-    let (sign, digits) = split_sign(text);
-    (!digits.is_empty() && is_digits(digits)).then(|| match digits.trim_start_matches('0') {
-        "" => "0".to_owned(),
-        digits => [sign, digits].concat(),
-    })
-}
-
-fn decimal(text: &str) -> Option<String> {
-    let (sign, number) = split_sign(text);
-    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-    if whole.len() + fraction.len() == 0 || !is_digits(whole) || !is_digits(fraction) {
-        return None;
-    }
-    Some(
-        match (
-            whole.trim_start_matches('0'),
-            fraction.trim_end_matches('0'),
-        ) {
-            ("", "") => "0.0".to_owned(),
-            ("", fraction) => [sign, "0.", fraction].concat(),
-            (whole, "") => [sign, whole, ".0"].concat(),
-            (whole, fraction) => [sign, whole, ".", fraction].concat(),
-        },
-    )
-}
-
-fn split_sign(text: &str) -> (&str, &str) {
-    match text.strip_prefix('-') {
-        Some(rest) => ("-", rest),
-        None => ("", text.strip_prefix('+').unwrap_or(text)),
-    }
-}
-
-pub(super) fn is_digits(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,10 +1,9 @@
 //! The grammar of CTM. Statements are parsed one at a time, and prefixes resolved on the way.
 
-use canon::{Identity, Locator, xsd};
+use canon::{Identity, Locator, numbers, xsd};
 use foldhash::HashMap;
 
 use super::lexer::{Kind, Lexer, Token};
-use super::literal::canonical_number;
 use super::tree::{Call, Clause, Fact, Form, Role, Statement, Tail, Template, Term};
 use crate::base::chars::split_prefix;
 use crate::base::decode::check_declared_early;
@@ -392,10 +391,12 @@ impl<'a> Parser<'a> {
     // value ::= STRING ('^^' iri)? | INTEGER | DECIMAL | DATE | DATE_TIME | '*' | iri | VARIABLE
     fn value(&mut self, expected: &str) -> Result<Term<'a>> {
         let Token { kind, text, at } = self.token;
+        // Numbers are stored in canonical form, so that `01` and `1` are one value.
+        let number = |canonical: Option<String>| canonical.map_or(text.into(), Into::into);
         let (value, datatype) = match kind {
             Kind::String => return self.string(),
-            Kind::Integer => (canonical_number(text).into(), xsd::INTEGER.clone()),
-            Kind::Decimal => (canonical_number(text).into(), xsd::DECIMAL.clone()),
+            Kind::Integer => (number(numbers::integer(text)), xsd::INTEGER.clone()),
+            Kind::Decimal => (number(numbers::decimal(text)), xsd::DECIMAL.clone()),
             Kind::Date => (text.into(), xsd::DATE.clone()),
             Kind::DateTime => (text.into(), xsd::DATE_TIME.clone()),
             Kind::Mark(b'*') => (text.into(), self.document.absolute(CTM_INTEGER.into(), at)?),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use canon::{Association, Identity, Item, Name, Topic, TopicMap, xsd};
+use canon::{Association, Identity, Item, Name, Topic, TopicMap, numbers, xsd};
 use indexmap::IndexMap;
 
 use super::outline::{self, NameTypes, Outline, Relation, Shorthands};
@@ -219,17 +219,11 @@ enum Form {
 impl Form {
     /// A reader canonicalizes a bare number, so only one that is canonical already may be bare.
     fn of(value: &str, datatype: &str) -> Self {
-        let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
-        let is_whole = |text: &str| text == "0" || is_digits(text) && !text.starts_with('0');
-        let magnitude = value.strip_prefix('-').unwrap_or(value);
         let is_bare = match datatype.strip_prefix(prefixes::XSD) {
             _ if datatype == xsd::STRING.as_str() => return Self::String,
             _ if datatype == xsd::ANY_URI.as_str() => return Self::Iri,
-            Some("integer") => is_whole(magnitude) && value != "-0",
-            Some("decimal") => magnitude.split_once('.').is_some_and(|(whole, fraction)| {
-                let is_shortest = fraction == "0" || !fraction.ends_with('0');
-                is_whole(whole) && is_digits(fraction) && is_shortest && value != "-0.0"
-            }),
+            Some("integer") => numbers::integer(value).is_some_and(|it| it == value),
+            Some("decimal") => numbers::decimal(value).is_some_and(|it| it == value),
             Some("date") => (value.parse::<jiff::civil::Date>())
                 .is_ok_and(|date| date.year() > 0 && date.to_string() == value),
             _ => datatype == CTM_INTEGER && value == "*",
