@@ -1,5 +1,8 @@
-//! One reading: a builder, and the documents that feed it.
+//! The state of one reading: a builder, and the documents that feed it.
+//!
+//! Every syntax's reader works through this module, which knows none of them.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 
 use canon::{Builder, Identity, Locator, TopicId, TopicMap};
@@ -7,11 +10,11 @@ use foldhash::HashSet;
 use typed_arena::Arena;
 
 use super::document::{Departure, Document, Mode};
-use super::resolver::{Found, Unresolved, file_path};
-use super::{Diagnostic, ReadError, Reader, Syntax, ltm, xtm};
+use super::resolver::{Found, Resolver, Unresolved, file_path};
 use crate::base::decode::{Rules, Texts, decode};
 use crate::base::fault::{Fault, Position, Result};
 use crate::base::limits::Budget;
+use crate::base::{Diagnostic, ReadError, Reason};
 
 /// The parser of a syntax.
 #[derive(Clone, Copy)]
@@ -20,17 +23,21 @@ pub(super) struct Grammar {
     pub(super) read: for<'a> fn(&mut Load<'a>, &'a Document<'a>) -> Result<()>,
 }
 
+/// Reads a file, given its path, its name for messages and the place that names it.
+type ReadFile<'a> = &'a dyn Fn(&Path, &str, Position) -> Result<Vec<u8>>;
+
 pub(super) struct Load<'a> {
     pub(super) builder: Builder,
     pub(super) budget: &'a Budget,
-    /// What XTM 1.0 documents leave to be done when all are read.
-    pub(super) xtm1: xtm::Postponed,
-    pub(super) ltm: ltm::Shared,
     /// The reifiers of merged-in maps, which reify nothing in the result.
     pub(super) dropped_reifiers: Vec<TopicId>,
     /// What is valid, but probably not meant.
     pub(super) doubts: Vec<(Position, &'static str)>,
-    reader: &'a Reader,
+    /// At most one value of each type. See [`Self::state`].
+    states: Vec<Box<dyn Any>>,
+    mode: Mode,
+    resolver: &'a Resolver,
+    read_file: ReadFile<'a>,
     texts: &'a Texts,
     arena: &'a Arena<Document<'a>>,
     /// They are kept to the end, since merging can find a fault in any of them.
@@ -43,7 +50,9 @@ pub(super) struct Load<'a> {
 
 impl<'a> Load<'a> {
     pub(super) fn new(
-        reader: &'a Reader,
+        mode: Mode,
+        resolver: &'a Resolver,
+        read_file: ReadFile<'a>,
         texts: &'a Texts,
         arena: &'a Arena<Document<'a>>,
         budget: &'a Budget,
@@ -51,11 +60,12 @@ impl<'a> Load<'a> {
         Self {
             builder: Builder::new(),
             budget,
-            xtm1: xtm::Postponed::default(),
-            ltm: ltm::Shared::default(),
             dropped_reifiers: Vec::new(),
             doubts: Vec::new(),
-            reader,
+            states: Vec::new(),
+            mode,
+            resolver,
+            read_file,
             texts,
             arena,
             documents: Vec::new(),
@@ -71,15 +81,14 @@ impl<'a> Load<'a> {
         name: &str,
         bytes: Vec<u8>,
         base: &Locator<'_>,
-        syntax: Syntax,
+        grammar: Grammar,
     ) -> Result<()> {
         if self.has_read(base) {
             return Ok(());
         }
-        let Grammar { encoding, read } = syntax.grammar();
-        let document = self.add(name.to_owned(), bytes, base, encoding)?;
+        let document = self.add(name.to_owned(), bytes, base, grammar.encoding)?;
         self.budget.earn(document.text.len());
-        self.enter(document, None, read)
+        self.enter(document, None, grammar.read)
     }
 
     /// Merges in the document that is named at `at`, unless it has been read.
@@ -105,7 +114,7 @@ impl<'a> Load<'a> {
     ) -> Result<()> {
         let target = target.without_fragment();
         let name = self.name_of(&target);
-        if self.reader.mode == Mode::Dump {
+        if self.mode == Mode::Dump {
             return Err(at.reference(format!(
                 "a dump holds the whole map, and cannot name {name}"
             )));
@@ -113,21 +122,17 @@ impl<'a> Load<'a> {
         if self.open.iter().any(|(open, _)| open.locator == target) {
             return Ok(());
         }
-        let found = self
-            .reader
-            .resolver
-            .find(&target)
-            .map_err(|why| match why {
-                Unresolved::Missing => at.reference(format!("there is no document {name}")),
-                Unresolved::Refused(why) => at.unreadable(format!("cannot read {name}: {why}")),
-            })?;
+        let found = self.resolver.find(&target).map_err(|why| match why {
+            Unresolved::Missing => at.reference(format!("there is no document {name}")),
+            Unresolved::Refused(why) => at.unreadable(format!("cannot read {name}: {why}")),
+        })?;
         let (bytes, path) = match found {
             Found::Bytes(bytes) => (bytes.into_owned(), None),
             // Links give one file endlessly many locators.
             Found::File(path) if self.open.iter().any(|open| open.1.as_ref() == Some(&path)) => {
                 return Ok(());
             }
-            Found::File(path) => (self.reader.load(&path, &name, at)?, Some(path)),
+            Found::File(path) => ((self.read_file)(&path, &name, at)?, Some(path)),
         };
         let limits = self.budget.limits;
         limits.check_depth(self.open.len(), "includes and merges", at)?;
@@ -195,6 +200,18 @@ impl<'a> Load<'a> {
         &mut self.builder
     }
 
+    /// What a syntax's reader keeps from one document to the next, in a type of its own.
+    pub(super) fn state<T: Any + Default>(&mut self) -> &mut T {
+        if !self.states.iter().any(|state| state.is::<T>()) {
+            self.states.push(Box::new(T::default()));
+        }
+        let found = self
+            .states
+            .iter_mut()
+            .find_map(|state| state.downcast_mut());
+        found.expect("it was there, or has just been added")
+    }
+
     /// The locator of the main document.
     pub(super) fn base(&self) -> &'a Locator<'static> {
         &self.documents[0].locator
@@ -218,7 +235,7 @@ impl<'a> Load<'a> {
 
     pub(super) fn finish(&mut self) -> Result<TopicMap> {
         let builder = std::mem::take(&mut self.builder);
-        Ok(match self.reader.mode {
+        Ok(match self.mode {
             Mode::Dump => builder.finish_without_merging()?,
             Mode::Strict | Mode::Lenient => builder.finish()?,
         })
@@ -298,7 +315,7 @@ impl<'a> Load<'a> {
             locator: locator.without_fragment().into_owned(),
             text,
             start,
-            mode: self.reader.mode,
+            mode: self.mode,
             departures: Default::default(),
         });
         self.documents.push(document);
@@ -345,7 +362,7 @@ impl From<canon::Error> for Fault {
         let at = Position(error.origin());
         match error.kind() {
             canon::ErrorKind::TooLarge => at.limit(error.to_string()),
-            _ => at.rejected(super::Reason::Model, error.to_string()),
+            _ => at.rejected(Reason::Model, error.to_string()),
         }
     }
 }

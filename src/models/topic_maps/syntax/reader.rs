@@ -21,8 +21,8 @@ use crate::base::limits::Budget;
 /// Reads documents, with whatever they include or merge in, into maps.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    pub(super) mode: Mode,
-    pub(super) resolver: Resolver,
+    mode: Mode,
+    resolver: Resolver,
     limits: Limits,
     name: Option<String>,
 }
@@ -231,10 +231,25 @@ impl Reader {
     ) -> Result<T, ReadError> {
         let texts = Texts::default();
         let (arena, budget, name) = (Arena::new(), Budget::new(self.limits), main.name.clone());
-        let mut load = Load::new(self, &texts, &arena, &budget);
+        let read_file = |path: &Path, name: &str, at| self.load(path, name, at);
+        let mut load = Load::new(
+            self.mode,
+            &self.resolver,
+            &read_file,
+            &texts,
+            &arena,
+            &budget,
+        );
         let mut inputs = [main].into_iter().chain(others);
         inputs
-            .try_for_each(|input| load.read(&input.name, input.bytes, &input.base, input.syntax))
+            .try_for_each(|input| {
+                load.read(
+                    &input.name,
+                    input.bytes,
+                    &input.base,
+                    input.syntax.grammar(),
+                )
+            })
             .and_then(|()| xtm::post_process(&mut load))
             .and_then(|()| ltm::type_roles(&mut load))
             .and_then(|()| finish(&mut load))

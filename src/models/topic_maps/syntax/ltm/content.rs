@@ -2,8 +2,8 @@
 
 use canon::{Identity, ItemId, Locator, TopicId, xsd};
 
-use super::Parser;
 use super::lexer::{Kind, Token};
+use super::{Parser, Shared};
 use crate::base::fault::{Position, Result};
 use crate::syntax::load::Load;
 use crate::syntax::xtm::core;
@@ -185,7 +185,7 @@ impl<'a> Parser<'_, 'a> {
             reifier: self.opt_reifier()?,
         };
         if association.roles.iter().any(|role| role.r#type.is_none()) {
-            self.load.ltm.postponed.push(association);
+            self.load.state::<Shared>().postponed.push(association);
             return Ok(());
         }
         association.add(self.load)

@@ -3,7 +3,7 @@
 use canon::{Identity, Locator};
 
 use super::lexer::{Kind, Token};
-use super::{GRAMMAR, Parser, read};
+use super::{GRAMMAR, Parser, Shared, read};
 use crate::base::decode::check_declared_early;
 use crate::base::fault::Result;
 use crate::syntax::xtm;
@@ -102,7 +102,7 @@ impl<'a> Parser<'_, 'a> {
         );
         // One that was read for a merged map is read again, since including it adds item identifiers.
         let inclusion = (self.chain[0].start, target.without_fragment().into_owned());
-        if !self.load.ltm.included.insert(inclusion) {
+        if !self.load.state::<Shared>().included.insert(inclusion) {
             return Ok(());
         }
         self.load

@@ -29,7 +29,7 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 
 /// What the LTM documents of one reading share.
 #[derive(Default)]
-pub(super) struct Shared {
+struct Shared {
     /// Each with the start of the outermost document that includes it.
     included: HashSet<(Position, Locator<'static>)>,
     /// Those with a role whose type is not known until all is read.

@@ -2,13 +2,14 @@
 
 use canon::{Identity, Locator, Topic};
 
+use super::Shared;
 use crate::base::fault::Result;
 use crate::syntax::load::Load;
 
 /// Adds the associations that waited for this. Types are known only after merging, so a copy of
 /// the rest of the map is merged first.
 pub(in crate::models::topic_maps::syntax) fn type_roles(load: &mut Load<'_>) -> Result<()> {
-    let mut postponed = std::mem::take(&mut load.ltm.postponed);
+    let mut postponed = std::mem::take(&mut load.state::<Shared>().postponed);
     if postponed.is_empty() {
         return Ok(());
     }

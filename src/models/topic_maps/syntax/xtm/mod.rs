@@ -7,7 +7,8 @@ mod v2;
 
 use canon::{Locator, TopicId};
 
-pub(super) use self::post_processing::{Postponed, post_process};
+use self::post_processing::Postponed;
+pub(super) use self::post_processing::post_process;
 use super::document::Document;
 use super::load::{Grammar, Load};
 use crate::base::fault::{Position, Result};
@@ -75,7 +76,7 @@ fn merge_map(
     themes: &[TopicId],
     at: Position,
 ) -> Result<()> {
-    if !load.xtm1.is_first_merge(target, themes) {
+    if !load.state::<Postponed>().is_first_merge(target, themes) {
         return Ok(());
     }
     load.follow(target, xml::ENCODING, at, |load, document| {

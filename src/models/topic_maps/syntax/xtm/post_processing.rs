@@ -8,7 +8,7 @@ use crate::base::fault::{Position, Result};
 use crate::syntax::load::Load;
 
 #[derive(Default)]
-pub(in crate::models::topic_maps::syntax) struct Postponed {
+pub(super) struct Postponed {
     pub(super) has_documents: bool,
     /// The ids of all but topics: each is an item identifier, or else a link to a reifier.
     pub(super) ids: Vec<Id>,
@@ -43,7 +43,7 @@ impl Postponed {
 }
 
 pub(in crate::models::topic_maps::syntax) fn post_process(load: &mut Load<'_>) -> Result<()> {
-    let postponed = std::mem::take(&mut load.xtm1);
+    let postponed = std::mem::take(load.state::<Postponed>());
     if postponed.has_documents {
         reify(load, &postponed)?;
         convert_typing(&mut load.builder)?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use canon::{AssociationId, Identity, ItemId, Locator, NameId, TopicId, xsd};
 
-use super::post_processing::Id;
+use super::post_processing::{Id, Postponed};
 use super::{core, merge_map};
 use crate::base::fault::{Fault, Position, Result, quoted};
 use crate::syntax::document::{Departure, Document, id_locator};
@@ -60,7 +60,7 @@ pub(super) fn topic_map<'a>(
     themes: &[TopicId],
     bases: &mut Bases,
 ) -> Result<()> {
-    load.xtm1.has_documents = true;
+    load.state::<Postponed>().has_documents = true;
     let xlink = xml.namespaces.intern(XLINK);
     let mut p = Parser {
         load,
@@ -105,10 +105,8 @@ impl<'x> Parser<'_, '_, 'x> {
             while let Some((identity, locator)) = self.opt_identity()? {
                 self.load.at(at).add_identity(topic, identity, &locator)?;
                 if identity == Identity::SubjectIdentifier {
-                    self.load
-                        .xtm1
-                        .declared
-                        .extend(self.load.builder.find(identity, &locator));
+                    let found = self.load.builder.find(identity, &locator);
+                    self.load.state::<Postponed>().declared.extend(found);
                 }
             }
             self.xml.end()?;
@@ -317,7 +315,7 @@ impl<'x> Parser<'_, '_, 'x> {
     fn identify(&mut self, item: ItemId, Element { at, id }: Element) {
         if let Some(locator) = id {
             let is_merged_map = item == self.load.builder.map() && !self.load.is_in_main_document();
-            self.load.xtm1.ids.push(Id {
+            self.load.state::<Postponed>().ids.push(Id {
                 at,
                 item,
                 locator,
