@@ -1,6 +1,8 @@
 //! What a rejection looks like.
 
-use crate::support::{Folder, XTM_1, XTM_2};
+use cxtm::syntax::Syntax;
+
+use crate::support::{Folder, XTM_1, XTM_2, read};
 
 #[test]
 fn a_rejection_shows_the_place_the_cause_and_the_reason() {
@@ -43,4 +45,38 @@ fn a_rejection_shows_the_place_the_cause_and_the_reason() {
             .collect::<Vec<_>>()
             .join("\n")
     );
+}
+
+#[test]
+fn each_mistake_in_json_is_named() {
+    let map =
+        |topic: &str| format!(r#"{{"version":"1.1","item_type":"topicmap","topics":[{topic}]}}"#);
+    let lone = |rest: &str| format!(r#"{{"version":"1.1","item_type":"association",{rest}}}"#);
+    #[rustfmt::skip]
+    let cases: [(String, &str); _] = [
+        ("".into(), "the document ends too soon, in a value"),
+        (r#"{"a":["#.into(), "the document ends too soon, in a list"),
+        (r#"{"a":1"#.into(), "the document ends too soon, in an object"),
+        (r#"{"a"#.into(), "the document ends too soon, in a string"),
+        ("{} x".into(), "text follows the end of the document"),
+        (r#"{"a":1,}"#.into(), "trailing comma"),
+        (r#"{"a" 1}"#.into(), "expected `:`"),
+        ("{a:1}".into(), "key must be a string"),
+        ("[]".into(), "found an array, but expected an object"),
+        (map("1 2"), "expected `,` or `]`"),
+        (map("01"), "invalid number"),
+        (map(r#""\x""#), "invalid escape"),
+        (map("\"\t\""), r"control character (\u0000-\u001F) found while parsing a string"),
+        (map("1e999"), "number out of range"),
+        (map(r#"{"\ud800":1}"#), "this string holds half of a surrogate pair, which is no character"),
+        (map(r#"{"names":[{}]}"#), "missing member `value`"),
+        (map(r#"{"names":[],"names":[]}"#), "duplicate member `names`"),
+        (map(r#"{"names":null}"#), "found null, expected an array"),
+        (lone(r#""roles":[]"#), "missing member `type`"),
+        (lone(r#""roles":[1.5]"#), "found floating point `1.5`, expected an object"),
+    ];
+    for (json, message) in cases {
+        let error = read(json.as_str(), Syntax::Jtm).unwrap_err();
+        assert_eq!(error.diagnostic().message(), message, "{json}");
+    }
 }

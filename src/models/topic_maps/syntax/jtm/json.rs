@@ -11,6 +11,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::messages::{HALF_A_PAIR, Message, Reread};
 use crate::base::ahead::for_each_ahead;
 use crate::base::chars::SPACE;
 use crate::base::fault::{Fault, Position, Result, quoted};
@@ -69,15 +70,25 @@ impl<'a> Members<'a> {
             current.set(Some(member));
             (member.name.clone(), member.value)
         });
-        T::deserialize(MapDeserializer::new(pairs)).map_err(
-            |error: serde_json::Error| match current.get() {
-                Some(member) if error.line() > 0 => {
-                    fault(&error, member.value.get(), self.document)
+        // A mistake that is found after the last member belongs to the object as a whole.
+        let end = std::iter::from_fn(|| current.take().and(None));
+        T::deserialize(MapDeserializer::new(pairs.chain(end))).map_err(
+            |error: serde_json::Error| {
+                let at = match current.get() {
+                    Some(member) if error.line() > 0 => {
+                        position(&error, member.value.get(), self.document)
+                    }
+                    Some(member) => member.at,
+                    None => self.at,
+                };
+                let pairs = self
+                    .list
+                    .iter()
+                    .map(|member| (&*member.name, Reread(member.value.get())));
+                match T::deserialize(MapDeserializer::new(pairs)) {
+                    Err(Message(message)) => at.syntax(message),
+                    Ok(_) => at.syntax(error.to_string()),
                 }
-                Some(member) if !error.to_string().starts_with("missing") => {
-                    member.at.syntax(message(&error))
-                }
-                _ => self.at.syntax(message(&error)),
             },
         )
     }
@@ -102,7 +113,7 @@ pub(super) fn for_each<'a, T: Deserialize<'a> + Send>(
         } else {
             ""
         };
-        let value = value.map_err(|error| fault(&error, json, document));
+        let value = value.map_err(|error| fault::<Object<T>>(&error, json, document));
         Some(value.map(|Object(value)| (document.position_of(json), value)))
     });
     for_each_ahead(array.get().len(), limits, elements, |(at, value)| {
@@ -112,7 +123,7 @@ pub(super) fn for_each<'a, T: Deserialize<'a> + Send>(
 
 /// `json` is a part of the document.
 pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a str, document: &Document<'_>) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| fault(&error, json, document))
+    serde_json::from_str(json).map_err(|error| fault::<T>(&error, json, document))
 }
 
 #[inline]
@@ -129,9 +140,7 @@ pub(super) fn string<'a>(
         // The escapes are known to be well-formed, but not to pair up.
         Some(_) => match serde_json::from_str::<String>(json) {
             Ok(text) => Ok((at, text.into())),
-            Err(_) => {
-                Err(at.syntax("this string holds half of a surrogate pair, which is no character"))
-            }
+            Err(_) => Err(at.syntax(HALF_A_PAIR)),
         },
         None => Err(misfit("a string", raw, document)),
     }
@@ -163,75 +172,40 @@ fn misfit(expected: &str, found: Raw<'_>, document: &Document<'_>) -> Fault {
     document.position_of(found.get()).syntax(message)
 }
 
-/// `json` is the part of the document that was being parsed.
+/// The fault for an `error` in reading a `T` from `json`, which is a part of the document.
 #[cold]
-fn fault(error: &serde_json::Error, json: &str, document: &Document<'_>) -> Fault {
+fn fault<'a, T: Deserialize<'a>>(
+    error: &serde_json::Error,
+    json: &'a str,
+    document: &Document<'_>,
+) -> Fault {
+    let at = position(error, json, document);
+    match T::deserialize(Reread(json.trim_start_matches(SPACE))) {
+        Err(Message(message)) => at.syntax(message),
+        Ok(_) => at.syntax("text follows the end of the document"),
+    }
+}
+
+/// serde_json counts lines and columns from the start of `json`, which is a part of the document.
+fn position(error: &serde_json::Error, json: &str, document: &Document<'_>) -> Position {
     let lines = json
         .split_inclusive('\n')
         .take(error.line().saturating_sub(1));
     let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-    document
-        .position_of(json)
-        .plus(offset)
-        .syntax(message(error))
-}
-
-/// serde's message in JSON's words, and without a position that may be relative.
-fn message(error: &serde_json::Error) -> String {
-    let (text, place) = (
-        error.to_string(),
-        format!(" at line {} column {}", error.line(), error.column()),
-    );
-    let text = text.strip_suffix(&place).unwrap_or(&text);
-    [
-        (" field `", " member `"),
-        ("invalid type: sequence,", "found an array, but"),
-        ("invalid type: map,", "found an object, but"),
-        ("invalid type: ", "found "),
-        ("expected a sequence", "expected an array"),
-        ("EOF while parsing", "the document ends too soon, in"),
-        (
-            "trailing characters",
-            "text follows the end of the document",
-        ),
-    ]
-    .into_iter()
-    .fold(text.to_owned(), |text, (serde, json)| {
-        text.replacen(serde, json, 1)
-    })
-}
-
-struct Pairs<'a>(Vec<(Raw<'a>, Raw<'a>)>);
-
-/// What can be made from an object.
-trait FromObject<'de>: Sized {
-    fn from_object<A: MapAccess<'de>>(members: A) -> std::result::Result<Self, A::Error>;
-}
-
-impl<'de, T: Deserialize<'de>> FromObject<'de> for Object<T> {
-    fn from_object<A: MapAccess<'de>>(members: A) -> std::result::Result<Self, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(members)).map(Self)
-    }
-}
-
-impl<'de> FromObject<'de> for Pairs<'de> {
-    fn from_object<A: MapAccess<'de>>(mut members: A) -> std::result::Result<Self, A::Error> {
-        let pairs = std::iter::from_fn(|| members.next_entry().transpose());
-        pairs.collect::<std::result::Result<_, _>>().map(Self)
-    }
+    document.position_of(json).plus(offset)
 }
 
 struct ObjectVisitor<T>(PhantomData<T>);
 
-impl<'de, T: FromObject<'de>> Visitor<'de> for ObjectVisitor<T> {
-    type Value = T;
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ObjectVisitor<T> {
+    type Value = Object<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, members: A) -> std::result::Result<T, A::Error> {
-        T::from_object(members)
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> std::result::Result<Object<T>, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(members)).map(Object)
     }
 }
 
@@ -241,8 +215,29 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
     }
 }
 
+/// The names and values of an object as they are written, with any repeats.
+pub(super) struct Pairs<'a>(pub(super) Vec<(Raw<'a>, Raw<'a>)>);
+
+impl<'de> Visitor<'de> for Pairs<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(
+        mut self,
+        mut members: A,
+    ) -> std::result::Result<Self, A::Error> {
+        while let Some(pair) = members.next_entry()? {
+            self.0.push(pair);
+        }
+        Ok(self)
+    }
+}
+
 impl<'de> Deserialize<'de> for Pairs<'de> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
-        json.deserialize_map(ObjectVisitor(PhantomData))
+        json.deserialize_map(Self(Vec::new()))
     }
 }

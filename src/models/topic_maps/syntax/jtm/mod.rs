@@ -1,6 +1,7 @@
 //! The reader of JTM 1.0 and 1.1, JSON Topic Maps.
 
 mod json;
+mod messages;
 mod objects;
 
 use std::borrow::Cow;
