@@ -9,7 +9,7 @@ pub(crate) type Result<T> = std::result::Result<T, Fault>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Position(pub(crate) u64);
 
-/// The text of one of the documents being read.
+/// The text of one of the documents being read, or what is left of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub(crate) text: &'a str,
@@ -89,7 +89,24 @@ impl Position {
     }
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// Removes the first `length` bytes and returns them. A lexer advances in this way.
+    #[inline]
+    pub(crate) fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.text) = self.text.split_at(length);
+        self.start = self.start.plus(length);
+        taken
+    }
+
+    /// The fault of a text whose first character starts no token.
+    #[cold]
+    pub(crate) fn no_token(&self) -> Fault {
+        let c = self.text.chars().next().unwrap_or_default();
+        let message = format!("no token starts with {c:?} (U+{:04X})", u32::from(c));
+        self.start.syntax(message)
+    }
+
     pub(crate) fn at(&self, offset: usize) -> Position {
         self.start.plus(offset)
     }

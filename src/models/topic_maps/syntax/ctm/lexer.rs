@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::literal;
 use crate::base::chars::{is_space, name_chars_length, name_length};
-use crate::base::fault::{Fault, Position, Result, quoted};
+use crate::base::fault::{Position, Result, Source, quoted};
 use crate::syntax::document::{Departure, Document};
 
 #[derive(Clone, Copy, Debug)]
@@ -39,66 +39,51 @@ pub(super) enum Kind {
     End,
 }
 
-pub(super) struct Lexer<'a> {
-    text: &'a str,
-    start: Position,
-    offset: usize,
+/// Takes the next token from `source`.
+pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
+    source.take(gap_length(source)?);
+    let (rest, at) = (source.text, source.start);
+    let unnamed = || at.syntax(format!("expected a name after `{}`", &rest[..1]));
+    let named = |kind| match identifier_length(&rest[1..]) {
+        0 => None,
+        length => Some((kind, 1 + length)),
+    };
+    let (kind, length) = match rest.as_bytes() {
+        [] => (Kind::End, 0),
+        [b'"', ..] => (Kind::String, string_length(rest, at)?),
+        [b'<', ..] => (Kind::WrappedIri, wrapped_iri_length(rest, at)?),
+        [b'0'..=b'9', ..]
+        | [b'+' | b'-' | b'.', b'0'..=b'9', ..]
+        | [b'+' | b'-', b'.', b'0'..=b'9', ..] => literal::number_or_date(rest, at)?,
+        [b'^', b'^', ..] => (Kind::Datatype, 2),
+        [b'?', ..] => named(Kind::NamedWildcard).unwrap_or((Kind::Wildcard, 1)),
+        [b'$', ..] => named(Kind::Variable).ok_or_else(unnamed)?,
+        [b'%', ..] => named(Kind::Directive).ok_or_else(unnamed)?,
+        [
+            mark @ (b'.' | b';' | b',' | b':' | b'(' | b')' | b'[' | b']' | b'@' | b'~' | b'-'
+            | b'=' | b'^' | b'*'),
+            ..,
+        ] => (Kind::Mark(*mark), 1),
+        _ => word(rest).ok_or_else(|| source.no_token())?,
+    };
+    let text = source.take(length);
+    Ok(Token { kind, text, at })
 }
 
-impl<'a> Lexer<'a> {
-    pub(super) fn new(text: &'a str, start: Position) -> Self {
-        Self {
-            text,
-            start,
-            offset: 0,
-        }
-    }
-
-    pub(super) fn next(&mut self) -> Result<Token<'a>> {
-        self.skip_space_and_comments()?;
-        let (rest, at) = (&self.text[self.offset..], self.start.plus(self.offset));
-        let named = |kind| match identifier_length(&rest[1..]) {
-            0 => None,
-            length => Some((kind, 1 + length)),
+/// The length of the white space and comments that `source` starts with.
+fn gap_length(source: &Source<'_>) -> Result<usize> {
+    let mut length = 0;
+    loop {
+        length += match &source.text.as_bytes()[length..] {
+            [byte, ..] if is_space(*byte) => 1,
+            rest @ [b'#', b'(', ..] => block_comment_length(rest).ok_or_else(|| {
+                source
+                    .at(length)
+                    .syntax("this comment is never closed: expected `)#`")
+            })?,
+            rest @ [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            _ => return Ok(length),
         };
-        let (kind, length) = match rest.as_bytes() {
-            [] => (Kind::End, 0),
-            [b'"', ..] => (Kind::String, string_length(rest, at)?),
-            [b'<', ..] => (Kind::WrappedIri, wrapped_iri_length(rest, at)?),
-            [b'0'..=b'9', ..]
-            | [b'+' | b'-' | b'.', b'0'..=b'9', ..]
-            | [b'+' | b'-', b'.', b'0'..=b'9', ..] => literal::number_or_date(rest, at)?,
-            [b'^', b'^', ..] => (Kind::Datatype, 2),
-            [b'?', ..] => named(Kind::NamedWildcard).unwrap_or((Kind::Wildcard, 1)),
-            [b'$', ..] => named(Kind::Variable).ok_or_else(|| unexpected(rest, at))?,
-            [b'%', ..] => named(Kind::Directive).ok_or_else(|| unexpected(rest, at))?,
-            [
-                mark @ (b'.' | b';' | b',' | b':' | b'(' | b')' | b'[' | b']' | b'@' | b'~' | b'-'
-                | b'=' | b'^' | b'*'),
-                ..,
-            ] => (Kind::Mark(*mark), 1),
-            _ => word(rest).ok_or_else(|| unexpected(rest, at))?,
-        };
-        self.offset += length;
-        Ok(Token {
-            kind,
-            text: &rest[..length],
-            at,
-        })
-    }
-
-    fn skip_space_and_comments(&mut self) -> Result<()> {
-        loop {
-            self.offset += match &self.text.as_bytes()[self.offset..] {
-                [byte, ..] if is_space(*byte) => 1,
-                rest @ [b'#', b'(', ..] => block_comment_length(rest).ok_or_else(|| {
-                    let at = self.start.plus(self.offset);
-                    at.syntax("this comment is never closed: expected `)#`")
-                })?,
-                rest @ [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
-                _ => return Ok(()),
-            };
-        }
     }
 }
 
@@ -258,16 +243,4 @@ fn code_point(escape: &str, digits: usize, at: Position) -> Result<char> {
             ))
         })?;
     char::from_u32(number).ok_or_else(|| at.syntax(format!("U+{number:04X} is not a character")))
-}
-
-#[cold]
-fn unexpected(text: &str, at: Position) -> Fault {
-    let c = text.chars().next().unwrap_or_default();
-    match c {
-        '$' | '%' => at.syntax(format!("expected a name after `{c}`")),
-        _ => at.syntax(format!(
-            "no token starts with {c:?} (U+{:04X})",
-            u32::from(c)
-        )),
-    }
 }

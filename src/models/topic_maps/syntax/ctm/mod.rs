@@ -6,10 +6,10 @@ mod literal;
 mod parser;
 mod tree;
 
-use self::lexer::{Kind, Lexer};
+use self::lexer::{Kind, next_token};
 use super::load::Grammar;
 use crate::base::decode::Rules;
-use crate::base::fault::Position;
+use crate::base::fault::{Position, Source};
 
 pub(super) const GRAMMAR: Grammar = Grammar {
     encoding: Rules {
@@ -20,7 +20,7 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 };
 
 fn declared_encoding(head: &str) -> Option<String> {
-    let rest = head.strip_prefix("%encoding")?;
-    let name = Lexer::new(rest, Position::default()).next().ok()?;
+    let (text, start) = (head.strip_prefix("%encoding")?, Position::default());
+    let name = next_token(&mut Source { text, start }).ok()?;
     (name.kind == Kind::String).then(|| name.unquoted().to_owned())
 }

@@ -3,11 +3,11 @@
 use canon::{Identity, Locator, numbers, xsd};
 use foldhash::HashMap;
 
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Kind, Token, next_token};
 use super::tree::{Call, Clause, Fact, Form, Role, Statement, Tail, Template, Term};
 use crate::base::chars::split_prefix;
 use crate::base::decode::check_declared_early;
-use crate::base::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result, Source};
 use crate::base::limits::{Budget, Limits};
 use crate::syntax::document::{Departure, Document};
 
@@ -18,7 +18,7 @@ pub(super) struct Parser<'a> {
     document: &'a Document<'a>,
     /// Its own, so that it can run on another thread.
     budget: Budget,
-    lexer: Lexer<'a>,
+    rest: Source<'a>,
     token: Token<'a>,
     prefixes: HashMap<&'a str, Locator<'a>>,
     /// The positions of the parameters, while a template is being parsed.
@@ -33,12 +33,12 @@ impl<'a> Parser<'a> {
     pub(super) fn new(document: &'a Document<'a>, limits: Limits) -> Result<Self> {
         let budget = Budget::new(limits);
         budget.earn(document.text.len());
-        let mut lexer = Lexer::new(document.text, document.start);
+        let mut rest = document.source();
         let mut p = Self {
             document,
             budget,
-            token: lexer.next()?,
-            lexer,
+            token: next_token(&mut rest)?,
+            rest,
             prefixes: HashMap::default(),
             parameters: None,
             may_reify: true,
@@ -453,7 +453,10 @@ impl<'a> Parser<'a> {
     }
 
     fn bump(&mut self) -> Result<Token<'a>> {
-        Ok(std::mem::replace(&mut self.token, self.lexer.next()?))
+        Ok(std::mem::replace(
+            &mut self.token,
+            next_token(&mut self.rest)?,
+        ))
     }
 
     #[inline]

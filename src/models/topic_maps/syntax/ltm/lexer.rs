@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::memmem;
 
 use crate::base::chars::{ascii_name_chars_length, is_space};
-use crate::base::fault::{Position, Result, quoted};
+use crate::base::fault::{Position, Result, Source, quoted};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
@@ -27,55 +27,37 @@ pub(super) enum Kind {
     End,
 }
 
-#[derive(Clone)]
-pub(super) struct Lexer<'a> {
-    text: &'a str,
-    start: Position,
-    offset: usize,
-}
-
-impl<'a> Lexer<'a> {
-    pub(super) fn new(text: &'a str, start: Position) -> Self {
-        Self {
-            text,
-            start,
-            offset: 0,
-        }
-    }
-
-    pub(super) fn next(&mut self) -> Result<Token<'a>> {
-        loop {
-            let (rest, at) = (&self.text[self.offset..], self.start.plus(self.offset));
-            let enclosed = |what: &str, close: &str| {
-                let inner = memmem::find(&rest.as_bytes()[2..], close.as_bytes());
-                let unclosed =
-                    || at.syntax(format!("this {what} is never closed: expected `{close}`"));
-                inner.map(|length| length + 4).ok_or_else(unclosed)
-            };
-            let (kind, length) = match rest.as_bytes() {
-                [] => (Kind::End, 0),
-                [byte, ..] if is_space(*byte) => {
-                    self.offset += 1;
-                    continue;
-                }
-                [b'/', b'*', ..] => {
-                    self.offset += enclosed("comment", "*/")?;
-                    continue;
-                }
-                [b'[', b'[', ..] => (Kind::Data, enclosed("data", "]]")?),
-                [b'"', ..] => (Kind::String, string_length(rest, at)?),
-                [b'#', ..] => (Kind::Directive, 1 + id_length(&rest[1..])),
-                [
-                    mark @ (b'[' | b']' | b'(' | b')' | b'{' | b'}' | b':' | b';' | b',' | b'='
-                    | b'/' | b'~' | b'@' | b'%'),
-                    ..,
-                ] => (Kind::Mark(*mark), 1),
-                _ => word(rest, at)?,
-            };
-            self.offset += length;
-            let text = &rest[..length];
-            return Ok(Token { kind, text, at });
-        }
+/// Takes the next token from `source`.
+pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
+    loop {
+        let (rest, at) = (source.text, source.start);
+        let enclosed = |what: &str, close: &str| {
+            let inner = memmem::find(&rest.as_bytes()[2..], close.as_bytes());
+            let unclosed = || at.syntax(format!("this {what} is never closed: expected `{close}`"));
+            inner.map(|length| length + 4).ok_or_else(unclosed)
+        };
+        let (kind, length) = match rest.as_bytes() {
+            [] => (Kind::End, 0),
+            [byte, ..] if is_space(*byte) => {
+                source.take(1);
+                continue;
+            }
+            [b'/', b'*', ..] => {
+                source.take(enclosed("comment", "*/")?);
+                continue;
+            }
+            [b'[', b'[', ..] => (Kind::Data, enclosed("data", "]]")?),
+            [b'"', ..] => (Kind::String, string_length(rest, at)?),
+            [b'#', ..] => (Kind::Directive, 1 + id_length(&rest[1..])),
+            [
+                mark @ (b'[' | b']' | b'(' | b')' | b'{' | b'}' | b':' | b';' | b',' | b'=' | b'/'
+                | b'~' | b'@' | b'%'),
+                ..,
+            ] => (Kind::Mark(*mark), 1),
+            _ => word(source)?,
+        };
+        let text = source.take(length);
+        return Ok(Token { kind, text, at });
     }
 }
 
@@ -86,15 +68,11 @@ fn id_length(text: &str) -> usize {
     }
 }
 
-fn word(text: &str, at: Position) -> Result<(Kind, usize)> {
-    let length = id_length(text);
+fn word(source: &Source<'_>) -> Result<(Kind, usize)> {
+    let (text, length) = (source.text, id_length(source.text));
     if length == 0 {
-        let c = text.chars().next().unwrap_or_default();
-        let fault = at.syntax(format!(
-            "no token starts with {c:?} (U+{:04X})",
-            u32::from(c)
-        ));
-        return Err(match c.is_alphanumeric() {
+        let fault = source.no_token();
+        return Err(match text.starts_with(char::is_alphanumeric) {
             true => fault.with_help("an id is ASCII, and starts with a letter or `_`"),
             false => fault,
         });
@@ -160,21 +138,21 @@ impl<'a> Token<'a> {
     }
 }
 
-/// The lexer, with a token of lookahead.
+/// The tokens of a document, with one of lookahead.
 pub(super) struct Tokens<'a> {
-    lexer: Lexer<'a>,
+    rest: Source<'a>,
     pub(super) current: Token<'a>,
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str, start: Position) -> Result<Self> {
-        let mut lexer = Lexer::new(text, start);
-        let current = lexer.next()?;
-        Ok(Self { lexer, current })
+    pub(super) fn new(mut rest: Source<'a>) -> Result<Self> {
+        let current = next_token(&mut rest)?;
+        Ok(Self { rest, current })
     }
 
     pub(super) fn bump(&mut self) -> Result<Token<'a>> {
-        Ok(std::mem::replace(&mut self.current, self.lexer.next()?))
+        let next = next_token(&mut self.rest)?;
+        Ok(std::mem::replace(&mut self.current, next))
     }
 
     pub(super) fn is_at(&self, mark: u8) -> bool {
@@ -187,7 +165,8 @@ impl<'a> Tokens<'a> {
 
     /// Whether the token after the current one is `mark`.
     pub(super) fn is_before(&self, mark: u8) -> Result<bool> {
-        Ok(self.lexer.clone().next()?.kind == Kind::Mark(mark))
+        let mut rest = self.rest;
+        Ok(next_token(&mut rest)?.kind == Kind::Mark(mark))
     }
 
     #[inline]

@@ -10,13 +10,13 @@ use std::borrow::Cow;
 use canon::{Identity, Locator, TopicId};
 use foldhash::{HashMap, HashSet};
 
-use self::lexer::{Kind, Lexer, Token, Tokens};
+use self::lexer::{Kind, Token, Tokens, next_token};
 pub(super) use self::untyped_roles::type_roles;
 use super::document::Document;
 use super::load::{Grammar, Load};
 use crate::base::chars::split_prefix;
 use crate::base::decode::Rules;
-use crate::base::fault::{Position, Result};
+use crate::base::fault::{Position, Result, Source};
 
 pub(super) const GRAMMAR: Grammar = Grammar {
     encoding: Rules {
@@ -50,9 +50,9 @@ struct Parser<'p, 'a> {
 }
 
 fn declared_encoding(head: &str) -> Option<String> {
-    let mut lexer = Lexer::new(head.strip_prefix('@')?, Position::default());
-    let name = lexer.next().ok().filter(|name| name.kind == Kind::String)?;
-    name.value().ok().map(String::from)
+    let (text, start) = (head.strip_prefix('@')?, Position::default());
+    let name = next_token(&mut Source { text, start }).ok()?;
+    (name.kind == Kind::String).then(|| name.value().ok().map(String::from))?
 }
 
 fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
@@ -61,7 +61,7 @@ fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
         load,
         document,
         chain,
-        tokens: Tokens::new(document.text, document.start)?,
+        tokens: Tokens::new(document.source())?,
         base: None,
         prefixes: HashMap::default(),
         ids: HashMap::default(),
