@@ -52,13 +52,8 @@ impl Speller {
         // A wildcard is numbered where it first appears.
         lines.extend(document.wildcards.iter().map(|name| format!("?{name} .")));
         lines.extend(clauses);
-        lines.extend(self.pen.fault_in(Place::End));
+        let (text, encoding) = self.pen.join(lines);
         let newline = self.pen.newline;
-        let text = lines.join(newline) + self.pen.random.pick(&[newline, ""]);
-        let encoding = self.pen.encoding(
-            &text,
-            &[Encoding::Utf8, Encoding::Utf8, Encoding::Utf8WithBom],
-        );
         if encoding == Encoding::Latin1 || self.pen.random.chance(30) {
             return encoding.encode(&format!("%encoding \"{}\"{newline}{text}", encoding.name()));
         }

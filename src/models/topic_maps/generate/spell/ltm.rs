@@ -50,13 +50,8 @@ impl Speller {
         lines.insert(0, "#VERSION \"1.3\"".to_owned());
         lines.extend(self.pen.fault_in(Place::Directives));
         lines.extend(parts);
-        lines.extend(self.pen.fault_in(Place::End));
+        let (text, encoding) = self.pen.join(lines);
         let newline = self.pen.newline;
-        let text = lines.join(newline) + self.pen.random.pick(&[newline, ""]);
-        let encoding = self.pen.encoding(
-            &text,
-            &[Encoding::Utf8, Encoding::Utf8, Encoding::Utf8WithBom],
-        );
         // The default is ISO-8859-1.
         if encoding == Encoding::Utf8 || self.pen.random.chance(30) {
             return encoding.encode(&format!(

@@ -7,8 +7,7 @@ mod jtm;
 mod ltm;
 mod tmxml;
 mod xml;
-mod xtm1;
-mod xtm2;
+mod xtm;
 
 use super::faults::{Fault, NOT_UTF8, Place};
 use super::profile::Profile;
@@ -25,9 +24,9 @@ pub(super) fn spell(
     let pen = Pen::new(random, fault);
     match profile.syntax {
         Syntax::Ctm => ctm::spell(document, pen),
-        Syntax::Xtm1 => xtm1::spell(document, pen),
-        Syntax::Xtm2 => xtm2::spell(document, pen, "2.0"),
-        Syntax::Xtm21 => xtm2::spell(document, pen, "2.1"),
+        Syntax::Xtm1 => xtm::spell(document, pen, "1.0"),
+        Syntax::Xtm2 => xtm::spell(document, pen, "2.0"),
+        Syntax::Xtm21 => xtm::spell(document, pen, "2.1"),
         Syntax::Ltm => ltm::spell(document, pen),
         Syntax::Jtm => jtm::spell(document, pen, "1.0"),
         Syntax::Jtm11 => jtm::spell(document, pen, "1.1"),
@@ -141,6 +140,15 @@ impl Pen {
         if let Some(text) = self.fault_in(place) {
             parts.insert(self.random.between(0, parts.len()), text);
         }
+    }
+
+    /// Joins the `lines` of a CTM or LTM document, with any fault that belongs last, and picks an encoding.
+    fn join(&mut self, mut lines: Vec<String>) -> (String, Encoding) {
+        lines.extend(self.fault_in(Place::End));
+        let text = lines.join(self.newline) + self.random.pick(&[self.newline, ""]);
+        let choices = [Encoding::Utf8, Encoding::Utf8, Encoding::Utf8WithBom];
+        let encoding = self.encoding(&text, &choices);
+        (text, encoding)
     }
 
     /// ISO-8859-1 if that was the plan and `text` fits in it, and else one of `choices`.
