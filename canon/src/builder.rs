@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::rows::{AssociationRow, Attachment, Characteristic, Key, Kind, RoleRow};
+use crate::rows::{AssociationRow, Attachment, Characteristic, ItemKind, Key, RoleRow};
 use crate::tables::{Interner, NONE, Scopes, Strings};
 use crate::{Error, ErrorKind, Locator, TopicMap, merge, psi, xsd};
 
@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Locator, TopicMap, merge, psi, xsd};
 #[derive(Clone, Debug)]
 pub struct Builder {
     /// Tells this builder's ids from those of others.
-    pub(crate) brand: u32,
+    pub(crate) builder_id: u32,
     origin: u64,
     pub(crate) locators: Interner,
     /// For each locator, the first topic to have it as each kind of [`Identity`].
@@ -77,14 +77,14 @@ impl Identity {
 /// A topic in a [`Builder`]. Two different ids may turn out to be one topic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TopicId {
-    pub(crate) brand: u32,
+    pub(crate) builder_id: u32,
     pub(crate) index: u32,
 }
 
 /// Anything in a [`Builder`] that can be reified: the map, a statement or a role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ItemId {
-    brand: u32,
+    builder_id: u32,
     key: Key,
 }
 
@@ -119,7 +119,7 @@ impl Builder {
     pub fn new() -> Self {
         static BUILDERS: AtomicU32 = AtomicU32::new(0);
         Self {
-            brand: BUILDERS.fetch_add(1, Ordering::Relaxed),
+            builder_id: BUILDERS.fetch_add(1, Ordering::Relaxed),
             origin: 0,
             locators: Interner::default(),
             owners: Vec::new(),
@@ -155,7 +155,7 @@ impl Builder {
             self.owners[locator][identity as usize] = self.next_topic()?;
         }
         Ok(TopicId {
-            brand: self.brand,
+            builder_id: self.builder_id,
             index: self.owners[locator][identity as usize],
         })
     }
@@ -165,7 +165,7 @@ impl Builder {
         let index = self.next_topic()?;
         self.declared.push((index, self.origin));
         Ok(TopicId {
-            brand: self.brand,
+            builder_id: self.builder_id,
             index,
         })
     }
@@ -174,7 +174,7 @@ impl Builder {
     pub fn find(&self, identity: Identity, locator: &Locator<'_>) -> Option<TopicId> {
         let index = self.owners[self.locators.find(locator.as_str())? as usize][identity as usize];
         (index != NONE).then_some(TopicId {
-            brand: self.brand,
+            builder_id: self.builder_id,
             index,
         })
     }
@@ -236,7 +236,7 @@ impl Builder {
             value,
             datatype: 0,
         });
-        Ok(NameId(self.last(Kind::Name)))
+        Ok(NameId(self.last(ItemKind::Name)))
     }
 
     /// Adds a variant, whose scope is `themes` and the themes of its name.
@@ -262,7 +262,7 @@ impl Builder {
             datatype,
         });
         self.variant_origins.push(self.origin);
-        Ok(self.last(Kind::Variant))
+        Ok(self.last(ItemKind::Variant))
     }
 
     /// Adds an occurrence.
@@ -291,7 +291,7 @@ impl Builder {
             value,
             datatype,
         });
-        Ok(self.last(Kind::Occurrence))
+        Ok(self.last(ItemKind::Occurrence))
     }
 
     /// Adds an association. It needs a role before the end.
@@ -307,7 +307,7 @@ impl Builder {
         };
         self.associations.push(row);
         self.association_origins.push(self.origin);
-        Ok(AssociationId(self.last(Kind::Association)))
+        Ok(AssociationId(self.last(ItemKind::Association)))
     }
 
     /// Adds a role to an association.
@@ -324,7 +324,7 @@ impl Builder {
             r#type: self.own_topic(r#type)?,
             player: self.own_topic(player)?,
         });
-        Ok(self.last(Kind::Role))
+        Ok(self.last(ItemKind::Role))
     }
 
     /// Adds the association which says that `instance` is of the type `r#type`.
@@ -353,7 +353,7 @@ impl Builder {
 
     /// The map itself, to give it item identifiers or a reifier.
     pub fn map(&self) -> ItemId {
-        self.last(Kind::Map)
+        self.last(ItemKind::Map)
     }
 
     /// Gives an item identifier to anything but a topic.
@@ -466,26 +466,26 @@ impl Builder {
         Ok(self.scopes.intern(&mut self.themes))
     }
 
-    fn count(&self, kind: Kind) -> usize {
+    fn count(&self, kind: ItemKind) -> usize {
         match kind {
-            Kind::Map => 1,
-            Kind::Name => self.names.len(),
-            Kind::Variant => self.variants.len(),
-            Kind::Occurrence => self.occurrences.len(),
-            Kind::Association => self.associations.len(),
-            Kind::Role => self.roles.len(),
+            ItemKind::Map => 1,
+            ItemKind::Name => self.names.len(),
+            ItemKind::Variant => self.variants.len(),
+            ItemKind::Occurrence => self.occurrences.len(),
+            ItemKind::Association => self.associations.len(),
+            ItemKind::Role => self.roles.len(),
         }
     }
 
-    fn last(&self, kind: Kind) -> ItemId {
+    fn last(&self, kind: ItemKind) -> ItemId {
         ItemId {
-            brand: self.brand,
+            builder_id: self.builder_id,
             key: (kind, self.count(kind) as u32 - 1),
         }
     }
 
     fn own_topic(&self, topic: TopicId) -> Result<u32, Error> {
-        if topic.brand == self.brand && topic.index < self.topic_count {
+        if topic.builder_id == self.builder_id && topic.index < self.topic_count {
             Ok(topic.index)
         } else {
             Err(self.foreign())
@@ -494,7 +494,7 @@ impl Builder {
 
     fn own_item(&self, item: ItemId) -> Result<Key, Error> {
         let (kind, index) = item.key;
-        if item.brand == self.brand && (index as usize) < self.count(kind) {
+        if item.builder_id == self.builder_id && (index as usize) < self.count(kind) {
             Ok(item.key)
         } else {
             Err(self.foreign())

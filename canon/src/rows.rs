@@ -28,7 +28,7 @@ pub(crate) struct RoleRow {
 
 /// The kinds of item that are not topics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Kind {
+pub(crate) enum ItemKind {
     Map,
     Name,
     Variant,
@@ -38,7 +38,7 @@ pub(crate) enum Kind {
 }
 
 /// An item that is not a topic: its table and its row there.
-pub(crate) type Key = (Kind, u32);
+pub(crate) type Key = (ItemKind, u32);
 
 /// An item identifier or a reifier of an item. Most items have neither, so these are kept apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,7 +5,7 @@
 
 #![allow(missing_docs)]
 
-use crate::rows::{Attachment, Characteristic, Kind};
+use crate::rows::{Attachment, Characteristic, ItemKind};
 use crate::tables::NONE;
 use crate::{Builder, Identity, TopicId};
 
@@ -75,9 +75,9 @@ impl Unmerged {
         let statements = |rows: &[Characteristic], kind| {
             let statement = |row: &Characteristic| Statement {
                 parent: row.parent as usize,
-                r#type: (kind != Kind::Variant).then_some(row.r#type as usize),
+                r#type: (kind != ItemKind::Variant).then_some(row.r#type as usize),
                 value: recorded.values.get(row.value).to_owned(),
-                datatype: (kind != Kind::Name)
+                datatype: (kind != ItemKind::Name)
                     .then(|| recorded.datatypes.get(row.datatype).to_owned()),
                 scope: scope(row.scope),
                 meta: Meta::default(),
@@ -86,9 +86,9 @@ impl Unmerged {
         };
         let mut all = Self {
             topic_count: recorded.topic_count as usize,
-            names: statements(&recorded.names, Kind::Name),
-            variants: statements(&recorded.variants, Kind::Variant),
-            occurrences: statements(&recorded.occurrences, Kind::Occurrence),
+            names: statements(&recorded.names, ItemKind::Name),
+            variants: statements(&recorded.variants, ItemKind::Variant),
+            occurrences: statements(&recorded.occurrences, ItemKind::Occurrence),
             ..Self::default()
         };
         for row in &recorded.associations {
@@ -140,12 +140,12 @@ impl Unmerged {
     fn meta(&mut self, attachment: &Attachment) -> &mut Meta {
         let at = attachment.item.1 as usize;
         match attachment.item.0 {
-            Kind::Map => &mut self.map,
-            Kind::Name => &mut self.names[at].meta,
-            Kind::Variant => &mut self.variants[at].meta,
-            Kind::Occurrence => &mut self.occurrences[at].meta,
-            Kind::Association => &mut self.associations[at].meta,
-            Kind::Role => &mut self.roles[at].meta,
+            ItemKind::Map => &mut self.map,
+            ItemKind::Name => &mut self.names[at].meta,
+            ItemKind::Variant => &mut self.variants[at].meta,
+            ItemKind::Occurrence => &mut self.occurrences[at].meta,
+            ItemKind::Association => &mut self.associations[at].meta,
+            ItemKind::Role => &mut self.roles[at].meta,
         }
     }
 }

@@ -63,14 +63,14 @@ impl<'a> Cursor<'a> {
     pub(crate) fn end(&mut self) -> Result<()> {
         match self.peek()? {
             Next::End(..) => self.take(),
-            Next::Child => return Err(self.misfit(true)),
+            Next::Child => return Err(self.unexpected(true)),
         }
         Ok(())
     }
 
     /// The complaint when none of the children asked for is next, and one is required.
     pub(crate) fn missing(&self) -> Fault {
-        self.misfit(false)
+        self.unexpected(false)
     }
 
     /// Whether the element that started last is the vocabulary's `local`.
@@ -176,7 +176,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[cold]
-    fn misfit(&self, may_end: bool) -> Fault {
+    fn unexpected(&self, may_end: bool) -> Fault {
         let mut expected: Vec<_> = self
             .model
             .expected

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::dtd::Dtd;
 use super::lexical::{self, Malformed, Reference};
 use super::namespaces::{Namespace, Namespaces};
-use super::tokens::{Batch, Kind, Token, Tokenizer};
+use super::tokens::{Batch, Token, TokenKind, Tokenizer};
 use crate::base::fault::Source;
 use crate::base::fault::{Fault, Position, Result};
 use crate::base::limits::Budget;
@@ -98,7 +98,7 @@ impl<'a> Cursor<'a> {
             entities: Vec::new(),
         };
         let token = cursor.token()?;
-        if !matches!(token.kind, Kind::Attribute | Kind::Start) {
+        if !matches!(token.kind, TokenKind::Attribute | TokenKind::Start) {
             return Err(cursor
                 .position_of(token.text)
                 .syntax("expected the root element"));
@@ -122,14 +122,14 @@ impl<'a> Cursor<'a> {
         loop {
             let token = self.token()?;
             match token.kind {
-                Kind::Space if !WITH_SPACE => {}
-                Kind::Space | Kind::Text | Kind::CData => {
+                TokenKind::Space if !WITH_SPACE => {}
+                TokenKind::Space | TokenKind::Text | TokenKind::CData => {
                     return Ok(Event::Text(
                         self.position_of(token.text),
                         self.with_line_feeds(token.text),
                     ));
                 }
-                Kind::End => {
+                TokenKind::End => {
                     let depth = self.open.len();
                     self.namespaces.leave(depth);
                     while self
@@ -140,12 +140,12 @@ impl<'a> Cursor<'a> {
                     self.open.pop();
                     return Ok(Event::End(self.position_of(token.text), token.text));
                 }
-                Kind::Reference => {
+                TokenKind::Reference => {
                     if let Some(text) = self.reference(token.text)? {
                         return Ok(Event::Text(self.position_of(token.text), text));
                     }
                 }
-                Kind::Eof => match self.entities.pop() {
+                TokenKind::Eof => match self.entities.pop() {
                     Some(expansion) => self.batch = expansion.interrupted,
                     None => {
                         return Err(self
@@ -153,7 +153,10 @@ impl<'a> Cursor<'a> {
                             .syntax("the document ends too soon"));
                     }
                 },
-                Kind::Attribute | Kind::PlainValue | Kind::Value | Kind::Start => {
+                TokenKind::Attribute
+                | TokenKind::PlainValue
+                | TokenKind::Value
+                | TokenKind::Start => {
                     return self.start(token).map(|()| Event::Start);
                 }
             }
@@ -165,9 +168,9 @@ impl<'a> Cursor<'a> {
         loop {
             let token = self.token()?;
             let found = match token.kind {
-                Kind::Space => continue,
-                Kind::Eof => return Ok(()),
-                Kind::Attribute | Kind::Start => "another element",
+                TokenKind::Space => continue,
+                TokenKind::Eof => return Ok(()),
+                TokenKind::Attribute | TokenKind::Start => "another element",
                 _ => "text",
             };
             let at = self.position_of(lexical::skip_space(token.text));
@@ -178,10 +181,10 @@ impl<'a> Cursor<'a> {
     #[inline]
     fn start(&mut self, mut token: Token<'a>) -> Result<()> {
         self.attributes.clear();
-        while token.kind == Kind::Attribute {
+        while token.kind == TokenKind::Attribute {
             let (name, value) = (self.name(token), self.token()?);
             let value = match value.kind {
-                Kind::PlainValue => Cow::Borrowed(value.text),
+                TokenKind::PlainValue => Cow::Borrowed(value.text),
                 _ => {
                     let raw = self.with_line_feeds(value.text);
                     Cow::Owned(self.dtd.attribute_value(&raw, self.budget, name.at)?)

@@ -11,14 +11,14 @@ const BATCH: usize = 4096;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     /// In a name, where the local part starts.
     pub(super) local: u32,
     pub(super) text: &'a str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     /// An attribute's name. Attributes come before their `Start`.
     Attribute,
     /// An attribute's value, which needs no normalising.
@@ -42,7 +42,7 @@ pub(super) type Batch<'a> = (Vec<Token<'a>>, Option<Malformed<'a>>);
 pub(super) struct Tokenizer<'a> {
     text: &'a str,
     /// quick-xml would drop this as a byte order mark.
-    lead: &'a str,
+    leading_boms: &'a str,
     reader: quick_xml::Reader<&'a [u8]>,
     open: Vec<&'a str>,
     is_done: bool,
@@ -50,14 +50,15 @@ pub(super) struct Tokenizer<'a> {
 
 impl<'a> Tokenizer<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let (lead, text) = text.split_at(text.len() - text.trim_start_matches('\u{FEFF}').len());
+        let (leading_boms, text) =
+            text.split_at(text.len() - text.trim_start_matches('\u{FEFF}').len());
         let mut reader = quick_xml::Reader::from_str(text);
         // Checked here instead, to give the places of both tags.
         reader.config_mut().check_end_names = false;
         reader.config_mut().allow_unmatched_ends = true;
         Self {
             text,
-            lead,
+            leading_boms,
             reader,
             open: Vec::new(),
             is_done: false,
@@ -82,17 +83,19 @@ impl<'a> Tokenizer<'a> {
             }
             Event::Empty(_) => {
                 let name = whole_start_tag(inner(1, 2), tokens)?;
-                tokens.push(token(Kind::End, name));
+                tokens.push(token(TokenKind::End, name));
                 self.after_tag(tokens);
             }
             Event::End(_) => {
-                tokens.push(token(Kind::End, self.end_tag(inner(2, 1))?));
+                tokens.push(token(TokenKind::End, self.end_tag(inner(2, 1))?));
                 self.after_tag(tokens);
             }
-            Event::Text(_) if raw.bytes().all(is_space) => tokens.push(token(Kind::Space, raw)),
-            Event::Text(_) => tokens.push(token(Kind::Text, character_data(raw)?)),
-            Event::CData(_) => tokens.push(token(Kind::CData, inner(9, 3))),
-            Event::GeneralRef(_) => tokens.push(token(Kind::Reference, inner(1, 1))),
+            Event::Text(_) if raw.bytes().all(is_space) => {
+                tokens.push(token(TokenKind::Space, raw))
+            }
+            Event::Text(_) => tokens.push(token(TokenKind::Text, character_data(raw)?)),
+            Event::CData(_) => tokens.push(token(TokenKind::CData, inner(9, 3))),
+            Event::GeneralRef(_) => tokens.push(token(TokenKind::Reference, inner(1, 1))),
             Event::Comment(_) => lexical::comment(raw).map(drop)?,
             Event::PI(_) | Event::Decl(_) => lexical::processing_instruction(raw).map(drop)?,
             Event::DocType(_) => {
@@ -108,7 +111,7 @@ impl<'a> Tokenizer<'a> {
                         format!("<{name}> is never closed: expected `</{name}>`"),
                     );
                 }
-                tokens.push(token(Kind::Eof, raw));
+                tokens.push(token(TokenKind::Eof, raw));
                 self.is_done = true;
             }
         }
@@ -139,7 +142,7 @@ impl<'a> Tokenizer<'a> {
         let markup = lexical::skip_space(text);
         let tag = markup.strip_prefix('<')?;
         if markup.len() < text.len() {
-            tokens.push(token(Kind::Space, &text[..text.len() - markup.len()]));
+            tokens.push(token(TokenKind::Space, &text[..text.len() - markup.len()]));
         }
         match tag.as_bytes().first()? {
             b'!' | b'?' => None,
@@ -147,7 +150,7 @@ impl<'a> Tokenizer<'a> {
                 let (name, rest) = tag[1..].split_at_checked(self.open.last()?.len())?;
                 let after = rest.strip_prefix('>')?;
                 self.open.pop_if(|open| *open == name)?;
-                tokens.push(token(Kind::End, name));
+                tokens.push(token(TokenKind::End, name));
                 Some(after)
             }
             _ => {
@@ -158,7 +161,7 @@ impl<'a> Tokenizer<'a> {
                         Some(after)
                     }
                     None => {
-                        tokens.push(token(Kind::End, name));
+                        tokens.push(token(TokenKind::End, name));
                         rest.strip_prefix("/>")
                     }
                 }
@@ -210,9 +213,9 @@ impl<'a> Iterator for Tokenizer<'a> {
             return None;
         }
         let mut tokens = Vec::with_capacity(self.text.len().min(BATCH + 16));
-        if !self.lead.is_empty() {
-            let text = std::mem::take(&mut self.lead);
-            tokens.push(token(Kind::Text, text));
+        if !self.leading_boms.is_empty() {
+            let text = std::mem::take(&mut self.leading_boms);
+            tokens.push(token(TokenKind::Text, text));
         }
         while tokens.len() < BATCH && !self.is_done {
             if let Err(malformed) = self.event(&mut tokens) {
@@ -225,7 +228,7 @@ impl<'a> Iterator for Tokenizer<'a> {
 }
 
 /// A token that is not a name with a prefix.
-fn token(kind: Kind, text: &str) -> Token<'_> {
+fn token(kind: TokenKind, text: &str) -> Token<'_> {
     Token {
         kind,
         local: 0,
@@ -254,12 +257,12 @@ fn start_tag<'a>(
     let mut rest = &content[name.len()..];
     while let Some(attribute) = lexical::attribute(&mut rest)? {
         let kind = match attribute.is_plain {
-            true => Kind::PlainValue,
-            false => Kind::Value,
+            true => TokenKind::PlainValue,
+            false => TokenKind::Value,
         };
         tokens.extend([
             Token {
-                kind: Kind::Attribute,
+                kind: TokenKind::Attribute,
                 local: attribute.local,
                 text: attribute.name,
             },
@@ -267,7 +270,7 @@ fn start_tag<'a>(
         ]);
     }
     tokens.push(Token {
-        kind: Kind::Start,
+        kind: TokenKind::Start,
         local,
         text: name,
     });

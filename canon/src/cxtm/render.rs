@@ -6,7 +6,7 @@ use super::Canonical;
 use super::normalize::{Normalizer, nfc};
 use super::order::Order;
 use crate::TopicMap;
-use crate::rows::{Key, Kind};
+use crate::rows::{ItemKind, Key};
 use crate::scan::any_byte;
 
 pub(super) struct Renderer<'a> {
@@ -15,7 +15,7 @@ pub(super) struct Renderer<'a> {
     order: &'a Order<'a>,
     out: Vec<u8>,
     /// Lists that are kept from topic to topic for their capacity.
-    spare_siblings: Vec<Vec<(Cow<'a, str>, u32)>>,
+    sibling_buffers: Vec<Vec<(Cow<'a, str>, u32)>>,
     roles_played: Vec<[u32; 3]>,
 }
 
@@ -31,7 +31,7 @@ impl<'a> Renderer<'a> {
             normalizer,
             order,
             out,
-            spare_siblings: Vec::new(),
+            sibling_buffers: Vec::new(),
             roles_played: Vec::new(),
         }
     }
@@ -42,8 +42,8 @@ impl<'a> Renderer<'a> {
 
     pub(super) fn start_map(&mut self) {
         self.raw("<topicMap");
-        self.end_start_tag((Kind::Map, 0));
-        self.item_identifiers((Kind::Map, 0));
+        self.end_start_tag((ItemKind::Map, 0));
+        self.item_identifiers((ItemKind::Map, 0));
     }
 
     pub(super) fn end_map(&mut self) {
@@ -58,8 +58,8 @@ impl<'a> Renderer<'a> {
         {
             self.locators(element, order.identifiers.get(group));
         }
-        self.characteristics(Kind::Name, id);
-        self.characteristics(Kind::Occurrence, id);
+        self.characteristics(ItemKind::Name, id);
+        self.characteristics(ItemKind::Occurrence, id);
 
         // The player is the same in all, so the order of roles leaves type, then association.
         let mut played = std::mem::take(&mut self.roles_played);
@@ -76,24 +76,24 @@ impl<'a> Renderer<'a> {
     pub(super) fn association(&mut self, number: u32) {
         let (order, (id, row)) = (self.order, self.order.associations[number as usize - 1]);
         self.number("<association number=\"", number, "\"");
-        self.end_start_tag((Kind::Association, id));
+        self.end_start_tag((ItemKind::Association, id));
         self.r#type(order.numbers[row.r#type as usize]);
         for (number, role) in (1..).zip(order.roles.get(number - 1)) {
             self.number("<role number=\"", number, "\"");
-            self.end_start_tag((Kind::Role, role.id));
+            self.end_start_tag((ItemKind::Role, role.id));
             self.number("<player topicref=\"", role.player, "\"></player>\n");
             self.r#type(role.r#type);
-            self.item_identifiers((Kind::Role, role.id));
+            self.item_identifiers((ItemKind::Role, role.id));
             self.raw("</role>\n");
         }
         self.scope(row.scope);
-        self.item_identifiers((Kind::Association, id));
+        self.item_identifiers((ItemKind::Association, id));
         self.raw("</association>\n");
     }
 
     /// A parent's names, occurrences or variants, by value, datatype, type and scope: each kind has
     /// those of the four that it is sorted by.
-    fn characteristics(&mut self, kind: Kind, parent: u32) {
+    fn characteristics(&mut self, kind: ItemKind, parent: u32) {
         let Self {
             map,
             normalizer,
@@ -101,8 +101,8 @@ impl<'a> Renderer<'a> {
             ..
         } = *self;
         let (table, start, end) = match kind {
-            Kind::Name => (&map.names, "<name number=\"", "</name>\n"),
-            Kind::Variant => (&map.variants, "<variant number=\"", "</variant>\n"),
+            ItemKind::Name => (&map.names, "<name number=\"", "</name>\n"),
+            ItemKind::Variant => (&map.variants, "<variant number=\"", "</variant>\n"),
             _ => (&map.occurrences, "<occurrence number=\"", "</occurrence>\n"),
         };
         if table.get(parent).is_empty() {
@@ -111,11 +111,11 @@ impl<'a> Renderer<'a> {
         let row = |id: u32| table.items[id as usize];
         let stored = |id: u32| map.values.get(row(id).value);
         let datatype =
-            |id: u32| (kind != Kind::Name).then(|| normalizer.datatype(row(id).datatype));
+            |id: u32| (kind != ItemKind::Name).then(|| normalizer.datatype(row(id).datatype));
         let r#type =
-            |id: u32| (kind != Kind::Variant).then(|| order.numbers[row(id).r#type as usize]);
+            |id: u32| (kind != ItemKind::Variant).then(|| order.numbers[row(id).r#type as usize]);
         let written = |id: u32| {
-            if kind == Kind::Name {
+            if kind == ItemKind::Name {
                 nfc(stored(id))
             } else {
                 normalizer.value(stored(id), row(id).datatype)
@@ -125,11 +125,11 @@ impl<'a> Renderer<'a> {
         let unnormalised = |id: u32| {
             (
                 stored(id),
-                (kind != Kind::Name).then(|| map.datatypes.get(row(id).datatype)),
+                (kind != ItemKind::Name).then(|| map.datatypes.get(row(id).datatype)),
             )
         };
 
-        let mut siblings = self.spare_siblings.pop().unwrap_or_default();
+        let mut siblings = self.sibling_buffers.pop().unwrap_or_default();
         siblings.extend(table.range(parent).map(|id| (written(id), id)));
         siblings.sort_unstable_by(|&(ref a_value, a), &(ref b_value, b)| {
             a_value
@@ -149,13 +149,13 @@ impl<'a> Renderer<'a> {
                 self.r#type(number);
             }
             self.scope(row(id).scope);
-            if kind == Kind::Name {
-                self.characteristics(Kind::Variant, id);
+            if kind == ItemKind::Name {
+                self.characteristics(ItemKind::Variant, id);
             }
             self.item_identifiers((kind, id));
             self.raw(end);
         }
-        self.spare_siblings.push(siblings);
+        self.sibling_buffers.push(siblings);
     }
 
     fn end_start_tag(&mut self, item: Key) {

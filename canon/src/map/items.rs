@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::{TopicMap, entries};
-use crate::rows::{AssociationRow, Characteristic, Kind, RoleRow};
+use crate::rows::{AssociationRow, Characteristic, ItemKind, RoleRow};
 use crate::{Identity, psi};
 
 macro_rules! views {
@@ -187,7 +187,7 @@ impl<'m> Topic<'m> {
 }
 
 impl<'m> Name<'m> {
-    const KIND: Kind = Kind::Name;
+    const KIND: ItemKind = ItemKind::Name;
 
     /// The variants.
     pub fn variants(self) -> impl ExactSizeIterator<Item = Variant<'m>> + Clone {
@@ -203,7 +203,7 @@ impl<'m> Name<'m> {
 }
 
 impl<'m> Variant<'m> {
-    const KIND: Kind = Kind::Variant;
+    const KIND: ItemKind = ItemKind::Variant;
 
     /// The name that this is a variant of.
     pub fn parent(self) -> Name<'m> {
@@ -219,7 +219,7 @@ impl<'m> Variant<'m> {
 }
 
 impl Occurrence<'_> {
-    const KIND: Kind = Kind::Occurrence;
+    const KIND: ItemKind = ItemKind::Occurrence;
 
     fn row(self) -> Characteristic {
         self.map.occurrences.items[self.index()]
@@ -227,7 +227,7 @@ impl Occurrence<'_> {
 }
 
 impl<'m> Association<'m> {
-    const KIND: Kind = Kind::Association;
+    const KIND: ItemKind = ItemKind::Association;
 
     /// The roles, by the [`Topic::index`] of their types and then of their players.
     pub fn roles(self) -> impl ExactSizeIterator<Item = Role<'m>> + Clone {
@@ -243,7 +243,7 @@ impl<'m> Association<'m> {
 }
 
 impl<'m> Role<'m> {
-    const KIND: Kind = Kind::Role;
+    const KIND: ItemKind = ItemKind::Role;
 
     /// The topic that plays this role.
     pub fn player(self) -> Topic<'m> {

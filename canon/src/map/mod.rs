@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 pub use items::{Association, Item, Name, Occurrence, Role, Topic, Variant};
 
-use crate::rows::{AssociationRow, Characteristic, Key, Kind, RoleRow};
+use crate::rows::{AssociationRow, Characteristic, ItemKind, Key, RoleRow};
 use crate::tables::{Groups, Interner, NONE, Strings};
 use crate::{Canonical, Identity, Locator, TopicId};
 
@@ -17,7 +17,7 @@ use crate::{Canonical, Identity, Locator, TopicId};
 /// Its iterators give the same order whenever the same calls built it, but not the canonical one.
 #[derive(Debug)]
 pub struct TopicMap {
-    pub(crate) brand: u32,
+    pub(crate) builder_id: u32,
     /// The topic that each of the builder's ids became.
     pub(crate) topic_of_id: Vec<u32>,
     pub(crate) locators: Interner,
@@ -71,18 +71,18 @@ impl TopicMap {
         let topic = self
             .topic_of_id
             .get(id.index as usize)
-            .filter(|_| id.brand == self.brand)?;
+            .filter(|_| id.builder_id == self.builder_id)?;
         Some(self.topic_at(*topic))
     }
 
     /// The map's own item identifiers.
     pub fn item_identifiers(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.item_identifiers_of((Kind::Map, 0))
+        self.item_identifiers_of((ItemKind::Map, 0))
     }
 
     /// The topic that reifies the map.
     pub fn reifier(&self) -> Option<Topic<'_>> {
-        self.reifier_of((Kind::Map, 0))
+        self.reifier_of((ItemKind::Map, 0))
     }
 
     /// How many statements, variants and roles were dropped because they equalled another.
@@ -96,12 +96,12 @@ impl TopicMap {
 
     pub(crate) fn item(&self, (kind, id): Key) -> Item<'_> {
         match kind {
-            Kind::Map => Item::Map,
-            Kind::Name => Item::Name(Name { map: self, id }),
-            Kind::Variant => Item::Variant(Variant { map: self, id }),
-            Kind::Occurrence => Item::Occurrence(Occurrence { map: self, id }),
-            Kind::Association => Item::Association(Association { map: self, id }),
-            Kind::Role => Item::Role(Role { map: self, id }),
+            ItemKind::Map => Item::Map,
+            ItemKind::Name => Item::Name(Name { map: self, id }),
+            ItemKind::Variant => Item::Variant(Variant { map: self, id }),
+            ItemKind::Occurrence => Item::Occurrence(Occurrence { map: self, id }),
+            ItemKind::Association => Item::Association(Association { map: self, id }),
+            ItemKind::Role => Item::Role(Role { map: self, id }),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What makes a merged map invalid.
 
-use crate::rows::{Attachment, Kind};
+use crate::rows::{Attachment, ItemKind};
 use crate::tables::NONE;
 use crate::{Builder, Error, ErrorKind, Identity, TopicMap};
 
@@ -37,7 +37,7 @@ pub(super) fn check(
 
     for (&id, &origin) in associations.iter().zip(&recorded.association_origins) {
         if map.roles.get(id).is_empty() {
-            let message = format!("{} has no roles", map.item((Kind::Association, id)));
+            let message = format!("{} has no roles", map.item((ItemKind::Association, id)));
             return Err(Error::new(
                 ErrorKind::AssociationWithoutRoles,
                 origin,
@@ -51,7 +51,7 @@ pub(super) fn check(
         if variant.scope == map.names.items[variant.parent as usize].scope {
             let message = format!(
                 "{} must have a theme that its name does not have",
-                map.item((Kind::Variant, id))
+                map.item((ItemKind::Variant, id))
             );
             return Err(Error::new(ErrorKind::VariantScope, origin, message));
         }

@@ -13,7 +13,7 @@ mod reifiers;
 
 use std::sync::OnceLock;
 
-use crate::rows::{Attachment, Kind};
+use crate::rows::{Attachment, ItemKind};
 use crate::tables::{Groups, NONE, Scopes, UnionFind};
 use crate::{Builder, Error, ErrorKind, Identity, TopicMap, parallel};
 
@@ -81,12 +81,12 @@ pub(crate) fn finish(mut recorded: Builder, merging: Merging) -> Result<TopicMap
     let moved = |attachment: &mut Attachment| {
         let (kind, id) = &mut attachment.item;
         *id = match kind {
-            Kind::Map => 0,
-            Kind::Name => names.moved[*id as usize],
-            Kind::Variant => variants.moved[*id as usize],
-            Kind::Occurrence => occurrences.moved[*id as usize],
-            Kind::Association => associations.moved[*id as usize],
-            Kind::Role => roles.moved[*id as usize],
+            ItemKind::Map => 0,
+            ItemKind::Name => names.moved[*id as usize],
+            ItemKind::Variant => variants.moved[*id as usize],
+            ItemKind::Occurrence => occurrences.moved[*id as usize],
+            ItemKind::Association => associations.moved[*id as usize],
+            ItemKind::Role => roles.moved[*id as usize],
         };
     };
     recorded
@@ -120,7 +120,7 @@ pub(crate) fn finish(mut recorded: Builder, merging: Merging) -> Result<TopicMap
         + occurrences.kept.items.len()
         + associations.kept.len();
     let map = TopicMap {
-        brand: recorded.brand,
+        builder_id: recorded.builder_id,
         topic_of_id: renumbering.topics,
         locators: std::mem::take(&mut recorded.locators),
         owners: std::mem::take(&mut recorded.owners),

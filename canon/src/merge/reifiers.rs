@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::congruence::{Congruence, Label};
 use super::{Merging, not_merged};
-use crate::rows::{Characteristic, Key, Kind, RoleRow};
+use crate::rows::{Characteristic, ItemKind, Key, RoleRow};
 use crate::tables::{Groups, NONE, UnionFind};
 use crate::{Builder, Error};
 
@@ -82,7 +82,7 @@ struct Terms<'a> {
     closure: Congruence,
     topic_nodes: Vec<u32>,
     /// An atom for each kind of item, value and datatype.
-    constants: HashMap<(Kind, &'a str, u32), u32>,
+    constants: HashMap<(ItemKind, &'a str, u32), u32>,
     items: HashMap<Key, u32>,
 }
 
@@ -94,9 +94,9 @@ impl<'a> Terms<'a> {
         }
         let recorded = self.recorded;
         let operands = match kind {
-            Kind::Map => vec![self.constant(kind, "", 0)],
-            Kind::Name | Kind::Occurrence => {
-                let row = if kind == Kind::Name {
+            ItemKind::Map => vec![self.constant(kind, "", 0)],
+            ItemKind::Name | ItemKind::Occurrence => {
+                let row = if kind == ItemKind::Name {
                     recorded.names[id as usize]
                 } else {
                     recorded.occurrences[id as usize]
@@ -107,12 +107,12 @@ impl<'a> Terms<'a> {
                 ];
                 self.characteristic(kind, row, &topics)
             }
-            Kind::Variant => {
+            ItemKind::Variant => {
                 let row = recorded.variants[id as usize];
-                let name = self.item((Kind::Name, row.parent));
+                let name = self.item((ItemKind::Name, row.parent));
                 self.characteristic(kind, row, &[(Label::Parent, name)])
             }
-            Kind::Association => {
+            ItemKind::Association => {
                 let row = recorded.associations[id as usize];
                 let mut operands = self.themes(row.scope);
                 operands.extend([
@@ -126,10 +126,13 @@ impl<'a> Terms<'a> {
                 );
                 operands
             }
-            Kind::Role => {
+            ItemKind::Role => {
                 let row = recorded.roles[id as usize];
                 vec![
-                    (Label::Parent, self.item((Kind::Association, row.parent))),
+                    (
+                        Label::Parent,
+                        self.item((ItemKind::Association, row.parent)),
+                    ),
                     self.type_and_player(row),
                 ]
             }
@@ -141,7 +144,7 @@ impl<'a> Terms<'a> {
 
     fn characteristic(
         &mut self,
-        kind: Kind,
+        kind: ItemKind,
         row: Characteristic,
         others: &[(Label, u32)],
     ) -> Vec<(Label, u32)> {
@@ -168,7 +171,7 @@ impl<'a> Terms<'a> {
         (Label::Role, self.closure.term(operands))
     }
 
-    fn constant(&mut self, kind: Kind, value: &'a str, datatype: u32) -> (Label, u32) {
+    fn constant(&mut self, kind: ItemKind, value: &'a str, datatype: u32) -> (Label, u32) {
         (
             Label::Constant,
             *self

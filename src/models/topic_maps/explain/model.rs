@@ -9,7 +9,7 @@ use super::Differences;
 use super::side::Side;
 use super::subjects::Subjects;
 use super::words::{self, Owner};
-use crate::syntax::cxtm::document::{Identity, Item, Kind, Topic, TopicId};
+use crate::syntax::cxtm::document::{Identity, Item, ItemKind, Topic, TopicId};
 
 /// Identity comes first, since a mistake there is often the cause of the others.
 pub(super) fn compare(sides: [&Side<'_>; 2], subjects: &Subjects, differences: &mut Differences) {
@@ -32,8 +32,8 @@ pub(super) fn compare(sides: [&Side<'_>; 2], subjects: &Subjects, differences: &
         comparison.statements(topics);
     }
     let associations =
-        sides.map(|side| (0..side.document.items(Kind::Association).len()).collect());
-    comparison.items(&Owner::Map, Kind::Association, associations);
+        sides.map(|side| (0..side.document.items(ItemKind::Association).len()).collect());
+    comparison.items(&Owner::Map, ItemKind::Association, associations);
 
     // The default name type and its kin come and go with the statements that use them.
     if comparison.differences.count == 0 {
@@ -98,7 +98,10 @@ impl<'c> Comparison<'c> {
     }
 
     fn statements(&mut self, topics: [&[TopicId]; 2]) {
-        for (which, kind) in [Kind::Name, Kind::Occurrence].into_iter().enumerate() {
+        for (which, kind) in [ItemKind::Name, ItemKind::Occurrence]
+            .into_iter()
+            .enumerate()
+        {
             let items = |side: usize| {
                 self.topics(side, topics[side])
                     .flat_map(move |topic| topic.statements()[which].1.range())
@@ -114,7 +117,7 @@ impl<'c> Comparison<'c> {
         }
     }
 
-    fn items(&mut self, owner: &Owner<'_>, kind: Kind, items: [Vec<usize>; 2]) {
+    fn items(&mut self, owner: &Owner<'_>, kind: ItemKind, items: [Vec<usize>; 2]) {
         let sides @ [expected, found] = self.sides;
         let (_, unequal) = match_up(&items, |side, index| sides[side].whole(kind, index));
         let (equal, unequal) = match_up(&unequal, |side, index| sides[side].key(kind, index));

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::Differences;
 use super::side::Side;
 use super::words::{self, Owner};
-use crate::syntax::cxtm::document::{Identity, Item, Kind, RolePlayed, Span, TopicId};
+use crate::syntax::cxtm::document::{Identity, Item, ItemKind, RolePlayed, Span, TopicId};
 
 pub(super) fn compare(sides: [&Side<'_>; 2], differences: &mut Differences) {
     let mut order = Order { sides, differences };
@@ -36,8 +36,8 @@ pub(super) fn compare(sides: [&Side<'_>; 2], differences: &mut Differences) {
     let before = order.differences.count;
     order.items(
         &Owner::Map,
-        Kind::Association,
-        [expected, found].map(|side| 0..side.items(Kind::Association).len()),
+        ItemKind::Association,
+        [expected, found].map(|side| 0..side.items(ItemKind::Association).len()),
     );
     // Likewise `rolePlayed` goes by the numbers of associations and roles.
     if order.differences.count == before {
@@ -88,7 +88,7 @@ impl Order<'_> {
     fn items(
         &mut self,
         owner: &Owner<'_>,
-        kind: Kind,
+        kind: ItemKind,
         [right, wrong]: [std::ops::Range<usize>; 2],
     ) {
         let [expected, found] = self.sides;
@@ -116,7 +116,7 @@ impl Order<'_> {
         }
     }
 
-    fn within(&mut self, owner: &Owner<'_>, kind: Kind, items: [&Item; 2]) {
+    fn within(&mut self, owner: &Owner<'_>, kind: ItemKind, items: [&Item; 2]) {
         self.topics(
             owner,
             "themes",
@@ -148,8 +148,8 @@ impl Order<'_> {
         let role = |played: &RolePlayed| match expected.document.role(*played) {
             Some((association, role)) => format!(
                 "{} in {}",
-                expected.statement(Kind::Role, role, None),
-                expected.statement(Kind::Association, association, None)
+                expected.statement(ItemKind::Role, role, None),
+                expected.statement(ItemKind::Association, association, None)
             ),
             None => format!("association.{}.role.{}", played.association, played.role),
         };

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::RandomState;
 
-use crate::syntax::cxtm::document::{Document, Item, Kind, Span, TopicId};
+use crate::syntax::cxtm::document::{Document, Item, ItemKind, Span, TopicId};
 
 /// A document with a hash of each of its texts. They are made in one pass, since visiting the
 /// source again for every kind of item costs more than all the rest.
@@ -37,7 +37,7 @@ impl<'d> Hashed<'d> {
 pub(super) struct Side<'d> {
     pub document: &'d Document<'d>,
     subjects: &'d [u32],
-    hashes: [Vec<Hashes>; Kind::ALL.len()],
+    hashes: [Vec<Hashes>; ItemKind::ALL.len()],
 }
 
 /// Neither depends on the numbers of topics, or on the order of anything.
@@ -57,7 +57,7 @@ impl<'d> Side<'d> {
             subjects,
             hashes: Default::default(),
         };
-        for kind in Kind::ALL {
+        for kind in ItemKind::ALL {
             let hashes = document
                 .items(kind)
                 .iter()
@@ -71,25 +71,25 @@ impl<'d> Side<'d> {
         self.subjects[topic as usize]
     }
 
-    pub(super) fn item(&self, kind: Kind, index: usize) -> &'d Item {
+    pub(super) fn item(&self, kind: ItemKind, index: usize) -> &'d Item {
         &self.document.items(kind)[index]
     }
 
-    pub(super) fn key(&self, kind: Kind, index: usize) -> u64 {
+    pub(super) fn key(&self, kind: ItemKind, index: usize) -> u64 {
         self.hashes[kind as usize][index].key
     }
 
-    pub(super) fn whole(&self, kind: Kind, index: usize) -> u64 {
+    pub(super) fn whole(&self, kind: ItemKind, index: usize) -> u64 {
         self.hashes[kind as usize][index].whole
     }
 
-    fn hash(&self, kind: Kind, item: &Item, hashed: &Hashed<'_>) -> Hashes {
+    fn hash(&self, kind: ItemKind, item: &Item, hashed: &Hashed<'_>) -> Hashes {
         let hasher = hashed.hasher;
         let subject = |topic: Option<TopicId>| topic.map(|topic| self.subject(topic));
         let parts = kind.part().map_or(&[][..], |part| {
             &self.hashes[part as usize][item.parts.range()]
         });
-        let roles = if kind == Kind::Association {
+        let roles = if kind == ItemKind::Association {
             parts
         } else {
             &[]

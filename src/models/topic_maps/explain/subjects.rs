@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::HashMap;
 
 use super::side::{Hashed, Side};
-use crate::syntax::cxtm::document::{Document, Identity, Item, Kind, Topic, TopicId};
+use crate::syntax::cxtm::document::{Document, Identity, Item, ItemKind, Topic, TopicId};
 
 /// Topics that share an identifier, across the documents or within one, have one subject. So do a
 /// missing and an extra topic that look alike: a wrong identifier is one mistake, not one for
@@ -24,17 +24,17 @@ impl Subjects {
         let mut sets = Sets::new(documents);
         sets.join_by_identity(hashed);
         // A base that was not stripped, or was stripped too far, leaves the fragment as it was.
-        let strays = sets.strays();
-        sets.pair(&strays, |side, topic| fragment(documents[side], topic));
+        let unpaired = sets.unpaired();
+        sets.pair(&unpaired, |side, topic| fragment(documents[side], topic));
 
-        let strays = sets.strays();
-        if strays.iter().all(|strays| !strays.is_empty()) {
+        let unpaired = sets.unpaired();
+        if unpaired.iter().all(|unpaired| !unpaired.is_empty()) {
             let subjects = sets.subjects();
-            let likeness =
-                |side: usize| likenesses(hashed[side], &subjects.of_topic[side], &strays[side]);
-            let likenesses: [_; 2] = rayon::join(|| likeness(0), || likeness(1)).into();
-            sets.pair(&strays, |side, topic| {
-                Some(likenesses[side][topic as usize])
+            let usage_hash =
+                |side: usize| usage_hashes(hashed[side], &subjects.of_topic[side], &unpaired[side]);
+            let usage_hashes: [_; 2] = rayon::join(|| usage_hash(0), || usage_hash(1)).into();
+            sets.pair(&unpaired, |side, topic| {
+                Some(usage_hashes[side][topic as usize])
             });
         }
         sets.subjects()
@@ -76,18 +76,18 @@ impl Sets {
             document.topics.iter().map(hash).collect()
         };
         let wholes: [_; 2] = rayon::join(|| whole(0), || whole(1)).into();
-        let all = self.strays();
+        let all = self.unpaired();
         self.pair(&all, |side, topic| Some(wholes[side][topic as usize]));
-        let strays = self.strays();
+        let unpaired = self.unpaired();
 
         let mut owners = HashMap::default();
         let paired = all[0]
             .iter()
-            .filter(|topic| strays[0].binary_search(topic).is_err());
+            .filter(|topic| unpaired[0].binary_search(topic).is_err());
         let paired = paired.map(|&topic| (0, topic, false));
-        let stray =
-            (0..2).flat_map(|side| strays[side].iter().map(move |&topic| (side, topic, true)));
-        for (side, topic, is_stray) in stray.chain(paired) {
+        let topic =
+            (0..2).flat_map(|side| unpaired[side].iter().map(move |&topic| (side, topic, true)));
+        for (side, topic, is_stray) in topic.chain(paired) {
             let node = self.node(side, topic);
             let identities = hashed[side].document.topics[topic as usize].identities;
             for identity in Identity::ALL {
@@ -138,7 +138,7 @@ impl Sets {
     }
 
     /// For each document, the topics whose subject the other has no topic for, in order.
-    fn strays(&mut self) -> [Vec<TopicId>; 2] {
+    fn unpaired(&mut self) -> [Vec<TopicId>; 2] {
         let roots: Vec<_> = (0..self.parents.len() as u32)
             .map(|node| self.root(node) as usize)
             .collect();
@@ -214,21 +214,21 @@ fn fragment<'d>(document: &'d Document<'_>, topic: TopicId) -> Option<&'d str> {
     locators.find_map(|locator| Some(locator.split_once('#')?.1))
 }
 
-/// For each topic, a hash of the statements that it has or is used in. All strays count as one
+/// For each topic, a hash of the statements that it has or is used in. All unpaired topics count as one
 /// subject, since which is which is still to be found.
-fn likenesses(hashed: &Hashed<'_>, subjects: &[u32], strays: &[TopicId]) -> Vec<u64> {
+fn usage_hashes(hashed: &Hashed<'_>, subjects: &[u32], unpaired: &[TopicId]) -> Vec<u64> {
     let Hashed {
         document, hasher, ..
     } = hashed;
     let mut subjects = subjects.to_vec();
-    for &stray in strays {
-        subjects[stray as usize] = u32::MAX;
+    for &topic in unpaired {
+        subjects[topic as usize] = u32::MAX;
     }
     let side = Side::new(hashed, &subjects);
-    let mut likenesses = vec![0_u64; subjects.len()];
+    let mut usage_hashes = vec![0_u64; subjects.len()];
     let mut note = |topic: TopicId, how: u8, statement: u64| {
-        let likeness = &mut likenesses[topic as usize];
-        *likeness = likeness.wrapping_add(hasher.hash_one((how, statement)));
+        let usage_hash = &mut usage_hashes[topic as usize];
+        *usage_hash = usage_hash.wrapping_add(hasher.hash_one((how, statement)));
     };
     for (topic, id) in document.topics.iter().zip(0..) {
         for (kind, span) in topic.statements() {
@@ -248,7 +248,7 @@ fn likenesses(hashed: &Hashed<'_>, subjects: &[u32], strays: &[TopicId]) -> Vec<
         }
     };
     note_uses(&document.map, 0);
-    for kind in [Kind::Name, Kind::Occurrence, Kind::Association] {
+    for kind in [ItemKind::Name, ItemKind::Occurrence, ItemKind::Association] {
         for (index, item) in document.items(kind).iter().enumerate() {
             let statement = side.key(kind, index);
             note_uses(item, statement);
@@ -264,5 +264,5 @@ fn likenesses(hashed: &Hashed<'_>, subjects: &[u32], strays: &[TopicId]) -> Vec<
             }
         }
     }
-    likenesses
+    usage_hashes
 }

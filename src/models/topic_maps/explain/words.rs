@@ -6,7 +6,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::side::Side;
 use crate::base::byte_diff::{code_point, push_visible};
-use crate::syntax::cxtm::document::{Identity, Item, Kind, TopicId};
+use crate::syntax::cxtm::document::{Identity, Item, ItemKind, TopicId};
 
 const CORE: &str = "http://psi.topicmaps.org/iso13250/model/";
 const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
@@ -19,7 +19,7 @@ pub(super) enum Owner<'a> {
     Topic(&'a Side<'a>, TopicId),
     Item {
         side: &'a Side<'a>,
-        kind: Kind,
+        kind: ItemKind,
         index: usize,
         owner: &'a Owner<'a>,
     },
@@ -86,7 +86,7 @@ impl Side<'_> {
         &self,
         owner: &Owner<'_>,
         verb: &str,
-        kind: Kind,
+        kind: ItemKind,
         index: usize,
         other: Option<&str>,
     ) -> String {
@@ -109,21 +109,21 @@ impl Side<'_> {
     }
 
     /// What makes an item what it is, leaving out the default type and datatype.
-    pub(super) fn statement(&self, kind: Kind, index: usize, other: Option<&str>) -> String {
+    pub(super) fn statement(&self, kind: ItemKind, index: usize, other: Option<&str>) -> String {
         let item = self.item(kind, index);
         let topic =
             |topic: Option<TopicId>| topic.map(|topic| self.topic(topic)).unwrap_or_default();
         let mut words = match kind {
-            Kind::Role => format!("{}: {}", topic(item.r#type), topic(item.player)),
-            Kind::Association => {
+            ItemKind::Role => format!("{}: {}", topic(item.r#type), topic(item.player)),
+            ItemKind::Association => {
                 let roles = list(
                     item.parts
                         .range()
-                        .map(|role| self.statement(Kind::Role, role, None)),
+                        .map(|role| self.statement(ItemKind::Role, role, None)),
                 );
                 format!("{}({roles})", topic(item.r#type))
             }
-            Kind::Name | Kind::Variant | Kind::Occurrence => {
+            ItemKind::Name | ItemKind::Variant | ItemKind::Occurrence => {
                 quoted(self.document.value(item).unwrap_or_default(), other)
             }
         };
@@ -134,8 +134,8 @@ impl Side<'_> {
                 None => write!(words, "^^{}", locator(datatype, None)),
             };
         }
-        if kind == Kind::Occurrence
-            || kind == Kind::Name && !self.is_core(item.r#type, "topic-name")
+        if kind == ItemKind::Occurrence
+            || kind == ItemKind::Name && !self.is_core(item.r#type, "topic-name")
         {
             let _ = write!(words, " of type {}", topic(item.r#type));
         }
@@ -179,11 +179,11 @@ impl Side<'_> {
     }
 
     /// The instance and the type, if the item is an association that says no more than that.
-    fn typing(&self, kind: Kind, item: &Item) -> Option<[TopicId; 2]> {
-        if kind != Kind::Association || !self.is_core(item.r#type, "type-instance") {
+    fn typing(&self, kind: ItemKind, item: &Item) -> Option<[TopicId; 2]> {
+        if kind != ItemKind::Association || !self.is_core(item.r#type, "type-instance") {
             return None;
         }
-        let roles @ [_, _] = &self.document.items(Kind::Role)[item.parts.range()] else {
+        let roles @ [_, _] = &self.document.items(ItemKind::Role)[item.parts.range()] else {
             return None;
         };
         let player = |name| {

@@ -15,7 +15,7 @@ use canon::{Builder, ItemId, Locator, TopicId, xsd};
 use super::load::{Grammar, Load};
 use super::{Diagnostic, ReadError, Reason};
 use crate::base::fault::{self, Position};
-use document::{Document, Identity, Item, Kind};
+use document::{Document, Identity, Item, ItemKind};
 
 pub(super) const GRAMMAR: Grammar = Grammar {
     encoding: crate::xml::ENCODING,
@@ -85,15 +85,15 @@ impl Loader<'_> {
         self.go_to(document.map.offset);
         self.attach(self.builder.map(), &document.map)?;
         for (index, topic) in document.topics.iter().enumerate() {
-            for name in &document.items(Kind::Name)[topic.names.range()] {
+            for name in &document.items(ItemKind::Name)[topic.names.range()] {
                 self.name(self.topics[index], name)?;
             }
-            for occurrence in &document.items(Kind::Occurrence)[topic.occurrences.range()] {
+            for occurrence in &document.items(ItemKind::Occurrence)[topic.occurrences.range()] {
                 self.occurrence(self.topics[index], occurrence)?;
             }
         }
         document
-            .items(Kind::Association)
+            .items(ItemKind::Association)
             .iter()
             .try_for_each(|item| self.association(item))
     }
@@ -108,7 +108,7 @@ impl Loader<'_> {
             &self.scope(name),
         )?;
         self.attach(id.into(), name)?;
-        for variant in &self.document.items(Kind::Variant)[name.parts.range()] {
+        for variant in &self.document.items(ItemKind::Variant)[name.parts.range()] {
             self.go_to(variant.offset);
             let (value, datatype) = self.base.literal(self.document, variant)?;
             let id = self
@@ -135,7 +135,7 @@ impl Loader<'_> {
             .builder
             .association(self.required(association.r#type), &self.scope(association))?;
         self.attach(id.into(), association)?;
-        for role in &self.document.items(Kind::Role)[association.parts.range()] {
+        for role in &self.document.items(ItemKind::Role)[association.parts.range()] {
             self.go_to(role.offset);
             let id =
                 self.builder

@@ -69,7 +69,7 @@ pub(super) fn declared<'m>(index: &Index<'m>, declaration: Rule) -> Vec<Topic<'m
 
 /// Warnings for undeclared types whose id is declared in another file: the usual mistake when a
 /// schema is kept apart from its data.
-pub(super) fn namesakes<'m>(
+pub(super) fn same_id_warnings<'m>(
     index: &Index<'m>,
     findings: &[Finding<'m>],
     labels: Labels<'m>,

@@ -70,7 +70,7 @@ pub fn validate<'m>(map: &'m TopicMap, base: &'m Locator<'_>) -> Result<Validati
         });
     }
     let mut findings = declarations::check(&index, &schema.overlaps, labels);
-    warnings.extend(declarations::namesakes(&index, &findings, labels));
+    warnings.extend(declarations::same_id_warnings(&index, &findings, labels));
     findings.extend(check::constraints(&index, &schema.constraints, labels));
     let verdict = if findings.is_empty() {
         Verdict::Valid

@@ -2,14 +2,14 @@
 
 use canon::Identity;
 
-use super::{Encoding, Pen, Place};
+use super::{Encoding, Place, Style};
 use crate::models::topic_maps::generate::model::{ANY_URI, Body, Identifier, STRING, Value};
 use crate::models::topic_maps::generate::scatter::{Block, Document, Statement};
 use crate::models::topic_maps::generate::values::{self, DATE, DATE_TIME, DECIMAL, INTEGER};
 
-pub(super) fn spell(document: &Document, pen: Pen) -> Vec<u8> {
+pub(super) fn spell(document: &Document, style: Style) -> Vec<u8> {
     Speller {
-        pen,
+        style,
         templates: Vec::new(),
         arguments: None,
     }
@@ -17,7 +17,7 @@ pub(super) fn spell(document: &Document, pen: Pen) -> Vec<u8> {
 }
 
 struct Speller {
-    pen: Pen,
+    style: Style,
 
     /// Each definition with its number of parameters.
     templates: Vec<(usize, String)>,
@@ -34,13 +34,13 @@ impl Speller {
             .map(|block| self.block(block))
             .collect();
         clauses.extend(document.associations.iter().map(|link| self.link(link)));
-        self.pen.random.shuffle(&mut clauses);
-        self.pen.insert_fault(Place::Topics, &mut clauses);
+        self.style.random.shuffle(&mut clauses);
+        self.style.insert_fault(Place::Topics, &mut clauses);
 
-        let stated = self.pen.random.chance(50).then(|| "1.0".to_owned());
-        let version = self.pen.fault_in(Place::Version).or(stated);
+        let stated = self.style.random.chance(50).then(|| "1.0".to_owned());
+        let version = self.style.fault_in(Place::Version).or(stated);
         let mut lines = Vec::from_iter(version.map(|version| format!("%version {version}")));
-        for (namespace, prefix) in self.pen.prefixes.clone() {
+        for (namespace, prefix) in self.style.prefixes.clone() {
             lines.push(format!(
                 "%prefix {prefix}{}{}",
                 self.gap(),
@@ -52,9 +52,9 @@ impl Speller {
         // A wildcard is numbered where it first appears.
         lines.extend(document.wildcards.iter().map(|name| format!("?{name} .")));
         lines.extend(clauses);
-        let (text, encoding) = self.pen.join(lines);
-        let newline = self.pen.newline;
-        if encoding == Encoding::Latin1 || self.pen.random.chance(30) {
+        let (text, encoding) = self.style.join(lines);
+        let newline = self.style.newline;
+        if encoding == Encoding::Latin1 || self.style.random.chance(30) {
             return encoding.encode(&format!("%encoding \"{}\"{newline}{text}", encoding.name()));
         }
         encoding.encode(&text)
@@ -75,11 +75,11 @@ impl Speller {
         for statement in &block.statements {
             facts.push(self.fact(|speller| speller.statement(statement)));
         }
-        self.pen.random.shuffle(&mut facts);
+        self.style.random.shuffle(&mut facts);
         let mut text = self.reference(&block.identifiers[0]);
         for (position, fact) in facts.iter().enumerate() {
-            let is_last = position + 1 == facts.len() && self.pen.random.chance(80);
-            let (newline, end) = (self.pen.newline, if is_last { "" } else { ";" });
+            let is_last = position + 1 == facts.len() && self.style.random.chance(80);
+            let (newline, end) = (self.style.newline, if is_last { "" } else { ";" });
             text += &format!("{newline}{}{fact}{end}", self.gap());
         }
         text + &self.gap() + "."
@@ -87,7 +87,7 @@ impl Speller {
 
     /// A fact as it is, or a call to a new template that states it of the block's topic.
     fn fact(&mut self, spell: impl FnOnce(&mut Self) -> String) -> String {
-        if !self.pen.random.chance(self.pen.templates) {
+        if !self.style.random.chance(self.style.templates) {
             return spell(self);
         }
         self.call(&["$topic"], |speller| {
@@ -96,7 +96,7 @@ impl Speller {
     }
 
     fn link(&mut self, association: &Statement) -> String {
-        if !self.pen.random.chance(self.pen.templates) {
+        if !self.style.random.chance(self.style.templates) {
             return self.statement(association);
         }
         self.call(&[], |speller| speller.statement(association))
@@ -129,7 +129,7 @@ impl Speller {
     fn parameter(&mut self, text: String) -> String {
         // A call has wildcards of its own, so the caller's must be passed in.
         match &mut self.arguments {
-            Some(arguments) if text.starts_with('?') || self.pen.random.chance(60) => {
+            Some(arguments) if text.starts_with('?') || self.style.random.chance(60) => {
                 arguments.push(text);
                 format!("$p{}", arguments.len())
             }
@@ -196,7 +196,7 @@ impl Speller {
 
     fn value(&mut self, value: &Value) -> String {
         // A bare number is canonicalized and a typed one is not, so its copies must not mix the two.
-        let is_bare = !values::is_written_as_stored(value) || self.pen.random.chance(80);
+        let is_bare = !values::is_written_as_stored(value) || self.style.random.chance(80);
         let text = match value.datatype {
             ANY_URI => self.iri(&value.text),
             STRING if is_bare => self.string(&value.text),
@@ -209,7 +209,7 @@ impl Speller {
     fn reference(&mut self, topic: &Identifier) -> String {
         let text = match topic.id() {
             Some(id) if id.starts_with('$') => format!("?{}", id.rsplit('.').next().unwrap_or(id)),
-            Some(id) if self.pen.random.chance(92) => id.to_owned(),
+            Some(id) if self.style.random.chance(92) => id.to_owned(),
             _ => self.identity(topic),
         };
         self.parameter(text)
@@ -218,14 +218,14 @@ impl Speller {
     fn identity(&mut self, identifier: &Identifier) -> String {
         let mark = match identifier.kind {
             Identity::SubjectIdentifier => "",
-            Identity::SubjectLocator => self.pen.random.pick(&["=", "= "]),
-            Identity::ItemIdentifier => self.pen.random.pick(&["^", "^ "]),
+            Identity::SubjectLocator => self.style.random.pick(&["=", "= "]),
+            Identity::ItemIdentifier => self.style.random.pick(&["^", "^ "]),
         };
         mark.to_owned() + &self.iri(&identifier.iri)
     }
 
     fn iri(&mut self, iri: &str) -> String {
-        match self.pen.abbreviate(iri) {
+        match self.style.abbreviate(iri) {
             Some((prefix, name)) => format!("{prefix}:{name}"),
             None => self.full_iri(iri),
         }
@@ -233,7 +233,7 @@ impl Speller {
 
     fn full_iri(&mut self, iri: &str) -> String {
         // Only white space is sure to end a bare IRI.
-        if iri.contains("://") && self.pen.random.chance(50) {
+        if iri.contains("://") && self.style.random.chance(50) {
             format!("{iri} ")
         } else {
             format!("<{iri}>")
@@ -241,7 +241,7 @@ impl Speller {
     }
 
     fn string(&mut self, text: &str) -> String {
-        let is_long = self.pen.random.chance(15);
+        let is_long = self.style.random.chance(15);
         let quote = if is_long { "\"\"\"" } else { "\"" };
         let mut quoted = quote.to_owned();
         let mut chars = text.chars().peekable();
@@ -254,12 +254,12 @@ impl Speller {
                     quoted.push(c)
                 }
                 '"' | '\\' | '\r' => quoted.extend(c.escape_default()),
-                '\n' | '\t' if self.pen.random.chance(70) => quoted.extend(c.escape_default()),
-                _ if !self.pen.wants_escape(c) => quoted.push(c),
-                ..='\u{FFFF}' if self.pen.random.chance(80) => {
-                    quoted += &format!("\\u{}", self.pen.hex(c, 4))
+                '\n' | '\t' if self.style.random.chance(70) => quoted.extend(c.escape_default()),
+                _ if !self.style.wants_escape(c) => quoted.push(c),
+                ..='\u{FFFF}' if self.style.random.chance(80) => {
+                    quoted += &format!("\\u{}", self.style.hex(c, 4))
                 }
-                _ => quoted += &format!("\\U{}", self.pen.hex(c, 6)),
+                _ => quoted += &format!("\\U{}", self.style.hex(c, 6)),
             }
         }
         quoted + quote
@@ -267,14 +267,14 @@ impl Speller {
 
     /// White space, perhaps around a comment.
     fn gap(&mut self) -> String {
-        let Some(comment) = self.pen.comment() else {
+        let Some(comment) = self.style.comment() else {
             return " ".to_owned();
         };
-        match self.pen.random.below(4) {
-            0 => format!(" # {comment}{}", self.pen.newline),
+        match self.style.random.below(4) {
+            0 => format!(" # {comment}{}", self.style.newline),
             1 => format!(" #( {comment} )# "),
-            2 => format!(" #( a #( {comment} )#{} b )# ", self.pen.newline),
-            _ => format!("\t{}  ", self.pen.newline),
+            2 => format!(" #( a #( {comment} )#{} b )# ", self.style.newline),
+            _ => format!("\t{}  ", self.style.newline),
         }
     }
 }

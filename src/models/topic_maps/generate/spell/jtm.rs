@@ -2,7 +2,7 @@
 
 use canon::Identity;
 
-use super::{Encoding, Pen, Place};
+use super::{Encoding, Place, Style};
 use crate::models::topic_maps::generate::model::{Body, Identifier, STRING, Value, XSD};
 use crate::models::topic_maps::generate::scatter::{Block, Document, Statement};
 
@@ -12,16 +12,16 @@ const USUAL_ORDER: &str = "version item_type prefixes subject_identifiers subjec
     item_identifiers instance_of value datatype type player scope reifier variants names \
     occurrences roles topics associations";
 
-pub(super) fn spell(document: &Document, mut pen: Pen, version: &str) -> Vec<u8> {
+pub(super) fn spell(document: &Document, mut style: Style, version: &str) -> Vec<u8> {
     if version == "1.0" {
-        pen.abbreviations = 0;
+        style.abbreviations = 0;
     }
-    let is_tidy = pen.is_plain || pen.random.chance(50);
-    Speller { pen, is_tidy }.document(document, version)
+    let is_tidy = style.is_plain || style.random.chance(50);
+    Speller { style, is_tidy }.document(document, version)
 }
 
 struct Speller {
-    pen: Pen,
+    style: Style,
     /// Whether members come in the usual order, so that an engine which needs it fails only some cases.
     is_tidy: bool,
 }
@@ -39,10 +39,10 @@ impl Speller {
             .iter()
             .map(|it| self.statement(it))
             .collect();
-        self.pen.insert_fault(Place::Topics, &mut topics);
-        self.pen
+        self.style.insert_fault(Place::Topics, &mut topics);
+        self.style
             .insert_fault(Place::Associations, &mut associations);
-        let newline = self.pen.newline;
+        let newline = self.style.newline;
         for (key, items) in [("topics", topics), ("associations", associations)] {
             self.array(
                 &mut members,
@@ -54,24 +54,24 @@ impl Speller {
             );
         }
         let version = self
-            .pen
+            .style
             .fault_in(Place::Version)
             .unwrap_or_else(|| version.to_owned());
         let item_type = self
-            .pen
+            .style
             .random
             .pick(&["topicmap", "topicmap", "TopicMap", "TOPICMAP"]);
         members.push(("version".into(), self.string(&version)));
         members.push(("item_type".into(), self.string(item_type)));
-        if !self.pen.prefixes.is_empty() {
-            let prefixes = self.pen.prefixes.clone().into_iter();
+        if !self.style.prefixes.is_empty() {
+            let prefixes = self.style.prefixes.clone().into_iter();
             let prefixes = prefixes
                 .map(|(namespace, prefix)| (prefix, self.string(&namespace)))
                 .collect();
             members.push(("prefixes".into(), self.object(prefixes)));
         }
         let text =
-            self.object(members) + &self.pen.fault_in(Place::End).unwrap_or_default() + newline;
+            self.object(members) + &self.style.fault_in(Place::End).unwrap_or_default() + newline;
         Encoding::Utf8.encode(&text)
     }
 
@@ -147,7 +147,7 @@ impl Speller {
         self.array(&mut members, "item_identifiers", locators);
         match &item.reifier {
             Some(reifier) => members.push(("reifier".into(), self.reference(reifier))),
-            None if self.pen.random.chance(8) => members.push(("reifier".into(), "null".into())),
+            None if self.style.random.chance(8) => members.push(("reifier".into(), "null".into())),
             None => {}
         }
         members
@@ -155,10 +155,10 @@ impl Speller {
 
     fn value(&mut self, members: &mut Members, value: &Value) {
         members.push(("value".into(), self.string(&value.text)));
-        if value.datatype != STRING || self.pen.random.chance(15) {
+        if value.datatype != STRING || self.style.random.chance(15) {
             let datatype = match value.datatype.strip_prefix(XSD) {
                 // This prefix needs no declaration.
-                Some(name) if self.pen.random.chance(self.pen.abbreviations) => {
+                Some(name) if self.style.random.chance(self.style.abbreviations) => {
                     self.string(&format!("[xsd:{name}]"))
                 }
                 _ => self.locator("", value.datatype),
@@ -177,7 +177,7 @@ impl Speller {
     }
 
     fn locator(&mut self, tag: &str, iri: &str) -> String {
-        let text = match self.pen.abbreviate(iri) {
+        let text = match self.style.abbreviate(iri) {
             Some((prefix, name)) => format!("{tag}[{prefix}:{name}]"),
             None => format!("{tag}{iri}"),
         };
@@ -186,7 +186,7 @@ impl Speller {
 
     /// An empty array is mostly left out.
     fn array(&mut self, members: &mut Members, key: &str, items: Vec<String>) {
-        if !items.is_empty() || self.pen.random.chance(6) {
+        if !items.is_empty() || self.style.random.chance(6) {
             members.push((
                 key.into(),
                 format!("[{}]", items.join(&format!(",{}", self.gap()))),
@@ -198,7 +198,7 @@ impl Speller {
         if self.is_tidy {
             members.sort_by_key(|(key, _)| USUAL_ORDER.split(' ').position(|it| it == key));
         } else {
-            self.pen.random.shuffle(&mut members);
+            self.style.random.shuffle(&mut members);
         }
         let members: Vec<_> = (members.iter())
             .map(|(key, value)| format!("\"{key}\":{}{value}", self.gap()))
@@ -211,11 +211,11 @@ impl Speller {
         for c in text.chars() {
             match c {
                 '"' | '\\' | '\n' | '\r' | '\t' => quoted.extend(c.escape_default()),
-                _ if !self.pen.wants_escape(c) => quoted.push(c),
+                _ if !self.style.wants_escape(c) => quoted.push(c),
                 '/' => quoted += "\\/",
                 _ => {
                     for &mut unit in c.encode_utf16(&mut [0; 2]) {
-                        quoted += &format!("\\u{}", self.pen.hex(unit, 4));
+                        quoted += &format!("\\u{}", self.style.hex(unit, 4));
                     }
                 }
             }
@@ -224,8 +224,8 @@ impl Speller {
     }
 
     fn gap(&mut self) -> &'static str {
-        match self.pen.comment() {
-            Some(_) => self.pen.random.pick(&["", "\t", self.pen.newline]),
+        match self.style.comment() {
+            Some(_) => self.style.random.pick(&["", "\t", self.style.newline]),
             None => " ",
         }
     }

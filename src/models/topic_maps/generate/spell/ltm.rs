@@ -2,16 +2,16 @@
 
 use canon::Identity;
 
-use super::{Encoding, Pen, Place};
+use super::{Encoding, Place, Style};
 use crate::models::topic_maps::generate::model::{ANY_URI, Body, Identifier};
 use crate::models::topic_maps::generate::scatter::{Block, Document, Statement};
 
-pub(super) fn spell(document: &Document, pen: Pen) -> Vec<u8> {
-    Speller { pen }.document(document)
+pub(super) fn spell(document: &Document, style: Style) -> Vec<u8> {
+    Speller { style }.document(document)
 }
 
 struct Speller {
-    pen: Pen,
+    style: Style,
 }
 
 impl Speller {
@@ -30,11 +30,11 @@ impl Speller {
                 .iter()
                 .map(|link| self.statement(link)),
         );
-        self.pen.random.shuffle(&mut parts);
-        self.pen.insert_fault(Place::Topics, &mut parts);
+        self.style.random.shuffle(&mut parts);
+        self.style.insert_fault(Place::Topics, &mut parts);
 
         let mut lines = Vec::new();
-        for (namespace, prefix) in self.pen.prefixes.clone() {
+        for (namespace, prefix) in self.style.prefixes.clone() {
             let (sign, namespace) = namespace.split_at(1);
             lines.push(format!("#PREFIX {prefix} {sign}{}", self.string(namespace)));
         }
@@ -45,15 +45,15 @@ impl Speller {
                 .iter()
                 .map(|iri| format!("#TOPICMAP {}", &iri[1..])),
         );
-        self.pen.random.shuffle(&mut lines);
+        self.style.random.shuffle(&mut lines);
         // A prefix needs the version that introduced it.
         lines.insert(0, "#VERSION \"1.3\"".to_owned());
-        lines.extend(self.pen.fault_in(Place::Directives));
+        lines.extend(self.style.fault_in(Place::Directives));
         lines.extend(parts);
-        let (text, encoding) = self.pen.join(lines);
-        let newline = self.pen.newline;
+        let (text, encoding) = self.style.join(lines);
+        let newline = self.style.newline;
         // The default is ISO-8859-1.
-        if encoding == Encoding::Utf8 || self.pen.random.chance(30) {
+        if encoding == Encoding::Utf8 || self.style.random.chance(30) {
             return encoding.encode(&format!(
                 "@\"{}\"{newline}{text}",
                 encoding.name().to_lowercase()
@@ -117,7 +117,7 @@ impl Speller {
             ),
             Body::Role { r#type, player } => {
                 let mut player = self.reference(player);
-                if self.pen.random.chance(10) {
+                if self.style.random.chance(10) {
                     player = format!("[{player}]");
                 }
                 format!("{player} :{gap}{}", self.reference(r#type))
@@ -138,7 +138,8 @@ impl Speller {
                 // The sign is part of what a prefix stands for.
                 format!(
                     "{}:{name}",
-                    self.pen.prefix(&format!("{}{namespace}", sign(topic.kind)))
+                    self.style
+                        .prefix(&format!("{}{namespace}", sign(topic.kind)))
                 )
             }
             _ => topic.iri[1..].to_owned(),
@@ -161,15 +162,15 @@ impl Speller {
             if c == always
                 || c == '\r'
                 || c == '\\' && next == 'u'
-                || c != '"' && self.pen.wants_escape(c)
+                || c != '"' && self.style.wants_escape(c)
             {
                 // An escape takes in as many as six digits.
                 let width = if next.is_ascii_hexdigit() {
                     6
                 } else {
-                    self.pen.random.between(4, 6)
+                    self.style.random.between(4, 6)
                 };
-                escaped += &format!("\\u{}", self.pen.hex(c, width));
+                escaped += &format!("\\u{}", self.style.hex(c, width));
             } else {
                 escaped.push(c);
             }
@@ -179,8 +180,8 @@ impl Speller {
 
     /// White space, perhaps around a comment.
     fn gap(&mut self) -> String {
-        match self.pen.comment() {
-            Some("") => format!("\t{}  ", self.pen.newline),
+        match self.style.comment() {
+            Some("") => format!("\t{}  ", self.style.newline),
             Some(comment) => format!(" /* {comment} */ "),
             None => " ".to_owned(),
         }

@@ -21,22 +21,22 @@ pub(super) fn spell(
     random: Random,
     fault: Option<Fault>,
 ) -> Vec<u8> {
-    let pen = Pen::new(random, fault);
+    let style = Style::new(random, fault);
     match profile.syntax {
-        Syntax::Ctm => ctm::spell(document, pen),
-        Syntax::Xtm1 => xtm::spell(document, pen, "1.0"),
-        Syntax::Xtm2 => xtm::spell(document, pen, "2.0"),
-        Syntax::Xtm21 => xtm::spell(document, pen, "2.1"),
-        Syntax::Ltm => ltm::spell(document, pen),
-        Syntax::Jtm => jtm::spell(document, pen, "1.0"),
-        Syntax::Jtm11 => jtm::spell(document, pen, "1.1"),
-        Syntax::TmXml => tmxml::spell(document, pen),
+        Syntax::Ctm => ctm::spell(document, style),
+        Syntax::Xtm1 => xtm::spell(document, style, "1.0"),
+        Syntax::Xtm2 => xtm::spell(document, style, "2.0"),
+        Syntax::Xtm21 => xtm::spell(document, style, "2.1"),
+        Syntax::Ltm => ltm::spell(document, style),
+        Syntax::Jtm => jtm::spell(document, style, "1.0"),
+        Syntax::Jtm11 => jtm::spell(document, style, "1.1"),
+        Syntax::TmXml => tmxml::spell(document, style),
         Syntax::Cxtm => unreachable!("the canonical form has no profile"),
     }
 }
 
 /// The habits of one document's author.
-struct Pen {
+struct Style {
     random: Random,
     fault: Option<Fault>,
     newline: &'static str,
@@ -74,7 +74,7 @@ const COMMENTS: &[&str] = &[
     "",
 ];
 
-impl Pen {
+impl Style {
     fn new(mut random: Random, fault: Option<Fault>) -> Self {
         let is_plain = fault.is_some();
         let mut habit = |rates: &[usize]| if is_plain { 0 } else { random.pick(rates) };

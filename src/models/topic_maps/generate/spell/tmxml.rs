@@ -3,13 +3,13 @@
 use canon::{Identity, psi};
 
 use super::xml::{Attributes, Xml, attribute};
-use super::{Pen, Place};
+use super::{Place, Style};
 use crate::models::topic_maps::generate::model::{Body, Identifier, STRING, Value};
 use crate::models::topic_maps::generate::scatter::{Block, Document, Statement, core_subject};
 
-pub(super) fn spell(document: &Document, pen: Pen) -> Vec<u8> {
+pub(super) fn spell(document: &Document, style: Style) -> Vec<u8> {
     let mut speller = Speller {
-        xml: Xml::new(pen, 100),
+        xml: Xml::new(style, 100),
     };
     let mut attributes = speller.attributes(&document.map);
     let mut parts = document
@@ -18,15 +18,15 @@ pub(super) fn spell(document: &Document, pen: Pen) -> Vec<u8> {
         .map(|block| speller.topic(block))
         .collect();
     let mut xml = speller.xml;
-    if let Some(fault) = &mut xml.pen.fault {
+    if let Some(fault) = &mut xml.style.fault {
         fault.text = fault.text.replace("tm:", &xml.prefix);
     }
-    xml.pen.insert_fault(Place::Topics, &mut parts);
+    xml.style.insert_fault(Place::Topics, &mut parts);
     attributes.push(xml.namespace("http://psi.ontopia.net/xml/tm-xml/"));
-    let prefixes = xml.pen.prefixes.iter();
+    let prefixes = xml.style.prefixes.iter();
     attributes
         .extend(prefixes.map(|(namespace, prefix)| (format!("xmlns:{prefix}"), namespace.clone())));
-    let root = xml.pen.random.new_word();
+    let root = xml.style.random.new_word();
     xml.document(&root, attributes, parts)
 }
 
@@ -116,7 +116,7 @@ impl Speller {
     }
 
     fn value(&mut self, name: &str, mut attributes: Attributes, value: &Value) -> String {
-        if value.datatype != STRING || self.xml.pen.random.chance(10) {
+        if value.datatype != STRING || self.xml.style.random.chance(10) {
             attributes.extend(attribute("datatype", value.datatype));
         }
         self.xml.text_element(name, attributes, &value.text)
@@ -133,7 +133,7 @@ impl Speller {
         if !themes.is_empty() {
             attributes.extend(attribute(
                 "scope",
-                &themes.join(self.xml.pen.random.pick(&[" ", " ", "  "])),
+                &themes.join(self.xml.style.random.pick(&[" ", " ", "  "])),
             ));
         }
         if let Some(reifier) = &item.reifier {
@@ -144,7 +144,9 @@ impl Speller {
 
     fn reference(&mut self, topic: &Identifier) -> String {
         match (topic.id(), topic.split()) {
-            (None, Some((namespace, name))) => format!("{}:{name}", self.xml.pen.prefix(namespace)),
+            (None, Some((namespace, name))) => {
+                format!("{}:{name}", self.xml.style.prefix(namespace))
+            }
             _ => topic.iri[1..].to_owned(),
         }
     }

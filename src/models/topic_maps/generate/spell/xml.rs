@@ -1,23 +1,23 @@
 //! The many ways to write the same XML.
 
-use super::{Encoding, Pen, Place};
+use super::{Encoding, Place, Style};
 
 pub(super) type Attributes = Vec<(String, String)>;
 
 pub(super) struct Xml {
-    pub(super) pen: Pen,
+    pub(super) style: Style,
     /// What the names of the syntax's own elements start with: nothing, or a prefix and a colon.
     pub(super) prefix: String,
 }
 
 impl Xml {
-    pub(super) fn new(mut pen: Pen, prefix_rate: usize) -> Self {
-        let prefix = pen
+    pub(super) fn new(mut style: Style, prefix_rate: usize) -> Self {
+        let prefix = style
             .random
             .chance(prefix_rate)
-            .then(|| pen.random.new_word() + ":");
+            .then(|| style.random.new_word() + ":");
         Self {
-            pen,
+            style,
             prefix: prefix.unwrap_or_default(),
         }
     }
@@ -30,7 +30,7 @@ impl Xml {
 
     /// Gives the elements of a fault the prefix that they need to be the syntax's own.
     pub(super) fn qualify_fault(&mut self) {
-        if let Some(fault) = &mut self.pen.fault {
+        if let Some(fault) = &mut self.style.fault {
             let prefix = &self.prefix;
             let tags = fault.text.replace('<', &format!("<{prefix}"));
             fault.text = tags.replace(&format!("<{prefix}/"), &format!("</{prefix}"));
@@ -44,7 +44,7 @@ impl Xml {
         attributes: Attributes,
         parts: Vec<String>,
     ) -> Vec<u8> {
-        let newline = self.pen.newline;
+        let newline = self.style.newline;
         let lines = parts
             .iter()
             .map(|part| format!("{newline}{part}"))
@@ -53,7 +53,7 @@ impl Xml {
         let text = format!(
             "{}{root}{}{newline}",
             self.gap(),
-            self.pen.fault_in(Place::End).unwrap_or_default()
+            self.style.fault_in(Place::End).unwrap_or_default()
         );
         let choices = [
             Encoding::Utf8,
@@ -62,8 +62,8 @@ impl Xml {
             Encoding::Utf8WithBom,
             Encoding::Utf16,
         ];
-        let encoding = self.pen.encoding(&text, &choices);
-        if encoding == Encoding::Latin1 || self.pen.random.chance(60) {
+        let encoding = self.style.encoding(&text, &choices);
+        if encoding == Encoding::Latin1 || self.style.random.chance(60) {
             let name = encoding.name();
             return encoding.encode(&format!(
                 "<?xml version=\"1.0\" encoding=\"{name}\"?>{newline}{text}"
@@ -112,17 +112,17 @@ impl Xml {
     }
 
     fn tags(&mut self, name: &str, mut attributes: Attributes, content: &str) -> String {
-        self.pen.random.shuffle(&mut attributes);
+        self.style.random.shuffle(&mut attributes);
         let mut tag = format!("<{name}");
         for (name, value) in attributes {
-            let quote = self.pen.random.pick(&['"', '"', '"', '\'']);
+            let quote = self.style.random.pick(&['"', '"', '"', '\'']);
             let value: String = value
                 .chars()
                 .map(|c| self.character(c, c == quote))
                 .collect();
             tag += &format!(" {name}={quote}{value}{quote}");
         }
-        if content.is_empty() && self.pen.random.chance(85) {
+        if content.is_empty() && self.style.random.chance(85) {
             tag + "/>"
         } else {
             format!("{tag}>{content}</{name}>")
@@ -134,14 +134,14 @@ impl Xml {
         let mut content = String::new();
         for piece in text.split_inclusive(' ') {
             let fits_a_section =
-                !piece.contains(['\r', ']']) && (piece.is_ascii() || !self.pen.is_narrow);
-            if fits_a_section && self.pen.random.chance(self.pen.escapes) {
+                !piece.contains(['\r', ']']) && (piece.is_ascii() || !self.style.is_narrow);
+            if fits_a_section && self.style.random.chance(self.style.escapes) {
                 content += &format!("<![CDATA[{piece}]]>");
             } else {
                 content.extend(piece.chars().map(|c| self.character(c, false)));
             }
             content.extend(
-                self.pen
+                self.style
                     .comment()
                     .map(|comment| format!("<!-- {comment} -->")),
             );
@@ -156,19 +156,22 @@ impl Xml {
             '>' => Some("&gt;"),
             _ => None,
         };
-        match (entity, must_escape || c == '\r' || self.pen.wants_escape(c)) {
-            (_, true) if self.pen.random.chance(50) => format!("&#{};", u32::from(c)),
-            (_, true) => format!("&#x{};", self.pen.hex(c, 1)),
+        match (
+            entity,
+            must_escape || c == '\r' || self.style.wants_escape(c),
+        ) {
+            (_, true) if self.style.random.chance(50) => format!("&#{};", u32::from(c)),
+            (_, true) => format!("&#x{};", self.style.hex(c, 1)),
             (Some(entity), _) => entity.to_owned(),
             // A parser makes a line feed of any line end.
-            _ if c == '\n' => self.pen.newline.to_owned(),
+            _ if c == '\n' => self.style.newline.to_owned(),
             _ => c.to_string(),
         }
     }
 
     fn gap(&mut self) -> String {
-        match self.pen.comment() {
-            Some("") => format!("{}\t<?note any?> ", self.pen.newline),
+        match self.style.comment() {
+            Some("") => format!("{}\t<?note any?> ", self.style.newline),
             Some(comment) => format!(" <!-- {comment} --> "),
             None => String::new(),
         }

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use canon::Identity;
 
 use super::xml::{Attributes, Xml, attribute};
-use super::{Pen, Place};
+use super::{Place, Style};
 use crate::models::topic_maps::generate::model::{ANY_URI, Body, Identifier, STRING, Value};
 use crate::models::topic_maps::generate::scatter::{Block, Document, Statement};
 
-pub(super) fn spell(document: &Document, pen: Pen, version: &'static str) -> Vec<u8> {
+pub(super) fn spell(document: &Document, style: Style, version: &'static str) -> Vec<u8> {
     let is_1 = version == "1.0";
     let mut speller = Speller {
-        xml: Xml::new(pen, if is_1 { 20 } else { 30 }),
+        xml: Xml::new(style, if is_1 { 20 } else { 30 }),
         version,
         ids: BTreeSet::new(),
     };
@@ -38,15 +38,15 @@ pub(super) fn spell(document: &Document, pen: Pen, version: &'static str) -> Vec
             .map(|it| statement(&mut speller, it)),
     );
     let mut xml = speller.xml;
-    xml.pen.random.shuffle(&mut body);
+    xml.style.random.shuffle(&mut body);
     xml.qualify_fault();
-    xml.pen.insert_fault(Place::Topics, &mut body);
+    xml.style.insert_fault(Place::Topics, &mut body);
     parts.extend(body);
     if is_1 {
         attributes.push(xml.namespace("http://www.topicmaps.org/xtm/1.0/"));
         attributes.extend(attribute("xmlns:xlink", "http://www.w3.org/1999/xlink"));
     } else {
-        let wrong = xml.pen.fault_in(Place::Version);
+        let wrong = xml.style.fault_in(Place::Version);
         attributes.extend(attribute("version", wrong.as_deref().unwrap_or(version)));
         attributes.push(xml.namespace("http://www.topicmaps.org/xtm/"));
     }
@@ -134,7 +134,7 @@ impl Speller {
 
     fn topic_2(&mut self, block: &Block) -> String {
         let id = block.identifiers[0].id().filter(|&id| {
-            (self.version == "2.0" || self.xml.pen.random.chance(75))
+            (self.version == "2.0" || self.xml.style.random.chance(75))
                 && self.ids.insert(id.to_owned())
         });
         let mut children = Vec::new();
@@ -146,7 +146,7 @@ impl Speller {
             };
             children.push(self.link(name, &identifier.iri));
         }
-        self.xml.pen.random.shuffle(&mut children);
+        self.xml.style.random.shuffle(&mut children);
         children.extend(self.references("instanceOf", &block.types));
         children.extend(block.statements.iter().map(|it| self.statement_2(it)));
         self.xml.element(
@@ -188,7 +188,7 @@ impl Speller {
         match &item.reifier {
             Some(reifier)
                 if reifier.id().is_some()
-                    && (self.version == "2.0" || self.xml.pen.random.chance(50)) =>
+                    && (self.version == "2.0" || self.xml.style.random.chance(50)) =>
             {
                 attributes = attribute("reifier", &reifier.iri);
             }
@@ -203,7 +203,7 @@ impl Speller {
     }
 
     fn value_2(&mut self, value: &Value) -> String {
-        let is_short = self.xml.pen.random.chance(85);
+        let is_short = self.xml.style.random.chance(85);
         let attributes = match value.datatype {
             ANY_URI if is_short => return self.link("resourceRef", &value.text),
             STRING if is_short => Vec::new(),
@@ -241,7 +241,7 @@ impl Speller {
             return self.xml.element(name, attribute("href", iri), Vec::new());
         }
         let mut attributes = attribute("xlink:href", iri);
-        if self.xml.pen.random.chance(5) {
+        if self.xml.style.random.chance(5) {
             attributes.extend(attribute("xlink:type", "simple"));
         }
         self.xml.element(name, attributes, Vec::new())

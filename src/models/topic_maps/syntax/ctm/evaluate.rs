@@ -223,7 +223,7 @@ impl<'a> Evaluator<'_, 'a> {
                     .transpose()?;
                 let string = match self.argument(value, frame)? {
                     Argument::Literal(string, datatype) if *datatype == xsd::STRING => string,
-                    other => return Err(self.misfit(value, other, "a string")),
+                    other => return Err(self.wrong_type(value, other, "a string")),
                 };
                 let scope = self.scope(tail, frame)?;
                 let name = self.load.builder.name(topic, r#type, string, &scope)?;
@@ -326,7 +326,7 @@ impl<'a> Evaluator<'_, 'a> {
         match self.argument(term, frame)? {
             Argument::Topic(topic) => Ok(topic),
             Argument::Iri(iri) => Ok(self.load.builder.topic(Identity::SubjectIdentifier, iri)?),
-            other => Err(self.misfit(term, other, "a topic")),
+            other => Err(self.wrong_type(term, other, "a topic")),
         }
     }
 
@@ -337,7 +337,7 @@ impl<'a> Evaluator<'_, 'a> {
     ) -> Result<&'t Locator<'t>> {
         match self.argument(term, frame)? {
             Argument::Iri(iri) => Ok(iri),
-            other => Err(self.misfit(term, other, "an IRI")),
+            other => Err(self.wrong_type(term, other, "an IRI")),
         }
     }
 
@@ -349,7 +349,7 @@ impl<'a> Evaluator<'_, 'a> {
         match self.argument(term, frame)? {
             Argument::Literal(value, datatype) => Ok((value, datatype)),
             Argument::Iri(iri) => Ok((iri.as_str(), &xsd::ANY_URI)),
-            other => Err(self.misfit(term, other, "a value")),
+            other => Err(self.wrong_type(term, other, "a value")),
         }
     }
 
@@ -368,16 +368,16 @@ impl<'a> Evaluator<'_, 'a> {
                 let locator = self.iri(target, frame)?;
                 Argument::Topic(self.load.builder.topic(*identity, locator)?)
             }
-            Form::Wildcard => Argument::Topic(self.mint(None, term.at)?),
+            Form::Wildcard => Argument::Topic(self.new_topic(None, term.at)?),
             Form::NamedWildcard(name) => {
                 self.spend(name.len() / 8)?;
                 let known = frame.wildcards.get(name).copied();
-                let topic = known.map_or_else(|| self.mint(Some(name), term.at), Ok)?;
+                let topic = known.map_or_else(|| self.new_topic(Some(name), term.at), Ok)?;
                 frame.wildcards.insert(name, topic);
                 Argument::Topic(topic)
             }
             Form::Embedded(facts) => {
-                let topic = self.mint(None, term.at)?;
+                let topic = self.new_topic(None, term.at)?;
                 self.nested(term.at, |this| {
                     facts
                         .iter()
@@ -407,7 +407,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// A new topic, identified in the root document alone.
-    fn mint(&mut self, name: Option<&str>, at: Position) -> Result<TopicId> {
+    fn new_topic(&mut self, name: Option<&str>, at: Position) -> Result<TopicId> {
         self.shared.wildcards += 1;
         let fragment = match (self.shared.wildcards, name) {
             (number, None) => format!("$__{number}"),
@@ -442,7 +442,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// Only a variable can be of the wrong kind: the grammar sees to the rest.
     #[cold]
-    fn misfit(&self, term: &Term<'_>, found: Argument<'_>, expected: &str) -> Fault {
+    fn wrong_type(&self, term: &Term<'_>, found: Argument<'_>, expected: &str) -> Fault {
         let found = match found {
             Argument::Topic(_) => "a topic".to_owned(),
             Argument::Iri(iri) => format!("the IRI <{iri}>"),

@@ -9,14 +9,14 @@ use crate::syntax::document::{Departure, Document};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     /// All of it, with any quotes, brackets or sigil.
     pub(super) text: &'a str,
     pub(super) at: Position,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Name,
     QName,
     Variable,
@@ -49,21 +49,21 @@ pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
         length => Some((kind, 1 + length)),
     };
     let (kind, length) = match rest.as_bytes() {
-        [] => (Kind::End, 0),
-        [b'"', ..] => (Kind::String, string_length(rest, at)?),
-        [b'<', ..] => (Kind::WrappedIri, wrapped_iri_length(rest, at)?),
+        [] => (TokenKind::End, 0),
+        [b'"', ..] => (TokenKind::String, string_length(rest, at)?),
+        [b'<', ..] => (TokenKind::WrappedIri, wrapped_iri_length(rest, at)?),
         [b'0'..=b'9', ..]
         | [b'+' | b'-' | b'.', b'0'..=b'9', ..]
         | [b'+' | b'-', b'.', b'0'..=b'9', ..] => literal::number_or_date(rest, at)?,
-        [b'^', b'^', ..] => (Kind::Datatype, 2),
-        [b'?', ..] => named(Kind::NamedWildcard).unwrap_or((Kind::Wildcard, 1)),
-        [b'$', ..] => named(Kind::Variable).ok_or_else(unnamed)?,
-        [b'%', ..] => named(Kind::Directive).ok_or_else(unnamed)?,
+        [b'^', b'^', ..] => (TokenKind::Datatype, 2),
+        [b'?', ..] => named(TokenKind::NamedWildcard).unwrap_or((TokenKind::Wildcard, 1)),
+        [b'$', ..] => named(TokenKind::Variable).ok_or_else(unnamed)?,
+        [b'%', ..] => named(TokenKind::Directive).ok_or_else(unnamed)?,
         [
             mark @ (b'.' | b';' | b',' | b':' | b'(' | b')' | b'[' | b']' | b'@' | b'~' | b'-'
             | b'=' | b'^' | b'*'),
             ..,
-        ] => (Kind::Mark(*mark), 1),
+        ] => (TokenKind::Mark(*mark), 1),
         _ => word(rest).ok_or_else(|| source.no_token())?,
     };
     let text = source.take(length);
@@ -106,13 +106,13 @@ fn identifier_length(text: &str) -> usize {
 }
 
 /// A name, keyword, qualified name or bare IRI.
-fn word(text: &str) -> Option<(Kind, usize)> {
+fn word(text: &str) -> Option<(TokenKind, usize)> {
     let length = Some(identifier_length(text)).filter(|&length| length > 0)?;
     let (name, rest) = text.split_at(length);
     if matches!(rest.as_bytes(), [b':', b'/', ..] | [b'+' | b'.', ..])
         && let Some(length) = bare_iri_length(text)
     {
-        return Some((Kind::BareIri, length));
+        return Some((TokenKind::BareIri, length));
     }
     let local = match rest.strip_prefix(':') {
         Some(local) if local.starts_with(|c: char| c.is_ascii_digit()) => {
@@ -123,9 +123,9 @@ fn word(text: &str) -> Option<(Kind, usize)> {
         None => 0,
     };
     Some(match name {
-        _ if local > 0 => (Kind::QName, length + 1 + local),
-        "def" | "end" | "isa" | "ako" => (Kind::Keyword, length),
-        _ => (Kind::Name, length),
+        _ if local > 0 => (TokenKind::QName, length + 1 + local),
+        "def" | "end" | "isa" | "ako" => (TokenKind::Keyword, length),
+        _ => (TokenKind::Name, length),
     })
 }
 
@@ -224,8 +224,8 @@ impl<'a> Token<'a> {
     /// What a message calls it.
     pub(super) fn describe(&self) -> String {
         match self.kind {
-            Kind::End => "the end of the document".to_owned(),
-            Kind::Keyword => format!("the keyword `{}`", self.text),
+            TokenKind::End => "the end of the document".to_owned(),
+            TokenKind::Keyword => format!("the keyword `{}`", self.text),
             _ => quoted(self.text),
         }
     }

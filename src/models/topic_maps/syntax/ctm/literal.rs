@@ -2,17 +2,17 @@
 
 use canon::dates::{check_day, fields, is_time, is_zone};
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use crate::base::fault::{Position, Result};
 
 /// The kind and length of the literal that `text` starts with.
-pub(super) fn number_or_date(text: &str, at: Position) -> Result<(Kind, usize)> {
+pub(super) fn number_or_date(text: &str, at: Position) -> Result<(TokenKind, usize)> {
     let length = |rest: &str| text.len() - rest.len();
     let after_digits = skip_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
     let Some(([month, day], rest)) = fields(after_digits, *b"--") else {
         return Ok(match split_fraction(after_digits) {
-            ("", rest) => (Kind::Integer, length(rest)),
-            (_, rest) => (Kind::Decimal, length(rest)),
+            ("", rest) => (TokenKind::Integer, length(rest)),
+            (_, rest) => (TokenKind::Decimal, length(rest)),
         });
     };
     let invalid = |rest: &str, why: &str| {
@@ -24,7 +24,7 @@ pub(super) fn number_or_date(text: &str, at: Position) -> Result<(Kind, usize)> 
     check_day(&text[..length(after_digits)], month, day).map_err(|why| invalid(rest, why))?;
 
     let Some(([hour, minute, second], rest)) = fields(rest, *b"T::") else {
-        return Ok((Kind::Date, length(rest)));
+        return Ok((TokenKind::Date, length(rest)));
     };
     let (fraction, zone) = split_fraction(rest);
     // XML Schema has no second 60, but the public suite does.
@@ -34,11 +34,11 @@ pub(super) fn number_or_date(text: &str, at: Position) -> Result<(Kind, usize)> 
     }
     match fields(zone, *b"+:").or_else(|| fields(zone, *b"-:")) {
         Some(([hours, minutes], rest)) if is_zone(hours, minutes) => {
-            Ok((Kind::DateTime, length(rest)))
+            Ok((TokenKind::DateTime, length(rest)))
         }
         Some((_, rest)) => Err(invalid(rest, "there is no such time zone")),
         None => Ok((
-            Kind::DateTime,
+            TokenKind::DateTime,
             length(zone) + usize::from(zone.starts_with('Z')),
         )),
     }

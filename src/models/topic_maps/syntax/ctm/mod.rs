@@ -6,7 +6,7 @@ mod literal;
 mod parser;
 mod tree;
 
-use self::lexer::{Kind, next_token};
+use self::lexer::{TokenKind, next_token};
 use super::load::Grammar;
 use crate::base::decode::Rules;
 use crate::base::fault::{Position, Source};
@@ -22,5 +22,5 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 fn declared_encoding(head: &str) -> Option<String> {
     let (text, start) = (head.strip_prefix("%encoding")?, Position::default());
     let name = next_token(&mut Source { text, start }).ok()?;
-    (name.kind == Kind::String).then(|| name.unquoted().to_owned())
+    (name.kind == TokenKind::String).then(|| name.unquoted().to_owned())
 }

@@ -3,7 +3,7 @@
 use canon::{Identity, Locator, numbers, xsd};
 use foldhash::HashMap;
 
-use super::lexer::{Kind, Token, next_token};
+use super::lexer::{Token, TokenKind, next_token};
 use super::tree::{Call, Clause, Fact, Form, Role, Statement, Tail, Template, Term};
 use crate::base::chars::split_prefix;
 use crate::base::decode::check_declared_early;
@@ -45,7 +45,7 @@ impl<'a> Parser<'a> {
             depth: 0,
         };
         if p.token.at == document.start && p.eat_word("%encoding")? {
-            let name = p.expect(Kind::String, "the encoding's name, in quotes")?;
+            let name = p.expect(TokenKind::String, "the encoding's name, in quotes")?;
             check_declared_early(name.at.plus(name.text.len()))?;
         }
         if p.eat_word("%version")? && !p.eat_word("1.0")? {
@@ -60,17 +60,17 @@ impl<'a> Parser<'a> {
             self.prefix()?;
         }
         let statement = match self.token.kind {
-            Kind::End => return Ok(None),
-            Kind::Directive => return self.directive().map(Some),
-            Kind::Mark(b'~') if self.may_reify => {
+            TokenKind::End => return Ok(None),
+            TokenKind::Directive => return self.directive().map(Some),
+            TokenKind::Mark(b'~') if self.may_reify => {
                 self.bump()?;
                 Statement::Reifier(self.topic_ref()?)
             }
-            Kind::Mark(b'~') => {
+            TokenKind::Mark(b'~') => {
                 let message = "the map's reifier must come before all but the directives";
                 return Err(self.token.at.syntax(message));
             }
-            Kind::Keyword if self.token.text == "def" => Statement::Template(self.template()?),
+            TokenKind::Keyword if self.token.text == "def" => Statement::Template(self.template()?),
             _ => Statement::Clause(self.clause("a topic, association, template or directive")?),
         };
         self.may_reify = false;
@@ -101,10 +101,10 @@ impl<'a> Parser<'a> {
     fn prefix(&mut self) -> Result<()> {
         // `isa:x` is no keyword, so `isa` can be a prefix.
         let name = match self.token.kind {
-            Kind::Keyword => self.bump()?,
-            _ => self.expect(Kind::Name, "the prefix's name")?,
+            TokenKind::Keyword => self.bump()?,
+            _ => self.expect(TokenKind::Name, "the prefix's name")?,
         };
-        if self.token.kind == Kind::QName {
+        if self.token.kind == TokenKind::QName {
             return Err(self.expected("an IRI that is not abbreviated"));
         }
         let iri = self.iri("the prefix's IRI")?;
@@ -122,14 +122,14 @@ impl<'a> Parser<'a> {
     // template ::= 'def' NAME '(' (VARIABLE (',' VARIABLE)*)? ')' clause* 'end'
     fn template(&mut self) -> Result<Template<'a>> {
         self.bump()?;
-        let name = self.expect(Kind::Name, "the template's name")?;
-        self.expect(Kind::Mark(b'('), "`(`")?;
+        let name = self.expect(TokenKind::Name, "the template's name")?;
+        self.expect(TokenKind::Mark(b'('), "`(`")?;
         let mut parameters = HashMap::default();
         while !self.eat(b')')? {
             if !parameters.is_empty() {
-                self.expect(Kind::Mark(b','), "`,` or `)`")?;
+                self.expect(TokenKind::Mark(b','), "`,` or `)`")?;
             }
-            let variable = self.expect(Kind::Variable, "a parameter such as `$x`")?;
+            let variable = self.expect(TokenKind::Variable, "a parameter such as `$x`")?;
             if parameters.insert(variable.text, parameters.len()).is_some() {
                 let message = format!("the parameter `{}` is repeated", variable.text);
                 return Err(variable.at.reference(message));
@@ -173,7 +173,7 @@ impl<'a> Parser<'a> {
         let mut role_type = self.opt_topic_ref()?;
         // Only a colon after the first reference tells the two apart.
         if let Form::Id(name) = r#type.form
-            && self.token.kind != Kind::Mark(b':')
+            && self.token.kind != TokenKind::Mark(b':')
         {
             return Ok(Clause::Call(Call {
                 at: r#type.at,
@@ -184,7 +184,7 @@ impl<'a> Parser<'a> {
         let mut roles = Vec::with_capacity(2);
         loop {
             let r#type = role_type.ok_or_else(|| self.expected("a role's type"))?;
-            self.expect(Kind::Mark(b':'), "`:` and the role's player")?;
+            self.expect(TokenKind::Mark(b':'), "`:` and the role's player")?;
             roles.push(Role {
                 r#type,
                 player: self.topic_ref()?,
@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
             }
             role_type = self.opt_topic_ref()?;
         }
-        self.expect(Kind::Mark(b')'), "`,` or `)`")?;
+        self.expect(TokenKind::Mark(b')'), "`,` or `)`")?;
         Ok(Clause::Association {
             r#type,
             roles,
@@ -209,7 +209,7 @@ impl<'a> Parser<'a> {
         let mut arguments = Vec::from_iter(first);
         while !self.eat(b')')? {
             if !arguments.is_empty() {
-                self.expect(Kind::Mark(b','), "`,` or `)`")?;
+                self.expect(TokenKind::Mark(b','), "`,` or `)`")?;
             }
             arguments.push(match self.opt_topic_ref()? {
                 Some(reference) => reference,
@@ -266,7 +266,10 @@ impl<'a> Parser<'a> {
             }
             Form::Identified(identity, target) => Ok(Fact::Identity(identity, *target)),
             Form::Id(name) => {
-                self.expect(Kind::Mark(b'('), "`:` and a value, or `(` and arguments")?;
+                self.expect(
+                    TokenKind::Mark(b'('),
+                    "`:` and a value, or `(` and arguments",
+                )?;
                 Ok(Fact::Call(Call {
                     at: first.at,
                     name,
@@ -289,11 +292,11 @@ impl<'a> Parser<'a> {
         let (tail, mut variants) = (self.tail()?, Vec::new());
         while self.eat(b'(')? {
             let value = self.value("the variant's value")?;
-            if self.token.kind != Kind::Mark(b'@') {
+            if self.token.kind != TokenKind::Mark(b'@') {
                 return Err(self.expected("`@` and the variant's scope"));
             }
             variants.push((value, self.tail()?));
-            self.expect(Kind::Mark(b')'), "`)`")?;
+            self.expect(TokenKind::Mark(b')'), "`)`")?;
         }
         Ok(Fact::Name {
             r#type,
@@ -304,10 +307,10 @@ impl<'a> Parser<'a> {
     }
 
     fn name_value(&mut self) -> Result<Term<'a>> {
-        if self.token.kind == Kind::Variable {
+        if self.token.kind == TokenKind::Variable {
             return self.topic_ref();
         }
-        let string = self.expect(Kind::String, "the name, in quotes")?;
+        let string = self.expect(TokenKind::String, "the name, in quotes")?;
         Ok(Term {
             at: string.at,
             form: Form::String(string.unescaped(self.document)?),
@@ -343,14 +346,16 @@ impl<'a> Parser<'a> {
     fn opt_topic_ref(&mut self) -> Result<Option<Term<'a>>> {
         let at = self.token.at;
         let form = match self.token.kind {
-            Kind::Name => Form::Id(self.bump()?.text),
-            Kind::QName | Kind::BareIri | Kind::WrappedIri => Form::Iri(self.iri("an IRI")?),
-            Kind::Mark(b'=') => self.identified(Identity::SubjectLocator)?,
-            Kind::Mark(b'^') => self.identified(Identity::ItemIdentifier)?,
-            Kind::Wildcard => self.bump().map(|_| Form::Wildcard)?,
-            Kind::NamedWildcard => Form::NamedWildcard(&self.bump()?.text[1..]),
-            Kind::Variable => self.variable()?,
-            Kind::Mark(b'[') => {
+            TokenKind::Name => Form::Id(self.bump()?.text),
+            TokenKind::QName | TokenKind::BareIri | TokenKind::WrappedIri => {
+                Form::Iri(self.iri("an IRI")?)
+            }
+            TokenKind::Mark(b'=') => self.identified(Identity::SubjectLocator)?,
+            TokenKind::Mark(b'^') => self.identified(Identity::ItemIdentifier)?,
+            TokenKind::Wildcard => self.bump().map(|_| Form::Wildcard)?,
+            TokenKind::NamedWildcard => Form::NamedWildcard(&self.bump()?.text[1..]),
+            TokenKind::Variable => self.variable()?,
+            TokenKind::Mark(b'[') => {
                 self.depth += 1;
                 (self.budget.limits).check_depth(self.depth, "embedded topics", at)?;
                 self.bump()?;
@@ -371,7 +376,7 @@ impl<'a> Parser<'a> {
     fn target(&mut self, expected: &str) -> Result<Term<'a>> {
         let at = self.token.at;
         let form = match self.token.kind {
-            Kind::Variable => self.variable()?,
+            TokenKind::Variable => self.variable()?,
             _ => Form::Iri(self.iri(expected)?),
         };
         Ok(Term { at, form })
@@ -394,12 +399,12 @@ impl<'a> Parser<'a> {
         // Numbers are stored in canonical form, so that `01` and `1` are one value.
         let number = |canonical: Option<String>| canonical.map_or(text.into(), Into::into);
         let (value, datatype) = match kind {
-            Kind::String => return self.string(),
-            Kind::Integer => (number(numbers::integer(text)), xsd::INTEGER.clone()),
-            Kind::Decimal => (number(numbers::decimal(text)), xsd::DECIMAL.clone()),
-            Kind::Date => (text.into(), xsd::DATE.clone()),
-            Kind::DateTime => (text.into(), xsd::DATE_TIME.clone()),
-            Kind::Mark(b'*') => (text.into(), self.document.absolute(CTM_INTEGER.into(), at)?),
+            TokenKind::String => return self.string(),
+            TokenKind::Integer => (number(numbers::integer(text)), xsd::INTEGER.clone()),
+            TokenKind::Decimal => (number(numbers::decimal(text)), xsd::DECIMAL.clone()),
+            TokenKind::Date => (text.into(), xsd::DATE.clone()),
+            TokenKind::DateTime => (text.into(), xsd::DATE_TIME.clone()),
+            TokenKind::Mark(b'*') => (text.into(), self.document.absolute(CTM_INTEGER.into(), at)?),
             _ => return self.target(expected),
         };
         self.bump()?;
@@ -410,7 +415,7 @@ impl<'a> Parser<'a> {
     fn string(&mut self) -> Result<Term<'a>> {
         let string = self.bump()?;
         let (at, mut value) = (string.at, string.unescaped(self.document)?);
-        if self.token.kind != Kind::Datatype {
+        if self.token.kind != TokenKind::Datatype {
             let form = Form::String(value);
             return Ok(Term { at, form });
         }
@@ -427,15 +432,15 @@ impl<'a> Parser<'a> {
     fn iri(&mut self, expected: &str) -> Result<Locator<'a>> {
         let Token { kind, text, at } = self.token;
         let locator = match kind {
-            Kind::BareIri => self.document.resolve(text.into(), at)?,
-            Kind::WrappedIri => {
+            TokenKind::BareIri => self.document.resolve(text.into(), at)?,
+            TokenKind::WrappedIri => {
                 if let Some(space) = memchr::memchr(b' ', text.as_bytes()) {
                     let message = "an IRI cannot hold a space: write it as `%20`";
                     (self.document).tolerate(Departure::SpaceInIri, at.plus(space), message)?;
                 }
                 self.document.resolve(text[1..text.len() - 1].into(), at)?
             }
-            Kind::QName => {
+            TokenKind::QName => {
                 let (prefix, local) = split_prefix(text);
                 let iri = self.prefixes.get(prefix).ok_or_else(|| {
                     at.reference(format!("the prefix `{prefix}` is not declared"))
@@ -461,7 +466,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn eat(&mut self, mark: u8) -> Result<bool> {
-        Ok(self.token.kind == Kind::Mark(mark) && self.bump().map(|_| true)?)
+        Ok(self.token.kind == TokenKind::Mark(mark) && self.bump().map(|_| true)?)
     }
 
     #[inline]
@@ -469,7 +474,7 @@ impl<'a> Parser<'a> {
         Ok(self.token.text == word && self.bump().map(|_| true)?)
     }
 
-    fn expect(&mut self, kind: Kind, expected: &str) -> Result<Token<'a>> {
+    fn expect(&mut self, kind: TokenKind, expected: &str) -> Result<Token<'a>> {
         if self.token.kind != kind {
             return Err(self.expected(expected));
         }

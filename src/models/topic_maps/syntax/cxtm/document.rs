@@ -10,8 +10,8 @@ use std::ops::Range;
 pub(crate) struct Document<'a> {
     pub map: Item,
     pub topics: Vec<Topic>,
-    /// The items of each [`Kind`].
-    pub(super) items: [Vec<Item>; Kind::ALL.len()],
+    /// The items of each [`ItemKind`].
+    pub(super) items: [Vec<Item>; ItemKind::ALL.len()],
     pub(super) texts: Vec<Cow<'a, str>>,
     pub(super) themes: Vec<TopicId>,
     pub(super) roles_played: Vec<RolePlayed>,
@@ -55,7 +55,7 @@ pub(crate) struct RolePlayed {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ItemKind {
     Name,
     Variant,
     Occurrence,
@@ -78,7 +78,7 @@ pub(crate) struct Span {
 }
 
 impl<'a> Document<'a> {
-    pub(crate) fn items(&self, kind: Kind) -> &[Item] {
+    pub(crate) fn items(&self, kind: ItemKind) -> &[Item] {
         &self.items[kind as usize]
     }
 
@@ -115,7 +115,7 @@ impl<'a> Document<'a> {
     pub(crate) fn role(&self, played: RolePlayed) -> Option<(usize, usize)> {
         let association = played.association.checked_sub(1)? as usize;
         let mut roles = self
-            .items(Kind::Association)
+            .items(ItemKind::Association)
             .get(association)?
             .parts
             .range();
@@ -128,15 +128,15 @@ impl<'a> Document<'a> {
 
 impl Topic {
     /// Its names and its occurrences.
-    pub(crate) fn statements(&self) -> [(Kind, Span); 2] {
+    pub(crate) fn statements(&self) -> [(ItemKind, Span); 2] {
         [
-            (Kind::Name, self.names),
-            (Kind::Occurrence, self.occurrences),
+            (ItemKind::Name, self.names),
+            (ItemKind::Occurrence, self.occurrences),
         ]
     }
 }
 
-impl Kind {
+impl ItemKind {
     /// Parts come before what they are parts of.
     pub(crate) const ALL: [Self; 5] = [
         Self::Variant,

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::document::{Document, Item, Kind, RolePlayed, Span, Topic, TopicId};
+use super::document::{Document, Item, ItemKind, RolePlayed, Span, Topic, TopicId};
 use super::scanner::{Malformed, Result, Scanner, Tag, malformed};
 use crate::syntax::Reason;
 
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
         while let Some(tag) = self.xml.opt_open("topic", ["number"])? {
             self.topic(&tag)?;
         }
-        self.items(Kind::Association, Self::association)?;
+        self.items(ItemKind::Association, Self::association)?;
         self.xml.close("topicMap")?;
         self.xml.end()
     }
@@ -104,8 +104,8 @@ impl<'a> Parser<'a> {
                 self.locators("subjectLocators")?,
                 self.locators("itemIdentifiers")?,
             ],
-            names: self.items(Kind::Name, Self::name)?,
-            occurrences: self.items(Kind::Occurrence, Self::occurrence)?,
+            names: self.items(ItemKind::Name, Self::name)?,
+            occurrences: self.items(ItemKind::Occurrence, Self::occurrence)?,
             roles_played: self.roles_played()?,
         };
         self.document.topics.push(topic);
@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
         item.literal = self.literal(false)?;
         item.r#type = Some(self.topic_ref("type")?);
         item.scope = self.scope()?;
-        item.parts = self.items(Kind::Variant, Self::variant)?;
+        item.parts = self.items(ItemKind::Variant, Self::variant)?;
         Ok(())
     }
 
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
     // association ::= type role* scope? itemIdentifiers?
     fn association(&mut self, item: &mut Item) -> Result<()> {
         item.r#type = Some(self.topic_ref("type")?);
-        item.parts = self.items(Kind::Role, Self::role)?;
+        item.parts = self.items(ItemKind::Role, Self::role)?;
         item.scope = self.scope()?;
         Ok(())
     }
@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn items(
         &mut self,
-        kind: Kind,
+        kind: ItemKind,
         content: impl Fn(&mut Self, &mut Item) -> Result<()>,
     ) -> Result<Span> {
         let start = self.document.items(kind).len();

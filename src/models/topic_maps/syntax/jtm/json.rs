@@ -102,7 +102,7 @@ pub(super) fn for_each<'a, T: Deserialize<'a> + Send>(
     mut add: impl FnMut(Position, &T) -> Result<()>,
 ) -> Result<()> {
     let mut rest =
-        (array.get().strip_prefix('[')).ok_or_else(|| misfit("an array", array, document))?;
+        (array.get().strip_prefix('[')).ok_or_else(|| wrong_type("an array", array, document))?;
     let elements = std::iter::from_fn(move || {
         // The array is known to be well-formed.
         let json = rest.trim_start_matches([' ', '\t', '\r', '\n', ',']);
@@ -142,7 +142,7 @@ pub(super) fn string<'a>(
             Ok(text) => Ok((at, text.into())),
             Err(_) => Err(at.syntax(HALF_A_PAIR)),
         },
-        None => Err(misfit("a string", raw, document)),
+        None => Err(wrong_type("a string", raw, document)),
     }
 }
 
@@ -167,7 +167,7 @@ pub(super) fn check_depth(document: &Document<'_>, limits: Limits) -> Result<()>
 }
 
 #[cold]
-fn misfit(expected: &str, found: Raw<'_>, document: &Document<'_>) -> Fault {
+fn wrong_type(expected: &str, found: Raw<'_>, document: &Document<'_>) -> Fault {
     let message = format!("expected {expected}, found {}", quoted(found.get()));
     document.position_of(found.get()).syntax(message)
 }

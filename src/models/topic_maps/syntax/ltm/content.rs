@@ -2,7 +2,7 @@
 
 use canon::{Identity, ItemId, Locator, TopicId, xsd};
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Token, TokenKind};
 use super::{Parser, Shared};
 use crate::base::fault::{Position, Result};
 use crate::syntax::load::Load;
@@ -43,16 +43,16 @@ impl<'a> Parser<'_, 'a> {
         loop {
             let Token { kind, text, at } = self.tokens.current;
             match kind {
-                Kind::End => return Ok(()),
-                Kind::Mark(b'[') => self.topic().map(drop)?,
-                Kind::Mark(b'{') => self.occurrence()?,
-                Kind::Id | Kind::PrefixedName => self.association()?,
-                Kind::Directive => {
+                TokenKind::End => return Ok(()),
+                TokenKind::Mark(b'[') => self.topic().map(drop)?,
+                TokenKind::Mark(b'{') => self.occurrence()?,
+                TokenKind::Id | TokenKind::PrefixedName => self.association()?,
+                TokenKind::Directive => {
                     return Err(at.syntax(format!(
                         "`{text}` stands after content: directives come first"
                     )));
                 }
-                Kind::Mark(b'@') => {
+                TokenKind::Mark(b'@') => {
                     return Err(at.syntax(
                         "`@` and an encoding must be the very first thing in the document",
                     ));
@@ -94,7 +94,7 @@ impl<'a> Parser<'_, 'a> {
             self.load.identify(topic, identity, &locator, at)?;
             (identity, expected) = (Identity::SubjectIdentifier, "`@` or `]`");
         }
-        self.tokens.expect(Kind::Mark(b']'), expected)?;
+        self.tokens.expect(TokenKind::Mark(b']'), expected)?;
         Ok(topic)
     }
 
@@ -136,7 +136,7 @@ impl<'a> Parser<'_, 'a> {
                 .at(at)
                 .variant(name, &value, &xsd::STRING, &themes)?;
             self.opt_reify(variant)?;
-            self.tokens.expect(Kind::Mark(b')'), "`)`")?;
+            self.tokens.expect(TokenKind::Mark(b')'), "`)`")?;
         }
         Ok(())
     }
@@ -145,17 +145,17 @@ impl<'a> Parser<'_, 'a> {
     fn occurrence(&mut self) -> Result<()> {
         self.tokens.bump()?;
         let topic = self.topic_ref("the occurrence's topic")?;
-        self.tokens.expect(Kind::Mark(b','), "`,`")?;
+        self.tokens.expect(TokenKind::Mark(b','), "`,`")?;
         let r#type = self.topic_ref("the occurrence's type")?;
-        self.tokens.expect(Kind::Mark(b','), "`,`")?;
+        self.tokens.expect(TokenKind::Mark(b','), "`,`")?;
         let (value, datatype) = match self.tokens.current.kind {
-            Kind::Data => (self.tokens.bump()?.value()?, &xsd::STRING),
+            TokenKind::Data => (self.tokens.bump()?.value()?, &xsd::STRING),
             _ => {
                 let iri = self.iri("an IRI in quotes, or data in `[[` and `]]`")?;
                 (iri.into_text(), &xsd::ANY_URI)
             }
         };
-        self.tokens.expect(Kind::Mark(b'}'), "`}`")?;
+        self.tokens.expect(TokenKind::Mark(b'}'), "`}`")?;
         let scope = self.opt_scope(Themes::AtTopLevel)?;
         let occurrence = self
             .load
@@ -171,12 +171,12 @@ impl<'a> Parser<'_, 'a> {
             self.topic_ref("the association's type")?,
         );
         self.tokens
-            .expect(Kind::Mark(b'('), "`(` and the association's roles")?;
+            .expect(TokenKind::Mark(b'('), "`(` and the association's roles")?;
         let mut roles = Vec::with_capacity(2);
         while roles.is_empty() || self.tokens.eat(b',')? {
             roles.push(self.role()?);
         }
-        self.tokens.expect(Kind::Mark(b')'), "`,` or `)`")?;
+        self.tokens.expect(TokenKind::Mark(b')'), "`,` or `)`")?;
         let association = Association {
             at,
             r#type,
@@ -230,7 +230,7 @@ impl<'a> Parser<'_, 'a> {
         if !self.tokens.eat(b'~')? {
             return Ok(None);
         }
-        let id = self.tokens.expect(Kind::Id, "the reifier's id")?;
+        let id = self.tokens.expect(TokenKind::Id, "the reifier's id")?;
         self.reifier(id).map(Some)
     }
 

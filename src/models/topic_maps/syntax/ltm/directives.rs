@@ -2,7 +2,7 @@
 
 use canon::{Identity, Locator};
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Token, TokenKind};
 use super::{GRAMMAR, Parser, Shared, read};
 use crate::base::decode::check_declared_early;
 use crate::base::fault::Result;
@@ -14,7 +14,7 @@ impl<'a> Parser<'_, 'a> {
         if self.tokens.current.at == self.document.start && self.tokens.eat(b'@')? {
             let name = self
                 .tokens
-                .expect(Kind::String, "the encoding's name, in quotes")?;
+                .expect(TokenKind::String, "the encoding's name, in quotes")?;
             check_declared_early(name.at.plus(name.text.len()))?;
         }
         if self.tokens.current.text == "#VERSION" {
@@ -25,11 +25,11 @@ impl<'a> Parser<'_, 'a> {
             self.tokens.bump()?;
         }
         let mut reifiers = Vec::new();
-        while self.tokens.current.kind == Kind::Directive {
+        while self.tokens.current.kind == TokenKind::Directive {
             let Token { text, at, .. } = self.tokens.bump()?;
             match text {
                 "#TOPICMAP" if self.tokens.eat(b'~')? => {
-                    reifiers.push(self.tokens.expect(Kind::Id, "the reifier's id")?);
+                    reifiers.push(self.tokens.expect(TokenKind::Id, "the reifier's id")?);
                 }
                 "#TOPICMAP" => self.map_id()?,
                 "#MERGEMAP" => self.merge_map()?,
@@ -63,7 +63,7 @@ impl<'a> Parser<'_, 'a> {
     fn map_id(&mut self) -> Result<()> {
         let id = self
             .tokens
-            .expect(Kind::Id, "the map's id, or `~` and its reifier")?;
+            .expect(TokenKind::Id, "the map's id, or `~` and its reifier")?;
         if self.load.is_in_main_document() {
             let (map, locator) = (
                 self.load.builder.map(),
@@ -80,7 +80,7 @@ impl<'a> Parser<'_, 'a> {
             self.tokens.current.at,
             self.iri("the IRI of a document, in quotes")?,
         );
-        if self.tokens.current.kind != Kind::String {
+        if self.tokens.current.kind != TokenKind::String {
             return self.load.merge(&target, GRAMMAR, at);
         }
         let name = self.tokens.bump()?;
@@ -123,10 +123,10 @@ impl<'a> Parser<'_, 'a> {
 
     // '#PREFIX' ID ('@' | '%') STRING
     fn prefix(&mut self) -> Result<()> {
-        let name = self.tokens.expect(Kind::Id, "the prefix's name")?;
+        let name = self.tokens.expect(TokenKind::Id, "the prefix's name")?;
         let identity = match self.tokens.current.kind {
-            Kind::Mark(b'@') => Identity::SubjectIdentifier,
-            Kind::Mark(b'%') => Identity::SubjectLocator,
+            TokenKind::Mark(b'@') => Identity::SubjectIdentifier,
+            TokenKind::Mark(b'%') => Identity::SubjectLocator,
             _ => return self.tokens.unexpected("`@` or `%`"),
         };
         self.tokens.bump()?;

@@ -9,14 +9,14 @@ use crate::base::fault::{Position, Result, Source, quoted};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     /// All of it, with any quotes or brackets.
     pub(super) text: &'a str,
     pub(super) at: Position,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Id,
     PrefixedName,
     String,
@@ -37,7 +37,7 @@ pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
             inner.map(|length| length + 4).ok_or_else(unclosed)
         };
         let (kind, length) = match rest.as_bytes() {
-            [] => (Kind::End, 0),
+            [] => (TokenKind::End, 0),
             [byte, ..] if is_space(*byte) => {
                 source.take(1);
                 continue;
@@ -46,14 +46,14 @@ pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
                 source.take(enclosed("comment", "*/")?);
                 continue;
             }
-            [b'[', b'[', ..] => (Kind::Data, enclosed("data", "]]")?),
-            [b'"', ..] => (Kind::String, string_length(rest, at)?),
-            [b'#', ..] => (Kind::Directive, 1 + id_length(&rest[1..])),
+            [b'[', b'[', ..] => (TokenKind::Data, enclosed("data", "]]")?),
+            [b'"', ..] => (TokenKind::String, string_length(rest, at)?),
+            [b'#', ..] => (TokenKind::Directive, 1 + id_length(&rest[1..])),
             [
                 mark @ (b'[' | b']' | b'(' | b')' | b'{' | b'}' | b':' | b';' | b',' | b'=' | b'/'
                 | b'~' | b'@' | b'%'),
                 ..,
-            ] => (Kind::Mark(*mark), 1),
+            ] => (TokenKind::Mark(*mark), 1),
             _ => word(source)?,
         };
         let text = source.take(length);
@@ -68,7 +68,7 @@ fn id_length(text: &str) -> usize {
     }
 }
 
-fn word(source: &Source<'_>) -> Result<(Kind, usize)> {
+fn word(source: &Source<'_>) -> Result<(TokenKind, usize)> {
     let (text, length) = (source.text, id_length(source.text));
     if length == 0 {
         let fault = source.no_token();
@@ -79,8 +79,8 @@ fn word(source: &Source<'_>) -> Result<(Kind, usize)> {
     }
     Ok(
         match text[length..].strip_prefix(':').map_or(0, id_length) {
-            0 => (Kind::Id, length),
-            local => (Kind::PrefixedName, length + 1 + local),
+            0 => (TokenKind::Id, length),
+            local => (TokenKind::PrefixedName, length + 1 + local),
         },
     )
 }
@@ -98,7 +98,7 @@ fn string_length(text: &str, at: Position) -> Result<usize> {
 impl<'a> Token<'a> {
     /// The value of a string or of data.
     pub(super) fn value(&self) -> Result<Cow<'a, str>> {
-        let is_string = self.kind == Kind::String;
+        let is_string = self.kind == TokenKind::String;
         let delimiter = if is_string { 1 } else { 2 };
         let mut rest = &self.text[delimiter..self.text.len() - delimiter];
         let mut value = String::new();
@@ -132,7 +132,7 @@ impl<'a> Token<'a> {
     /// What a message calls it.
     pub(super) fn describe(&self) -> String {
         match self.kind {
-            Kind::End => "the end of the document".to_owned(),
+            TokenKind::End => "the end of the document".to_owned(),
             _ => quoted(self.text),
         }
     }
@@ -156,17 +156,17 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn is_at(&self, mark: u8) -> bool {
-        self.current.kind == Kind::Mark(mark)
+        self.current.kind == TokenKind::Mark(mark)
     }
 
     pub(super) fn is_at_ref(&self) -> bool {
-        matches!(self.current.kind, Kind::Id | Kind::PrefixedName)
+        matches!(self.current.kind, TokenKind::Id | TokenKind::PrefixedName)
     }
 
     /// Whether the token after the current one is `mark`.
     pub(super) fn is_before(&self, mark: u8) -> Result<bool> {
         let mut rest = self.rest;
-        Ok(next_token(&mut rest)?.kind == Kind::Mark(mark))
+        Ok(next_token(&mut rest)?.kind == TokenKind::Mark(mark))
     }
 
     #[inline]
@@ -174,7 +174,7 @@ impl<'a> Tokens<'a> {
         Ok(self.is_at(mark) && self.bump().map(|_| true)?)
     }
 
-    pub(super) fn expect(&mut self, kind: Kind, expected: &str) -> Result<Token<'a>> {
+    pub(super) fn expect(&mut self, kind: TokenKind, expected: &str) -> Result<Token<'a>> {
         if self.current.kind != kind {
             return self.unexpected(expected);
         }

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use canon::{Identity, Locator, TopicId};
 use foldhash::{HashMap, HashSet};
 
-use self::lexer::{Kind, Token, Tokens, next_token};
+use self::lexer::{Token, TokenKind, Tokens, next_token};
 pub(super) use self::untyped_roles::type_roles;
 use super::document::Document;
 use super::load::{Grammar, Load};
@@ -52,7 +52,7 @@ struct Parser<'p, 'a> {
 fn declared_encoding(head: &str) -> Option<String> {
     let (text, start) = (head.strip_prefix('@')?, Position::default());
     let name = next_token(&mut Source { text, start }).ok()?;
-    (name.kind == Kind::String).then(|| name.value().ok().map(String::from))?
+    (name.kind == TokenKind::String).then(|| name.value().ok().map(String::from))?
 }
 
 fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
@@ -74,8 +74,8 @@ fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
 impl<'a> Parser<'_, 'a> {
     // topic-ref ::= ID | PREFIXED_NAME
     fn topic_ref(&mut self, expected: &str) -> Result<TopicId> {
-        if self.tokens.current.kind != Kind::PrefixedName {
-            let id = self.tokens.expect(Kind::Id, expected)?;
+        if self.tokens.current.kind != TokenKind::PrefixedName {
+            let id = self.tokens.expect(TokenKind::Id, expected)?;
             return self.topic_by_id(id);
         }
         let Token { text, at, .. } = self.tokens.bump()?;
@@ -100,7 +100,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn string(&mut self, expected: &str) -> Result<Cow<'a, str>> {
-        self.tokens.expect(Kind::String, expected)?.value()
+        self.tokens.expect(TokenKind::String, expected)?.value()
     }
 
     /// A bare fragment belongs to the file, whatever the `#BASEURI`.

@@ -194,7 +194,7 @@ impl<'m> Writer<'m, '_, '_> {
             let mut iri = self.out.iri(locator);
             if iri.is_empty() {
                 // `<>` is not a token, so the document can name itself only in full.
-                self.out.tie(locator);
+                self.out.note_name_dependence(locator);
                 iri = Cow::Owned(self.out.absolute_iri(locator).into_owned());
             }
             format!("<{iri}>")

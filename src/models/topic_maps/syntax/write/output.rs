@@ -41,7 +41,7 @@ impl<'a> Output<'a> {
     pub(super) fn iri<'l>(&mut self, locator: &'l str) -> Cow<'l, str> {
         self.check_reachable(locator);
         if self.references.extends_name(locator) {
-            self.tie(locator);
+            self.note_name_dependence(locator);
         }
         self.references.to(locator)
     }
@@ -52,7 +52,7 @@ impl<'a> Output<'a> {
         self.references.escape(locator)
     }
 
-    pub(super) fn tie(&mut self, locator: &str) {
+    pub(super) fn note_name_dependence(&mut self, locator: &str) {
         self.losses
             .tied_locator
             .get_or_insert_with(|| locator.to_owned());

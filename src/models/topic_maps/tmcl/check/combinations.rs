@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use crate::tmcl::Rule;
 use crate::tmcl::finding::Problem;
 use crate::tmcl::index::Index;
-use crate::tmcl::schema::{Constraint, Kind, Side};
+use crate::tmcl::schema::{Constraint, Parameters, Side};
 
 /// An association is reported once, with the first pair that matches no combination.
 pub(super) fn check<'m>(
@@ -17,7 +17,7 @@ pub(super) fn check<'m>(
     let combinations: Vec<_> = constraints
         .iter()
         .filter_map(|constraint| match constraint.kind {
-            Kind::RoleCombination { association, sides } => Some((association, sides)),
+            Parameters::RoleCombination { association, sides } => Some((association, sides)),
             _ => None,
         })
         .collect();

@@ -17,7 +17,7 @@ use super::finding::{Culprit, Problem};
 use super::index::Index;
 use super::labels::Labels;
 use super::pattern::Pattern;
-use super::schema::{Constraint, Kind};
+use super::schema::{Constraint, Parameters};
 use super::{Finding, Rule, datatypes};
 use allowed::Allowed;
 use search::Search;
@@ -68,36 +68,38 @@ struct Check<'a, 'm> {
 impl<'m> Check<'_, 'm> {
     fn run(&mut self, miscounts: Vec<(Topic<'m>, usize)>) {
         match self.constraint.kind {
-            Kind::Abstract { topic } => self.r#abstract(topic),
-            Kind::Identifier {
+            Parameters::Abstract { topic } => self.r#abstract(topic),
+            Parameters::Identifier {
                 identity,
                 construct,
                 ref pattern,
             } => self.identifier(identity, construct, pattern.as_ref()),
-            Kind::TopicName { .. }
-            | Kind::TopicOccurrence { .. }
-            | Kind::TopicRole { .. }
-            | Kind::ScopeRequired { .. } => {
+            Parameters::TopicName { .. }
+            | Parameters::TopicOccurrence { .. }
+            | Parameters::TopicRole { .. }
+            | Parameters::ScopeRequired { .. } => {
                 for (topic, count) in miscounts {
                     self.count(Culprit::Topic(topic), count);
                 }
             }
-            Kind::VariantName { topic, name, theme } => self.variant_name(topic, name, theme),
-            Kind::Scope {
+            Parameters::VariantName { topic, name, theme } => self.variant_name(topic, name, theme),
+            Parameters::Scope {
                 statement,
                 theme_type,
             } => self.scope(statement, theme_type),
-            Kind::Reifier { statement, reifier } => self.reifier(statement, reifier),
-            Kind::TopicReifies { topic, statement } => self.topic_reifies(topic, statement),
-            Kind::AssociationRole { association, role } => self.association_role(association, role),
+            Parameters::Reifier { statement, reifier } => self.reifier(statement, reifier),
+            Parameters::TopicReifies { topic, statement } => self.topic_reifies(topic, statement),
+            Parameters::AssociationRole { association, role } => {
+                self.association_role(association, role)
+            }
             // These are alternatives, so they are checked together.
-            Kind::RoleCombination { .. } => {}
-            Kind::OccurrenceDatatype {
+            Parameters::RoleCombination { .. } => {}
+            Parameters::OccurrenceDatatype {
                 occurrence,
                 datatype,
             } => self.occurrence_datatype(occurrence, datatype),
-            Kind::UniqueValue { statement } => self.unique_value(statement),
-            Kind::RegularExpression {
+            Parameters::UniqueValue { statement } => self.unique_value(statement),
+            Parameters::RegularExpression {
                 statement,
                 ref pattern,
             } => self.regular_expression(statement, pattern),
@@ -142,7 +144,7 @@ impl<'m> Check<'_, 'm> {
         let index = self.index;
         let names: Vec<_> = if self.constraint.cardinality.allows(0) {
             self.search
-                .maybe_varied(topic_type, theme)
+                .variant_candidates(topic_type, theme)
                 .into_iter()
                 .collect()
         } else {
@@ -171,7 +173,7 @@ impl<'m> Check<'_, 'm> {
         let index = self.index;
         let statements: Vec<_> = if self.constraint.cardinality.allows(0) {
             self.search
-                .maybe_scoped(statement_type, theme_type)
+                .scope_candidates(statement_type, theme_type)
                 .into_iter()
                 .collect()
         } else {

@@ -58,7 +58,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// Statements of `type`, among them all that have an instance of `theme_type` as a theme.
-    pub(super) fn maybe_scoped(
+    pub(super) fn scope_candidates(
         &self,
         r#type: Topic<'m>,
         theme_type: Topic<'m>,
@@ -72,7 +72,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// Names of instances of `type`, among them all that have a variant with `theme`.
-    pub(super) fn maybe_varied(
+    pub(super) fn variant_candidates(
         &self,
         r#type: Topic<'m>,
         theme: Topic<'m>,

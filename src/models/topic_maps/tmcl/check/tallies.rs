@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use super::allowed::Allowed;
 use super::search::Search;
 use crate::tmcl::index::Index;
-use crate::tmcl::schema::{Cardinality, Constraint, Kind};
+use crate::tmcl::schema::{Cardinality, Constraint, Parameters};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Counted<'m> {
@@ -38,16 +38,16 @@ pub(super) fn miscounts<'m>(
     let mut sharing = HashMap::<_, Vec<_>>::default();
     for (number, constraint) in constraints.iter().enumerate() {
         let (r#type, counted) = match constraint.kind {
-            Kind::TopicName { topic, name } => (topic, Counted::Names(name)),
-            Kind::TopicOccurrence { topic, occurrence } => {
+            Parameters::TopicName { topic, name } => (topic, Counted::Names(name)),
+            Parameters::TopicOccurrence { topic, occurrence } => {
                 (topic, Counted::Occurrences(occurrence))
             }
-            Kind::TopicRole {
+            Parameters::TopicRole {
                 topic,
                 association,
                 role,
             } => (topic, Counted::Roles { association, role }),
-            Kind::ScopeRequired {
+            Parameters::ScopeRequired {
                 topic,
                 statement,
                 theme,
@@ -76,9 +76,9 @@ pub(super) fn miscounts<'m>(
         let tally = Tally::new(counts);
         for (number, r#type) in members {
             // The public suite has a minimum on tm:subject that its schema's topics do not meet.
-            let spare_zero = matches!(counted, Counted::Names(_)) && index.is_universal(r#type);
+            let allows_zero = matches!(counted, Counted::Names(_)) && index.is_universal(r#type);
             miscounts[number] =
-                tally.outside(index, r#type, constraints[number].cardinality, spare_zero);
+                tally.outside(index, r#type, constraints[number].cardinality, allows_zero);
         }
     }
     miscounts
@@ -155,11 +155,11 @@ impl Tally {
         index: &Index<'m>,
         r#type: Topic<'m>,
         cardinality: Cardinality,
-        spare_zero: bool,
+        allows_zero: bool,
     ) -> Vec<(Topic<'m>, usize)> {
         let mut found = Vec::new();
         for (&count, spans) in &self.0 {
-            if cardinality.allows(count) || (count == 0 && spare_zero) {
+            if cardinality.allows(count) || (count == 0 && allows_zero) {
                 continue;
             }
             for span in index

@@ -2,14 +2,14 @@
 
 use canon::{Identity, Topic};
 
-use super::{Cardinality, Kind};
+use super::{Cardinality, Parameters};
 use crate::tmcl::datatypes;
 use crate::tmcl::finding::Source;
 use crate::tmcl::labels::{Labels, quoted};
 
 pub(super) fn source<'m>(
     topic: Topic<'m>,
-    kind: &Kind<'m>,
+    kind: &Parameters<'m>,
     cardinality: Cardinality,
     labels: Labels<'m>,
 ) -> Source<'m> {
@@ -25,14 +25,18 @@ pub(super) fn source<'m>(
     }
 }
 
-fn call(kind: &Kind<'_>, Cardinality { min, max }: Cardinality, labels: Labels<'_>) -> String {
+fn call(
+    kind: &Parameters<'_>,
+    Cardinality { min, max }: Cardinality,
+    labels: Labels<'_>,
+) -> String {
     let range = format!(
         "{min}, {}",
         max.map_or("*".to_owned(), |max| max.to_string())
     );
     let (first, template, topics, rest) = match *kind {
-        Kind::Abstract { topic } => (topic, "is-abstract", vec![], None),
-        Kind::Identifier {
+        Parameters::Abstract { topic } => (topic, "is-abstract", vec![], None),
+        Parameters::Identifier {
             identity,
             construct,
             ref pattern,
@@ -50,41 +54,41 @@ fn call(kind: &Kind<'_>, Cardinality { min, max }: Cardinality, labels: Labels<'
                 Some(format!("{range}, {pattern}")),
             )
         }
-        Kind::TopicName { topic, name } => (topic, "has-name", vec![name], Some(range)),
-        Kind::VariantName { topic, name, theme } => {
+        Parameters::TopicName { topic, name } => (topic, "has-name", vec![name], Some(range)),
+        Parameters::VariantName { topic, name, theme } => {
             (topic, "has-variant", vec![name, theme], Some(range))
         }
-        Kind::TopicOccurrence { topic, occurrence } => {
+        Parameters::TopicOccurrence { topic, occurrence } => {
             (topic, "has-occurrence", vec![occurrence], Some(range))
         }
-        Kind::TopicRole {
+        Parameters::TopicRole {
             topic,
             association,
             role,
         } => (topic, "plays-role", vec![role, association], Some(range)),
-        Kind::Scope {
+        Parameters::Scope {
             statement,
             theme_type,
         } => (statement, "has-scope", vec![theme_type], Some(range)),
-        Kind::ScopeRequired {
+        Parameters::ScopeRequired {
             topic,
             statement,
             theme,
         } => (topic, "requires-scope", vec![statement, theme], Some(range)),
-        Kind::Reifier { statement, reifier } => match (min, max) {
+        Parameters::Reifier { statement, reifier } => match (min, max) {
             (_, Some(0)) => (statement, "cannot-have-reifier", vec![], None),
             (0, _) => (statement, "may-have-reifier", vec![reifier], None),
             _ => (statement, "must-have-reifier", vec![reifier], None),
         },
-        Kind::TopicReifies { topic, statement } => match (min, max) {
+        Parameters::TopicReifies { topic, statement } => match (min, max) {
             (_, Some(0)) => (topic, "cannot-reify", vec![], None),
             (0, _) => (topic, "may-reify", Vec::from_iter(statement), None),
             _ => (topic, "must-reify", Vec::from_iter(statement), None),
         },
-        Kind::AssociationRole { association, role } => {
+        Parameters::AssociationRole { association, role } => {
             (association, "has-role", vec![role], Some(range))
         }
-        Kind::RoleCombination {
+        Parameters::RoleCombination {
             association,
             sides: [a, b],
         } => (
@@ -93,7 +97,7 @@ fn call(kind: &Kind<'_>, Cardinality { min, max }: Cardinality, labels: Labels<'
             vec![a.role, a.player, b.role, b.player],
             None,
         ),
-        Kind::OccurrenceDatatype {
+        Parameters::OccurrenceDatatype {
             occurrence,
             datatype,
         } => (
@@ -102,8 +106,8 @@ fn call(kind: &Kind<'_>, Cardinality { min, max }: Cardinality, labels: Labels<'
             vec![],
             Some(datatypes::label(datatype)),
         ),
-        Kind::UniqueValue { statement } => (statement, "has-unique-value", vec![], None),
-        Kind::RegularExpression {
+        Parameters::UniqueValue { statement } => (statement, "has-unique-value", vec![], None),
+        Parameters::RegularExpression {
             statement,
             ref pattern,
         } => (
@@ -125,43 +129,47 @@ fn call(kind: &Kind<'_>, Cardinality { min, max }: Cardinality, labels: Labels<'
     )
 }
 
-fn counted(kind: &Kind<'_>, labels: Labels<'_>) -> String {
+fn counted(kind: &Parameters<'_>, labels: Labels<'_>) -> String {
     let label = |topic| labels.topic(topic);
     match *kind {
-        Kind::Identifier {
+        Parameters::Identifier {
             identity: Identity::SubjectIdentifier,
             ..
         } => "matching subject identifiers".to_owned(),
-        Kind::Identifier {
+        Parameters::Identifier {
             identity: Identity::SubjectLocator,
             ..
         } => "matching subject locators".to_owned(),
-        Kind::Identifier { .. } => "matching item identifiers".to_owned(),
-        Kind::TopicName { name, .. } => format!("{} names", label(name)),
-        Kind::VariantName { theme, .. } => format!("variants with the theme {}", label(theme)),
-        Kind::TopicOccurrence { occurrence, .. } => format!("{} occurrences", label(occurrence)),
-        Kind::TopicRole {
+        Parameters::Identifier { .. } => "matching item identifiers".to_owned(),
+        Parameters::TopicName { name, .. } => format!("{} names", label(name)),
+        Parameters::VariantName { theme, .. } => {
+            format!("variants with the theme {}", label(theme))
+        }
+        Parameters::TopicOccurrence { occurrence, .. } => {
+            format!("{} occurrences", label(occurrence))
+        }
+        Parameters::TopicRole {
             association, role, ..
         } => format!(
             "{} roles in {} associations",
             label(role),
             label(association)
         ),
-        Kind::Scope { theme_type, .. } => format!("themes of type {}", label(theme_type)),
-        Kind::ScopeRequired {
+        Parameters::Scope { theme_type, .. } => format!("themes of type {}", label(theme_type)),
+        Parameters::ScopeRequired {
             statement, theme, ..
         } => format!(
             "{} statements with the theme {}",
             label(statement),
             label(theme)
         ),
-        Kind::Reifier { .. } => "reifiers".to_owned(),
-        Kind::TopicReifies { .. } => "reified statements".to_owned(),
-        Kind::AssociationRole { role, .. } => format!("{} roles", label(role)),
-        Kind::Abstract { .. }
-        | Kind::RoleCombination { .. }
-        | Kind::OccurrenceDatatype { .. }
-        | Kind::UniqueValue { .. }
-        | Kind::RegularExpression { .. } => String::new(),
+        Parameters::Reifier { .. } => "reifiers".to_owned(),
+        Parameters::TopicReifies { .. } => "reified statements".to_owned(),
+        Parameters::AssociationRole { role, .. } => format!("{} roles", label(role)),
+        Parameters::Abstract { .. }
+        | Parameters::RoleCombination { .. }
+        | Parameters::OccurrenceDatatype { .. }
+        | Parameters::UniqueValue { .. }
+        | Parameters::RegularExpression { .. } => String::new(),
     }
 }

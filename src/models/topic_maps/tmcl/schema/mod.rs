@@ -23,13 +23,13 @@ pub(super) struct Schema<'m> {
 
 pub(super) struct Constraint<'m> {
     pub rule: Rule,
-    pub kind: Kind<'m>,
+    pub kind: Parameters<'m>,
     pub cardinality: Cardinality,
     pub source: Arc<Source<'m>>,
 }
 
 /// A constraint's parameters. All the topics but `theme` are types.
-pub(super) enum Kind<'m> {
+pub(super) enum Parameters<'m> {
     Abstract {
         topic: Topic<'m>,
     },

@@ -6,7 +6,7 @@ use canon::{Identity, Item, Occurrence, Topic, xsd};
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
-use super::{Cardinality, Constraint, Kind, Schema, Side, describe};
+use super::{Cardinality, Constraint, Parameters, Schema, Side, describe};
 use crate::tmcl::finding::{Culprit, Problem, Source};
 use crate::tmcl::index::{self, Index};
 use crate::tmcl::labels::{Labels, quoted};
@@ -149,7 +149,7 @@ impl<'a, 'm> Reader<'a, 'm> {
         Ok(())
     }
 
-    fn kind(&mut self, rule: Rule, constraint: Topic<'m>) -> Result<Kind<'m>, Flaw> {
+    fn kind(&mut self, rule: Rule, constraint: Topic<'m>) -> Result<Parameters<'m>, Flaw> {
         let pattern = self.pattern(constraint)?;
         let key = |key: Key| {
             self.parameter(constraint, key)?
@@ -161,62 +161,62 @@ impl<'a, 'm> Reader<'a, 'm> {
             || key(Key::Role),
         );
         Ok(match rule {
-            Rule::Abstract => Kind::Abstract { topic: topic()? },
-            Rule::SubjectIdentifier => Kind::Identifier {
+            Rule::Abstract => Parameters::Abstract { topic: topic()? },
+            Rule::SubjectIdentifier => Parameters::Identifier {
                 identity: Identity::SubjectIdentifier,
                 construct: topic()?,
                 pattern,
             },
-            Rule::SubjectLocator => Kind::Identifier {
+            Rule::SubjectLocator => Parameters::Identifier {
                 identity: Identity::SubjectLocator,
                 construct: topic()?,
                 pattern,
             },
-            Rule::ItemIdentifier => Kind::Identifier {
+            Rule::ItemIdentifier => Parameters::Identifier {
                 identity: Identity::ItemIdentifier,
                 construct: key(Key::Construct)?,
                 pattern,
             },
-            Rule::TopicName => Kind::TopicName {
+            Rule::TopicName => Parameters::TopicName {
                 topic: topic()?,
                 name: statement()?,
             },
-            Rule::VariantName => Kind::VariantName {
+            Rule::VariantName => Parameters::VariantName {
                 topic: topic()?,
                 name: statement()?,
                 theme: key(Key::ScopeTopic)?,
             },
-            Rule::TopicOccurrence => Kind::TopicOccurrence {
+            Rule::TopicOccurrence => Parameters::TopicOccurrence {
                 topic: topic()?,
                 occurrence: statement()?,
             },
-            Rule::TopicRole => Kind::TopicRole {
+            Rule::TopicRole => Parameters::TopicRole {
                 topic: topic()?,
                 association: statement()?,
                 role: role()?,
             },
-            Rule::Scope => Kind::Scope {
+            Rule::Scope => Parameters::Scope {
                 statement: statement()?,
                 theme_type: key(Key::Scope)?,
             },
-            Rule::ScopeRequired => Kind::ScopeRequired {
+            Rule::ScopeRequired => Parameters::ScopeRequired {
                 topic: topic()?,
                 statement: statement()?,
                 theme: key(Key::ScopeTopic)?,
             },
-            Rule::Reifier => Kind::Reifier {
+            Rule::Reifier => Parameters::Reifier {
                 statement: statement()?,
                 reifier: key(Key::Reifier)?,
             },
-            Rule::TopicReifies => Kind::TopicReifies {
+            Rule::TopicReifies => Parameters::TopicReifies {
                 topic: topic()?,
                 statement: self.parameter(constraint, Key::Statement)?,
             },
-            Rule::AssociationRole => Kind::AssociationRole {
+            Rule::AssociationRole => Parameters::AssociationRole {
                 association: statement()?,
                 role: role()?,
             },
-            Rule::RoleCombination => Kind::RoleCombination {
+            Rule::RoleCombination => Parameters::RoleCombination {
                 association: statement()?,
                 sides: [
                     Side {
@@ -229,14 +229,14 @@ impl<'a, 'm> Reader<'a, 'm> {
                     },
                 ],
             },
-            Rule::OccurrenceDatatype => Kind::OccurrenceDatatype {
+            Rule::OccurrenceDatatype => Parameters::OccurrenceDatatype {
                 occurrence: statement()?,
                 datatype: self.datatype(constraint)?,
             },
-            Rule::UniqueValue => Kind::UniqueValue {
+            Rule::UniqueValue => Parameters::UniqueValue {
                 statement: statement()?,
             },
-            Rule::RegularExpression => Kind::RegularExpression {
+            Rule::RegularExpression => Parameters::RegularExpression {
                 statement: statement()?,
                 pattern: pattern.ok_or_else(|| missing("regexp"))?,
             },
@@ -253,7 +253,7 @@ impl<'a, 'm> Reader<'a, 'm> {
 
     /// The statement or role type of a constraint, if it is not declared as the kind of type that
     /// the constraint is about.
-    fn misplaced(&self, kind: &Kind<'m>) -> Option<String> {
+    fn misplaced(&self, kind: &Parameters<'m>) -> Option<String> {
         use Rule::{AssociationType, NameType, OccurrenceType, RoleType};
         let expect = |r#type: Topic<'m>, rules: &[Rule]| {
             (!rules
@@ -272,29 +272,34 @@ impl<'a, 'm> Reader<'a, 'm> {
             })
         };
         match *kind {
-            Kind::Abstract { .. } | Kind::Identifier { .. } => None,
-            Kind::TopicName { name, .. } | Kind::VariantName { name, .. } => {
+            Parameters::Abstract { .. } | Parameters::Identifier { .. } => None,
+            Parameters::TopicName { name, .. } | Parameters::VariantName { name, .. } => {
                 expect(name, &[NameType])
             }
-            Kind::TopicOccurrence { occurrence, .. }
-            | Kind::OccurrenceDatatype { occurrence, .. } => expect(occurrence, &[OccurrenceType]),
-            Kind::TopicRole {
+            Parameters::TopicOccurrence { occurrence, .. }
+            | Parameters::OccurrenceDatatype { occurrence, .. } => {
+                expect(occurrence, &[OccurrenceType])
+            }
+            Parameters::TopicRole {
                 association, role, ..
             }
-            | Kind::AssociationRole { association, role } => {
+            | Parameters::AssociationRole { association, role } => {
                 expect(association, &[AssociationType]).or_else(|| expect(role, &[RoleType]))
             }
-            Kind::RoleCombination { association, sides } => expect(association, &[AssociationType])
-                .or_else(|| sides.iter().find_map(|side| expect(side.role, &[RoleType]))),
-            Kind::Scope { statement, .. }
-            | Kind::ScopeRequired { statement, .. }
-            | Kind::Reifier { statement, .. } => {
+            Parameters::RoleCombination { association, sides } => {
+                expect(association, &[AssociationType])
+                    .or_else(|| sides.iter().find_map(|side| expect(side.role, &[RoleType])))
+            }
+            Parameters::Scope { statement, .. }
+            | Parameters::ScopeRequired { statement, .. }
+            | Parameters::Reifier { statement, .. } => {
                 expect(statement, &[NameType, OccurrenceType, AssociationType])
             }
-            Kind::TopicReifies { statement, .. } => {
+            Parameters::TopicReifies { statement, .. } => {
                 expect(statement?, &[NameType, OccurrenceType, AssociationType])
             }
-            Kind::UniqueValue { statement } | Kind::RegularExpression { statement, .. } => {
+            Parameters::UniqueValue { statement }
+            | Parameters::RegularExpression { statement, .. } => {
                 expect(statement, &[NameType, OccurrenceType])
             }
         }
