@@ -40,10 +40,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         // A dry run, because a refusal must leave nothing on standard output.
         let losses = write::losses(map, base, syntax);
         if !losses.is_empty() {
-            let list: String = losses.paragraphs().map(|it| format!("{it}\n")).collect();
             bail!(
                 "{} cannot hold all of {}, so nothing was written. The result would have:\n\
-                 {list}Give --allow-loss to accept this, or choose a syntax that holds more, such as jtm.",
+                 {losses}Give --allow-loss to accept this, or choose a syntax that holds more, such as jtm.",
                 syntax.id(),
                 input::name(&args.file),
             );

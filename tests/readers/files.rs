@@ -1,6 +1,7 @@
 //! Files as people have them give the same map as clean ones.
 
-use cxtm::syntax::{Reason, Syntax};
+use cxtm::canon::Locator;
+use cxtm::syntax::{Reader, Reason, Syntax};
 
 use crate::support::{Folder, XTM_1, XTM_2, canonical, gzip, read};
 
@@ -154,4 +155,25 @@ fn xtm_in_an_xml_file_is_pointed_out() {
         run.status == 0 && run.stderr.contains("--syntax xtm"),
         "{run:?}"
     );
+}
+
+#[test]
+fn documents_in_memory_replace_the_disk() {
+    let folder = Folder::new();
+    folder
+        .write("main.ctm", "%include <part.ctm>")
+        .write("part.ctm", "a .");
+    let read = |reader: Reader| reader.read_file(&folder.path("main.ctm"), Syntax::Ctm);
+    let part = read(Reader::new())
+        .unwrap()
+        .base
+        .resolve("part.ctm")
+        .unwrap();
+
+    let parsed = read(Reader::new().with_documents([(part, "b . c .")])).unwrap();
+    assert_eq!(parsed.map.topics().len(), 2);
+
+    let other = Locator::new("http://example.org/part.ctm").unwrap();
+    let error = read(Reader::new().with_documents([(other, "b .")])).unwrap_err();
+    assert_eq!(error.reason(), Some(Reason::Reference));
 }

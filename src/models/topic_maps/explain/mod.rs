@@ -13,16 +13,58 @@ mod subjects;
 mod tests;
 mod words;
 
+use std::fmt;
+
 use foldhash::quality::RandomState;
 
 use side::{Hashed, Side};
 use subjects::Subjects;
 
+use crate::base::byte_diff::labelled_diff;
 use crate::base::text::counted;
 use crate::syntax::cxtm::document::Document;
 
 /// How many differences the explanation of a failure lists.
 const MOST_SHOWN: usize = 30;
+
+/// Explains how the CXTM document `found` differs from `expected`, unless their bytes are equal.
+///
+/// Differences are told in the model's terms, as by `cxtm diff`. Where one side is not CXTM, or
+/// the two differ only in spelling, the explanation is a diff of the bytes.
+///
+/// ```
+/// use cxtm::canon::Locator;
+/// use cxtm::syntax::{Reader, Syntax, diff};
+///
+/// let base = Locator::for_document("file:///maps/opera.ctm")?;
+/// let canonical = |ctm: &str| {
+///     let parsed = Reader::new().read(ctm, &base, Syntax::Ctm);
+///     parsed.map(|parsed| parsed.map.canonicalize(&base).to_bytes())
+/// };
+/// let (expected, found) = (canonical("tosca . turandot .")?, canonical("tosca .")?);
+/// assert_eq!(diff(&expected, &found).unwrap().to_string(), "the map lacks the topic #turandot\n");
+/// assert!(diff(&expected, &expected).is_none());
+/// assert!(diff(&expected, b"not CXTM").unwrap().to_string().contains("+not CXTM"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn diff(expected: &[u8], found: &[u8]) -> Option<Diff> {
+    (expected != found).then(|| match topic_maps(expected, found) {
+        Some(explanation) => Diff(explanation.detail),
+        None => Diff(labelled_diff(["expected", "found"], expected, found)),
+    })
+}
+
+/// How two CXTM documents differ, from [`diff`].
+///
+/// It is displayed as lines that are bounded in length and safe to print, in words that may change.
+#[derive(Clone, Debug)]
+pub struct Diff(String);
+
+impl fmt::Display for Diff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
 
 /// How an engine's output differs from a baseline. Both parts are bounded and safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,4 +1,5 @@
-//! The reference engine: a reader for every Topic Maps syntax.
+//! The reference engine: a [`Reader`] for every Topic Maps syntax. [`write()`] writes a map in any
+//! of them, and [`diff`] explains how two canonical forms differ.
 //!
 //! ```
 //! use cxtm::canon::Locator;
@@ -25,11 +26,13 @@ mod xtm;
 
 use std::path::Path;
 
+pub use super::explain::{Diff, diff};
 pub use crate::base::{Diagnostic, Limits, ReadError, Reason};
 use load::Grammar;
 pub(crate) use reader::Input;
 pub use reader::{Parsed, Reader};
 pub(crate) use resolver::{file_iri, file_locator};
+pub use write::{Losses, write};
 
 /// A Topic Maps syntax. The version of an XTM or JTM document is read from the document, so the
 /// versions differ only when writing.

@@ -72,6 +72,33 @@ impl Reader {
         self
     }
 
+    /// Takes included and merged documents from `documents`, by locator, and never from disk.
+    ///
+    /// The locators may have any scheme. Naming a document that is not among them is a rejection,
+    /// except for TMCL's template library, which is built in. This replaces any earlier call, and
+    /// [`within`](Self::within).
+    ///
+    /// ```
+    /// use cxtm::canon::Locator;
+    /// use cxtm::syntax::{Reader, Syntax};
+    ///
+    /// let base = Locator::for_document("http://example.org/opera.ctm")?;
+    /// let reader = Reader::new().with_documents([(base.resolve("works.ctm")?, "tosca .")]);
+    /// let parsed = reader.read("%include <works.ctm>", &base, Syntax::Ctm)?;
+    /// assert_eq!(parsed.map.topics().len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_documents<'l>(
+        mut self,
+        documents: impl IntoIterator<Item = (Locator<'l>, impl Into<Vec<u8>>)>,
+    ) -> Self {
+        let documents = documents
+            .into_iter()
+            .map(|(locator, bytes)| (locator.without_fragment().to_string(), bytes.into()));
+        self.resolver = Resolver::Documents(Arc::new(documents.collect()));
+        self
+    }
+
     /// Takes included files from `files`, by absolute path, and never from disk.
     pub(crate) fn with_files(
         mut self,

@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use canon::Locator;
+use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 /// Where TMCL schemas expect the standard template library to be.
@@ -23,6 +24,8 @@ pub(super) enum Resolver {
     AnyFile,
     Within(PathBuf),
     Memory(Arc<Files>),
+    /// The keys are locators without fragments.
+    Documents(Arc<HashMap<String, Vec<u8>>>),
 }
 
 pub(super) enum Found {
@@ -46,17 +49,21 @@ impl Resolver {
             ))));
         }
         let refuse = |why: &str| Unresolved::Refused(why.to_owned());
-        let path = file_path(locator)
-            .ok_or_else(|| refuse("only local files are read, and the network is never used"))?;
+        let path = || {
+            file_path(locator)
+                .ok_or_else(|| refuse("only local files are read, and the network is never used"))
+        };
         let real = match self {
-            Self::Memory(files) => {
-                return Ok(Found::Bytes(files(&path)?));
+            Self::Documents(documents) => {
+                let bytes = documents.get(locator.as_str()).ok_or(Unresolved::Missing)?;
+                return Ok(Found::Bytes(bytes.clone().into()));
             }
-            Self::AnyFile => fs::canonicalize(&path)?,
+            Self::Memory(files) => return Ok(Found::Bytes(files(&path()?)?)),
+            Self::AnyFile => fs::canonicalize(path()?)?,
             Self::Within(root) => {
                 // Judged by the nearest folder that exists, so that the answer does not tell
                 // which files there are outside.
-                let root = fs::canonicalize(root)?;
+                let (path, root) = (path()?, fs::canonicalize(root)?);
                 let nearest = path
                     .ancestors()
                     .find_map(|path| fs::canonicalize(path).ok());
@@ -89,6 +96,7 @@ impl fmt::Debug for Resolver {
             Self::AnyFile => f.write_str("AnyFile"),
             Self::Within(root) => f.debug_tuple("Within").field(root).finish(),
             Self::Memory(_) => f.write_str("Memory"),
+            Self::Documents(_) => f.write_str("Documents"),
         }
     }
 }

@@ -6,8 +6,10 @@ use std::fmt::{self, Display, Formatter};
 use crate::base::text;
 
 /// The ways in which a written document differs from its map.
+///
+/// It is displayed as a paragraph for each kind of loss, in words that may change.
 #[derive(Debug, Default)]
-pub(crate) struct Losses {
+pub struct Losses {
     tallies: BTreeMap<Loss, Tally>,
     /// A locator that is kept, but whose canonical form depends on the name of the input.
     pub(crate) tied_locator: Option<String>,
@@ -39,7 +41,8 @@ const EXAMPLES: usize = 3;
 const LONGEST_EXAMPLE: usize = 300;
 
 impl Losses {
-    pub(crate) fn is_empty(&self) -> bool {
+    /// Whether the document holds exactly the map.
+    pub fn is_empty(&self) -> bool {
         self.tallies.is_empty()
     }
 
@@ -61,6 +64,12 @@ impl Losses {
             }
             tally.examples.push(example);
         }
+    }
+}
+
+impl Display for Losses {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.paragraphs().try_for_each(|loss| writeln!(f, "{loss}"))
     }
 }
 

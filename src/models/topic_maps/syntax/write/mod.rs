@@ -23,14 +23,37 @@ use std::io::{self, Write};
 
 use canon::{Locator, TopicMap};
 
-pub(crate) use loss::Losses;
+pub use loss::Losses;
 
 use self::output::Output;
 use self::references::References;
 use super::Syntax;
 
-/// Writes `map`, which was read from `base`, to `out`, which needs no buffer of its own.
-pub(crate) fn write(
+/// Writes `map` in `syntax` to `out`, which needs no buffer of its own.
+///
+/// `base` is the locator that the map was read from. Where the syntax cannot hold all of the map,
+/// the nearest valid document is written, and the [`Losses`] say what changed. If there are none,
+/// reading the document at `base` gives the same canonical form.
+///
+/// ```
+/// use cxtm::canon::Locator;
+/// use cxtm::syntax::{Reader, Syntax, write};
+///
+/// let base = Locator::for_document("file:///maps/opera.ctm")?;
+/// let map = Reader::new().read("tosca acts: 3 .", &base, Syntax::Ctm)?.map;
+/// assert!(write(&map, &base, Syntax::Jtm, &mut std::io::sink())?.is_empty());
+///
+/// let mut ltm = Vec::new();
+/// let losses = write(&map, &base, Syntax::Ltm, &mut ltm)?;
+/// assert!(String::from_utf8(ltm)?.contains("{tosca, acts, [[3]]}"));
+/// assert!(losses.to_string().starts_with("1 datatype replaced by xsd:string"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If writing to `out` fails.
+pub fn write(
     map: &TopicMap,
     base: &Locator<'_>,
     syntax: Syntax,
