@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Locator, TopicMap, merge, psi, xsd};
 /// another builder. A clone accepts the ids made before it was cloned.
 #[derive(Clone, Debug)]
 pub struct Builder {
-    /// Tells this builder's ids from those of others.
+    /// This builder's own number. Its ids carry it, so that those of another builder are noticed.
     pub(crate) builder_id: u32,
     origin: u64,
     pub(crate) locators: Interner,
@@ -423,7 +423,7 @@ impl Builder {
     }
 
     fn next_topic(&mut self) -> Result<u32, Error> {
-        // A topic has three lists of identifiers, which are numbered too.
+        // Each topic has three lists of identifiers, and their numbers must fit in 32 bits too.
         self.check_room(self.topic_count as usize * 3)?;
         self.topic_count += 1;
         Ok(self.topic_count - 1)

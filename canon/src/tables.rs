@@ -181,9 +181,10 @@ impl<T> Default for Groups<T> {
 }
 
 impl<T: Copy + Default> Groups<T> {
-    /// Deals `items` out to `count` groups in linear time, keeping their order.
+    /// Sorts `items` into `count` groups in linear time, keeping their order within each.
     pub(crate) fn collect(count: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Self {
-        // Counted two places ahead, each start is moved into its own place by the dealing.
+        // This is a counting sort. The start of group g is first kept at g + 1 and advanced as the
+        // group is filled, so it ends up as the start of group g + 1.
         let mut starts = vec![0_u32; count + 2];
         items
             .clone()

@@ -56,8 +56,8 @@ pub(crate) fn ascii_name_chars_length(text: &str) -> usize {
     end.unwrap_or(text.len())
 }
 
-/// The prefix and the local part of a name that is known to have both. It is too short for
-/// `split_once` to pay.
+/// The prefix and the local part of a name that is known to have both. Names are so short that a
+/// plain loop is faster than `split_once`.
 #[inline]
 pub(crate) fn split_prefix(name: &str) -> (&str, &str) {
     let colon = name.bytes().position(|byte| byte == b':').unwrap_or(0);

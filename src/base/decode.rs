@@ -13,7 +13,8 @@ pub(crate) struct Rules {
     pub(crate) default: &'static str,
     /// Only XML has a way to declare an encoding that is not a superset of ASCII.
     pub(crate) allows_utf16: bool,
-    /// Finds the name of the declared encoding in text of which only ASCII is right so far.
+    /// Finds the name of the declared encoding. The text is not decoded yet, so only its ASCII
+    /// characters can be trusted.
     pub(crate) declared: fn(&str) -> Option<String>,
 }
 
@@ -35,9 +36,10 @@ pub(crate) struct Undecodable {
 /// No declaration is looked for beyond this many bytes.
 const HEAD: usize = 4096;
 
-/// For a parser that has read an encoding declaration up to `end`: was it seen when decoding?
+/// Fails if an encoding declaration that ends at `end` stands too late to have been seen when the
+/// document was decoded.
 pub(crate) fn check_declared_early(end: Position) -> fault::Result<()> {
-    // UTF-16 takes two bytes for each.
+    // The limit is in characters, and UTF-16 takes two bytes for each.
     let limit = HEAD / 2;
     match end.split() {
         Some((_, offset)) if offset > limit => Err(end.limit(format!(
@@ -118,7 +120,8 @@ fn is_utf16(encoding: &'static Encoding) -> bool {
 }
 
 fn convert(bytes: &[u8], encoding: &'static Encoding, label: &str) -> Result<String, Undecodable> {
-    // The web's labels take ASCII and three ISO encodings for the Windows code pages around them.
+    // encoding_rs follows the web, which reads ASCII and three ISO encodings as the Windows code
+    // pages that extend them.
     let code_page = encoding.name().strip_prefix("windows-");
     let is_widened = code_page.is_some_and(|number| !label.contains(number));
     let is_ascii = is_widened && label.to_ascii_lowercase().starts_with(['a', 'u']);

@@ -5,7 +5,8 @@ use super::{Diagnostic, ReadError, Reason};
 
 pub(crate) type Result<T> = std::result::Result<T, Fault>;
 
-/// A byte in one of the documents being read. It fits the builder's origins.
+/// The place of a byte in one of the documents being read. It is one number, so that the builder
+/// can keep it as an item's origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Position(pub(crate) u64);
 
@@ -16,7 +17,7 @@ pub(crate) struct Source<'a> {
     pub(crate) start: Position,
 }
 
-/// Boxed, since every function of every reader returns it.
+/// Why reading stopped. It is boxed, since every function of every reader returns it.
 #[derive(Debug)]
 pub(crate) struct Fault(Box<Details>);
 

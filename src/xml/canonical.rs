@@ -21,7 +21,7 @@ impl<'a> Cursor<'a> {
     /// All the content of the element just entered. None of its elements may be in `reserved`.
     pub(crate) fn canonical_content(&mut self, reserved: Namespace) -> Result<String> {
         let (at, wrapper, depth) = (self.element.at, self.element.qualified, self.depth());
-        // The nearest ancestor's value is the one that stays.
+        // If several ancestors have an attribute, the nearest one's value is inherited.
         let inherited = self
             .inherited
             .iter()

@@ -13,7 +13,8 @@ pub(super) struct Model<'a> {
     /// The namespace of the elements that are asked for.
     vocabulary: Namespace,
     peeked: Option<Next<'a>>,
-    /// The children that were asked for in vain since the last one was taken.
+    /// The children that were asked for but not found since the last one was taken. A message lists
+    /// them.
     expected: Vec<&'static str>,
 }
 
@@ -45,7 +46,8 @@ impl<'a> Cursor<'a> {
         Ok(false)
     }
 
-    /// Whether the next child is called `local`, which no message will then suggest.
+    /// Whether the next child is called `local`. Unlike `eat`, this does not add it to the names
+    /// that a message suggests.
     #[inline(always)]
     pub(crate) fn is_before(&mut self, local: &str) -> Result<bool> {
         Ok(matches!(self.peek()?, Next::Child) && self.is_in(local))
@@ -68,7 +70,7 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// The complaint when none of the children asked for is next, and one is required.
+    /// The fault to report when a child is required, and none of those asked for is next.
     pub(crate) fn missing(&self) -> Fault {
         self.unexpected(false)
     }
@@ -110,7 +112,7 @@ impl<'a> Cursor<'a> {
         found.map(|attribute| attribute.value.clone())
     }
 
-    /// The complaint when the element just entered has no attribute `name`.
+    /// The fault to report when the element just entered has no attribute `name`.
     #[cold]
     pub(crate) fn lacks(&self, name: &str) -> Fault {
         let element = self.element.qualified;

@@ -36,7 +36,7 @@ pub(crate) struct Cursor<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Name<'a> {
     pub(crate) at: Position,
-    /// As it is written.
+    /// The name as it is written, with any prefix.
     pub(crate) qualified: &'a str,
     pub(crate) local: &'a str,
     pub(crate) namespace: Namespace,
@@ -63,7 +63,8 @@ struct Rest<'a> {
 
 struct Expansion<'a> {
     name: &'a str,
-    /// The outermost reference, since the entity's text is not in the document as such.
+    /// Faults are reported at the outermost reference, since the entity's text has no place of its
+    /// own in the document.
     at: Position,
     tokenizer: Tokenizer<'a>,
     interrupted: Rest<'a>,
@@ -341,7 +342,8 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// In an entity, line ends were normalised when it was declared: a CR there is meant.
+    /// Normalises line ends, except in an entity. That was done when it was declared, so a CR that
+    /// is left came from a character reference.
     fn with_line_feeds(&self, text: &'a str) -> Cow<'a, str> {
         match self.entities.is_empty() {
             true => lexical::normalize_line_ends(text),

@@ -9,7 +9,7 @@ use crate::base::limits::Budget;
 
 #[derive(Default)]
 pub(super) struct Dtd {
-    /// Each with its replacement text, unless it is external.
+    /// Each entity has its replacement text, unless it is external.
     pub(super) entities: HashMap<String, Option<String>>,
     /// The external entities that are not XML.
     pub(super) unparsed: HashSet<String>,
@@ -21,7 +21,8 @@ pub(super) struct Dtd {
 }
 
 pub(super) struct AttributeRule {
-    /// A value of any other type is made of tokens, with one space between them.
+    /// Whether the type is `CDATA`. A value of any other type is made of tokens, with one space
+    /// between them.
     pub(super) is_text: bool,
     pub(super) default: Option<String>,
 }
@@ -39,7 +40,8 @@ impl Dtd {
         if open.any(|open| open == name) {
             return Err(at.syntax(format!("the entity `&{name};` refers to itself")));
         }
-        // What cannot be read may well be valid, so that is no rejection.
+        // An entity that we cannot read may well be valid, so the document is then unreadable, not
+        // rejected.
         let text = match self.entities.get(name) {
             Some(Some(text)) => text,
             _ if self.unparsed.contains(name) => {

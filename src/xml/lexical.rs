@@ -13,7 +13,7 @@ pub(super) const STRAY_AMPERSAND: &str = "`&` starts no reference here: write it
 /// A breach of well-formedness.
 #[derive(Debug)]
 pub(super) struct Malformed<'a> {
-    /// The text from the place on.
+    /// The rest of the text, starting at the mistake.
     pub(super) at: &'a str,
     pub(super) message: String,
 }
@@ -93,7 +93,7 @@ pub(super) struct RawAttribute<'a> {
     pub(super) name: &'a str,
     pub(super) local: u32,
     pub(super) value: &'a str,
-    /// The value is exactly as it is written.
+    /// Whether the value needs no normalising and holds no references.
     pub(super) is_plain: bool,
 }
 
@@ -171,7 +171,7 @@ pub(super) fn processing_instruction(text: &str) -> Result<&str, Malformed<'_>> 
 
 pub(super) enum Reference<'a> {
     Character(char),
-    /// One of the five that need no declaration.
+    /// One of the five entities that need no declaration.
     Predefined(&'static str),
     Entity(&'a str),
 }

@@ -12,7 +12,7 @@ pub(crate) struct Namespace(u32);
 impl Namespace {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const XML: Self = Self(1);
-    /// That of the attributes which declare namespaces.
+    /// The namespace of the `xmlns` attributes.
     pub(super) const XMLNS: Self = Self(2);
 }
 

@@ -96,8 +96,8 @@ struct Parser<'p> {
     dtd: Dtd,
     /// The parameter entities being read, and where the outermost was referred to.
     expanding: Vec<(String, Position)>,
-    /// After a parameter entity that was not read, which might override them, declarations must
-    /// be left unused.
+    /// Whether a parameter entity was not read. It might override the declarations after it, so
+    /// those must be left unused.
     is_skipping: bool,
 }
 
@@ -179,7 +179,7 @@ impl Parser<'_> {
             true => &mut self.dtd.parameter_entities,
             false => &mut self.dtd.entities,
         };
-        // The first declaration binds.
+        // If an entity is declared twice, the first declaration counts.
         if !self.is_skipping {
             entities.entry(name.to_owned()).or_insert(text);
         }

@@ -41,7 +41,7 @@ pub(super) type Batch<'a> = (Vec<Token<'a>>, Option<Malformed<'a>>);
 /// The tokens of a document after its prolog, or of an entity's text.
 pub(super) struct Tokenizer<'a> {
     text: &'a str,
-    /// quick-xml would drop this as a byte order mark.
+    /// Any U+FEFF at the start is kept apart, since quick-xml would drop it as a byte order mark.
     leading_boms: &'a str,
     reader: quick_xml::Reader<&'a [u8]>,
     open: Vec<&'a str>,
@@ -53,7 +53,8 @@ impl<'a> Tokenizer<'a> {
         let (leading_boms, text) =
             text.split_at(text.len() - text.trim_start_matches('\u{FEFF}').len());
         let mut reader = quick_xml::Reader::from_str(text);
-        // Checked here instead, to give the places of both tags.
+        // End tags are checked in this module instead, so that a message can give the places of
+        // both tags.
         reader.config_mut().check_end_names = false;
         reader.config_mut().allow_unmatched_ends = true;
         Self {
@@ -71,7 +72,7 @@ impl<'a> Tokenizer<'a> {
         let start = self.offset();
         let event = self.reader.read_event();
         let end = self.offset();
-        // By reference: copying an event that was just written stalls the processor.
+        // The event is borrowed, since copying one that was just written stalls the processor.
         let event = event.as_ref().map_err(|error| self.refusal(error, start))?;
         let raw = &self.text[start..end];
         let inner = |before: usize, after: usize| &raw[before..raw.len() - after];

@@ -1,4 +1,4 @@
-//! The text that is written, and sorted by, for a string, a locator or a typed value.
+//! Normalising strings, locators and typed values, both for writing and for sorting.
 
 use std::borrow::Cow;
 
@@ -15,7 +15,7 @@ pub(super) struct Normalizer {
     prefix: String,
     /// The lengths to which `prefix` can be cut by dropping path segments, longest first.
     cuts: Vec<usize>,
-    /// Each datatype as it is written, and how its values are.
+    /// For each datatype, its normalised IRI and the form in which its values are written.
     datatypes: Vec<(String, Form)>,
     pub(super) canonical_dates: bool,
 }
@@ -69,7 +69,8 @@ impl Normalizer {
         }
     }
 
-    /// The match is by characters, not by segments, and the result is not a relative reference.
+    /// Cuts off the part that `locator` shares with the base. They are compared by characters, not
+    /// by segments, so the result is not a relative reference.
     pub(super) fn locator<'t>(&self, locator: &'t str) -> Cow<'t, str> {
         let shared = match locator.starts_with(&self.prefix) {
             true => self.prefix.len(),

@@ -20,10 +20,10 @@ pub(super) struct Order<'m> {
     pub(super) scopes: Groups<u32>,
     /// The associations in order.
     pub(super) associations: Vec<(u32, AssociationRow)>,
-    /// By association number less 1, its roles in order.
+    /// The sorted roles of each association, at the index of its number less 1.
     pub(super) roles: Groups<NumberedRole>,
-    /// By topic number less 1, the type's, association's and role's number of each role played,
-    /// in the order of the associations.
+    /// The roles that each topic plays, at the index of its number less 1. Each is the numbers of
+    /// its type, its association and itself. They are in the order of the associations.
     pub(super) roles_played: Groups<[u32; 3]>,
 }
 
@@ -54,7 +54,8 @@ impl<'m> Order<'m> {
             id: id as u32,
         });
         let sorted = sort_associations(map, &numbers, &scopes, &roles);
-        // Gathered in tight loops, where cache misses overlap, so that the rest reads in sequence.
+        // These are gathered in tight loops, where cache misses overlap, so that rendering can read
+        // them in sequence.
         let (associations, roles): (Vec<_>, _) = parallel::join(
             sorted.len(),
             || {
@@ -100,8 +101,9 @@ impl<'m> Order<'m> {
 }
 
 fn sort_topics(map: &TopicMap, identifiers: &Groups<Cow<'_, str>>) -> Vec<u32> {
-    // The leading keys are copied next to each topic, so that comparing seldom has to look further:
-    // the first set that is not empty (the later that is, the lower), its size and its first member.
+    // Each topic is sorted with a copy of its leading keys, which settle most comparisons: which
+    // set of identifiers is the first that is not empty (a later one sorts lower), its size and its
+    // first member.
     let key = |topic: u32| {
         let mut sets = (0..3).map(|identity| (2 - identity, identifiers.get(topic * 3 + identity)));
         sets.find_map(|(rank, set)| Some((rank, set.len() as u32, &**set.first()?)))
@@ -125,7 +127,7 @@ fn sort_topics(map: &TopicMap, identifiers: &Groups<Cow<'_, str>>) -> Vec<u32> {
     keyed.into_iter().map(|(_, topic)| topic).collect()
 }
 
-/// By subject identifiers, then subject locators, then item identifiers.
+/// Compares by subject identifiers, then subject locators, then item identifiers.
 fn compare_topics(identifiers: &Groups<Cow<'_, str>>, a: u32, b: u32) -> Ordering {
     let mut by_set = (0..3).map(|identity| {
         compare_sets(
@@ -138,7 +140,7 @@ fn compare_topics(identifiers: &Groups<Cow<'_, str>>, a: u32, b: u32) -> Orderin
         .unwrap_or(Ordering::Equal)
 }
 
-/// By type, then roles, then scope.
+/// Sorts by type, then roles, then scope.
 fn sort_associations(
     map: &TopicMap,
     numbers: &[u32],

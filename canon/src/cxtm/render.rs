@@ -14,7 +14,7 @@ pub(super) struct Renderer<'a> {
     normalizer: &'a Normalizer,
     order: &'a Order<'a>,
     out: Vec<u8>,
-    /// Lists that are kept from topic to topic for their capacity.
+    /// These lists are reused from topic to topic, to save allocations.
     sibling_buffers: Vec<Vec<(Cow<'a, str>, u32)>>,
     roles_played: Vec<[u32; 3]>,
 }
@@ -61,7 +61,7 @@ impl<'a> Renderer<'a> {
         self.characteristics(ItemKind::Name, id);
         self.characteristics(ItemKind::Occurrence, id);
 
-        // The player is the same in all, so the order of roles leaves type, then association.
+        // Roles are ordered by player, type and association, and here all have the same player.
         let mut played = std::mem::take(&mut self.roles_played);
         played.extend_from_slice(order.roles_played.get(number - 1));
         played.sort_unstable();
@@ -91,8 +91,8 @@ impl<'a> Renderer<'a> {
         self.raw("</association>\n");
     }
 
-    /// A parent's names, occurrences or variants, by value, datatype, type and scope: each kind has
-    /// those of the four that it is sorted by.
+    /// Writes a parent's names, occurrences or variants. They are sorted by value, datatype, type
+    /// and scope, as far as their kind has these.
     fn characteristics(&mut self, kind: ItemKind, parent: u32) {
         let Self {
             map,
@@ -243,7 +243,7 @@ impl<'a> Renderer<'a> {
     }
 }
 
-/// Only these four. Characters that XML forbids are written as they are.
+/// CXTM escapes only these four. Characters that XML forbids are written as they are.
 fn is_escaped(byte: u8) -> bool {
     (byte == b'&') | (byte == b'<') | (byte == b'>') | (byte == b'\r')
 }

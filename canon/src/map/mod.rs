@@ -37,7 +37,7 @@ pub struct TopicMap {
     pub(crate) item_identifiers: Vec<(Key, u32)>,
     pub(crate) reifiers: Vec<(Key, u32)>,
     pub(crate) reified: Vec<(u32, Key)>,
-    /// Made on first use, since the canonical form needs another order.
+    /// This is made on first use, since the canonical form needs another order and does not use it.
     pub(crate) roles_played: OnceLock<Groups<u32>>,
     pub(crate) duplicates_removed: usize,
 }

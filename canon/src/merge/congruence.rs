@@ -23,7 +23,7 @@ pub(super) enum Label {
 pub(super) struct Congruence {
     classes: UnionFind,
     nodes: Vec<Node>,
-    /// What each node was made from: nothing, for an atom.
+    /// The operands that each node was made from. An atom has none.
     operands: Groups<(Label, u32)>,
     /// Each term's operands, by the present representatives of their classes.
     members: HashSet<(u32, Label, u32)>,

@@ -92,7 +92,8 @@ pub(super) fn check(
     Ok(())
 }
 
-/// Two of these sorted, distinct attachments that have one target, the earlier one first.
+/// Finds two attachments with the same target, and returns the earlier one first. The list must be
+/// sorted and free of repeats.
 fn clash(attachments: &[Attachment]) -> Option<(&Attachment, &Attachment)> {
     let [a, b] = attachments
         .array_windows()

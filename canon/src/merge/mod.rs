@@ -154,7 +154,8 @@ fn unite_by_identity(
     topics: &mut UnionFind,
     merging: Merging,
 ) -> Result<(), Error> {
-    // A reference joining a declared topic is no merge; two declared topics joining is one.
+    // Where merging is forbidden, a topic that is only referred to may still be united with a
+    // declared one. Only uniting two declared topics counts as a merge.
     let mut is_declared = Vec::new();
     if merging == Merging::Forbidden {
         is_declared.resize(recorded.topic_count as usize, false);

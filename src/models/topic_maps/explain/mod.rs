@@ -103,7 +103,8 @@ pub(crate) fn differences(
         count: 0,
         limit,
     };
-    // Seeded afresh, so that no input can be made to collide. Nothing is ordered by a hash.
+    // The hasher is seeded afresh, so that no input can be made to collide. Nothing is ordered by a
+    // hash.
     let hasher = RandomState::default();
     let hashed: [_; 2] = rayon::join(
         || Hashed::new(expected, &hasher),

@@ -35,7 +35,8 @@ pub(super) fn compare(sides: [&Side<'_>; 2], subjects: &Subjects, differences: &
         sides.map(|side| (0..side.document.items(ItemKind::Association).len()).collect());
     comparison.items(&Owner::Map, ItemKind::Association, associations);
 
-    // The default name type and its kin come and go with the statements that use them.
+    // Core topics, such as the default name type, exist only because statements use them. They are
+    // reported only if nothing else differs.
     if comparison.differences.count == 0 {
         all()
             .filter(is_implied)
@@ -43,11 +44,12 @@ pub(super) fn compare(sides: [&Side<'_>; 2], subjects: &Subjects, differences: &
     }
 }
 
-/// The first side is right, and the second is described.
+/// The first side is taken to be right, and the second is described.
 struct Comparison<'c> {
     sides: [&'c Side<'c>; 2],
     differences: &'c mut Differences,
-    /// Topics merged on one side only. Statements then repeat on the other, which is no news.
+    /// Whether topics merged on one side only. The other side then repeats statements, and that is
+    /// not reported again.
     merging_differs: bool,
 }
 
@@ -137,7 +139,8 @@ impl<'c> Comparison<'c> {
 
         let [(missing, too_few), (extra, repeated)] =
             split_repeats(&items, unequal, |side, index| sides[side].key(kind, index));
-        // In turns, so that a changed statement shows as two neighbouring lines.
+        // Missing and extra items are listed in turns, so that a changed statement shows as two
+        // neighbouring lines.
         for turn in 0..missing.len().max(extra.len()) {
             let (missing, extra) = (missing.get(turn).copied(), extra.get(turn).copied());
             let value = |side: &Side<'c>, index: Option<usize>| {
@@ -166,7 +169,7 @@ impl<'c> Comparison<'c> {
         }
     }
 
-    /// What takes no part in equality: the reifier and the item identifiers.
+    /// Compares the reifiers and the item identifiers, which take no part in equality.
     fn attachments(&mut self, owner: &Owner<'_>, [right, wrong]: [&Item; 2]) {
         let [expected, found] = self.sides;
         match (right.reifier, wrong.reifier) {

@@ -10,7 +10,8 @@ use crate::syntax::cxtm::document::{Identity, Item, ItemKind, RolePlayed, Span, 
 pub(super) fn compare(sides: [&Side<'_>; 2], differences: &mut Differences) {
     let mut order = Order { sides, differences };
     let all = sides.map(|side| (0..side.document.topics.len() as TopicId).collect::<Vec<_>>());
-    // Everything else is sorted by the numbers of topics, and would be out of order with them.
+    // Everything else is sorted by the numbers of topics, so it is compared only if the topics are
+    // in order.
     if !order.topics(&Owner::Map, "topics", [&all[0], &all[1]]) {
         return;
     }
@@ -39,7 +40,8 @@ pub(super) fn compare(sides: [&Side<'_>; 2], differences: &mut Differences) {
         ItemKind::Association,
         [expected, found].map(|side| 0..side.items(ItemKind::Association).len()),
     );
-    // Likewise `rolePlayed` goes by the numbers of associations and roles.
+    // `rolePlayed` is sorted by the numbers of associations and roles, so it is compared only if
+    // those are in order.
     if order.differences.count == before {
         for ((right, wrong), id) in expected.topics.iter().zip(&found.topics).zip(0..) {
             order.roles_played(

@@ -10,7 +10,7 @@ use crate::syntax::cxtm::document::{Document, Item, ItemKind, Span, TopicId};
 /// source again for every kind of item costs more than all the rest.
 pub(super) struct Hashed<'d> {
     pub document: &'d Document<'d>,
-    /// The same for both documents.
+    /// Both documents use the same hasher.
     pub hasher: &'d RandomState,
     texts: Vec<u64>,
 }
@@ -40,12 +40,12 @@ pub(super) struct Side<'d> {
     hashes: [Vec<Hashes>; ItemKind::ALL.len()],
 }
 
-/// Neither depends on the numbers of topics, or on the order of anything.
+/// The hashes of an item. Neither depends on the numbers of topics, or on the order of anything.
 #[derive(Clone, Copy)]
 struct Hashes {
-    /// Of what makes two items equal in the data model.
+    /// Covers what makes two items equal in the data model.
     key: u64,
-    /// Of that, the item identifiers, the reifier and the parts.
+    /// Covers the key, the item identifiers, the reifier and the parts.
     whole: u64,
 }
 

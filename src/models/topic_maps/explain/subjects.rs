@@ -23,7 +23,8 @@ impl Subjects {
         let documents = hashed.map(|hashed| hashed.document);
         let mut sets = Sets::new(documents);
         sets.join_by_identity(hashed);
-        // A base that was not stripped, or was stripped too far, leaves the fragment as it was.
+        // Pair topics by fragment, which stays the same if an engine cut too much or too little of
+        // the base off a locator.
         let unpaired = sets.unpaired();
         sets.pair(&unpaired, |side, topic| fragment(documents[side], topic));
 
@@ -64,8 +65,8 @@ impl Sets {
     }
 
     fn join_by_identity(&mut self, hashed: [&Hashed<'_>; 2]) {
-        // Canonical locators are shortened, so distinct topics can look the same. Where both
-        // documents have such twins alike, they are paired as they stand.
+        // Canonical locators are shortened, so distinct topics can look the same. Topics whose
+        // identifiers are all equal are therefore paired first, in order.
         let whole = |side: usize| -> Vec<u64> {
             let Hashed {
                 document, hasher, ..
@@ -160,7 +161,8 @@ impl Sets {
         let mut subjects = Vec::with_capacity(self.parents.len());
         let mut count = 0;
         for node in 0..self.parents.len() as u32 {
-            // A root is the first of its set, so any other member finds its subject numbered.
+            // A root comes first in its set, so its subject has a number by the time that any other
+            // member is reached.
             let known = subjects.get(self.root(node) as usize).copied();
             subjects.push(known.unwrap_or(count));
             count += u32::from(known.is_none());
@@ -214,8 +216,8 @@ fn fragment<'d>(document: &'d Document<'_>, topic: TopicId) -> Option<&'d str> {
     locators.find_map(|locator| Some(locator.split_once('#')?.1))
 }
 
-/// For each topic, a hash of the statements that it has or is used in. All unpaired topics count as one
-/// subject, since which is which is still to be found.
+/// For each topic, a hash of the statements that it has or is used in. All unpaired topics hash as
+/// one subject, since their pairs are not known yet.
 fn usage_hashes(hashed: &Hashed<'_>, subjects: &[u32], unpaired: &[TopicId]) -> Vec<u64> {
     let Hashed {
         document, hasher, ..

@@ -67,7 +67,8 @@ impl Side<'_> {
         self.labels(topic).next().unwrap_or_default()
     }
 
-    /// Topics that may share identifiers, each by one that tells it from those before it.
+    /// Names several topics. They may share identifiers, so each is named by one that tells it from
+    /// those before it.
     pub(super) fn topics(&self, topics: &[TopicId]) -> String {
         let mut labels = Vec::new();
         for &topic in topics.iter().take(MOST_LISTED) {
@@ -108,7 +109,8 @@ impl Side<'_> {
         }
     }
 
-    /// What makes an item what it is, leaving out the default type and datatype.
+    /// Describes an item by the properties that its equality depends on, leaving out the default
+    /// type and datatype.
     pub(super) fn statement(&self, kind: ItemKind, index: usize, other: Option<&str>) -> String {
         let item = self.item(kind, index);
         let topic =

@@ -9,10 +9,10 @@ use super::random::Random;
 use super::values::{self, Alphabet};
 use crate::syntax::Syntax;
 
-/// What a case has much of. Every case may have a little of most things.
+/// The feature that a case stresses. Every case may have a little of most features.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Emphasis {
-    /// Nothing hard, so that failing it means more than a missing feature.
+    /// The case has nothing hard in it, so failing it shows a basic fault, not a missing feature.
     Plain,
     Mixed,
     Merges,
@@ -25,7 +25,7 @@ pub(super) enum Emphasis {
 }
 
 impl Emphasis {
-    /// They take turns, so that any ten cases in a row have them all.
+    /// The emphases take turns, so that any ten cases in a row have them all.
     pub(super) fn of_case(number: u32, profile: &Profile) -> Self {
         match number % 10 {
             1 => Self::Plain,
@@ -182,7 +182,8 @@ impl Inventor<'_> {
                 .chance(self.emphasis.rate(Emphasis::Merges, 75, 30))
         {
             let identifier = match identifiers[0].id() {
-                // One locator in both sets, by which two pieces of the topic can merge.
+                // The topic's id becomes a subject identifier too, and two pieces of the topic can
+                // merge by that.
                 Some(_) if self.profile.has_relative_iris && self.random.chance(15) => {
                     Identifier::new(SubjectIdentifier, &identifiers[0].iri)
                 }
@@ -204,7 +205,8 @@ impl Inventor<'_> {
             && match new.kind {
                 SubjectIdentifier => true,
                 SubjectLocator => self.profile.has_many_subject_locators || !has(SubjectLocator),
-                // Declarations that have one id each can meet only in a subject.
+                // Where a declaration has only one id, two declarations can merge only by a subject
+                // identifier or a subject locator.
                 ItemIdentifier => {
                     self.profile.ids != Ids::Single || has(SubjectIdentifier) || has(SubjectLocator)
                 }
@@ -226,7 +228,8 @@ impl Inventor<'_> {
         }
     }
 
-    /// At times another topic's subject identifier, which must not make the two merge.
+    /// A subject locator. At times it equals another topic's subject identifier, which must not
+    /// make the two merge.
     fn subject_locator(&mut self) -> String {
         let known = || {
             self.model
@@ -263,7 +266,7 @@ impl Inventor<'_> {
         }
     }
 
-    /// Up to twelve, so that `$__10` has to sort before `$__2`.
+    /// Adds up to twelve wildcards, so that `$__10` has to sort before `$__2`.
     fn add_wildcards(&mut self) {
         for number in 1..=self.random.pick(&[1, 2, 3, 12]) {
             let name = self.random.new_word();
@@ -413,7 +416,8 @@ impl Inventor<'_> {
             }
             (Body::Association { .. }, _) => item.scope = self.topics(&[1, 2, 2, 3]),
             _ => {
-                // A name's variants may have no theme left of their own.
+                // The variants are dropped, since the new scope might leave them no theme of their
+                // own.
                 item.children.clear();
                 item.scope = self.topics(&[1, 2, 2, 3]);
             }
@@ -505,7 +509,7 @@ impl Inventor<'_> {
                 self.add_topic()
             });
             if self.profile.syntax == Syntax::Xtm1 {
-                // The element's one id is taken.
+                // The element has only one id, and that is in use.
                 return;
             }
         }

@@ -32,7 +32,7 @@ pub(crate) struct Generator<'s> {
 }
 
 struct Case {
-    /// It does not tell a valid case from an invalid one, since engines see it.
+    /// The name does not show whether the case is valid, since engines see it.
     name: String,
     input: Vec<u8>,
     expected: Expected,
@@ -67,7 +67,7 @@ impl<'s> Generator<'s> {
         let name = self.name(number, &mut random);
         let emphasis = Emphasis::of_case(number, self.profile);
         let model = invent::model(&mut random, self.profile, emphasis);
-        // The folder does not reach the baseline.
+        // Any folder will do, since it does not appear in the baseline.
         let base = Locator::new(format!("file:///cases/{name}")).expect("it has a scheme");
         let map = model.to_map(&base);
         let mut input = Vec::new();
@@ -117,7 +117,8 @@ impl<'s> Generator<'s> {
         rules[(first + number as usize % rules.len()) % rules.len()]
     }
 
-    /// The rest of the document is plain, lest an engine pass by refusing something else in it.
+    /// The rest of the document is plain, so that an engine cannot pass by refusing something else
+    /// in it.
     fn with_fault(self, number: u32, version: Version) -> (String, Vec<u8>) {
         let mut random = self.random("invalid", number);
         let name = self.name(number, &mut random);

@@ -23,14 +23,15 @@ pub(super) struct Topic {
     pub(super) supertypes: Vec<usize>,
     /// Names and occurrences.
     pub(super) statements: Vec<Item<usize>>,
-    /// Whether nothing in the text is to join its two identifiers but that both reify one item.
+    /// Whether the topic's two identifiers are written as two topics, which merge only because both
+    /// reify one item.
     pub(super) is_joined_by_reification: bool,
 }
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Identifier {
     pub(super) kind: Identity,
-    /// As it is written, so it may be relative. It never needs an escape.
+    /// The IRI as it is written, so it may be relative. It never needs an escape.
     pub(super) iri: String,
 }
 

@@ -11,7 +11,7 @@ pub(super) struct Profile {
     pub(super) ids: Ids,
     /// The kinds of identifier, besides an id, by which a topic can be referred to.
     pub(super) references: &'static [Identity],
-    /// Whether a reference by those must be a prefix and a name.
+    /// Whether a reference by such an identifier must be a prefixed name.
     pub(super) needs_prefixes: bool,
     pub(super) has_relative_iris: bool,
     pub(super) has_many_subject_locators: bool,
@@ -25,7 +25,7 @@ pub(super) struct Profile {
 /// How a declaration of a topic states item identifiers.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ids {
-    /// Any number, of any document.
+    /// It may have any number of them, from any document.
     Any,
     /// It needs an id that no other declaration has, and may add more.
     Required,
@@ -122,7 +122,8 @@ impl Profile {
                 && (!self.needs_prefixes || identifier.split().is_some())
     }
 
-    /// Whether the core subjects can be named, as an association that is written out must.
+    /// Whether the core subjects can be referred to. Writing a type or supertype as a full
+    /// association needs that.
     pub(super) fn can_name_core_subjects(&self) -> bool {
         self.references.contains(&SubjectIdentifier)
     }

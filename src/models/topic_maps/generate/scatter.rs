@@ -287,7 +287,8 @@ impl Scatterer<'_> {
         least + usize::from(self.random.chance(rate))
     }
 
-    /// The keys of `item`, each topic by any of its identifiers.
+    /// Copies the properties that the equality of `item` depends on, referring to each topic by any
+    /// of its identifiers.
     fn copy(&mut self, item: &Item<usize>) -> Statement {
         let body = match item.body.clone() {
             Body::Map => Body::Map,

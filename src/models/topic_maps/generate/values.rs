@@ -58,7 +58,8 @@ const BEYOND_ASCII: &[&str] = &[
     "\u{10400}",
     "\u{1F3B5}",
 ];
-/// No other word has their composed forms: whether equal forms are duplicates is disputed.
+/// No other word equals these once they are composed, since it is disputed whether that would make
+/// duplicates.
 const DECOMPOSED: &[&str] = &["fe\u{301}e", "A\u{30A}s", "\u{2126}m", "q\u{307}\u{323}"];
 
 /// The hosts are reserved for examples, so no case names a real server.

@@ -58,7 +58,7 @@ struct Loader<'a> {
     builder: &'a mut Builder,
     /// The builder's id for each of the document's topics.
     topics: Vec<TopicId>,
-    /// The reifier of a merged-in map is an ordinary topic.
+    /// Whether this is the main document. The reifier of a merged-in map becomes an ordinary topic.
     is_main: bool,
     start: Position,
     /// Where the element that is being added starts.
@@ -201,7 +201,8 @@ impl Base {
             let restored = if text.is_empty() || text.starts_with(['#', '?']) {
                 [&self.document, text].concat()
             } else if text.starts_with(file.trim_start_matches('/')) {
-                // Beside the document it would start with the base, and lose that much again.
+                // If it were put beside the document, it would start with the base, and
+                // canonicalizing would cut that off. So it is put below the document.
                 [&self.document, "/", text].concat()
             } else {
                 [folder, "/", text].concat()

@@ -9,7 +9,7 @@ use crate::base::chars::{SPACE, is_name};
 use crate::base::fault::{Position, Result, Source, quoted};
 
 pub(super) struct Document<'a> {
-    /// What messages call it.
+    /// The document's name in messages.
     pub(super) name: String,
     pub(super) locator: Locator<'static>,
     pub(super) text: &'a str,

@@ -31,7 +31,7 @@ pub(super) struct Load<'a> {
     pub(super) budget: &'a Budget,
     /// The reifiers of merged-in maps, which reify nothing in the result.
     pub(super) dropped_reifiers: Vec<TopicId>,
-    /// What is valid, but probably not meant.
+    /// Warnings about what is valid, but probably not meant.
     pub(super) doubts: Vec<(Position, &'static str)>,
     /// At most one value of each type. See [`Self::state`].
     states: Vec<Box<dyn Any>>,
@@ -40,7 +40,7 @@ pub(super) struct Load<'a> {
     read_file: ReadFile<'a>,
     texts: &'a Texts,
     arena: &'a Arena<Document<'a>>,
-    /// They are kept to the end, since merging can find a fault in any of them.
+    /// Every document is kept to the end, since merging can find a fault in any of them.
     documents: Vec<&'a Document<'a>>,
     /// The documents being read, outermost first, with their real paths if they were opened here.
     open: Vec<(&'a Document<'a>, Option<PathBuf>)>,
@@ -128,7 +128,8 @@ impl<'a> Load<'a> {
         })?;
         let (bytes, path) = match found {
             Found::Bytes(bytes) => (bytes.into_owned(), None),
-            // Links give one file endlessly many locators.
+            // Symbolic links can give one file endlessly many locators, so a cycle is also looked
+            // for by path.
             Found::File(path) if self.open.iter().any(|open| open.1.as_ref() == Some(&path)) => {
                 return Ok(());
             }
@@ -193,7 +194,7 @@ impl<'a> Load<'a> {
         Ok(topic)
     }
 
-    /// The builder, for a call whose faults belong at `at`.
+    /// Returns the builder, set to report the faults of the next calls at `at`.
     #[inline]
     pub(super) fn at(&mut self, at: Position) -> &mut Builder {
         self.builder.set_origin(at.0);
@@ -217,12 +218,12 @@ impl<'a> Load<'a> {
         &self.documents[0].locator
     }
 
-    /// Whether the document being read is the one whose map the result is.
+    /// Whether the main document is being read, and not one that it includes or merges in.
     pub(super) fn is_in_main_document(&self) -> bool {
         matches!(self.open[..], [(open, _)] if open.start == Position::start_of(0))
     }
 
-    /// The reifier of a merged-in map arrives as an ordinary topic.
+    /// Reifies the map. In a merged-in document, the reifier stays an ordinary topic instead.
     pub(super) fn reify_map(&mut self, reifier: TopicId, at: Position) -> Result<()> {
         if self.is_in_main_document() {
             let map = self.builder.map();
@@ -296,7 +297,8 @@ impl<'a> Load<'a> {
         encoding: Rules,
     ) -> Result<&'a Document<'a>> {
         let start = Position::start_of(self.documents.len());
-        // Too short to show that it is gzip data, it would pass for an empty map.
+        // A `.gz` file that is too short to be recognised as gzip data would otherwise pass for an
+        // empty map.
         let unpacked =
             match bytes.len() < 2 && locator.as_str().to_ascii_lowercase().ends_with(".gz") {
                 true => Err(start.encoding("the gzip data is cut off")),
@@ -336,7 +338,8 @@ impl<'a> Load<'a> {
         Ok(())
     }
 
-    /// A path that starts as the main document's name does, where there is one.
+    /// The name of `target` in messages. A file in or below the main document's folder gets a path
+    /// that starts as the main document's name does.
     fn name_of(&self, target: &Locator<'_>) -> String {
         let main = self.documents[0];
         let Some(path) = file_path(target) else {

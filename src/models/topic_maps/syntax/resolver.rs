@@ -61,8 +61,8 @@ impl Resolver {
             Self::Memory(files) => return Ok(Found::Bytes(files(&path()?)?)),
             Self::AnyFile => fs::canonicalize(path()?)?,
             Self::Within(root) => {
-                // Judged by the nearest folder that exists, so that the answer does not tell
-                // which files there are outside.
+                // The path is judged by its nearest folder that exists, so that the answer does not
+                // tell which files there are outside.
                 let (path, root) = (path()?, fs::canonicalize(root)?);
                 let nearest = path
                     .ancestors()
@@ -73,7 +73,7 @@ impl Resolver {
                 fs::canonicalize(&path)?
             }
         };
-        // Checked before opening, since opening a pipe waits for a writer.
+        // This is checked before opening, since opening a pipe waits for a writer.
         if !fs::metadata(&real)?.is_file() {
             return Err(refuse("it is not a regular file"));
         }

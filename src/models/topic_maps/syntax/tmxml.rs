@@ -29,7 +29,8 @@ const IS_XTM: &str = "this looks like XTM, but is read as TM/XML; --syntax xtm r
 
 fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>) -> Result<()> {
     xml::read(document.source(), load.budget, |xml| {
-        // The root may have any name, so XTM in an .xml file can even be valid.
+        // The root of TM/XML may have any name, so XTM in an .xml file can pass as valid TM/XML.
+        // That deserves a warning.
         let is_xtm = xtm::NAMESPACES.contains(&xml.namespaces.iri(xml.element.namespace));
         load.doubts
             .extend(is_xtm.then_some((xml.element.at, IS_XTM)));

@@ -164,7 +164,8 @@ fn clash<'m>(
     types.retain(|&r#type| !index.is_universal(r#type));
     types.sort_by_key(|&r#type| index.rank(r#type));
 
-    // The two ways to give a topic very many types are settled without trying every pair.
+    // A topic can validly have very many types if they form a chain of subtypes, or share one
+    // overlap declaration. Both are checked without trying every pair.
     let is_chain = types
         .windows(2)
         .all(|pair| index.is_subtype(pair[0], pair[1]));

@@ -85,7 +85,8 @@ impl Speller {
         text + &self.gap() + "."
     }
 
-    /// A fact as it is, or a call to a new template that states it of the block's topic.
+    /// Writes a fact directly, or as a call to a new template that states it about the block's
+    /// topic.
     fn fact(&mut self, spell: impl FnOnce(&mut Self) -> String) -> String {
         if !self.style.random.chance(self.style.templates) {
             return spell(self);
@@ -125,7 +126,8 @@ impl Speller {
         format!("{name}({})", arguments.join(", "))
     }
 
-    /// In a template's body, `text` or a parameter for which it is the argument.
+    /// Returns `text`. In a template's body it may instead return a new parameter, whose argument
+    /// is `text`.
     fn parameter(&mut self, text: String) -> String {
         // A call has wildcards of its own, so the caller's must be passed in.
         match &mut self.arguments {

@@ -83,7 +83,8 @@ impl Speller {
         text + "]"
     }
 
-    /// An occurrence lacks its start, which names its topic.
+    /// Writes a statement. An occurrence is left without its opening, which names its topic and
+    /// which the caller adds.
     fn statement(&mut self, item: &Statement) -> String {
         let children: Vec<_> = item
             .children
@@ -135,7 +136,7 @@ impl Speller {
     fn reference(&mut self, topic: &Identifier) -> String {
         match (topic.id(), topic.split()) {
             (None, Some((namespace, name))) => {
-                // The sign is part of what a prefix stands for.
+                // A prefix stands for a namespace together with its `@` or `%`.
                 format!(
                     "{}:{name}",
                     self.style

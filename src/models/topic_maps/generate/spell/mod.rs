@@ -35,7 +35,7 @@ pub(super) fn spell(
     }
 }
 
-/// The habits of one document's author.
+/// The choices of spelling that hold throughout one document.
 struct Style {
     random: Random,
     fault: Option<Fault>,
@@ -48,7 +48,7 @@ struct Style {
     abbreviations: usize,
     /// The percentage of CTM statements that are made by calling a template.
     templates: usize,
-    /// Whether to do without all these, as around a fault.
+    /// Whether all four percentages are 0, as they are in a document with a fault.
     is_plain: bool,
     /// Whether text is kept within ISO-8859-1 by escapes.
     is_narrow: bool,
@@ -122,7 +122,7 @@ impl Style {
         prefix
     }
 
-    /// The prefix and the name for `iri`, if it can have them and this author would use them.
+    /// The prefix and the name for `iri`, if it can have them and chance decides to use them.
     fn abbreviate<'i>(&mut self, iri: &'i str) -> Option<(String, &'i str)> {
         let (namespace, name) = super::model::split(iri)?;
         self.random
@@ -151,7 +151,7 @@ impl Style {
         (text, encoding)
     }
 
-    /// ISO-8859-1 if that was the plan and `text` fits in it, and else one of `choices`.
+    /// Picks ISO-8859-1 if the style is narrow and `text` fits in it, and else one of `choices`.
     fn encoding(&mut self, text: &str, choices: &[Encoding]) -> Encoding {
         if self.is_plain {
             Encoding::Utf8

@@ -50,7 +50,7 @@ struct Shared<'a> {
     /// By name and number of parameters.
     templates: HashMap<(&'a str, usize), Rc<Defined<'a>>>,
     wildcards: u64,
-    /// Embedded topics and calls.
+    /// How deeply embedded topics and calls are nested at present.
     depth: usize,
     /// The outermost call that is running.
     call: Option<Position>,
@@ -78,7 +78,7 @@ struct Frame<'t, 'a> {
 #[derive(Clone, Copy)]
 enum Argument<'t> {
     Topic(TopicId),
-    /// It makes no topic unless it is used as one.
+    /// An IRI makes no topic unless it is used as one.
     Iri(&'t Locator<'t>),
     Literal(&'t str, &'t Locator<'t>),
 }
@@ -130,7 +130,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn include(&mut self, target: &Locator<'_>, includer: usize, at: Position) -> Result<()> {
-        // A repeat would define its templates again.
+        // A document is included only once, or it would define its templates again.
         if !(self.shared.included).insert(target.without_fragment().into_owned()) {
             return Ok(());
         }
@@ -268,7 +268,7 @@ impl<'a> Evaluator<'_, 'a> {
         let defined = self.shared.templates.get(&(call.name, arguments.len()));
         let defined = Rc::clone(defined.ok_or_else(|| self.undefined(call, arguments.len()))?);
         if defined.is_running.replace(true) {
-            // There are no conditionals to end it.
+            // CTM has no conditionals, so a recursion could never end.
             let message = format!("the template `{}` calls itself without end", call.name);
             return Err(call.at.reference(message));
         }
@@ -386,7 +386,8 @@ impl<'a> Evaluator<'_, 'a> {
                 Argument::Topic(topic)
             }
         };
-        // A value is stored each time, while a locator is only looked up.
+        // A value counts in full against the limit, since it is stored each time. A locator counts
+        // less, since it is only looked up.
         self.spend(match argument {
             Argument::Topic(_) => 0,
             Argument::Iri(iri) => iri.as_str().len() / 8,
@@ -431,7 +432,8 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(())
     }
 
-    /// Inside a template each step counts as a short word, and `bytes` more.
+    /// Counts a step inside a template against the expansion limit, as `bytes` plus the length of a
+    /// short word.
     #[inline]
     fn spend(&self, bytes: usize) -> Result<()> {
         match self.shared.call {
@@ -440,7 +442,8 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    /// Only a variable can be of the wrong kind: the grammar sees to the rest.
+    /// The fault for an argument of the wrong type. Only a variable can have one, since the grammar
+    /// rules out the rest.
     #[cold]
     fn wrong_type(&self, term: &Term<'_>, found: Argument<'_>, expected: &str) -> Fault {
         let found = match found {
@@ -455,7 +458,8 @@ impl<'a> Evaluator<'_, 'a> {
             Form::Variable(_, name) => name,
             _ => "this",
         };
-        // The call is in the user's file, while the template may be in a library.
+        // The fault is reported at the call, which is in the user's file, while the template may be
+        // in a library.
         let at = self.shared.call.unwrap_or(term.at);
         at.reference(format!(
             "this call makes `{variable}` {found}, but a template uses it as {expected}"

@@ -10,7 +10,7 @@ use crate::syntax::document::{Departure, Document};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
     pub(super) kind: TokenKind,
-    /// All of it, with any quotes, brackets or sigil.
+    /// The whole token, with any quotes, brackets or sigil.
     pub(super) text: &'a str,
     pub(super) at: Position,
 }
@@ -221,7 +221,7 @@ impl<'a> Token<'a> {
         Ok(Cow::Owned(value + rest))
     }
 
-    /// What a message calls it.
+    /// Names the token for a message.
     pub(super) fn describe(&self) -> String {
         match self.kind {
             TokenKind::End => "the end of the document".to_owned(),

@@ -16,14 +16,14 @@ const CTM_INTEGER: &str = "http://psi.topicmaps.org/iso13250/ctm-integer";
 
 pub(super) struct Parser<'a> {
     document: &'a Document<'a>,
-    /// Its own, so that it can run on another thread.
+    /// The parser has its own budget, so that it can run on another thread.
     budget: Budget,
     rest: Source<'a>,
     token: Token<'a>,
     prefixes: HashMap<&'a str, Locator<'a>>,
     /// The positions of the parameters, while a template is being parsed.
     parameters: Option<HashMap<&'a str, usize>>,
-    /// Only directives have been seen so far.
+    /// Whether the map's reifier may still come, because only directives have been seen so far.
     may_reify: bool,
     depth: usize,
 }
@@ -171,7 +171,8 @@ impl<'a> Parser<'a> {
     // role        ::= topic-ref ':' topic-ref reifier?
     fn association_or_call(&mut self, r#type: Term<'a>) -> Result<Clause<'a>> {
         let mut role_type = self.opt_topic_ref()?;
-        // Only a colon after the first reference tells the two apart.
+        // An association and a call start alike. Only an association has a colon after its first
+        // reference.
         if let Form::Id(name) = r#type.form
             && self.token.kind != TokenKind::Mark(b':')
         {

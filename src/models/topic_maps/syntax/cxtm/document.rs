@@ -5,7 +5,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// Flat vectors in document order, so that a million items cost a few allocations.
+/// A document, held as flat vectors in document order so that a million items cost a few
+/// allocations.
 #[derive(Debug, Default)]
 pub(crate) struct Document<'a> {
     pub map: Item,
@@ -32,7 +33,7 @@ pub(crate) struct Topic {
     pub roles_played: Span,
 }
 
-/// Anything that can be reified. What its kind does not have is empty.
+/// Anything that can be reified. The fields that its kind does not have are empty.
 #[derive(Debug, Default)]
 pub(crate) struct Item {
     pub offset: usize,
@@ -70,7 +71,7 @@ pub(crate) enum Identity {
     ItemIdentifier,
 }
 
-/// Neighbours in one of the document's vectors.
+/// A range of entries in one of the document's vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     start: u32,
@@ -137,7 +138,7 @@ impl Topic {
 }
 
 impl ItemKind {
-    /// Parts come before what they are parts of.
+    /// Variants come before names, and roles before associations.
     pub(crate) const ALL: [Self; 5] = [
         Self::Variant,
         Self::Role,

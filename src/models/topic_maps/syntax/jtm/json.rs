@@ -137,7 +137,7 @@ pub(super) fn string<'a>(
         .and_then(|json| json.strip_suffix('"'))
     {
         Some(text) if memchr::memchr(b'\\', text.as_bytes()).is_none() => Ok((at, text.into())),
-        // The escapes are known to be well-formed, but not to pair up.
+        // The escapes are known to be well-formed, but a surrogate may still lack its partner.
         Some(_) => match serde_json::from_str::<String>(json) {
             Ok(text) => Ok((at, text.into())),
             Err(_) => Err(at.syntax(HALF_A_PAIR)),
@@ -146,8 +146,9 @@ pub(super) fn string<'a>(
     }
 }
 
-/// JTM itself nests only a few levels and nothing here recurses further, so this is asked only of
-/// a document that has failed: to name the limit, as other syntaxes do.
+/// Fails if the document is nested too deeply. Valid JTM has only a few levels and reading does not
+/// recurse further, so this is called only after another fault, to name the limit as other syntaxes
+/// do.
 pub(super) fn check_depth(document: &Document<'_>, limits: Limits) -> Result<()> {
     let (mut depth, mut in_string) = (0_usize, false);
     let mut bytes = document.text.bytes().enumerate();

@@ -25,7 +25,7 @@ const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 struct Parser<'p, 'a> {
     load: &'p mut Load<'a>,
     document: &'a Document<'a>,
-    /// Version 1.0 has none.
+    /// This is `None` in version 1.0, which has no prefixes.
     prefixes: Option<HashMap<Cow<'a, str>, Cow<'a, str>>>,
 }
 
@@ -138,7 +138,7 @@ impl<'a> Parser<'_, 'a> {
         Ok(())
     }
 
-    /// All the references identify one topic.
+    /// The topic that a lone name or occurrence belongs to. All the `references` identify it.
     fn parent(&mut self, references: &[Raw<'a>], at: Position) -> Result<TopicId> {
         if references.is_empty() {
             return Err(

@@ -46,7 +46,7 @@ impl<'a> Parser<'_, 'a> {
                 }
             }
         }
-        // Only now is the base known that reification uses.
+        // Reification uses the base, which is known only once all the directives are read.
         for id in reifiers {
             if self.load.is_in_main_document() {
                 let (map, reifier) = (self.load.builder.map(), self.reifier(id)?);
@@ -100,7 +100,8 @@ impl<'a> Parser<'_, 'a> {
             self.tokens.current.at,
             self.iri("the IRI of a document, in quotes")?,
         );
-        // One that was read for a merged map is read again, since including it adds item identifiers.
+        // A document that was read for a merged map is read again here, since including it adds
+        // item identifiers.
         let inclusion = (self.chain[0].start, target.without_fragment().into_owned());
         if !self.load.state::<Shared>().included.insert(inclusion) {
             return Ok(());

@@ -10,7 +10,7 @@ use crate::base::fault::{Position, Result, Source, quoted};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
     pub(super) kind: TokenKind,
-    /// All of it, with any quotes or brackets.
+    /// The whole token, with any quotes or brackets.
     pub(super) text: &'a str,
     pub(super) at: Position,
 }
@@ -129,7 +129,7 @@ impl<'a> Token<'a> {
         })
     }
 
-    /// What a message calls it.
+    /// Names the token for a message.
     pub(super) fn describe(&self) -> String {
         match self.kind {
             TokenKind::End => "the end of the document".to_owned(),

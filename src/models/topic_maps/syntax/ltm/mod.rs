@@ -30,9 +30,10 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 /// What the LTM documents of one reading share.
 #[derive(Default)]
 struct Shared {
-    /// Each with the start of the outermost document that includes it.
+    /// The included documents, each with the start of the outermost document that includes it.
     included: HashSet<(Position, Locator<'static>)>,
-    /// Those with a role whose type is not known until all is read.
+    /// The associations that have an untyped role, whose type is not known until everything is
+    /// read.
     postponed: Vec<content::Association>,
 }
 
@@ -45,7 +46,7 @@ struct Parser<'p, 'a> {
     base: Option<Locator<'a>>,
     prefixes: HashMap<&'a str, (Identity, Locator<'a>)>,
     ids: HashMap<&'a str, TopicId>,
-    /// Kept for its capacity.
+    /// A buffer for expanding prefixed names, reused to save allocations.
     expanded: String,
 }
 

@@ -1,4 +1,5 @@
-//! A role without a type takes a type of its player: of several, the first in canonical order.
+//! A role without a type takes the type of its player. If that has several, it takes the first in
+//! canonical order.
 
 use canon::{Identity, Locator, Topic};
 
@@ -6,7 +7,7 @@ use super::Shared;
 use crate::base::fault::Result;
 use crate::syntax::load::Load;
 
-/// Adds the associations that waited for this. Types are known only after merging, so a copy of
+/// Adds the associations that have untyped roles. Types are known only after merging, so a copy of
 /// the rest of the map is merged first.
 pub(in crate::models::topic_maps::syntax) fn type_roles(load: &mut Load<'_>) -> Result<()> {
     let mut postponed = std::mem::take(&mut load.state::<Shared>().postponed);

@@ -262,7 +262,8 @@ fn choose_prefixes<'m>(map: &'m TopicMap, outline: &Outline<'m>, out: &Output<'_
     prefixes
 }
 
-/// The namespace and local part of a QNAME, if they part where people would expect.
+/// Splits `locator` into the namespace and local part of a QNAME, if the split falls where people
+/// would expect it.
 fn split(locator: &str) -> Option<(&str, &str)> {
     prefixes::split(locator, is_name_start, is_name_char).filter(|(namespace, local)| {
         namespace.ends_with(['/', '#', ':']) && !namespace.ends_with("//") && is_name(local)

@@ -37,7 +37,7 @@ struct Tally {
 }
 
 const EXAMPLES: usize = 3;
-/// In characters. An example may quote a value of any length.
+/// Examples are cut to this many characters, since they may quote a value of any length.
 const LONGEST_EXAMPLE: usize = 300;
 
 impl Losses {

@@ -248,8 +248,8 @@ impl<'m> Writer<'m, '_, '_> {
         if self.outline.is_implied(topic) {
             return Head::default();
         }
-        // A reifier that came from LTM must keep the id that its `--reified--` identifier ends in, and
-        // none may take an id that would give it another topic's.
+        // A reifier that came from LTM must keep the id that its `--reified--` identifier ends in.
+        // No reifier may take an id whose `--reified--` identifier belongs to another topic.
         let owner = |id| {
             topic
                 .reified()
@@ -303,7 +303,7 @@ fn is_id_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
 }
 
-/// The content of a string, which a `"` would close, or of data, which `]]` would.
+/// Escapes the content of a string or of data, so that it holds no `"` or `]]` that would close it.
 fn escape(text: &str, closer: char) -> String {
     let mut escaped = String::with_capacity(text.len());
     let mut chars = text.chars().peekable();
@@ -314,7 +314,8 @@ fn escape(text: &str, closer: char) -> String {
             _ => c.is_control() && !matches!(c, '\n' | '\t'),
         };
         if needs_escape {
-            // All six digits, or the escape would take in those of the text after it.
+            // All six digits are written, or the escape would take in digits from the text after
+            // it.
             let _ = write!(escaped, "\\u{:06X}", u32::from(c));
         } else if c == '"' && closer == '"' {
             escaped.push_str("\"\"");

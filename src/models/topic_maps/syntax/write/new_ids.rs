@@ -32,7 +32,8 @@ impl<'m> NewIds<'m> {
         id
     }
 
-    /// The same id for the same `stem` and `topic`, and for no others.
+    /// An id that the map does not use. It is always the same for one `stem` and `topic`, and
+    /// differs for any others.
     pub(super) fn unused(
         &self,
         stem: &str,

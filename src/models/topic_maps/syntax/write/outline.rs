@@ -1,4 +1,4 @@
-//! What a syntax's shorthands leave to be written out.
+//! Which topics and associations must be written out, and which a syntax's shorthands imply.
 
 use canon::{Association, Identity, Item, Locator, Name, Role, Topic, TopicMap, Variant, psi};
 

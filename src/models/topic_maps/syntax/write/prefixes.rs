@@ -49,7 +49,8 @@ pub(super) fn split(
     Some(locator.split_at(tail + locator[tail..].find(is_start)?))
 }
 
-/// Letters only, so that a number can tell two apart, and never a keyword or `tm`.
+/// Suggests a prefix for `namespace`. It is never a keyword or `tm`, and has only letters, so that
+/// a number can be added to tell two apart.
 fn word_for(namespace: &str) -> String {
     match namespace {
         XSD => "xsd".to_owned(),

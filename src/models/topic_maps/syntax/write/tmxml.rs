@@ -232,7 +232,8 @@ impl<'m, 'w> Writer<'m, 'w, '_> {
     }
 }
 
-/// The enclosing topic's role has nowhere to put a reifier, so one without is preferred.
+/// The role under whose player the association is written. That role has no place for a reifier, so
+/// one without a reifier is preferred.
 fn host(association: Association<'_>) -> Role<'_> {
     (association.roles())
         .min_by_key(|role| role.reifier().is_some())

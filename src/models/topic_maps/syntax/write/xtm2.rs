@@ -235,7 +235,8 @@ fn link(xml: &mut Xml<'_, '_>, name: &str, locator: &str) {
     xml.link(name, "href", &iri);
 }
 
-/// Around embedded XML the default namespace is undone, or the content would fall into XTM's.
+/// This element has a prefix so that the default namespace can be undeclared on it. Otherwise
+/// embedded XML would fall into XTM's namespace.
 const MARKUP_WRAPPER: &str = "xtm:resourceData";
 const MARKUP_ATTRIBUTES: [(&str, &str); 3] = [
     ("xmlns:xtm", NAMESPACE),

@@ -10,7 +10,8 @@ use crate::syntax::load::Load;
 #[derive(Default)]
 pub(super) struct Postponed {
     pub(super) has_documents: bool,
-    /// The ids of all but topics: each is an item identifier, or else a link to a reifier.
+    /// The ids of all elements but topics. Each becomes an item identifier, or else a link to a
+    /// reifier.
     pub(super) ids: Vec<Id>,
     /// What [`Builder::find`] gives for the subject identifiers that `topic` elements state.
     pub(super) declared: HashSet<TopicId>,
@@ -24,7 +25,7 @@ pub(super) struct Id {
     pub(super) at: Position,
     pub(super) item: ItemId,
     pub(super) locator: Locator<'static>,
-    /// The reifier of such a map arrives as an ordinary topic.
+    /// Whether the item is a merged-in map, whose reifier stays an ordinary topic.
     pub(super) is_merged_map: bool,
 }
 
@@ -61,7 +62,8 @@ fn reify(load: &mut Load<'_>, postponed: &Postponed) -> Result<()> {
             Some(reifier) => load.at(id.at).reify(id.item, reifier)?,
             None => {}
         }
-        // A topic that is only referred to would be left without any identity.
+        // A reifier that is only referred to keeps the locator, or it would be left without any
+        // identity.
         if reifier.is_some_and(|reifier| postponed.declared.contains(&reifier)) {
             links.push(&id.locator);
         } else {

@@ -17,7 +17,7 @@ struct Parser<'p, 'a, 'x> {
     load: &'p mut Load<'a>,
     document: &'a Document<'a>,
     xml: &'p mut Cursor<'x>,
-    /// Added to every scope.
+    /// A `mergeMap` adds these themes to every scope.
     themes: &'p [TopicId],
     bases: &'p mut Bases,
     xlink: Namespace,
@@ -34,7 +34,7 @@ struct Element {
 pub(super) struct Bases(Vec<(usize, Locator<'static>)>);
 
 impl Bases {
-    /// Makes the base that of the element just entered.
+    /// Updates the base for the element just entered.
     #[inline]
     pub(super) fn enter(&mut self, xml: &Cursor<'_>, document: &Document<'_>) -> Result<()> {
         while self.0.pop_if(|(depth, _)| *depth >= xml.depth()).is_some() {}

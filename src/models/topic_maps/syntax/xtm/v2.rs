@@ -14,7 +14,7 @@ struct Parser<'p, 'a, 'x> {
     load: &'p mut Load<'a>,
     document: &'a Document<'a>,
     xml: &'p mut Cursor<'x>,
-    /// Added to every scope.
+    /// An XTM 1.0 `mergeMap` adds these themes to every scope.
     themes: &'p [TopicId],
     is_2_1: bool,
 }

@@ -66,7 +66,8 @@ fn clash<'m>(
             )
         })
         .collect();
-    // Roles that fit the same sides are interchangeable, so two of each kind stand for them all.
+    // Roles that fit the same sides are interchangeable, so it is enough to check two of each such
+    // group.
     roles.sort_by(|a, b| a.0.cmp(&b.0));
     let kinds: Vec<_> = roles
         .chunk_by(|a, b| a.0 == b.0)

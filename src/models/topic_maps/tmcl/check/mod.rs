@@ -106,14 +106,14 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.2
+    /// Clause 7.2.
     fn r#abstract(&mut self, r#type: Topic<'m>) {
         for topic in self.index.direct_instances(r#type) {
             self.report(Culprit::Topic(topic), Problem::Abstract(r#type));
         }
     }
 
-    /// 7.3 to 7.5
+    /// Clauses 7.3 to 7.5.
     fn identifier(&mut self, identity: Identity, r#type: Topic<'m>, pattern: Option<&Pattern>) {
         let index = self.index;
         let matches = |locator: &&str| pattern.is_none_or(|pattern| pattern.matches(locator));
@@ -139,7 +139,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.7
+    /// Clause 7.7.
     fn variant_name(&mut self, topic_type: Topic<'m>, name_type: Topic<'m>, theme: Topic<'m>) {
         let index = self.index;
         let names: Vec<_> = if self.constraint.cardinality.allows(0) {
@@ -168,7 +168,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.10
+    /// Clause 7.10.
     fn scope(&mut self, statement_type: Topic<'m>, theme_type: Topic<'m>) {
         let index = self.index;
         let statements: Vec<_> = if self.constraint.cardinality.allows(0) {
@@ -188,7 +188,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.12
+    /// Clause 7.12.
     fn reifier(&mut self, statement_type: Topic<'m>, expected: Topic<'m>) {
         let index = self.index;
         for statement in index.statements(statement_type) {
@@ -211,7 +211,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.13
+    /// Clause 7.13.
     fn topic_reifies(&mut self, topic_type: Topic<'m>, statement_type: Option<Topic<'m>>) {
         let index = self.index;
         for topic in index.instances(topic_type) {
@@ -230,7 +230,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.14
+    /// Clause 7.14.
     fn association_role(&mut self, association_type: Topic<'m>, role_type: Topic<'m>) {
         let mut counts = IndexMap::<_, usize, RandomState>::default();
         if !self.constraint.cardinality.allows(0) {
@@ -245,7 +245,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.16
+    /// Clause 7.16.
     fn occurrence_datatype(&mut self, r#type: Topic<'m>, datatype: &str) {
         let index = self.index;
         for occurrence in index
@@ -259,7 +259,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.17
+    /// Clause 7.17.
     fn unique_value(&mut self, r#type: Topic<'m>) {
         let mut first = HashMap::default();
         for (statement, value) in values(self.index, r#type) {
@@ -275,7 +275,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.18
+    /// Clause 7.18.
     fn regular_expression(&mut self, r#type: Topic<'m>, pattern: &Pattern) {
         for (statement, _) in
             values(self.index, r#type).filter(|(_, value)| !pattern.matches(value))

@@ -57,7 +57,7 @@ impl<'a, 'm> Search<'a, 'm> {
         })
     }
 
-    /// Statements of `type`, among them all that have an instance of `theme_type` as a theme.
+    /// Some statements of `type`, including all that have an instance of `theme_type` as a theme.
     pub(super) fn scope_candidates(
         &self,
         r#type: Topic<'m>,
@@ -71,7 +71,7 @@ impl<'a, 'm> Search<'a, 'm> {
             .collect()
     }
 
-    /// Names of instances of `type`, among them all that have a variant with `theme`.
+    /// Some names of instances of `type`, including all that have a variant with `theme`.
     pub(super) fn variant_candidates(
         &self,
         r#type: Topic<'m>,
@@ -87,7 +87,8 @@ impl<'a, 'm> Search<'a, 'm> {
             .collect()
     }
 
-    /// What each instance has, and a `None` for the instance itself so that every step is counted.
+    /// Lists what `has` gives for each instance. A `None` stands for the instance itself, so that
+    /// `shorter` also counts those that have nothing.
     fn of_instances<I: Iterator>(
         &self,
         r#type: Topic<'m>,
@@ -126,7 +127,8 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 }
 
-/// The items of whichever ends first, at a cost of that many steps in each.
+/// The items of the shorter iterator. Both are advanced in step, so the longer one costs no more
+/// than that.
 fn shorter<T>(a: impl Iterator<Item = T>, mut b: impl Iterator<Item = T>) -> std::vec::IntoIter<T> {
     let (mut from_a, mut from_b) = (Vec::new(), Vec::new());
     for item in a {

@@ -75,7 +75,8 @@ pub(super) fn miscounts<'m>(
         }
         let tally = Tally::new(counts);
         for (number, r#type) in members {
-            // The public suite has a minimum on tm:subject that its schema's topics do not meet.
+            // A minimum of names on tm:subject is not applied to topics without any, since the
+            // public suite has one that its schema's own topics do not meet.
             let allows_zero = matches!(counted, Counted::Names(_)) && index.is_universal(r#type);
             miscounts[number] =
                 tally.outside(index, r#type, constraints[number].cardinality, allows_zero);

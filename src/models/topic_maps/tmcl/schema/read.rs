@@ -57,7 +57,7 @@ impl<'m> Schema<'m> {
                 labels.topic(topic)
             ));
         }
-        // A fault makes the schema bad whatever the parts that we cannot check would say.
+        // A fault makes the schema bad even if it also has parts that we cannot check.
         match unsupported {
             Some(why) if schema.faults.is_empty() => Err(Error(why)),
             _ => Ok(schema),
@@ -321,7 +321,8 @@ impl<'a, 'm> Reader<'a, 'm> {
                     quoted(text)
                 )));
             }
-            // No count reaches a number that does not fit.
+            // A number that does not fit becomes the largest that does, which no count reaches
+            // either.
             let number = digits.parse().unwrap_or(usize::MAX);
             if number > 1 && matches!(rule, Rule::Reifier | Rule::TopicReifies) {
                 return Err(Flaw::Fault(format!(
