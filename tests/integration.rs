@@ -5,6 +5,7 @@
 mod docs;
 #[cfg(unix)]
 mod engines;
+mod layers;
 mod readers;
 #[cfg(unix)]
 mod reports;

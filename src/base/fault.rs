@@ -5,18 +5,19 @@ use super::{Diagnostic, ReadError, Reason};
 
 pub(crate) type Result<T> = std::result::Result<T, Fault>;
 
-/// A byte in one of the documents being read. It fits the builder's origins.
+/// The place of a byte in one of the documents being read. It is one number, so that the builder
+/// can keep it as an item's origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Position(pub(crate) u64);
 
-/// The text of one of the documents being read.
+/// The text of one of the documents being read, or what is left of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub(crate) text: &'a str,
     pub(crate) start: Position,
 }
 
-/// Boxed, since every function of every reader returns it.
+/// Why reading stopped. It is boxed, since every function of every reader returns it.
 #[derive(Debug)]
 pub(crate) struct Fault(Box<Details>);
 
@@ -89,7 +90,24 @@ impl Position {
     }
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// Removes the first `length` bytes and returns them. A lexer advances in this way.
+    #[inline]
+    pub(crate) fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.text) = self.text.split_at(length);
+        self.start = self.start.plus(length);
+        taken
+    }
+
+    /// The fault of a text whose first character starts no token.
+    #[cold]
+    pub(crate) fn no_token(&self) -> Fault {
+        let c = self.text.chars().next().unwrap_or_default();
+        let message = format!("no token starts with {c:?} (U+{:04X})", u32::from(c));
+        self.start.syntax(message)
+    }
+
     pub(crate) fn at(&self, offset: usize) -> Position {
         self.start.plus(offset)
     }
@@ -122,14 +140,6 @@ impl Fault {
             FaultKind::Unreadable => ReadError::Unreadable(diagnostic),
             FaultKind::Limit => ReadError::Limit(diagnostic),
         }
-    }
-}
-
-/// "a", "a or b", "a, b or c".
-pub(crate) fn alternatives(choices: &[String]) -> String {
-    match choices {
-        [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        _ => choices.concat(),
     }
 }
 

@@ -6,14 +6,16 @@ use std::borrow::Cow;
 use super::cursor::{Cursor, Event};
 use super::namespaces::Namespace;
 use crate::base::chars::is_space;
-use crate::base::fault::{Fault, Position, Result, alternatives, quoted};
+use crate::base::fault::{Fault, Position, Result, quoted};
+use crate::base::text::one_of;
 
 #[derive(Default)]
 pub(super) struct Model<'a> {
     /// The namespace of the elements that are asked for.
     vocabulary: Namespace,
     peeked: Option<Next<'a>>,
-    /// The children that were asked for in vain since the last one was taken.
+    /// The children that were asked for but not found since the last one was taken. A message lists
+    /// them.
     expected: Vec<&'static str>,
 }
 
@@ -45,7 +47,8 @@ impl<'a> Cursor<'a> {
         Ok(false)
     }
 
-    /// Whether the next child is called `local`, which no message will then suggest.
+    /// Whether the next child is called `local`. Unlike `eat`, this does not add it to the names
+    /// that a message suggests.
     #[inline(always)]
     pub(crate) fn is_before(&mut self, local: &str) -> Result<bool> {
         Ok(matches!(self.peek()?, Next::Child) && self.is_in(local))
@@ -63,14 +66,14 @@ impl<'a> Cursor<'a> {
     pub(crate) fn end(&mut self) -> Result<()> {
         match self.peek()? {
             Next::End(..) => self.take(),
-            Next::Child => return Err(self.misfit(true)),
+            Next::Child => return Err(self.unexpected(true)),
         }
         Ok(())
     }
 
-    /// The complaint when none of the children asked for is next, and one is required.
+    /// The fault to report when a child is required, and none of those asked for is next.
     pub(crate) fn missing(&self) -> Fault {
-        self.misfit(false)
+        self.unexpected(false)
     }
 
     /// Whether the element that started last is the vocabulary's `local`.
@@ -110,7 +113,7 @@ impl<'a> Cursor<'a> {
         found.map(|attribute| attribute.value.clone())
     }
 
-    /// The complaint when the element just entered has no attribute `name`.
+    /// The fault to report when the element just entered has no attribute `name`.
     #[cold]
     pub(crate) fn lacks(&self, name: &str) -> Fault {
         let element = self.element.qualified;
@@ -176,7 +179,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[cold]
-    fn misfit(&self, may_end: bool) -> Fault {
+    fn unexpected(&self, may_end: bool) -> Fault {
         let mut expected: Vec<_> = self
             .model
             .expected
@@ -202,7 +205,7 @@ impl<'a> Cursor<'a> {
         expected.extend(may_end.then(|| "nothing more".to_owned()));
         at.syntax(format!(
             "expected {} in <{parent}>, found {found}",
-            alternatives(&expected)
+            one_of(&expected)
         ))
     }
 
@@ -212,7 +215,7 @@ impl<'a> Cursor<'a> {
         let allowed: Vec<_> = allowed.iter().map(|name| format!("`{name}`")).collect();
         let expected = match allowed.is_empty() {
             true => String::new(),
-            false => format!(": expected {}", alternatives(&allowed)),
+            false => format!(": expected {}", one_of(&allowed)),
         };
         name.at.syntax(format!(
             "<{element}> cannot have the attribute `{}`{expected}",

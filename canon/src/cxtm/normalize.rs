@@ -1,10 +1,10 @@
-//! The text that is written, and sorted by, for a string, a locator or a typed value.
+//! Normalising strings, locators and typed values, both for writing and for sorting.
 
 use std::borrow::Cow;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::dates;
+use super::{dates, numbers};
 use crate::locator::Parts;
 use crate::scan::any_byte;
 use crate::{Locator, TopicMap, xsd};
@@ -15,7 +15,7 @@ pub(super) struct Normalizer {
     prefix: String,
     /// The lengths to which `prefix` can be cut by dropping path segments, longest first.
     cuts: Vec<usize>,
-    /// Each datatype as it is written, and how its values are.
+    /// For each datatype, its normalised IRI and the form in which its values are written.
     datatypes: Vec<(String, Form)>,
     pub(super) canonical_dates: bool,
 }
@@ -69,7 +69,8 @@ impl Normalizer {
         }
     }
 
-    /// The match is by characters, not by segments, and the result is not a relative reference.
+    /// Cuts off the part that `locator` shares with the base. They are compared by characters, not
+    /// by segments, so the result is not a relative reference.
     pub(super) fn locator<'t>(&self, locator: &'t str) -> Cow<'t, str> {
         let shared = match locator.starts_with(&self.prefix) {
             true => self.prefix.len(),
@@ -94,8 +95,8 @@ impl Normalizer {
         let trimmed = || value.trim_matches([' ', '\t', '\r', '\n']);
         let canonical = match self.datatypes[datatype as usize].1 {
             Form::Locator => return self.locator(value),
-            Form::Integer => integer(trimmed()),
-            Form::Decimal => decimal(trimmed()),
+            Form::Integer => numbers::integer(trimmed()),
+            Form::Decimal => numbers::decimal(trimmed()),
             Form::Date if self.canonical_dates => dates::date(trimmed()),
             Form::DateTime if self.canonical_dates => dates::date_time(trimmed()),
             Form::Text | Form::Date | Form::DateTime => None,
@@ -110,43 +111,4 @@ pub(super) fn nfc(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     Cow::Owned(text.nfc().collect())
-}
-
-// Numbers are handled as text, since they have no size limit.
-fn integer(text: &str) -> Option<String> {
-    let (sign, digits) = split_sign(text);
-    (!digits.is_empty() && is_digits(digits)).then(|| match digits.trim_start_matches('0') {
-        "" => "0".to_owned(),
-        digits => [sign, digits].concat(),
-    })
-}
-
-fn decimal(text: &str) -> Option<String> {
-    let (sign, number) = split_sign(text);
-    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-    if whole.len() + fraction.len() == 0 || !is_digits(whole) || !is_digits(fraction) {
-        return None;
-    }
-    Some(
-        match (
-            whole.trim_start_matches('0'),
-            fraction.trim_end_matches('0'),
-        ) {
-            ("", "") => "0.0".to_owned(),
-            ("", fraction) => [sign, "0.", fraction].concat(),
-            (whole, "") => [sign, whole, ".0"].concat(),
-            (whole, fraction) => [sign, whole, ".", fraction].concat(),
-        },
-    )
-}
-
-fn split_sign(text: &str) -> (&str, &str) {
-    match text.strip_prefix('-') {
-        Some(rest) => ("-", rest),
-        None => ("", text.strip_prefix('+').unwrap_or(text)),
-    }
-}
-
-pub(super) fn is_digits(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,5 +1,8 @@
-//! One reading: a builder, and the documents that feed it.
+//! The state of one reading: a builder, and the documents that feed it.
+//!
+//! Every syntax's reader works through this module, which knows none of them.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 
 use canon::{Builder, Identity, Locator, TopicId, TopicMap};
@@ -7,11 +10,11 @@ use foldhash::HashSet;
 use typed_arena::Arena;
 
 use super::document::{Departure, Document, Mode};
-use super::resolver::{Found, Unresolved, file_path};
-use super::{Diagnostic, ReadError, Reader, Syntax, ltm, xtm};
+use super::resolver::{Found, Resolver, Unresolved, file_path};
 use crate::base::decode::{Rules, Texts, decode};
 use crate::base::fault::{Fault, Position, Result};
 use crate::base::limits::Budget;
+use crate::base::{Diagnostic, ReadError, Reason};
 
 /// The parser of a syntax.
 #[derive(Clone, Copy)]
@@ -23,17 +26,17 @@ pub(super) struct Grammar {
 pub(super) struct Load<'a> {
     pub(super) builder: Builder,
     pub(super) budget: &'a Budget,
-    /// What XTM 1.0 documents leave to be done when all are read.
-    pub(super) xtm1: xtm::Postponed,
-    pub(super) ltm: ltm::Shared,
     /// The reifiers of merged-in maps, which reify nothing in the result.
     pub(super) dropped_reifiers: Vec<TopicId>,
-    /// What is valid, but probably not meant.
+    /// Warnings about what is valid, but probably not meant.
     pub(super) doubts: Vec<(Position, &'static str)>,
-    reader: &'a Reader,
+    /// At most one value of each type. See [`Self::state`].
+    states: Vec<Box<dyn Any>>,
+    mode: Mode,
+    resolver: &'a Resolver,
     texts: &'a Texts,
     arena: &'a Arena<Document<'a>>,
-    /// They are kept to the end, since merging can find a fault in any of them.
+    /// Every document is kept to the end, since merging can find a fault in any of them.
     documents: Vec<&'a Document<'a>>,
     /// The documents being read, outermost first, with their real paths if they were opened here.
     open: Vec<(&'a Document<'a>, Option<PathBuf>)>,
@@ -43,7 +46,8 @@ pub(super) struct Load<'a> {
 
 impl<'a> Load<'a> {
     pub(super) fn new(
-        reader: &'a Reader,
+        mode: Mode,
+        resolver: &'a Resolver,
         texts: &'a Texts,
         arena: &'a Arena<Document<'a>>,
         budget: &'a Budget,
@@ -51,11 +55,11 @@ impl<'a> Load<'a> {
         Self {
             builder: Builder::new(),
             budget,
-            xtm1: xtm::Postponed::default(),
-            ltm: ltm::Shared::default(),
             dropped_reifiers: Vec::new(),
             doubts: Vec::new(),
-            reader,
+            states: Vec::new(),
+            mode,
+            resolver,
             texts,
             arena,
             documents: Vec::new(),
@@ -71,15 +75,14 @@ impl<'a> Load<'a> {
         name: &str,
         bytes: Vec<u8>,
         base: &Locator<'_>,
-        syntax: Syntax,
+        grammar: Grammar,
     ) -> Result<()> {
         if self.has_read(base) {
             return Ok(());
         }
-        let Grammar { encoding, read } = syntax.grammar();
-        let document = self.add(name.to_owned(), bytes, base, encoding)?;
+        let document = self.add(name.to_owned(), bytes, base, grammar.encoding)?;
         self.budget.earn(document.text.len());
-        self.enter(document, None, read)
+        self.enter(document, None, grammar.read)
     }
 
     /// Merges in the document that is named at `at`, unless it has been read.
@@ -105,7 +108,7 @@ impl<'a> Load<'a> {
     ) -> Result<()> {
         let target = target.without_fragment();
         let name = self.name_of(&target);
-        if self.reader.mode == Mode::Dump {
+        if self.mode == Mode::Dump {
             return Err(at.reference(format!(
                 "a dump holds the whole map, and cannot name {name}"
             )));
@@ -113,17 +116,14 @@ impl<'a> Load<'a> {
         if self.open.iter().any(|(open, _)| open.locator == target) {
             return Ok(());
         }
-        let found = self
-            .reader
-            .resolver
-            .find(&target)
-            .map_err(|why| match why {
-                Unresolved::Missing => at.reference(format!("there is no document {name}")),
-                Unresolved::Refused(why) => at.unreadable(format!("cannot read {name}: {why}")),
-            })?;
+        let found = self.resolver.find(&target).map_err(|why| match why {
+            Unresolved::Missing => at.reference(format!("there is no document {name}")),
+            Unresolved::Refused(why) => at.unreadable(format!("cannot read {name}: {why}")),
+        })?;
         let (bytes, path) = match found {
             Found::Bytes(bytes) => (bytes.into_owned(), None),
-            // Links give one file endlessly many locators.
+            // Symbolic links can give one file endlessly many locators, so a cycle is also looked
+            // for by path.
             Found::File(path) if self.open.iter().any(|open| open.1.as_ref() == Some(&path)) => {
                 return Ok(());
             }
@@ -191,11 +191,23 @@ impl<'a> Load<'a> {
         Ok(topic)
     }
 
-    /// The builder, for a call whose faults belong at `at`.
+    /// Returns the builder, set to report the faults of the next calls at `at`.
     #[inline]
     pub(super) fn at(&mut self, at: Position) -> &mut Builder {
         self.builder.set_origin(at.0);
         &mut self.builder
+    }
+
+    /// What a syntax's reader keeps from one document to the next, in a type of its own.
+    pub(super) fn state<T: Any + Default>(&mut self) -> &mut T {
+        if !self.states.iter().any(|state| state.is::<T>()) {
+            self.states.push(Box::new(T::default()));
+        }
+        let found = self
+            .states
+            .iter_mut()
+            .find_map(|state| state.downcast_mut());
+        found.expect("it was there, or has just been added")
     }
 
     /// The locator of the main document.
@@ -203,12 +215,12 @@ impl<'a> Load<'a> {
         &self.documents[0].locator
     }
 
-    /// Whether the document being read is the one whose map the result is.
+    /// Whether the main document is being read, and not one that it includes or merges in.
     pub(super) fn is_in_main_document(&self) -> bool {
         matches!(self.open[..], [(open, _)] if open.start == Position::start_of(0))
     }
 
-    /// The reifier of a merged-in map arrives as an ordinary topic.
+    /// Reifies the map. In a merged-in document, the reifier stays an ordinary topic instead.
     pub(super) fn reify_map(&mut self, reifier: TopicId, at: Position) -> Result<()> {
         if self.is_in_main_document() {
             let map = self.builder.map();
@@ -221,7 +233,7 @@ impl<'a> Load<'a> {
 
     pub(super) fn finish(&mut self) -> Result<TopicMap> {
         let builder = std::mem::take(&mut self.builder);
-        Ok(match self.reader.mode {
+        Ok(match self.mode {
             Mode::Dump => builder.finish_without_merging()?,
             Mode::Strict | Mode::Lenient => builder.finish()?,
         })
@@ -282,7 +294,8 @@ impl<'a> Load<'a> {
         encoding: Rules,
     ) -> Result<&'a Document<'a>> {
         let start = Position::start_of(self.documents.len());
-        // Too short to show that it is gzip data, it would pass for an empty map.
+        // A `.gz` file that is too short to be recognised as gzip data would otherwise pass for an
+        // empty map.
         let unpacked =
             match bytes.len() < 2 && locator.as_str().to_ascii_lowercase().ends_with(".gz") {
                 true => Err(start.encoding("the gzip data is cut off")),
@@ -301,7 +314,7 @@ impl<'a> Load<'a> {
             locator: locator.without_fragment().into_owned(),
             text,
             start,
-            mode: self.reader.mode,
+            mode: self.mode,
             departures: Default::default(),
         });
         self.documents.push(document);
@@ -322,7 +335,8 @@ impl<'a> Load<'a> {
         Ok(())
     }
 
-    /// A path that starts as the main document's name does, where there is one.
+    /// The name of `target` in messages. A file in or below the main document's folder gets a path
+    /// that starts as the main document's name does.
     fn name_of(&self, target: &Locator<'_>) -> String {
         let main = self.documents[0];
         let Some(path) = file_path(target) else {
@@ -348,7 +362,7 @@ impl From<canon::Error> for Fault {
         let at = Position(error.origin());
         match error.kind() {
             canon::ErrorKind::TooLarge => at.limit(error.to_string()),
-            _ => at.rejected(super::Reason::Model, error.to_string()),
+            _ => at.rejected(Reason::Model, error.to_string()),
         }
     }
 }

@@ -20,8 +20,8 @@ use crate::base::limits::Budget;
 /// Reads documents, with whatever they include or merge in, into maps.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    pub(super) mode: Mode,
-    pub(super) resolver: Resolver,
+    mode: Mode,
+    resolver: Resolver,
     limits: Limits,
     name: Option<String>,
 }
@@ -68,6 +68,33 @@ impl Reader {
     /// Follows includes and merges only to files under `folder`, wherever links lead.
     pub fn within(mut self, folder: impl Into<PathBuf>) -> Self {
         self.resolver = Resolver::Within(folder.into());
+        self
+    }
+
+    /// Takes included and merged documents from `documents`, by locator, and never from disk.
+    ///
+    /// The locators may have any scheme. Naming a document that is not among them is a rejection,
+    /// except for TMCL's template library, which is built in. This replaces any earlier call, and
+    /// [`within`](Self::within).
+    ///
+    /// ```
+    /// use cxtm::canon::Locator;
+    /// use cxtm::syntax::{Reader, Syntax};
+    ///
+    /// let base = Locator::for_document("http://example.org/opera.ctm")?;
+    /// let reader = Reader::new().with_documents([(base.resolve("works.ctm")?, "tosca .")]);
+    /// let parsed = reader.read("%include <works.ctm>", &base, Syntax::Ctm)?;
+    /// assert_eq!(parsed.map.topics().len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_documents<'l>(
+        mut self,
+        documents: impl IntoIterator<Item = (Locator<'l>, impl Into<Vec<u8>>)>,
+    ) -> Self {
+        let documents = documents
+            .into_iter()
+            .map(|(locator, bytes)| (locator.without_fragment().to_string(), bytes.into()));
+        self.resolver = Resolver::Documents(Arc::new(documents.collect()));
         self
     }
 
@@ -194,10 +221,17 @@ impl Reader {
     ) -> Result<T, ReadError> {
         let texts = Texts::default();
         let (arena, budget, name) = (Arena::new(), Budget::new(self.limits), main.name.clone());
-        let mut load = Load::new(self, &texts, &arena, &budget);
+        let mut load = Load::new(self.mode, &self.resolver, &texts, &arena, &budget);
         let mut inputs = [main].into_iter().chain(others);
         inputs
-            .try_for_each(|input| load.read(&input.name, input.bytes, &input.base, input.syntax))
+            .try_for_each(|input| {
+                load.read(
+                    &input.name,
+                    input.bytes,
+                    &input.base,
+                    input.syntax.grammar(),
+                )
+            })
             .and_then(|()| xtm::post_process(&mut load))
             .and_then(|()| ltm::type_roles(&mut load))
             .and_then(|()| finish(&mut load))

@@ -7,8 +7,7 @@ mod jtm;
 mod ltm;
 mod tmxml;
 mod xml;
-mod xtm1;
-mod xtm2;
+mod xtm;
 
 use super::faults::{Fault, NOT_UTF8, Place};
 use super::profile::Profile;
@@ -22,22 +21,22 @@ pub(super) fn spell(
     random: Random,
     fault: Option<Fault>,
 ) -> Vec<u8> {
-    let pen = Pen::new(random, fault);
+    let style = Style::new(random, fault);
     match profile.syntax {
-        Syntax::Ctm => ctm::spell(document, pen),
-        Syntax::Xtm1 => xtm1::spell(document, pen),
-        Syntax::Xtm2 => xtm2::spell(document, pen, "2.0"),
-        Syntax::Xtm21 => xtm2::spell(document, pen, "2.1"),
-        Syntax::Ltm => ltm::spell(document, pen),
-        Syntax::Jtm => jtm::spell(document, pen, "1.0"),
-        Syntax::Jtm11 => jtm::spell(document, pen, "1.1"),
-        Syntax::TmXml => tmxml::spell(document, pen),
+        Syntax::Ctm => ctm::spell(document, style),
+        Syntax::Xtm1 => xtm::spell(document, style, "1.0"),
+        Syntax::Xtm2 => xtm::spell(document, style, "2.0"),
+        Syntax::Xtm21 => xtm::spell(document, style, "2.1"),
+        Syntax::Ltm => ltm::spell(document, style),
+        Syntax::Jtm => jtm::spell(document, style, "1.0"),
+        Syntax::Jtm11 => jtm::spell(document, style, "1.1"),
+        Syntax::TmXml => tmxml::spell(document, style),
         Syntax::Cxtm => unreachable!("the canonical form has no profile"),
     }
 }
 
-/// The habits of one document's author.
-struct Pen {
+/// The choices of spelling that hold throughout one document.
+struct Style {
     random: Random,
     fault: Option<Fault>,
     newline: &'static str,
@@ -49,7 +48,7 @@ struct Pen {
     abbreviations: usize,
     /// The percentage of CTM statements that are made by calling a template.
     templates: usize,
-    /// Whether to do without all these, as around a fault.
+    /// Whether all four percentages are 0, as they are in a document with a fault.
     is_plain: bool,
     /// Whether text is kept within ISO-8859-1 by escapes.
     is_narrow: bool,
@@ -75,7 +74,7 @@ const COMMENTS: &[&str] = &[
     "",
 ];
 
-impl Pen {
+impl Style {
     fn new(mut random: Random, fault: Option<Fault>) -> Self {
         let is_plain = fault.is_some();
         let mut habit = |rates: &[usize]| if is_plain { 0 } else { random.pick(rates) };
@@ -123,7 +122,7 @@ impl Pen {
         prefix
     }
 
-    /// The prefix and the name for `iri`, if it can have them and this author would use them.
+    /// The prefix and the name for `iri`, if it can have them and chance decides to use them.
     fn abbreviate<'i>(&mut self, iri: &'i str) -> Option<(String, &'i str)> {
         let (namespace, name) = super::model::split(iri)?;
         self.random
@@ -143,7 +142,16 @@ impl Pen {
         }
     }
 
-    /// ISO-8859-1 if that was the plan and `text` fits in it, and else one of `choices`.
+    /// Joins the `lines` of a CTM or LTM document, with any fault that belongs last, and picks an encoding.
+    fn join(&mut self, mut lines: Vec<String>) -> (String, Encoding) {
+        lines.extend(self.fault_in(Place::End));
+        let text = lines.join(self.newline) + self.random.pick(&[self.newline, ""]);
+        let choices = [Encoding::Utf8, Encoding::Utf8, Encoding::Utf8WithBom];
+        let encoding = self.encoding(&text, &choices);
+        (text, encoding)
+    }
+
+    /// Picks ISO-8859-1 if the style is narrow and `text` fits in it, and else one of `choices`.
     fn encoding(&mut self, text: &str, choices: &[Encoding]) -> Encoding {
         if self.is_plain {
             Encoding::Utf8

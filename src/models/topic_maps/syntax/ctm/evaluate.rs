@@ -11,7 +11,8 @@ use super::GRAMMAR;
 use super::parser::Parser;
 use super::tree::{Call, Clause, Fact, Form, Statement, Tail, Template, Term};
 use crate::base::ahead::for_each_ahead;
-use crate::base::fault::{Fault, Position, Result, alternatives};
+use crate::base::fault::{Fault, Position, Result};
+use crate::base::text::one_of;
 use crate::syntax::document::Document;
 use crate::syntax::load::Load;
 use crate::syntax::xtm;
@@ -50,7 +51,7 @@ struct Shared<'a> {
     /// By name and number of parameters.
     templates: HashMap<(&'a str, usize), Rc<Defined<'a>>>,
     wildcards: u64,
-    /// Embedded topics and calls.
+    /// How deeply embedded topics and calls are nested at present.
     depth: usize,
     /// The outermost call that is running.
     call: Option<Position>,
@@ -78,7 +79,7 @@ struct Frame<'t, 'a> {
 #[derive(Clone, Copy)]
 enum Argument<'t> {
     Topic(TopicId),
-    /// It makes no topic unless it is used as one.
+    /// An IRI makes no topic unless it is used as one.
     Iri(&'t Locator<'t>),
     Literal(&'t str, &'t Locator<'t>),
 }
@@ -120,7 +121,7 @@ impl<'a> Evaluator<'_, 'a> {
                 let (syntax_at, iri) = syntax;
                 let known = SYNTAXES.iter().find(|known| known.0 == iri.as_str());
                 let (_, merge) = known.ok_or_else(|| {
-                    let known = alternatives(&SYNTAXES.map(|known| format!("<{}>", known.0)));
+                    let known = one_of(&SYNTAXES.map(|known| format!("<{}>", known.0)));
                     syntax_at.reference(format!("<{iri}> is not a known syntax: expected {known}"))
                 })?;
                 merge(self.load, target, *at)
@@ -130,7 +131,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn include(&mut self, target: &Locator<'_>, includer: usize, at: Position) -> Result<()> {
-        // A repeat would define its templates again.
+        // A document is included only once, or it would define its templates again.
         if !(self.shared.included).insert(target.without_fragment().into_owned()) {
             return Ok(());
         }
@@ -223,7 +224,7 @@ impl<'a> Evaluator<'_, 'a> {
                     .transpose()?;
                 let string = match self.argument(value, frame)? {
                     Argument::Literal(string, datatype) if *datatype == xsd::STRING => string,
-                    other => return Err(self.misfit(value, other, "a string")),
+                    other => return Err(self.wrong_type(value, other, "a string")),
                 };
                 let scope = self.scope(tail, frame)?;
                 let name = self.load.builder.name(topic, r#type, string, &scope)?;
@@ -268,7 +269,7 @@ impl<'a> Evaluator<'_, 'a> {
         let defined = self.shared.templates.get(&(call.name, arguments.len()));
         let defined = Rc::clone(defined.ok_or_else(|| self.undefined(call, arguments.len()))?);
         if defined.is_running.replace(true) {
-            // There are no conditionals to end it.
+            // CTM has no conditionals, so a recursion could never end.
             let message = format!("the template `{}` calls itself without end", call.name);
             return Err(call.at.reference(message));
         }
@@ -326,7 +327,7 @@ impl<'a> Evaluator<'_, 'a> {
         match self.argument(term, frame)? {
             Argument::Topic(topic) => Ok(topic),
             Argument::Iri(iri) => Ok(self.load.builder.topic(Identity::SubjectIdentifier, iri)?),
-            other => Err(self.misfit(term, other, "a topic")),
+            other => Err(self.wrong_type(term, other, "a topic")),
         }
     }
 
@@ -337,7 +338,7 @@ impl<'a> Evaluator<'_, 'a> {
     ) -> Result<&'t Locator<'t>> {
         match self.argument(term, frame)? {
             Argument::Iri(iri) => Ok(iri),
-            other => Err(self.misfit(term, other, "an IRI")),
+            other => Err(self.wrong_type(term, other, "an IRI")),
         }
     }
 
@@ -349,7 +350,7 @@ impl<'a> Evaluator<'_, 'a> {
         match self.argument(term, frame)? {
             Argument::Literal(value, datatype) => Ok((value, datatype)),
             Argument::Iri(iri) => Ok((iri.as_str(), &xsd::ANY_URI)),
-            other => Err(self.misfit(term, other, "a value")),
+            other => Err(self.wrong_type(term, other, "a value")),
         }
     }
 
@@ -368,16 +369,16 @@ impl<'a> Evaluator<'_, 'a> {
                 let locator = self.iri(target, frame)?;
                 Argument::Topic(self.load.builder.topic(*identity, locator)?)
             }
-            Form::Wildcard => Argument::Topic(self.mint(None, term.at)?),
+            Form::Wildcard => Argument::Topic(self.new_topic(None, term.at)?),
             Form::NamedWildcard(name) => {
                 self.spend(name.len() / 8)?;
                 let known = frame.wildcards.get(name).copied();
-                let topic = known.map_or_else(|| self.mint(Some(name), term.at), Ok)?;
+                let topic = known.map_or_else(|| self.new_topic(Some(name), term.at), Ok)?;
                 frame.wildcards.insert(name, topic);
                 Argument::Topic(topic)
             }
             Form::Embedded(facts) => {
-                let topic = self.mint(None, term.at)?;
+                let topic = self.new_topic(None, term.at)?;
                 self.nested(term.at, |this| {
                     facts
                         .iter()
@@ -386,7 +387,8 @@ impl<'a> Evaluator<'_, 'a> {
                 Argument::Topic(topic)
             }
         };
-        // A value is stored each time, while a locator is only looked up.
+        // A value counts in full against the limit, since it is stored each time. A locator counts
+        // less, since it is only looked up.
         self.spend(match argument {
             Argument::Topic(_) => 0,
             Argument::Iri(iri) => iri.as_str().len() / 8,
@@ -407,7 +409,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// A new topic, identified in the root document alone.
-    fn mint(&mut self, name: Option<&str>, at: Position) -> Result<TopicId> {
+    fn new_topic(&mut self, name: Option<&str>, at: Position) -> Result<TopicId> {
         self.shared.wildcards += 1;
         let fragment = match (self.shared.wildcards, name) {
             (number, None) => format!("$__{number}"),
@@ -431,7 +433,8 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(())
     }
 
-    /// Inside a template each step counts as a short word, and `bytes` more.
+    /// Counts a step inside a template against the expansion limit, as `bytes` plus the length of a
+    /// short word.
     #[inline]
     fn spend(&self, bytes: usize) -> Result<()> {
         match self.shared.call {
@@ -440,9 +443,10 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    /// Only a variable can be of the wrong kind: the grammar sees to the rest.
+    /// The fault for an argument of the wrong type. Only a variable can have one, since the grammar
+    /// rules out the rest.
     #[cold]
-    fn misfit(&self, term: &Term<'_>, found: Argument<'_>, expected: &str) -> Fault {
+    fn wrong_type(&self, term: &Term<'_>, found: Argument<'_>, expected: &str) -> Fault {
         let found = match found {
             Argument::Topic(_) => "a topic".to_owned(),
             Argument::Iri(iri) => format!("the IRI <{iri}>"),
@@ -455,7 +459,8 @@ impl<'a> Evaluator<'_, 'a> {
             Form::Variable(_, name) => name,
             _ => "this",
         };
-        // The call is in the user's file, while the template may be in a library.
+        // The fault is reported at the call, which is in the user's file, while the template may be
+        // in a library.
         let at = self.shared.call.unwrap_or(term.at);
         at.reference(format!(
             "this call makes `{variable}` {found}, but a template uses it as {expected}"
@@ -481,7 +486,7 @@ impl<'a> Evaluator<'_, 'a> {
         let fault = call.at.reference(format!(
             "the template `{name}` is given {}, but takes {}",
             crate::base::text::counted(arity, "argument"),
-            alternatives(&others)
+            one_of(&others)
         ));
         match arity > call.arguments.len() {
             true => fault.with_help("inside a topic block, the topic is the first argument"),

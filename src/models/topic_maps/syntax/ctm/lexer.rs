@@ -4,19 +4,19 @@ use std::borrow::Cow;
 
 use super::literal;
 use crate::base::chars::{is_space, name_chars_length, name_length};
-use crate::base::fault::{Fault, Position, Result, quoted};
+use crate::base::fault::{Position, Result, Source, quoted};
 use crate::syntax::document::{Departure, Document};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub(super) kind: Kind,
-    /// All of it, with any quotes, brackets or sigil.
+    pub(super) kind: TokenKind,
+    /// The whole token, with any quotes, brackets or sigil.
     pub(super) text: &'a str,
     pub(super) at: Position,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Name,
     QName,
     Variable,
@@ -39,66 +39,51 @@ pub(super) enum Kind {
     End,
 }
 
-pub(super) struct Lexer<'a> {
-    text: &'a str,
-    start: Position,
-    offset: usize,
+/// Takes the next token from `source`.
+pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
+    source.take(gap_length(source)?);
+    let (rest, at) = (source.text, source.start);
+    let unnamed = || at.syntax(format!("expected a name after `{}`", &rest[..1]));
+    let named = |kind| match identifier_length(&rest[1..]) {
+        0 => None,
+        length => Some((kind, 1 + length)),
+    };
+    let (kind, length) = match rest.as_bytes() {
+        [] => (TokenKind::End, 0),
+        [b'"', ..] => (TokenKind::String, string_length(rest, at)?),
+        [b'<', ..] => (TokenKind::WrappedIri, wrapped_iri_length(rest, at)?),
+        [b'0'..=b'9', ..]
+        | [b'+' | b'-' | b'.', b'0'..=b'9', ..]
+        | [b'+' | b'-', b'.', b'0'..=b'9', ..] => literal::number_or_date(rest, at)?,
+        [b'^', b'^', ..] => (TokenKind::Datatype, 2),
+        [b'?', ..] => named(TokenKind::NamedWildcard).unwrap_or((TokenKind::Wildcard, 1)),
+        [b'$', ..] => named(TokenKind::Variable).ok_or_else(unnamed)?,
+        [b'%', ..] => named(TokenKind::Directive).ok_or_else(unnamed)?,
+        [
+            mark @ (b'.' | b';' | b',' | b':' | b'(' | b')' | b'[' | b']' | b'@' | b'~' | b'-'
+            | b'=' | b'^' | b'*'),
+            ..,
+        ] => (TokenKind::Mark(*mark), 1),
+        _ => word(rest).ok_or_else(|| source.no_token())?,
+    };
+    let text = source.take(length);
+    Ok(Token { kind, text, at })
 }
 
-impl<'a> Lexer<'a> {
-    pub(super) fn new(text: &'a str, start: Position) -> Self {
-        Self {
-            text,
-            start,
-            offset: 0,
-        }
-    }
-
-    pub(super) fn next(&mut self) -> Result<Token<'a>> {
-        self.skip_space_and_comments()?;
-        let (rest, at) = (&self.text[self.offset..], self.start.plus(self.offset));
-        let named = |kind| match identifier_length(&rest[1..]) {
-            0 => None,
-            length => Some((kind, 1 + length)),
+/// The length of the white space and comments that `source` starts with.
+fn gap_length(source: &Source<'_>) -> Result<usize> {
+    let mut length = 0;
+    loop {
+        length += match &source.text.as_bytes()[length..] {
+            [byte, ..] if is_space(*byte) => 1,
+            rest @ [b'#', b'(', ..] => block_comment_length(rest).ok_or_else(|| {
+                source
+                    .at(length)
+                    .syntax("this comment is never closed: expected `)#`")
+            })?,
+            rest @ [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            _ => return Ok(length),
         };
-        let (kind, length) = match rest.as_bytes() {
-            [] => (Kind::End, 0),
-            [b'"', ..] => (Kind::String, string_length(rest, at)?),
-            [b'<', ..] => (Kind::WrappedIri, wrapped_iri_length(rest, at)?),
-            [b'0'..=b'9', ..]
-            | [b'+' | b'-' | b'.', b'0'..=b'9', ..]
-            | [b'+' | b'-', b'.', b'0'..=b'9', ..] => literal::number_or_date(rest, at)?,
-            [b'^', b'^', ..] => (Kind::Datatype, 2),
-            [b'?', ..] => named(Kind::NamedWildcard).unwrap_or((Kind::Wildcard, 1)),
-            [b'$', ..] => named(Kind::Variable).ok_or_else(|| unexpected(rest, at))?,
-            [b'%', ..] => named(Kind::Directive).ok_or_else(|| unexpected(rest, at))?,
-            [
-                mark @ (b'.' | b';' | b',' | b':' | b'(' | b')' | b'[' | b']' | b'@' | b'~' | b'-'
-                | b'=' | b'^' | b'*'),
-                ..,
-            ] => (Kind::Mark(*mark), 1),
-            _ => word(rest).ok_or_else(|| unexpected(rest, at))?,
-        };
-        self.offset += length;
-        Ok(Token {
-            kind,
-            text: &rest[..length],
-            at,
-        })
-    }
-
-    fn skip_space_and_comments(&mut self) -> Result<()> {
-        loop {
-            self.offset += match &self.text.as_bytes()[self.offset..] {
-                [byte, ..] if is_space(*byte) => 1,
-                rest @ [b'#', b'(', ..] => block_comment_length(rest).ok_or_else(|| {
-                    let at = self.start.plus(self.offset);
-                    at.syntax("this comment is never closed: expected `)#`")
-                })?,
-                rest @ [b'#', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
-                _ => return Ok(()),
-            };
-        }
     }
 }
 
@@ -121,13 +106,13 @@ fn identifier_length(text: &str) -> usize {
 }
 
 /// A name, keyword, qualified name or bare IRI.
-fn word(text: &str) -> Option<(Kind, usize)> {
+fn word(text: &str) -> Option<(TokenKind, usize)> {
     let length = Some(identifier_length(text)).filter(|&length| length > 0)?;
     let (name, rest) = text.split_at(length);
     if matches!(rest.as_bytes(), [b':', b'/', ..] | [b'+' | b'.', ..])
         && let Some(length) = bare_iri_length(text)
     {
-        return Some((Kind::BareIri, length));
+        return Some((TokenKind::BareIri, length));
     }
     let local = match rest.strip_prefix(':') {
         Some(local) if local.starts_with(|c: char| c.is_ascii_digit()) => {
@@ -138,9 +123,9 @@ fn word(text: &str) -> Option<(Kind, usize)> {
         None => 0,
     };
     Some(match name {
-        _ if local > 0 => (Kind::QName, length + 1 + local),
-        "def" | "end" | "isa" | "ako" => (Kind::Keyword, length),
-        _ => (Kind::Name, length),
+        _ if local > 0 => (TokenKind::QName, length + 1 + local),
+        "def" | "end" | "isa" | "ako" => (TokenKind::Keyword, length),
+        _ => (TokenKind::Name, length),
     })
 }
 
@@ -236,11 +221,11 @@ impl<'a> Token<'a> {
         Ok(Cow::Owned(value + rest))
     }
 
-    /// What a message calls it.
+    /// Names the token for a message.
     pub(super) fn describe(&self) -> String {
         match self.kind {
-            Kind::End => "the end of the document".to_owned(),
-            Kind::Keyword => format!("the keyword `{}`", self.text),
+            TokenKind::End => "the end of the document".to_owned(),
+            TokenKind::Keyword => format!("the keyword `{}`", self.text),
             _ => quoted(self.text),
         }
     }
@@ -258,16 +243,4 @@ fn code_point(escape: &str, digits: usize, at: Position) -> Result<char> {
             ))
         })?;
     char::from_u32(number).ok_or_else(|| at.syntax(format!("U+{number:04X} is not a character")))
-}
-
-#[cold]
-fn unexpected(text: &str, at: Position) -> Fault {
-    let c = text.chars().next().unwrap_or_default();
-    match c {
-        '$' | '%' => at.syntax(format!("expected a name after `{c}`")),
-        _ => at.syntax(format!(
-            "no token starts with {c:?} (U+{:04X})",
-            u32::from(c)
-        )),
-    }
 }

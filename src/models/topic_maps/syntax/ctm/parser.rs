@@ -1,14 +1,13 @@
 //! The grammar of CTM. Statements are parsed one at a time, and prefixes resolved on the way.
 
-use canon::{Identity, Locator, xsd};
+use canon::{Identity, Locator, numbers, xsd};
 use foldhash::HashMap;
 
-use super::lexer::{Kind, Lexer, Token};
-use super::literal::canonical_number;
+use super::lexer::{Token, TokenKind, next_token};
 use super::tree::{Call, Clause, Fact, Form, Role, Statement, Tail, Template, Term};
 use crate::base::chars::split_prefix;
 use crate::base::decode::check_declared_early;
-use crate::base::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result, Source};
 use crate::base::limits::{Budget, Limits};
 use crate::syntax::document::{Departure, Document};
 
@@ -17,14 +16,14 @@ const CTM_INTEGER: &str = "http://psi.topicmaps.org/iso13250/ctm-integer";
 
 pub(super) struct Parser<'a> {
     document: &'a Document<'a>,
-    /// Its own, so that it can run on another thread.
+    /// The parser has its own budget, so that it can run on another thread.
     budget: Budget,
-    lexer: Lexer<'a>,
+    rest: Source<'a>,
     token: Token<'a>,
     prefixes: HashMap<&'a str, Locator<'a>>,
     /// The positions of the parameters, while a template is being parsed.
     parameters: Option<HashMap<&'a str, usize>>,
-    /// Only directives have been seen so far.
+    /// Whether the map's reifier may still come, because only directives have been seen so far.
     may_reify: bool,
     depth: usize,
 }
@@ -34,19 +33,19 @@ impl<'a> Parser<'a> {
     pub(super) fn new(document: &'a Document<'a>, limits: Limits) -> Result<Self> {
         let budget = Budget::new(limits);
         budget.earn(document.text.len());
-        let mut lexer = Lexer::new(document.text, document.start);
+        let mut rest = document.source();
         let mut p = Self {
             document,
             budget,
-            token: lexer.next()?,
-            lexer,
+            token: next_token(&mut rest)?,
+            rest,
             prefixes: HashMap::default(),
             parameters: None,
             may_reify: true,
             depth: 0,
         };
         if p.token.at == document.start && p.eat_word("%encoding")? {
-            let name = p.expect(Kind::String, "the encoding's name, in quotes")?;
+            let name = p.expect(TokenKind::String, "the encoding's name, in quotes")?;
             check_declared_early(name.at.plus(name.text.len()))?;
         }
         if p.eat_word("%version")? && !p.eat_word("1.0")? {
@@ -61,17 +60,17 @@ impl<'a> Parser<'a> {
             self.prefix()?;
         }
         let statement = match self.token.kind {
-            Kind::End => return Ok(None),
-            Kind::Directive => return self.directive().map(Some),
-            Kind::Mark(b'~') if self.may_reify => {
+            TokenKind::End => return Ok(None),
+            TokenKind::Directive => return self.directive().map(Some),
+            TokenKind::Mark(b'~') if self.may_reify => {
                 self.bump()?;
                 Statement::Reifier(self.topic_ref()?)
             }
-            Kind::Mark(b'~') => {
+            TokenKind::Mark(b'~') => {
                 let message = "the map's reifier must come before all but the directives";
                 return Err(self.token.at.syntax(message));
             }
-            Kind::Keyword if self.token.text == "def" => Statement::Template(self.template()?),
+            TokenKind::Keyword if self.token.text == "def" => Statement::Template(self.template()?),
             _ => Statement::Clause(self.clause("a topic, association, template or directive")?),
         };
         self.may_reify = false;
@@ -102,10 +101,10 @@ impl<'a> Parser<'a> {
     fn prefix(&mut self) -> Result<()> {
         // `isa:x` is no keyword, so `isa` can be a prefix.
         let name = match self.token.kind {
-            Kind::Keyword => self.bump()?,
-            _ => self.expect(Kind::Name, "the prefix's name")?,
+            TokenKind::Keyword => self.bump()?,
+            _ => self.expect(TokenKind::Name, "the prefix's name")?,
         };
-        if self.token.kind == Kind::QName {
+        if self.token.kind == TokenKind::QName {
             return Err(self.expected("an IRI that is not abbreviated"));
         }
         let iri = self.iri("the prefix's IRI")?;
@@ -123,14 +122,14 @@ impl<'a> Parser<'a> {
     // template ::= 'def' NAME '(' (VARIABLE (',' VARIABLE)*)? ')' clause* 'end'
     fn template(&mut self) -> Result<Template<'a>> {
         self.bump()?;
-        let name = self.expect(Kind::Name, "the template's name")?;
-        self.expect(Kind::Mark(b'('), "`(`")?;
+        let name = self.expect(TokenKind::Name, "the template's name")?;
+        self.expect(TokenKind::Mark(b'('), "`(`")?;
         let mut parameters = HashMap::default();
         while !self.eat(b')')? {
             if !parameters.is_empty() {
-                self.expect(Kind::Mark(b','), "`,` or `)`")?;
+                self.expect(TokenKind::Mark(b','), "`,` or `)`")?;
             }
-            let variable = self.expect(Kind::Variable, "a parameter such as `$x`")?;
+            let variable = self.expect(TokenKind::Variable, "a parameter such as `$x`")?;
             if parameters.insert(variable.text, parameters.len()).is_some() {
                 let message = format!("the parameter `{}` is repeated", variable.text);
                 return Err(variable.at.reference(message));
@@ -172,9 +171,10 @@ impl<'a> Parser<'a> {
     // role        ::= topic-ref ':' topic-ref reifier?
     fn association_or_call(&mut self, r#type: Term<'a>) -> Result<Clause<'a>> {
         let mut role_type = self.opt_topic_ref()?;
-        // Only a colon after the first reference tells the two apart.
+        // An association and a call start alike. Only an association has a colon after its first
+        // reference.
         if let Form::Id(name) = r#type.form
-            && self.token.kind != Kind::Mark(b':')
+            && self.token.kind != TokenKind::Mark(b':')
         {
             return Ok(Clause::Call(Call {
                 at: r#type.at,
@@ -185,7 +185,7 @@ impl<'a> Parser<'a> {
         let mut roles = Vec::with_capacity(2);
         loop {
             let r#type = role_type.ok_or_else(|| self.expected("a role's type"))?;
-            self.expect(Kind::Mark(b':'), "`:` and the role's player")?;
+            self.expect(TokenKind::Mark(b':'), "`:` and the role's player")?;
             roles.push(Role {
                 r#type,
                 player: self.topic_ref()?,
@@ -196,7 +196,7 @@ impl<'a> Parser<'a> {
             }
             role_type = self.opt_topic_ref()?;
         }
-        self.expect(Kind::Mark(b')'), "`,` or `)`")?;
+        self.expect(TokenKind::Mark(b')'), "`,` or `)`")?;
         Ok(Clause::Association {
             r#type,
             roles,
@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
         let mut arguments = Vec::from_iter(first);
         while !self.eat(b')')? {
             if !arguments.is_empty() {
-                self.expect(Kind::Mark(b','), "`,` or `)`")?;
+                self.expect(TokenKind::Mark(b','), "`,` or `)`")?;
             }
             arguments.push(match self.opt_topic_ref()? {
                 Some(reference) => reference,
@@ -267,7 +267,10 @@ impl<'a> Parser<'a> {
             }
             Form::Identified(identity, target) => Ok(Fact::Identity(identity, *target)),
             Form::Id(name) => {
-                self.expect(Kind::Mark(b'('), "`:` and a value, or `(` and arguments")?;
+                self.expect(
+                    TokenKind::Mark(b'('),
+                    "`:` and a value, or `(` and arguments",
+                )?;
                 Ok(Fact::Call(Call {
                     at: first.at,
                     name,
@@ -290,11 +293,11 @@ impl<'a> Parser<'a> {
         let (tail, mut variants) = (self.tail()?, Vec::new());
         while self.eat(b'(')? {
             let value = self.value("the variant's value")?;
-            if self.token.kind != Kind::Mark(b'@') {
+            if self.token.kind != TokenKind::Mark(b'@') {
                 return Err(self.expected("`@` and the variant's scope"));
             }
             variants.push((value, self.tail()?));
-            self.expect(Kind::Mark(b')'), "`)`")?;
+            self.expect(TokenKind::Mark(b')'), "`)`")?;
         }
         Ok(Fact::Name {
             r#type,
@@ -305,10 +308,10 @@ impl<'a> Parser<'a> {
     }
 
     fn name_value(&mut self) -> Result<Term<'a>> {
-        if self.token.kind == Kind::Variable {
+        if self.token.kind == TokenKind::Variable {
             return self.topic_ref();
         }
-        let string = self.expect(Kind::String, "the name, in quotes")?;
+        let string = self.expect(TokenKind::String, "the name, in quotes")?;
         Ok(Term {
             at: string.at,
             form: Form::String(string.unescaped(self.document)?),
@@ -344,14 +347,16 @@ impl<'a> Parser<'a> {
     fn opt_topic_ref(&mut self) -> Result<Option<Term<'a>>> {
         let at = self.token.at;
         let form = match self.token.kind {
-            Kind::Name => Form::Id(self.bump()?.text),
-            Kind::QName | Kind::BareIri | Kind::WrappedIri => Form::Iri(self.iri("an IRI")?),
-            Kind::Mark(b'=') => self.identified(Identity::SubjectLocator)?,
-            Kind::Mark(b'^') => self.identified(Identity::ItemIdentifier)?,
-            Kind::Wildcard => self.bump().map(|_| Form::Wildcard)?,
-            Kind::NamedWildcard => Form::NamedWildcard(&self.bump()?.text[1..]),
-            Kind::Variable => self.variable()?,
-            Kind::Mark(b'[') => {
+            TokenKind::Name => Form::Id(self.bump()?.text),
+            TokenKind::QName | TokenKind::BareIri | TokenKind::WrappedIri => {
+                Form::Iri(self.iri("an IRI")?)
+            }
+            TokenKind::Mark(b'=') => self.identified(Identity::SubjectLocator)?,
+            TokenKind::Mark(b'^') => self.identified(Identity::ItemIdentifier)?,
+            TokenKind::Wildcard => self.bump().map(|_| Form::Wildcard)?,
+            TokenKind::NamedWildcard => Form::NamedWildcard(&self.bump()?.text[1..]),
+            TokenKind::Variable => self.variable()?,
+            TokenKind::Mark(b'[') => {
                 self.depth += 1;
                 (self.budget.limits).check_depth(self.depth, "embedded topics", at)?;
                 self.bump()?;
@@ -372,7 +377,7 @@ impl<'a> Parser<'a> {
     fn target(&mut self, expected: &str) -> Result<Term<'a>> {
         let at = self.token.at;
         let form = match self.token.kind {
-            Kind::Variable => self.variable()?,
+            TokenKind::Variable => self.variable()?,
             _ => Form::Iri(self.iri(expected)?),
         };
         Ok(Term { at, form })
@@ -392,13 +397,15 @@ impl<'a> Parser<'a> {
     // value ::= STRING ('^^' iri)? | INTEGER | DECIMAL | DATE | DATE_TIME | '*' | iri | VARIABLE
     fn value(&mut self, expected: &str) -> Result<Term<'a>> {
         let Token { kind, text, at } = self.token;
+        // Numbers are stored in canonical form, so that `01` and `1` are one value.
+        let number = |canonical: Option<String>| canonical.map_or(text.into(), Into::into);
         let (value, datatype) = match kind {
-            Kind::String => return self.string(),
-            Kind::Integer => (canonical_number(text).into(), xsd::INTEGER.clone()),
-            Kind::Decimal => (canonical_number(text).into(), xsd::DECIMAL.clone()),
-            Kind::Date => (text.into(), xsd::DATE.clone()),
-            Kind::DateTime => (text.into(), xsd::DATE_TIME.clone()),
-            Kind::Mark(b'*') => (text.into(), self.document.absolute(CTM_INTEGER.into(), at)?),
+            TokenKind::String => return self.string(),
+            TokenKind::Integer => (number(numbers::integer(text)), xsd::INTEGER.clone()),
+            TokenKind::Decimal => (number(numbers::decimal(text)), xsd::DECIMAL.clone()),
+            TokenKind::Date => (text.into(), xsd::DATE.clone()),
+            TokenKind::DateTime => (text.into(), xsd::DATE_TIME.clone()),
+            TokenKind::Mark(b'*') => (text.into(), self.document.absolute(CTM_INTEGER.into(), at)?),
             _ => return self.target(expected),
         };
         self.bump()?;
@@ -409,7 +416,7 @@ impl<'a> Parser<'a> {
     fn string(&mut self) -> Result<Term<'a>> {
         let string = self.bump()?;
         let (at, mut value) = (string.at, string.unescaped(self.document)?);
-        if self.token.kind != Kind::Datatype {
+        if self.token.kind != TokenKind::Datatype {
             let form = Form::String(value);
             return Ok(Term { at, form });
         }
@@ -426,15 +433,15 @@ impl<'a> Parser<'a> {
     fn iri(&mut self, expected: &str) -> Result<Locator<'a>> {
         let Token { kind, text, at } = self.token;
         let locator = match kind {
-            Kind::BareIri => self.document.resolve(text.into(), at)?,
-            Kind::WrappedIri => {
+            TokenKind::BareIri => self.document.resolve(text.into(), at)?,
+            TokenKind::WrappedIri => {
                 if let Some(space) = memchr::memchr(b' ', text.as_bytes()) {
                     let message = "an IRI cannot hold a space: write it as `%20`";
                     (self.document).tolerate(Departure::SpaceInIri, at.plus(space), message)?;
                 }
                 self.document.resolve(text[1..text.len() - 1].into(), at)?
             }
-            Kind::QName => {
+            TokenKind::QName => {
                 let (prefix, local) = split_prefix(text);
                 let iri = self.prefixes.get(prefix).ok_or_else(|| {
                     at.reference(format!("the prefix `{prefix}` is not declared"))
@@ -452,12 +459,15 @@ impl<'a> Parser<'a> {
     }
 
     fn bump(&mut self) -> Result<Token<'a>> {
-        Ok(std::mem::replace(&mut self.token, self.lexer.next()?))
+        Ok(std::mem::replace(
+            &mut self.token,
+            next_token(&mut self.rest)?,
+        ))
     }
 
     #[inline]
     fn eat(&mut self, mark: u8) -> Result<bool> {
-        Ok(self.token.kind == Kind::Mark(mark) && self.bump().map(|_| true)?)
+        Ok(self.token.kind == TokenKind::Mark(mark) && self.bump().map(|_| true)?)
     }
 
     #[inline]
@@ -465,7 +475,7 @@ impl<'a> Parser<'a> {
         Ok(self.token.text == word && self.bump().map(|_| true)?)
     }
 
-    fn expect(&mut self, kind: Kind, expected: &str) -> Result<Token<'a>> {
+    fn expect(&mut self, kind: TokenKind, expected: &str) -> Result<Token<'a>> {
         if self.token.kind != kind {
             return Err(self.expected(expected));
         }

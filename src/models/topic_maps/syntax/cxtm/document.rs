@@ -5,13 +5,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// Flat vectors in document order, so that a million items cost a few allocations.
+/// A document, held as flat vectors in document order so that a million items cost a few
+/// allocations.
 #[derive(Debug, Default)]
 pub(crate) struct Document<'a> {
     pub map: Item,
     pub topics: Vec<Topic>,
-    /// The items of each [`Kind`].
-    pub(super) items: [Vec<Item>; Kind::ALL.len()],
+    /// The items of each [`ItemKind`].
+    pub(super) items: [Vec<Item>; ItemKind::ALL.len()],
     pub(super) texts: Vec<Cow<'a, str>>,
     pub(super) themes: Vec<TopicId>,
     pub(super) roles_played: Vec<RolePlayed>,
@@ -32,7 +33,7 @@ pub(crate) struct Topic {
     pub roles_played: Span,
 }
 
-/// Anything that can be reified. What its kind does not have is empty.
+/// Anything that can be reified. The fields that its kind does not have are empty.
 #[derive(Debug, Default)]
 pub(crate) struct Item {
     pub offset: usize,
@@ -55,7 +56,7 @@ pub(crate) struct RolePlayed {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ItemKind {
     Name,
     Variant,
     Occurrence,
@@ -70,7 +71,7 @@ pub(crate) enum Identity {
     ItemIdentifier,
 }
 
-/// Neighbours in one of the document's vectors.
+/// A range of entries in one of the document's vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     start: u32,
@@ -78,7 +79,7 @@ pub(crate) struct Span {
 }
 
 impl<'a> Document<'a> {
-    pub(crate) fn items(&self, kind: Kind) -> &[Item] {
+    pub(crate) fn items(&self, kind: ItemKind) -> &[Item] {
         &self.items[kind as usize]
     }
 
@@ -115,7 +116,7 @@ impl<'a> Document<'a> {
     pub(crate) fn role(&self, played: RolePlayed) -> Option<(usize, usize)> {
         let association = played.association.checked_sub(1)? as usize;
         let mut roles = self
-            .items(Kind::Association)
+            .items(ItemKind::Association)
             .get(association)?
             .parts
             .range();
@@ -128,16 +129,16 @@ impl<'a> Document<'a> {
 
 impl Topic {
     /// Its names and its occurrences.
-    pub(crate) fn statements(&self) -> [(Kind, Span); 2] {
+    pub(crate) fn statements(&self) -> [(ItemKind, Span); 2] {
         [
-            (Kind::Name, self.names),
-            (Kind::Occurrence, self.occurrences),
+            (ItemKind::Name, self.names),
+            (ItemKind::Occurrence, self.occurrences),
         ]
     }
 }
 
-impl Kind {
-    /// Parts come before what they are parts of.
+impl ItemKind {
+    /// Variants come before names, and roles before associations.
     pub(crate) const ALL: [Self; 5] = [
         Self::Variant,
         Self::Role,

@@ -5,18 +5,18 @@ use std::borrow::Cow;
 use memchr::memmem;
 
 use crate::base::chars::{ascii_name_chars_length, is_space};
-use crate::base::fault::{Position, Result, quoted};
+use crate::base::fault::{Position, Result, Source, quoted};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub(super) kind: Kind,
-    /// All of it, with any quotes or brackets.
+    pub(super) kind: TokenKind,
+    /// The whole token, with any quotes or brackets.
     pub(super) text: &'a str,
     pub(super) at: Position,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Id,
     PrefixedName,
     String,
@@ -27,55 +27,37 @@ pub(super) enum Kind {
     End,
 }
 
-#[derive(Clone)]
-pub(super) struct Lexer<'a> {
-    text: &'a str,
-    start: Position,
-    offset: usize,
-}
-
-impl<'a> Lexer<'a> {
-    pub(super) fn new(text: &'a str, start: Position) -> Self {
-        Self {
-            text,
-            start,
-            offset: 0,
-        }
-    }
-
-    pub(super) fn next(&mut self) -> Result<Token<'a>> {
-        loop {
-            let (rest, at) = (&self.text[self.offset..], self.start.plus(self.offset));
-            let enclosed = |what: &str, close: &str| {
-                let inner = memmem::find(&rest.as_bytes()[2..], close.as_bytes());
-                let unclosed =
-                    || at.syntax(format!("this {what} is never closed: expected `{close}`"));
-                inner.map(|length| length + 4).ok_or_else(unclosed)
-            };
-            let (kind, length) = match rest.as_bytes() {
-                [] => (Kind::End, 0),
-                [byte, ..] if is_space(*byte) => {
-                    self.offset += 1;
-                    continue;
-                }
-                [b'/', b'*', ..] => {
-                    self.offset += enclosed("comment", "*/")?;
-                    continue;
-                }
-                [b'[', b'[', ..] => (Kind::Data, enclosed("data", "]]")?),
-                [b'"', ..] => (Kind::String, string_length(rest, at)?),
-                [b'#', ..] => (Kind::Directive, 1 + id_length(&rest[1..])),
-                [
-                    mark @ (b'[' | b']' | b'(' | b')' | b'{' | b'}' | b':' | b';' | b',' | b'='
-                    | b'/' | b'~' | b'@' | b'%'),
-                    ..,
-                ] => (Kind::Mark(*mark), 1),
-                _ => word(rest, at)?,
-            };
-            self.offset += length;
-            let text = &rest[..length];
-            return Ok(Token { kind, text, at });
-        }
+/// Takes the next token from `source`.
+pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
+    loop {
+        let (rest, at) = (source.text, source.start);
+        let enclosed = |what: &str, close: &str| {
+            let inner = memmem::find(&rest.as_bytes()[2..], close.as_bytes());
+            let unclosed = || at.syntax(format!("this {what} is never closed: expected `{close}`"));
+            inner.map(|length| length + 4).ok_or_else(unclosed)
+        };
+        let (kind, length) = match rest.as_bytes() {
+            [] => (TokenKind::End, 0),
+            [byte, ..] if is_space(*byte) => {
+                source.take(1);
+                continue;
+            }
+            [b'/', b'*', ..] => {
+                source.take(enclosed("comment", "*/")?);
+                continue;
+            }
+            [b'[', b'[', ..] => (TokenKind::Data, enclosed("data", "]]")?),
+            [b'"', ..] => (TokenKind::String, string_length(rest, at)?),
+            [b'#', ..] => (TokenKind::Directive, 1 + id_length(&rest[1..])),
+            [
+                mark @ (b'[' | b']' | b'(' | b')' | b'{' | b'}' | b':' | b';' | b',' | b'=' | b'/'
+                | b'~' | b'@' | b'%'),
+                ..,
+            ] => (TokenKind::Mark(*mark), 1),
+            _ => word(source)?,
+        };
+        let text = source.take(length);
+        return Ok(Token { kind, text, at });
     }
 }
 
@@ -86,23 +68,19 @@ fn id_length(text: &str) -> usize {
     }
 }
 
-fn word(text: &str, at: Position) -> Result<(Kind, usize)> {
-    let length = id_length(text);
+fn word(source: &Source<'_>) -> Result<(TokenKind, usize)> {
+    let (text, length) = (source.text, id_length(source.text));
     if length == 0 {
-        let c = text.chars().next().unwrap_or_default();
-        let fault = at.syntax(format!(
-            "no token starts with {c:?} (U+{:04X})",
-            u32::from(c)
-        ));
-        return Err(match c.is_alphanumeric() {
+        let fault = source.no_token();
+        return Err(match text.starts_with(char::is_alphanumeric) {
             true => fault.with_help("an id is ASCII, and starts with a letter or `_`"),
             false => fault,
         });
     }
     Ok(
         match text[length..].strip_prefix(':').map_or(0, id_length) {
-            0 => (Kind::Id, length),
-            local => (Kind::PrefixedName, length + 1 + local),
+            0 => (TokenKind::Id, length),
+            local => (TokenKind::PrefixedName, length + 1 + local),
         },
     )
 }
@@ -120,7 +98,7 @@ fn string_length(text: &str, at: Position) -> Result<usize> {
 impl<'a> Token<'a> {
     /// The value of a string or of data.
     pub(super) fn value(&self) -> Result<Cow<'a, str>> {
-        let is_string = self.kind == Kind::String;
+        let is_string = self.kind == TokenKind::String;
         let delimiter = if is_string { 1 } else { 2 };
         let mut rest = &self.text[delimiter..self.text.len() - delimiter];
         let mut value = String::new();
@@ -151,43 +129,44 @@ impl<'a> Token<'a> {
         })
     }
 
-    /// What a message calls it.
+    /// Names the token for a message.
     pub(super) fn describe(&self) -> String {
         match self.kind {
-            Kind::End => "the end of the document".to_owned(),
+            TokenKind::End => "the end of the document".to_owned(),
             _ => quoted(self.text),
         }
     }
 }
 
-/// The lexer, with a token of lookahead.
+/// The tokens of a document, with one of lookahead.
 pub(super) struct Tokens<'a> {
-    lexer: Lexer<'a>,
+    rest: Source<'a>,
     pub(super) current: Token<'a>,
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str, start: Position) -> Result<Self> {
-        let mut lexer = Lexer::new(text, start);
-        let current = lexer.next()?;
-        Ok(Self { lexer, current })
+    pub(super) fn new(mut rest: Source<'a>) -> Result<Self> {
+        let current = next_token(&mut rest)?;
+        Ok(Self { rest, current })
     }
 
     pub(super) fn bump(&mut self) -> Result<Token<'a>> {
-        Ok(std::mem::replace(&mut self.current, self.lexer.next()?))
+        let next = next_token(&mut self.rest)?;
+        Ok(std::mem::replace(&mut self.current, next))
     }
 
     pub(super) fn is_at(&self, mark: u8) -> bool {
-        self.current.kind == Kind::Mark(mark)
+        self.current.kind == TokenKind::Mark(mark)
     }
 
     pub(super) fn is_at_ref(&self) -> bool {
-        matches!(self.current.kind, Kind::Id | Kind::PrefixedName)
+        matches!(self.current.kind, TokenKind::Id | TokenKind::PrefixedName)
     }
 
     /// Whether the token after the current one is `mark`.
     pub(super) fn is_before(&self, mark: u8) -> Result<bool> {
-        Ok(self.lexer.clone().next()?.kind == Kind::Mark(mark))
+        let mut rest = self.rest;
+        Ok(next_token(&mut rest)?.kind == TokenKind::Mark(mark))
     }
 
     #[inline]
@@ -195,7 +174,7 @@ impl<'a> Tokens<'a> {
         Ok(self.is_at(mark) && self.bump().map(|_| true)?)
     }
 
-    pub(super) fn expect(&mut self, kind: Kind, expected: &str) -> Result<Token<'a>> {
+    pub(super) fn expect(&mut self, kind: TokenKind, expected: &str) -> Result<Token<'a>> {
         if self.current.kind != kind {
             return self.unexpected(expected);
         }

@@ -10,13 +10,13 @@ use std::borrow::Cow;
 use canon::{Identity, Locator, TopicId};
 use foldhash::{HashMap, HashSet};
 
-use self::lexer::{Kind, Lexer, Token, Tokens};
+use self::lexer::{Token, TokenKind, Tokens, next_token};
 pub(super) use self::untyped_roles::type_roles;
 use super::document::Document;
 use super::load::{Grammar, Load};
 use crate::base::chars::split_prefix;
 use crate::base::decode::Rules;
-use crate::base::fault::{Position, Result};
+use crate::base::fault::{Position, Result, Source};
 
 pub(super) const GRAMMAR: Grammar = Grammar {
     encoding: Rules {
@@ -29,10 +29,11 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 
 /// What the LTM documents of one reading share.
 #[derive(Default)]
-pub(super) struct Shared {
-    /// Each with the start of the outermost document that includes it.
+struct Shared {
+    /// The included documents, each with the start of the outermost document that includes it.
     included: HashSet<(Position, Locator<'static>)>,
-    /// Those with a role whose type is not known until all is read.
+    /// The associations that have an untyped role, whose type is not known until everything is
+    /// read.
     postponed: Vec<content::Association>,
 }
 
@@ -45,14 +46,14 @@ struct Parser<'p, 'a> {
     base: Option<Locator<'a>>,
     prefixes: HashMap<&'a str, (Identity, Locator<'a>)>,
     ids: HashMap<&'a str, TopicId>,
-    /// Kept for its capacity.
+    /// A buffer for expanding prefixed names, reused to save allocations.
     expanded: String,
 }
 
 fn declared_encoding(head: &str) -> Option<String> {
-    let mut lexer = Lexer::new(head.strip_prefix('@')?, Position::default());
-    let name = lexer.next().ok().filter(|name| name.kind == Kind::String)?;
-    name.value().ok().map(String::from)
+    let (text, start) = (head.strip_prefix('@')?, Position::default());
+    let name = next_token(&mut Source { text, start }).ok()?;
+    (name.kind == TokenKind::String).then(|| name.value().ok().map(String::from))?
 }
 
 fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
@@ -61,7 +62,7 @@ fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
         load,
         document,
         chain,
-        tokens: Tokens::new(document.text, document.start)?,
+        tokens: Tokens::new(document.source())?,
         base: None,
         prefixes: HashMap::default(),
         ids: HashMap::default(),
@@ -74,8 +75,8 @@ fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
 impl<'a> Parser<'_, 'a> {
     // topic-ref ::= ID | PREFIXED_NAME
     fn topic_ref(&mut self, expected: &str) -> Result<TopicId> {
-        if self.tokens.current.kind != Kind::PrefixedName {
-            let id = self.tokens.expect(Kind::Id, expected)?;
+        if self.tokens.current.kind != TokenKind::PrefixedName {
+            let id = self.tokens.expect(TokenKind::Id, expected)?;
             return self.topic_by_id(id);
         }
         let Token { text, at, .. } = self.tokens.bump()?;
@@ -100,7 +101,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn string(&mut self, expected: &str) -> Result<Cow<'a, str>> {
-        self.tokens.expect(Kind::String, expected)?.value()
+        self.tokens.expect(TokenKind::String, expected)?.value()
     }
 
     /// A bare fragment belongs to the file, whatever the `#BASEURI`.

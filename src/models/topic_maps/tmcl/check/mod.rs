@@ -17,7 +17,7 @@ use super::finding::{Culprit, Problem};
 use super::index::Index;
 use super::labels::Labels;
 use super::pattern::Pattern;
-use super::schema::{Constraint, Kind};
+use super::schema::{Constraint, Parameters};
 use super::{Finding, Rule, datatypes};
 use allowed::Allowed;
 use search::Search;
@@ -68,50 +68,52 @@ struct Check<'a, 'm> {
 impl<'m> Check<'_, 'm> {
     fn run(&mut self, miscounts: Vec<(Topic<'m>, usize)>) {
         match self.constraint.kind {
-            Kind::Abstract { topic } => self.r#abstract(topic),
-            Kind::Identifier {
+            Parameters::Abstract { topic } => self.r#abstract(topic),
+            Parameters::Identifier {
                 identity,
                 construct,
                 ref pattern,
             } => self.identifier(identity, construct, pattern.as_ref()),
-            Kind::TopicName { .. }
-            | Kind::TopicOccurrence { .. }
-            | Kind::TopicRole { .. }
-            | Kind::ScopeRequired { .. } => {
+            Parameters::TopicName { .. }
+            | Parameters::TopicOccurrence { .. }
+            | Parameters::TopicRole { .. }
+            | Parameters::ScopeRequired { .. } => {
                 for (topic, count) in miscounts {
                     self.count(Culprit::Topic(topic), count);
                 }
             }
-            Kind::VariantName { topic, name, theme } => self.variant_name(topic, name, theme),
-            Kind::Scope {
+            Parameters::VariantName { topic, name, theme } => self.variant_name(topic, name, theme),
+            Parameters::Scope {
                 statement,
                 theme_type,
             } => self.scope(statement, theme_type),
-            Kind::Reifier { statement, reifier } => self.reifier(statement, reifier),
-            Kind::TopicReifies { topic, statement } => self.topic_reifies(topic, statement),
-            Kind::AssociationRole { association, role } => self.association_role(association, role),
+            Parameters::Reifier { statement, reifier } => self.reifier(statement, reifier),
+            Parameters::TopicReifies { topic, statement } => self.topic_reifies(topic, statement),
+            Parameters::AssociationRole { association, role } => {
+                self.association_role(association, role)
+            }
             // These are alternatives, so they are checked together.
-            Kind::RoleCombination { .. } => {}
-            Kind::OccurrenceDatatype {
+            Parameters::RoleCombination { .. } => {}
+            Parameters::OccurrenceDatatype {
                 occurrence,
                 datatype,
             } => self.occurrence_datatype(occurrence, datatype),
-            Kind::UniqueValue { statement } => self.unique_value(statement),
-            Kind::RegularExpression {
+            Parameters::UniqueValue { statement } => self.unique_value(statement),
+            Parameters::RegularExpression {
                 statement,
                 ref pattern,
             } => self.regular_expression(statement, pattern),
         }
     }
 
-    /// 7.2
+    /// Clause 7.2.
     fn r#abstract(&mut self, r#type: Topic<'m>) {
         for topic in self.index.direct_instances(r#type) {
             self.report(Culprit::Topic(topic), Problem::Abstract(r#type));
         }
     }
 
-    /// 7.3 to 7.5
+    /// Clauses 7.3 to 7.5.
     fn identifier(&mut self, identity: Identity, r#type: Topic<'m>, pattern: Option<&Pattern>) {
         let index = self.index;
         let matches = |locator: &&str| pattern.is_none_or(|pattern| pattern.matches(locator));
@@ -137,12 +139,12 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.7
+    /// Clause 7.7.
     fn variant_name(&mut self, topic_type: Topic<'m>, name_type: Topic<'m>, theme: Topic<'m>) {
         let index = self.index;
         let names: Vec<_> = if self.constraint.cardinality.allows(0) {
             self.search
-                .maybe_varied(topic_type, theme)
+                .variant_candidates(topic_type, theme)
                 .into_iter()
                 .collect()
         } else {
@@ -166,12 +168,12 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.10
+    /// Clause 7.10.
     fn scope(&mut self, statement_type: Topic<'m>, theme_type: Topic<'m>) {
         let index = self.index;
         let statements: Vec<_> = if self.constraint.cardinality.allows(0) {
             self.search
-                .maybe_scoped(statement_type, theme_type)
+                .scope_candidates(statement_type, theme_type)
                 .into_iter()
                 .collect()
         } else {
@@ -186,7 +188,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.12
+    /// Clause 7.12.
     fn reifier(&mut self, statement_type: Topic<'m>, expected: Topic<'m>) {
         let index = self.index;
         for statement in index.statements(statement_type) {
@@ -209,7 +211,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.13
+    /// Clause 7.13.
     fn topic_reifies(&mut self, topic_type: Topic<'m>, statement_type: Option<Topic<'m>>) {
         let index = self.index;
         for topic in index.instances(topic_type) {
@@ -228,7 +230,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.14
+    /// Clause 7.14.
     fn association_role(&mut self, association_type: Topic<'m>, role_type: Topic<'m>) {
         let mut counts = IndexMap::<_, usize, RandomState>::default();
         if !self.constraint.cardinality.allows(0) {
@@ -243,7 +245,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.16
+    /// Clause 7.16.
     fn occurrence_datatype(&mut self, r#type: Topic<'m>, datatype: &str) {
         let index = self.index;
         for occurrence in index
@@ -257,7 +259,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.17
+    /// Clause 7.17.
     fn unique_value(&mut self, r#type: Topic<'m>) {
         let mut first = HashMap::default();
         for (statement, value) in values(self.index, r#type) {
@@ -273,7 +275,7 @@ impl<'m> Check<'_, 'm> {
         }
     }
 
-    /// 7.18
+    /// Clause 7.18.
     fn regular_expression(&mut self, r#type: Topic<'m>, pattern: &Pattern) {
         for (statement, _) in
             values(self.index, r#type).filter(|(_, value)| !pattern.matches(value))

@@ -1,15 +1,14 @@
 //! Holds the code to the table in `ARCHITECTURE.md` of who may import whom.
 
 use std::fs;
-use std::path::Path;
 
 use regex::Regex;
-use walkdir::WalkDir;
+
+use crate::support::{checkout, files};
 
 /// For each module, what it may import besides itself. `None` allows anything.
 fn table() -> Vec<(String, Option<Vec<String>>)> {
-    let page =
-        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("ARCHITECTURE.md")).unwrap();
+    let page = fs::read_to_string(checkout("ARCHITECTURE.md")).unwrap();
     let names = |cell: &str| Vec::from_iter(cell.split('`').skip(1).step_by(2).map(str::to_owned));
     let rows = page
         .lines()
@@ -62,11 +61,10 @@ fn module_of(path: &[&str]) -> String {
 
 #[test]
 fn modules_import_only_what_the_table_allows() {
-    let (source, table) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), table());
+    let (source, table) = (checkout("src"), table());
     let mut breaches = Vec::new();
-    for entry in WalkDir::new(&source).into_iter().map(Result::unwrap) {
-        let path = entry
-            .path()
+    for file in files(&source) {
+        let path = file
             .strip_prefix(&source)
             .unwrap()
             .to_str()
@@ -90,7 +88,7 @@ fn modules_import_only_what_the_table_allows() {
         else {
             continue;
         };
-        let imports = imports(&path, &fs::read_to_string(entry.path()).unwrap()).into_iter();
+        let imports = imports(&path, &fs::read_to_string(&file).unwrap()).into_iter();
         let forbidden = imports.filter(|import| *import != module && !allowed.contains(import));
         breaches.extend(forbidden.map(|import| format!("{path} imports `{import}`")));
     }
