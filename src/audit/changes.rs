@@ -15,6 +15,8 @@ pub(crate) struct Changes<'a> {
     /// Passed neither time, and in different ways.
     pub others: Vec<Change<'a>>,
     pub added: Vec<&'a Row>,
+    /// Passed before, and has no result now although the suite may still have it.
+    pub vanished: Vec<&'a Row>,
     pub removed: Vec<&'a Row>,
     pub unchanged: usize,
 }
@@ -27,7 +29,7 @@ pub(crate) struct Change<'a> {
 
 impl<'a> Changes<'a> {
     /// Engines are paired by name, unless each record has just one.
-    pub(crate) fn between(old: &'a Record, new: &'a Record) -> Self {
+    pub(crate) fn between(old: &'a Record, new: &'a Record, allow_missing: bool) -> Self {
         let by_name = old.engines.len() > 1 || new.engines.len() > 1;
         let key = |row: &'a Row| (by_name.then_some(&row.engine), &row.id);
         let mut earlier: IndexMap<_, _> =
@@ -47,7 +49,24 @@ impl<'a> Changes<'a> {
                 _ => changes.others.push(change),
             }
         }
-        changes.removed.extend(earlier.into_values().flatten());
+        // Only a complete run of a changed suite shows that the suite has dropped a case.
+        let groups = new.groups();
+        let was_dropped = |row: &Row| {
+            let engine = if by_name {
+                &row.engine
+            } else {
+                &new.engines[0].name
+            };
+            let rows = groups
+                .get(&(engine.as_str(), row.suite()))
+                .map_or(0, Vec::len);
+            let suites = old.suite(row.suite()).zip(new.suite(row.suite()));
+            suites.is_some_and(|(old, new)| old.digest != new.digest && rows == new.cases)
+        };
+        let missing = earlier.into_values().flatten();
+        (changes.vanished, changes.removed) = missing.partition(|row| {
+            !allow_missing && row.outcome == Outcome::Passed && !row.disputed && !was_dropped(row)
+        });
         changes
     }
 }

@@ -1,126 +1,132 @@
 //! Whether a claim agrees with itself and with the suites at hand.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Context, Result};
-use indexmap::IndexMap;
 
+use super::Audit;
 use super::rows::{self, Circumstances};
-use super::{Findings, case_of};
 use crate::base::text::counted;
 use crate::record::{self, Canonicalizer, Outcome, Record, Row, RowKind, Run};
-use crate::run::{describe_case, describe_suite, partial_support};
+use crate::run::{describe_case, describe_suite};
 use crate::suite::{CaseKind, Kit, Pattern, Selection, Shard, Suite};
 
-/// Checks all that can be checked without the engine.
-pub(crate) fn check(claim: &Record, kit: &Kit) -> Result<Findings> {
-    let mut findings = Findings {
-        discrepancies: claim.flaws(),
-        notes: Vec::new(),
-    };
-    findings.discrepancies.extend(claim.miscount());
-    for engine in &claim.engines {
-        if engine.emits != "cxtm" && engine.canonicalizer == Canonicalizer::Engine {
-            let (name, emits) = (&engine.name, &engine.emits);
-            findings.discrepancies.push(format!(
-                "{name} emits {emits}, so it did not write the canonical form itself"
-            ));
-        }
-    }
-    // The rows of a suite that is not the one at hand would each say so again.
-    let mut suites = HashMap::new();
-    for claimed in &claim.suites {
-        if let Some(suite) = same_suite(claimed, kit, &mut findings)? {
-            suites.insert(claimed.id.as_str(), suite);
-        }
-    }
-    let mut audit = Audit {
-        claim,
-        suites,
-        findings,
-    };
-    audit.rows();
-    audit.rejections();
-
-    for engine in &claim.engines {
-        let is_claimed = |id: &&str| claim.suites_of(&engine.name).any(|suite| suite.id == *id);
-        let others: Vec<_> = kit.ids().filter(|id| !is_claimed(id)).collect();
-        if !others.is_empty() {
-            audit.findings.notes.push(format!(
-                "{} was not run on the suites {}",
-                engine.name,
-                others.join(", ")
-            ));
-        }
-    }
-    Ok(audit.findings)
-}
-
-/// The suite at hand, if it has the claimed one's cases.
-fn same_suite<'k>(
-    claimed: &record::Suite,
-    kit: &'k Kit,
-    findings: &mut Findings,
-) -> Result<Option<&'k Suite>> {
-    let id = &claimed.id;
-    let mut report = |discrepancy: String| {
-        findings
-            .discrepancies
-            .push(format!("suite {id}: {discrepancy}"))
-    };
-    if !kit.ids().any(|known| known == id) {
-        report("there is no such suite at hand; --root names a folder of suites".to_owned());
-        return Ok(None);
-    }
-    let suite = kit.suite(id)?;
-    let true_suite = describe_suite(suite);
-    if claimed.digest != true_suite.digest {
-        report(format!(
-            "the claim is about another suite ({}, {}) than the one at hand ({}, {})",
-            claimed.digest,
-            counted(claimed.cases, "case"),
-            true_suite.digest,
-            counted(true_suite.cases, "case"),
-        ));
-        return Ok(None);
-    }
-    if claimed.cases != true_suite.cases {
-        report(format!(
-            "it has {}, not {}",
-            counted(true_suite.cases, "case"),
-            claimed.cases
-        ));
-    }
-    let agreements = [
-        ("title", claimed.title == true_suite.title),
-        ("standard", claimed.standard == true_suite.standard),
-        ("base IRI", claimed.base == true_suite.base),
-        ("list of criteria", claimed.criteria == true_suite.criteria),
-    ];
-    for (what, _) in agreements.into_iter().filter(|(_, agrees)| !agrees) {
-        report(format!("the claim gives it another {what} than it has"));
-    }
-    Ok(Some(suite))
-}
-
-struct Audit<'a> {
-    claim: &'a Record,
-    suites: HashMap<&'a str, &'a Suite>,
-    findings: Findings,
-}
+/// The position in the claim of each row, by its engine and case.
+type Positions<'a> = HashMap<(&'a str, &'a str), usize>;
 
 impl<'a> Audit<'a> {
+    /// Checks all that can be checked without the engine.
+    pub(crate) fn of(claim: &'a Record, kit: &'a Kit) -> Result<Self> {
+        let mut audit = Self {
+            claim,
+            kit,
+            suites: BTreeMap::new(),
+            derived: claim.clone(),
+            discrepancies: claim.flaws(),
+            notes: Vec::new(),
+        };
+        audit.discrepancies.extend(claim.miscount());
+        for engine in &claim.engines {
+            if engine.emits != "cxtm" && engine.canonicalizer == Canonicalizer::Engine {
+                let (name, emits) = (&engine.name, &engine.emits);
+                audit.discrepancies.push(format!(
+                    "{name} emits {emits}, so it did not write the canonical form itself"
+                ));
+            }
+        }
+        // The rows of a suite that is not the one at hand would each say so again.
+        for (position, claimed) in claim.suites.iter().enumerate() {
+            if let Some(suite) = audit.same_suite(claimed)? {
+                audit.derived.suites[position] = describe_suite(suite);
+                audit.suites.insert(&claimed.id, suite);
+            }
+        }
+        audit.rows();
+        audit.rejections();
+        audit.runs();
+
+        for engine in &claim.engines {
+            let is_claimed = |id: &&str| claim.suites_of(&engine.name).any(|suite| suite.id == *id);
+            let others: Vec<_> = kit.ids().filter(|id| !is_claimed(id)).collect();
+            if !others.is_empty() {
+                audit.notes.push(format!(
+                    "{} was not run on the suites {}",
+                    engine.name,
+                    others.join(", ")
+                ));
+            }
+        }
+        Ok(audit)
+    }
+
+    /// The suite at hand, if it has the claimed one's cases.
+    fn same_suite(&mut self, claimed: &record::Suite) -> Result<Option<&'a Suite>> {
+        let id = &claimed.id;
+        let mut object = |discrepancy: &str| {
+            self.discrepancies
+                .push(format!("suite {id}: {discrepancy}"))
+        };
+        if !self.kit.ids().any(|known| known == id) {
+            object("there is no such suite at hand; --root names a folder of suites");
+            return Ok(None);
+        }
+        let current = self.kit.suite(id)?;
+        let has_digest = |suite: &&Suite| suite.digest() == claimed.digest;
+        let Some(suite) = Some(current)
+            .filter(has_digest)
+            .or_else(|| self.kit.released_suite(id).filter(has_digest))
+        else {
+            object(&format!(
+                "the claim is about another suite ({}, {}) than the one at hand ({}, {})",
+                claimed.digest,
+                counted(claimed.cases, "case"),
+                current.digest(),
+                counted(current.cases.len(), "case"),
+            ));
+            return Ok(None);
+        };
+        let truth = describe_suite(suite);
+        if claimed.cases != truth.cases {
+            object(&format!(
+                "it has {}, not {}",
+                counted(truth.cases, "case"),
+                claimed.cases
+            ));
+        }
+        let agreements = [
+            ("title", claimed.title == truth.title),
+            ("standard", claimed.standard == truth.standard),
+            ("base IRI", claimed.base == truth.base),
+            ("list of criteria", claimed.criteria == truth.criteria),
+        ];
+        for (what, _) in agreements.into_iter().filter(|(_, agrees)| !agrees) {
+            object(&format!("the claim gives it another {what} than it has"));
+        }
+        let mut left_out = current
+            .cases
+            .iter()
+            .filter(|case| suite.case(&case.id).is_none());
+        if let Some(first) = left_out.next() {
+            self.notes.push(format!(
+                "the run is partial: its release left out the {} in subfolders of {id}, such as {}",
+                counted(1 + left_out.count(), "case"),
+                first.id
+            ));
+        }
+        Ok(Some(suite))
+    }
+
     /// Every case that a run's filters select must have a true row, and no other case may.
     fn rows(&mut self) {
         let claim = self.claim;
-        let mut unaccounted: IndexMap<_, _> = claim
-            .cases
-            .iter()
-            .map(|row| ((&*row.engine, &*row.id), row))
-            .collect();
+        let keys = claim.cases.iter().map(|row| (&*row.engine, &*row.id));
+        let mut unaccounted: Positions<'_> = keys.zip(0..).collect();
         let mut is_whole = true;
         for run in &claim.runs {
-            is_whole &= self.run(run, &mut unaccounted);
+            is_whole &= self.rows_of(run, &mut unaccounted);
+        }
+        for &position in unaccounted.values() {
+            self.derived.cases[position].message = "for no reason that could be checked".to_owned();
         }
         let mut reworded = HashSet::new();
         for row in &claim.cases {
@@ -128,33 +134,30 @@ impl<'a> Audit<'a> {
                 continue;
             };
             match suite.case(&row.id).map(describe_case) {
-                None => self
-                    .findings
-                    .about(claim, row, "the suite has no such case"),
+                None => self.object(row, "the suite has no such case"),
                 Some(_) if is_whole && unaccounted.contains_key(&(&*row.engine, &*row.id)) => {
-                    self.findings
-                        .about(claim, row, "no run in the claim selected this case");
+                    self.object(row, "no run in the claim selected this case");
                 }
                 Some(truth) if words(row) != words(&truth) => drop(reworded.insert(&row.id)),
                 Some(_) => {}
             }
         }
         if !reworded.is_empty() {
-            self.findings.notes.push(format!(
+            self.notes.push(format!(
                 "the claim describes or tags {} otherwise than the suites at hand; go by `cxtm show CASE`",
                 counted(reworded.len(), "case")
             ));
         }
     }
 
-    /// Checks the rows of one run, and takes them out of `rows`. False if it is not known which
-    /// they are.
-    fn run(&mut self, run: &'a Run, rows: &mut IndexMap<(&'a str, &'a str), &'a Row>) -> bool {
+    /// Checks the rows of one run, and takes them out of `positions`. False if it is not known
+    /// which they are.
+    fn rows_of(&mut self, run: &'a Run, positions: &mut Positions<'a>) -> bool {
+        let claim = self.claim;
         let selection = match selection(run) {
             Ok(selection) => selection,
             Err(error) => {
-                self.findings
-                    .discrepancies
+                self.discrepancies
                     .push(format!("no run can have had these filters: {error:#}"));
                 return false;
             }
@@ -171,53 +174,93 @@ impl<'a> Audit<'a> {
         suites.sort_by_key(|suite| &suite.id);
         suites.dedup_by_key(|suite| &suite.id);
         let (selected, _) = selection.pick(&suites);
-        for engine in run
-            .engines
-            .iter()
-            .filter_map(|name| self.claim.engine(name))
-        {
+        for engine in run.engines.iter().filter_map(|name| claim.engine(name)) {
+            let failures = claim
+                .rows_of(&engine.name)
+                .filter(|row| row.counts_against())
+                .count();
             for selected in &selected {
-                let found = selected
-                    .cases
-                    .iter()
-                    .map(|&case| (case, rows.swap_remove(&(&*engine.name, &*case.id))));
-                let found: Vec<_> = found.collect();
+                let cases = selected.cases.iter();
+                let found: Vec<_> = cases
+                    .map(|&case| (case, positions.remove(&(&*engine.name, &*case.id))))
+                    .collect();
                 let was_asked = found
                     .iter()
-                    .any(|(_, row)| row.is_some_and(|row| row.response.is_some()));
-                // Joining records may rename an engine, but does not reword the errors.
-                if let Some(error) = partial_support(found.iter().filter_map(|(_, row)| *row))
-                    && !run.errors.iter().any(|stated| stated.ends_with(&error))
-                {
-                    self.findings.discrepancies.push(format!(
-                        "{} {error}, but the claim lacks the error with which such a run ends",
-                        engine.name
-                    ));
-                }
-                for (case, row) in found {
-                    let Some(row) = row else {
-                        let case = case_of(self.claim, &engine.name, &case.id);
-                        self.findings.discrepancies.push(format!(
+                    .filter_map(|(_, at)| *at)
+                    .any(|at| claim.cases[at].response.is_some());
+                for (case, position) in found {
+                    let Some(position) = position else {
+                        let case = self.case_of(&engine.name, &case.id);
+                        self.discrepancies.push(format!(
                             "{case}: the run selected it, but its result is missing"
                         ));
                         continue;
                     };
-                    let is_skipped = selection.skip(case).is_some();
+                    let (row, suite, skip) =
+                        (&claim.cases[position], selected.suite, selection.skip(case));
                     let circumstances = Circumstances {
                         run,
                         engine,
-                        is_skipped,
+                        suite,
+                        case,
+                        skip,
                         was_asked,
+                        failures,
                     };
-                    if let Some(discrepancy) =
-                        rows::discrepancy(row, selected.suite, case, &circumstances)
-                    {
-                        self.findings.about(self.claim, row, &discrepancy);
+                    if let Some(discrepancy) = rows::discrepancy(row, &circumstances) {
+                        self.object(row, &discrepancy);
+                    }
+                    if row.outcome == Outcome::Untested {
+                        let why = rows::why_untested(row, &circumstances);
+                        self.derived.cases[position].message =
+                            why.unwrap_or_else(|| "for no reason".to_owned());
                     }
                 }
             }
         }
         true
+    }
+
+    /// A run must state the errors that its rows call for, and what it left out is derived anew.
+    fn runs(&mut self) {
+        for error in self.claim.unstated_errors() {
+            self.discrepancies.push(format!(
+                "{error}, but the claim lacks the error with which such a run ends"
+            ));
+        }
+        for run in &mut self.derived.runs {
+            let suites = run
+                .suites
+                .iter()
+                .filter_map(|id| self.suites.get(id.as_str()));
+            let mut not_run = self.kit.not_run(&[]);
+            not_run.extend(suites.flat_map(|suite| suite.not_run.iter().cloned()));
+            let more = run
+                .not_run
+                .iter()
+                .filter(|what| !not_run.contains(what))
+                .count();
+            not_run.extend(
+                (more > 0)
+                    .then(|| format!("the claim names {} not run", counted(more, "more file"))),
+            );
+            run.not_run = not_run;
+        }
+        // An error that the rows do not call for is about something that cannot be checked here.
+        let stated: Vec<_> = self
+            .derived
+            .runs
+            .iter_mut()
+            .flat_map(|run| std::mem::take(&mut run.errors))
+            .collect();
+        let derived = self.derived.unstated_errors();
+        let others = stated.iter().filter(|error| !derived.contains(error));
+        self.notes.extend(others.map(|error| {
+            format!("the claim says, unchecked, that its run ended with the error: {error}")
+        }));
+        if let Some(run) = self.derived.runs.first_mut() {
+            run.errors = derived;
+        }
     }
 
     /// An engine that reads no valid case has not earned its rejections.
@@ -243,7 +286,7 @@ impl<'a> Audit<'a> {
                 .filter(|row| row.outcome == Outcome::Passed)
                 .count();
             if passes > 0 && valid.iter().filter(is_refusal).count() == all_valid {
-                self.findings.discrepancies.push(format!(
+                self.discrepancies.push(format!(
                     "suite {id}: {engine} accepted no valid case with a readable result, so its {} cannot have passed",
                     counted(passes, "rejection")
                 ));
@@ -273,6 +316,12 @@ fn selection(run: &Run) -> Result<Selection> {
         suites: run.suites.clone(),
         cases: patterns(&run.filters.cases)?,
         tags: run.filters.tags.clone(),
+        all_tags: run.filters.all_tags,
+        ids: run
+            .filters
+            .failed_before
+            .clone()
+            .map(FromIterator::from_iter),
         skips: patterns(&run.filters.skips)?,
         shard: shard.transpose()?,
     })

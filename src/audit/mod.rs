@@ -7,34 +7,44 @@ mod consistency;
 mod repetition;
 mod rows;
 
+use std::collections::BTreeMap;
+
 pub(crate) use changes::{Change, Changes};
-pub(crate) use consistency::check;
-pub(crate) use repetition::{pair_engines, repeat};
+pub(crate) use repetition::pair_engines;
 
 use crate::record::{Record, Row};
+use crate::suite::{Kit, Suite};
 
-/// What an audit of a claim found.
-#[derive(Debug, Default)]
-pub(crate) struct Findings {
+/// An audit of a claim, and what it has found so far.
+pub(crate) struct Audit<'a> {
+    claim: &'a Record,
+    kit: &'a Kit,
+    /// The suites at hand that have the digests which the claim gives.
+    suites: BTreeMap<&'a str, &'a Suite>,
+    /// The claim with every reason and caveat that can be derived put in place of its own words.
+    derived: Record,
     /// Each of these alone means that the claim does not hold.
     pub discrepancies: Vec<String>,
     /// What a reader should know, though an honest claim may have it.
-    pub notes: Vec<String>,
+    notes: Vec<String>,
 }
 
-impl Findings {
-    fn about(&mut self, claim: &Record, row: &Row, discrepancy: &str) {
-        self.discrepancies.push(format!(
-            "{}: {discrepancy}",
-            case_of(claim, &row.engine, &row.id)
-        ));
+impl Audit<'_> {
+    /// What the claim leaves out or excuses, in words that its author did not choose.
+    pub(crate) fn caveats(&self) -> Vec<String> {
+        [self.derived.caveats(), self.notes.clone()].concat()
     }
-}
 
-/// A case's id, with the engine if there is a choice.
-fn case_of(record: &Record, engine: &str, id: &str) -> String {
-    match record.engines.len() {
-        1 => id.to_owned(),
-        _ => format!("{id} on {engine}"),
+    fn object(&mut self, row: &Row, discrepancy: &str) {
+        let case = self.case_of(&row.engine, &row.id);
+        self.discrepancies.push(format!("{case}: {discrepancy}"));
+    }
+
+    /// A case's id, with the engine if there is a choice.
+    fn case_of(&self, engine: &str, id: &str) -> String {
+        match self.claim.engines.len() {
+            1 => id.to_owned(),
+            _ => format!("{id} on {engine}"),
+        }
     }
 }

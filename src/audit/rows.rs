@@ -3,27 +3,31 @@
 use std::time::Duration;
 
 use crate::base::Digest;
+use crate::engine::NEEDS_HTTP;
 use crate::model::{self, Output, Rejection};
 use crate::record::{Engine, Outcome, Response, Row, Run};
-use crate::run::{Failure, Prepared, Rules, describe_case};
-use crate::suite::{Case, Suite};
+use crate::run::{self, Failure, Prepared, Rules, describe_case};
+use crate::suite::{Case, Pattern, Suite};
 
 /// What the rest of the claim says about a row.
 pub(super) struct Circumstances<'a> {
     pub run: &'a Run,
     pub engine: &'a Engine,
-    pub is_skipped: bool,
+    pub suite: &'a Suite,
+    pub case: &'a Case,
+    /// The filter by which the run skipped the case.
+    pub skip: Option<&'a Pattern>,
+    /// How many of the engine's failures count.
+    pub failures: usize,
     /// The run asked the engine about some case of the suite.
     pub was_asked: bool,
 }
 
 /// The first thing that is wrong with `row`.
-pub(super) fn discrepancy(
-    row: &Row,
-    suite: &Suite,
-    case: &Case,
-    circumstances: &Circumstances<'_>,
-) -> Option<String> {
+pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Option<String> {
+    let &Circumstances {
+        run, suite, case, ..
+    } = circumstances;
     let truth = describe_case(case);
     let agreements = [
         ("kind", row.kind == truth.kind),
@@ -40,53 +44,82 @@ pub(super) fn discrepancy(
         return Some(format!("the claim gives it another {what} than it has"));
     }
     let objection = match row.response {
-        None => unasked(row, suite, case, circumstances),
-        Some(_) if circumstances.is_skipped => Some("the run skipped it".to_owned()),
-        Some(_) if !claims(circumstances.engine, suite) => {
+        _ if row.not_deterministic => (row.outcome != Outcome::Failed || run.repeat.is_none())
+            .then(|| {
+                "answers that differ fail a case, and only a run with --repeat sees them".to_owned()
+            }),
+        None => unasked(row, circumstances).map(str::to_owned),
+        Some(_) if circumstances.skip.is_some() => Some("the run skipped it".to_owned()),
+        Some(_) if !claims(circumstances) => {
             Some("the engine does not claim its syntax".to_owned())
         }
-        Some(response) => answered(row, response, suite, case).or_else(|| {
+        Some(response) => answered(row, response, run, suite, case).or_else(|| {
             Prepared::new(suite, case)
                 .err()
                 .map(|_| "the case is broken, so no engine is asked".to_owned())
         }),
     };
-    let objection = objection.or_else(|| traces_of_another_outcome(row, circumstances.run))?;
+    let objection = objection.or_else(|| traces_of_another_outcome(row, run))?;
     Some(format!("claimed {}, but {objection}", row.outcome))
 }
 
-fn claims(engine: &Engine, suite: &Suite) -> bool {
+/// The reason that the circumstances give for an untested row, whatever the row itself says.
+pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Option<String> {
+    let &Circumstances {
+        run,
+        engine,
+        suite,
+        skip,
+        was_asked,
+        failures,
+        ..
+    } = circumstances;
+    let manifest = &suite.manifest;
+    // The record does not list what an engine in the same process claims.
+    let may_decline_unlisted = engine.transport == "in-process" && !was_asked;
+    Some(match (row.response, skip) {
+        (Some(Response::Accepted), _) => run::DUPLICATES_REMOVED.to_owned(),
+        (Some(_), _) => "the engine answered that it does not support them".to_owned(),
+        (None, Some(pattern)) => format!("skipped by --skip {pattern}"),
+        _ if !claims(circumstances)
+            || may_decline_unlisted && !run.interrupted && run.stopped_after.is_none() =>
+        {
+            format!("the engine does not claim the syntax {}", manifest.syntax)
+        }
+        _ if manifest.sends_requests && engine.transport != "http" => NEEDS_HTTP.to_owned(),
+        _ if run.interrupted => "the run was interrupted".to_owned(),
+        _ => run::stopped_after(
+            run.stopped_after
+                .filter(|limit| (1..=failures).contains(limit))?,
+        ),
+    })
+}
+
+fn claims(Circumstances { engine, suite, .. }: &Circumstances<'_>) -> bool {
     engine
         .syntaxes
         .as_ref()
         .is_none_or(|syntaxes| syntaxes.contains(&suite.manifest.syntax))
 }
 
-fn unasked(
-    row: &Row,
-    suite: &Suite,
-    case: &Case,
-    circumstances: &Circumstances<'_>,
-) -> Option<String> {
-    let objection = match row.outcome {
-        Outcome::Passed | Outcome::Failed => "the engine gave no response",
-        // An engine declines a syntax as a whole or not at all.
-        Outcome::Untested
-            if circumstances.is_skipped
-                || circumstances.run.interrupted
-                || !circumstances.was_asked =>
-        {
-            return None;
-        }
-        Outcome::Untested => "nothing in the run kept it from being tested",
-        Outcome::CantTell if is_broken(suite, case) => return None,
-        Outcome::CantTell => "the case is not broken, and the engine's response is missing",
-    };
-    Some(objection.to_owned())
+fn unasked(row: &Row, circumstances: &Circumstances<'_>) -> Option<&'static str> {
+    match row.outcome {
+        Outcome::Passed | Outcome::Failed => Some("the engine gave no response"),
+        Outcome::Untested if why_untested(row, circumstances).is_some() => None,
+        Outcome::Untested => Some("nothing in the run kept it from being tested"),
+        Outcome::CantTell if is_broken(circumstances.suite, circumstances.case) => None,
+        Outcome::CantTell => Some("the case is not broken, and the engine's response is missing"),
+    }
 }
 
 /// Judges a stand-in for the recorded response, and objects unless that gives the row's outcome.
-fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option<String> {
+fn answered(
+    row: &Row,
+    response: Response,
+    run: &Run,
+    suite: &Suite,
+    case: &Case,
+) -> Option<String> {
     // Digests stand in for the canonical forms, which the record does not keep.
     let expected = (case.expected.as_ref()).map(|_| {
         row.digests
@@ -114,7 +147,14 @@ fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option
         Response::Unavailable => model::Response::Unavailable { cause: message },
     };
     let verdict = match (response, expected) {
-        (Response::Accepted, Some(expected)) => rules.compare(expected, output.into()),
+        (Response::Accepted, Some(expected)) => {
+            // The first release, whose runs have no order, let such a match pass.
+            rules.compare(
+                expected,
+                output.into(),
+                row.duplicates_removed && run.order.is_some(),
+            )
+        }
         _ => rules.verdict(&stand_in.into()),
     };
     // A run may take a pass back on grounds that the row does not keep.
@@ -136,6 +176,9 @@ fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option
         (_, Some(Failure::WronglyAccepted)) => "the engine accepted an invalid input",
         (_, Some(Failure::WronglyRejected)) => "the engine rejected a valid input",
         (_, Some(Failure::WrongCheck)) => "the engine rejected it by the wrong check",
+        (Response::Accepted, _) if verdict.outcome == Outcome::Untested => {
+            "the kit removed duplicates from its dump"
+        }
         (Response::Accepted, _) if expected.is_some() => "its output's digest is the baseline's",
         (Response::Accepted, _) => "the engine accepted it",
         (Response::Rejected, _) => "the engine rejected it as it should",
@@ -171,7 +214,7 @@ fn traces_of_another_outcome(row: &Row, run: &Run) -> Option<String> {
         "it has the digest of an output that was never given"
     } else if is_explained {
         "it still holds the explanation of a failure"
-    } else if is_passed && row.known_failure.is_some() && run.errors.is_empty() {
+    } else if is_passed && row.known_failure.is_some() && !row.flaky && run.errors.is_empty() {
         "it is a known failure, and the run does not say that it now passes"
     } else {
         return None;

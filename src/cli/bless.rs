@@ -14,7 +14,7 @@ use crate::engine::{self};
 use crate::model::{Answer, CANONICAL, Response};
 use crate::run::schedule::{self, Job};
 use crate::run::{self, Prepared, Rules};
-use crate::suite::{Kit, Selection};
+use crate::suite::{Case, Kit, Selection, Suite};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -140,21 +140,27 @@ impl Args {
         }
         let (cancel, threads) = (interrupt::watch(), run::threads(None, config.jobs));
         let mut engine = engine::start(&config, &cancel)?;
-        let results = schedule::each(&*engine, jobs, threads, &cancel, |suite, case, ask| {
-            let prepared = match (
-                run::declines(&*engine, suite),
-                Prepared::without_result(suite, case),
-            ) {
-                (Some(why), _) => return Ok((Err(anyhow!(why)), String::new())),
-                (None, Err(error)) => return Ok((Err(error), String::new())),
-                (None, Ok(prepared)) => prepared,
-            };
-            let answer = ask(&prepared.question());
-            match answer.response {
-                Response::Unavailable { cause } => bail!(cause),
-                _ => Ok((baseline_from(&prepared.rules(), &answer), answer.stderr)),
-            }
-        });
+        let results = schedule::each(
+            &*engine,
+            jobs,
+            threads,
+            &|| cancel.is_requested(),
+            |suite, case, ask| {
+                let prepared = match (
+                    run::declines(&*engine, suite),
+                    Prepared::without_result(suite, case),
+                ) {
+                    (Some(why), _) => return Ok((Err(anyhow!(why)), String::new())),
+                    (None, Err(error)) => return Ok((Err(error), String::new())),
+                    (None, Ok(prepared)) => prepared,
+                };
+                let answer = ask(&prepared.question());
+                match answer.response {
+                    Response::Unavailable { cause } => bail!(cause),
+                    _ => Ok((baseline_from(suite, case, &answer), answer.stderr)),
+                }
+            },
+        );
         engine.stop()?;
         ensure!(
             !cancel.is_requested(),
@@ -164,14 +170,21 @@ impl Args {
     }
 }
 
-fn baseline_from(rules: &Rules<'_>, answer: &Answer) -> Result<Vec<u8>> {
+fn baseline_from(suite: &Suite, case: &Case, answer: &Answer) -> Result<Vec<u8>> {
+    let rules = Rules::of(suite, case, None);
     let Response::Accepted(output) = &answer.response else {
         bail!(rules.verdict(answer).message);
     };
     let baseline = rules.model.canonicalize(output, rules.comparison, None)?;
     ensure!(!baseline.is_empty(), "the engine printed nothing");
-    let checked = rules.model.check_canonical(&baseline);
-    checked.map_err(|error| anyhow!("what the engine printed is {error}"))?;
+
+    let checked = suite.check_baseline(case, &baseline);
+    checked.map_err(|error| {
+        anyhow!(
+            "what the engine printed {}",
+            error.to_string().split("; ").next().unwrap_or_default()
+        )
+    })?;
     Ok(baseline)
 }
 

@@ -1,8 +1,9 @@
 //! `cxtm check`: runs suites against engines.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -33,6 +34,18 @@ pub(super) struct Args {
     /// Run at most this many cases at once [default: one for each processor]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Run only the cases that failed or could not be told in this record; `-` is standard input
+    #[arg(long, value_name = "RUN.json")]
+    failed_in: Option<PathBuf>,
+    /// Ask the cases in the order that this number or text gives [default: 0]
+    #[arg(long, value_name = "SEED", allow_negative_numbers = true)]
+    order: Option<String>,
+    /// Ask each case this many times, and fail it if the answers differ
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZeroUsize,
+    /// Stop asking an engine once this many of its failures count
+    #[arg(long, value_name = "N")]
+    max_failures: Option<NonZeroUsize>,
     #[command(flatten)]
     reports: ReportOptions,
     /// Show the byte diff of a failure as well as its explanation
@@ -56,14 +69,19 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let kit = args.root.open()?;
+    let configs = args.engines.configs()?;
     let selection = Selection {
+        ids: args
+            .failed_in
+            .as_deref()
+            .map(|path| failed_in(path, &configs))
+            .transpose()?,
         skips: args.skips.clone(),
         shard: args.shard,
         ..args.selection.clone().into()
     };
     let mut spec = Spec::new(&kit, selection)?;
     let reports = args.reports.checked()?;
-    let configs = args.engines.configs()?;
     let known_failures = args.known_failures(&configs)?;
     let engine_files = configs.iter().flat_map(|config| &config.file);
     reports.refuse_overwriting(engine_files, "an engine file")?;
@@ -71,7 +89,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
     reports.refuse_overwriting(lists, "a list of known failures")?;
 
     spec.engines = configs.iter().map(Subject::Configured).collect();
-    spec.jobs = args.jobs;
+    (spec.jobs, spec.repeat, spec.max_failures) = (args.jobs, args.repeat, args.max_failures);
+    spec.order = args.order.clone().unwrap_or(spec.order);
     // A list that is to be rewritten is applied only after that.
     let (to_rewrite, to_apply) = match args.write_known_failures {
         true => (known_failures, Vec::new()),
@@ -182,12 +201,33 @@ impl Args {
             words.extend(["--root".to_owned(), root.display().to_string()]);
         }
         words.extend(["--case".to_owned(), Pattern::escape(&row.id)]);
+        if row.not_deterministic {
+            words.extend(["--repeat".to_owned(), self.repeat.to_string()]);
+        }
         words.extend(
             self.engines
                 .arguments_for(configs.iter().find(|config| config.name() == row.engine)?),
         );
         shlex::try_join(words.iter().map(String::as_str)).ok()
     }
+}
+
+/// The cases with a problem in a record: for the engines at hand if it has them, and else for any.
+fn failed_in(path: &Path, configs: &[Config]) -> Result<BTreeSet<String>> {
+    let record = super::report::load(path)?;
+    let is_at_hand = |name: &str| configs.iter().any(|config| config.name() == name);
+    let has_them = record.engines.iter().any(|engine| is_at_hand(&engine.name));
+    let rows = record
+        .cases
+        .into_iter()
+        .filter(|row| row.is_problem() && (!has_them || is_at_hand(&row.engine)));
+    let ids: BTreeSet<_> = rows.map(|row| row.id).collect();
+    ensure!(
+        !ids.is_empty(),
+        "no case failed in {}, so there is nothing to run again",
+        Record::name_of(path)
+    );
+    Ok(ids)
 }
 
 fn announce(list: &KnownFailures, count: usize) {

@@ -14,20 +14,25 @@ use crate::record::Row;
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "A regression is a case that passed in OLD and does not pass in NEW. It makes the exit status 1,
-unless NEW marks the case as disputed or as a known failure."
+unless NEW marks the case as disputed or as a known failure. So is a pass that has no result in NEW,
+unless the suite has dropped the case."
 )]
 pub(super) struct Args {
-    /// The earlier record, from `cxtm check --report json=PATH`
+    /// The earlier record, from `cxtm check --report json=PATH`; `-` is standard input
     #[arg(value_name = "OLD.json")]
     old: PathBuf,
     /// The later record
     #[arg(value_name = "NEW.json")]
     new: PathBuf,
+    /// Do not count the passes that have no result in NEW as regressions
+    #[arg(long)]
+    allow_missing: bool,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    super::report::ensure_one_stdin([&args.old, &args.new])?;
     let (old, new) = (load(&args.old)?, load(&args.new)?);
-    let changes = Changes::between(&old, &new);
+    let changes = Changes::between(&old, &new, args.allow_missing);
     ensure!(
         changes.added.len() < new.cases.len(),
         "{} and {} have no engine and case in common",
@@ -52,11 +57,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         old.engines.len() > 1 || new.engines.len() > 1,
     )?;
     out.flush()?;
-    Ok(if changes.regressions.is_empty() {
-        Status::Success
-    } else {
-        Status::Failure
-    })
+    Ok(
+        if changes.regressions.is_empty() && changes.vanished.is_empty() {
+            Status::Success
+        } else {
+            Status::Failure
+        },
+    )
 }
 
 fn print(out: &mut impl Write, changes: &Changes<'_>, names_engines: bool) -> io::Result<()> {
@@ -84,10 +91,18 @@ fn print(out: &mut impl Write, changes: &Changes<'_>, names_engines: bool) -> io
             now(change.new)
         )
     };
-    let sections: [(_, Vec<_>); 6] = [
+    let sections: [(_, Vec<_>); 7] = [
         (
             "Regressions",
             changes.regressions.iter().map(changed).collect(),
+        ),
+        (
+            "Regressions that have no result now (--allow-missing accepts them)",
+            changes
+                .vanished
+                .iter()
+                .map(|row| format!("{}: passed -> missing", case(row)))
+                .collect(),
         ),
         (
             "Excused regressions",
@@ -124,7 +139,10 @@ fn print(out: &mut impl Write, changes: &Changes<'_>, names_engines: bool) -> io
     writeln!(
         out,
         "{}, {} fixed, {} added, {} removed, {} otherwise changed, {} unchanged",
-        counted(changes.regressions.len(), "regression"),
+        counted(
+            changes.regressions.len() + changes.vanished.len(),
+            "regression"
+        ),
         changes.fixes.len(),
         changes.added.len(),
         changes.removed.len(),

@@ -12,7 +12,7 @@ use crate::report::{Destination, Reports, format_names};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// Records from `cxtm check --report json=PATH`
+    /// Records from `cxtm check --report json=PATH`; `-` is standard input
     #[arg(value_name = "RUN.json", required = true)]
     records: Vec<PathBuf>,
     #[command(flatten)]
@@ -44,11 +44,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         "say what to write, such as --report html=report.html or --report markdown=-"
     );
     reports.refuse_overwriting(&args.records, "one of the records being read")?;
+    ensure_one_stdin(&args.records)?;
     let parts = args
         .records
         .iter()
-        .map(|path| Ok((path.display().to_string(), load(path)?)));
-    let mut record = Record::join(parts.collect::<anyhow::Result<_>>()?)?;
+        .map(|path| Ok((Record::name_of(path), load(path)?)));
+    let parts: Vec<_> = parts.collect::<anyhow::Result<_>>()?;
+    let errors_of =
+        |record: &Record| Vec::from_iter(record.runs.iter().flat_map(|run| run.errors.clone()));
+    let stated: usize = parts.iter().map(|(_, part)| errors_of(part).len()).sum();
+    let mut record = Record::join(parts)?;
+    // No `check` has failed for these, so this command has to.
+    let new_errors = errors_of(&record).split_off(stated);
     if !args.only.is_empty() {
         record.keep_engines(&args.only)?;
     }
@@ -65,12 +72,30 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         ));
     }
     reports.write(&record)?;
-    Ok(Status::Success)
+    for error in &new_errors {
+        super::complain(&anyhow::anyhow!("{error}"));
+    }
+    Ok(if new_errors.is_empty() {
+        Status::Success
+    } else {
+        Status::Failure
+    })
+}
+
+pub(super) fn ensure_one_stdin<'a>(
+    paths: impl IntoIterator<Item = &'a PathBuf>,
+) -> anyhow::Result<()> {
+    let from_stdin = paths.into_iter().filter(|path| *path == Path::new("-"));
+    ensure!(
+        from_stdin.count() < 2,
+        "only one record can come from standard input"
+    );
+    Ok(())
 }
 
 /// A record that has a row per engine and case. Its rows count, whatever its totals say.
 pub(super) fn load(path: &Path) -> anyhow::Result<Record> {
-    let (name, record) = (path.display().to_string(), Record::load(path)?);
+    let (name, record) = (Record::name_of(path), Record::load(path)?);
     if let Some(flaw) = record.flaws().into_iter().next() {
         let diagnostic =
             Diagnostic::new(&name, flaw).with_help("`cxtm verify` lists all that is wrong with it");

@@ -22,6 +22,9 @@ pub(super) struct SelectionOptions {
     /// Only the cases with this tag (repeatable)
     #[arg(long = "tag", value_name = "TAG")]
     tags: Vec<String>,
+    /// Require every --tag, and not just one of them
+    #[arg(long, requires = "tags")]
+    all_tags: bool,
 }
 
 impl RootOption {
@@ -36,12 +39,14 @@ impl From<SelectionOptions> for Selection {
             suites,
             cases,
             tags,
+            all_tags,
         }: SelectionOptions,
     ) -> Self {
         Self {
             suites,
             cases,
             tags,
+            all_tags,
             ..Self::default()
         }
     }

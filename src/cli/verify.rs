@@ -1,5 +1,6 @@
 //! `cxtm verify`.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use anyhow::bail;
 use super::engine_options::EngineOptions;
 use super::selection::RootOption;
 use super::{Status, interrupt, progress};
-use crate::audit::{self, Findings};
+use crate::audit::{self, Audit};
 use crate::base::text::{counted, one_line};
 use crate::record::{Record, Totals};
 use crate::run::{self, Spec};
@@ -23,7 +24,7 @@ use crate::run::{self, Spec};
     after_help = "A command or address in the claim is never used."
 )]
 pub(super) struct Args {
-    /// The claim: a record from `cxtm check --report json=PATH`
+    /// The claim: a record from `cxtm check --report json=PATH`; `-` is standard input
     #[arg(value_name = "CLAIM.json")]
     claim: PathBuf,
     #[command(flatten)]
@@ -31,6 +32,9 @@ pub(super) struct Args {
     /// Run at most this many cases at once [default: one for each processor]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Ask the cases in the order that this number or text gives [default: a fresh one]
+    #[arg(long, value_name = "SEED", allow_negative_numbers = true)]
+    order: Option<String>,
     #[command(flatten)]
     engines: EngineOptions,
 }
@@ -45,19 +49,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     };
     let pairs = audit::pair_engines(&claim, &configs)?;
 
-    let mut findings = audit::check(&claim, &kit)?;
+    let mut audit = Audit::of(&claim, &kit)?;
+    // An engine may have learnt the order of the claim, or the usual one.
+    let order = (args.order).unwrap_or_else(|| RandomState::new().hash_one(0).to_string());
     let mut repeated = 0;
     let cancel = if pairs.is_empty() {
         Default::default()
     } else {
         interrupt::watch()
     };
-    for &pair in &pairs {
-        let run = |mut spec: Spec<'_>| {
-            spec.jobs = args.jobs;
+    for &(engine, config) in &pairs {
+        repeated += audit.repeat(engine, config, &|mut spec: Spec<'_>| {
+            (spec.jobs, spec.order) = (args.jobs, order.clone());
             run::run(&spec, &cancel, &progress::bar())
-        };
-        repeated += audit::repeat(&claim, pair, &kit, run, &mut findings)?;
+        })?;
     }
     let is_repeated = |name: &&str| pairs.iter().any(|(engine, _)| engine.name == *name);
     let unrepeated: Vec<_> = claim
@@ -68,11 +73,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         .collect();
 
     let mut out = BufWriter::new(anstream::stdout());
-    print(&mut out, &claim, &findings)?;
-    let holds = findings.discrepancies.is_empty();
+    print(&mut out, &claim, &audit)?;
+    let holds = audit.discrepancies.is_empty();
     let totals = claim.totals;
     if !holds {
-        let count = findings.discrepancies.len();
+        if repeated > 0 {
+            writeln!(
+                out,
+                "The cases were asked in the order of --order {}.",
+                one_line(&order)
+            )?;
+        }
+        let count = audit.discrepancies.len();
         writeln!(
             out,
             "The claim does not hold: {count} {}.",
@@ -117,21 +129,27 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     })
 }
 
-fn print(out: &mut impl Write, claim: &Record, findings: &Findings) -> io::Result<()> {
+fn print(out: &mut impl Write, claim: &Record, audit: &Audit<'_>) -> io::Result<()> {
     let claimed = claim.engines.iter().map(|engine| {
         let suites: Vec<_> = claim
             .suites_of(&engine.name)
             .map(|suite| suite.id.as_str())
             .collect();
+        let filters = claim
+            .runs_of(&engine.name)
+            .map(|run| run.filters.to_string());
+        let filters: String = filters
+            .filter(|it| !it.is_empty())
+            .map(|it| format!(" [{it}]"))
+            .collect();
         format!(
-            "{} on {}: {}",
+            "{} on {}{filters}: {}",
             engine.label(),
             suites.join(", "),
             Totals::of(claim.rows_of(&engine.name))
         )
     });
-    let mut left_out = claim.caveats();
-    left_out.extend_from_slice(&findings.notes);
+    let mut left_out = audit.caveats();
     if left_out.is_empty() {
         left_out.push("nothing".to_owned());
     }
@@ -141,7 +159,7 @@ fn print(out: &mut impl Write, claim: &Record, findings: &Findings) -> io::Resul
             &claimed.collect(),
         ),
         ("Left out or excused".to_owned(), &left_out),
-        ("Discrepancies".to_owned(), &findings.discrepancies),
+        ("Discrepancies".to_owned(), &audit.discrepancies),
     ];
     for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
         writeln!(out, "{}:", one_line(heading))?;

@@ -32,7 +32,13 @@ pub(crate) fn examine(engine: &dyn Engine, suites: &[&Suite], cancel: &Cancel) -
     let jobs = claimed.flat_map(|&suite| sample(suite).into_iter().map(move |case| (suite, case)));
     let mut trials: Vec<Trial> = Vec::new();
     for job in jobs {
-        trials.extend(schedule::each(engine, &[job], 1, cancel, Trial::new));
+        trials.extend(schedule::each(
+            engine,
+            &[job],
+            1,
+            &|| cancel.is_requested(),
+            Trial::new,
+        ));
         let last = trials.last().map(|trial| &trial.response);
         if matches!(
             last,

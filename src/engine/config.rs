@@ -20,6 +20,8 @@ pub(crate) struct Config {
     pub file: Option<PathBuf>,
     /// The engine file's `[known-failures]`: a case and the reason why it fails.
     pub known_failures: Vec<(String, String)>,
+    /// The engine file's `[known-failure-kinds]`: how each of those cases fails.
+    pub known_failure_kinds: BTreeMap<String, String>,
     /// The engine file's `known-failures-file`, which may not exist yet.
     pub known_failures_file: Option<PathBuf>,
     /// The most questions that the engine can take at once.
@@ -105,6 +107,7 @@ impl Config {
             models,
             file: None,
             known_failures: Vec::new(),
+            known_failure_kinds: BTreeMap::new(),
             known_failures_file: None,
             jobs: None,
             timeout: DEFAULT_TIMEOUT,

@@ -34,6 +34,8 @@ pub(crate) struct Identity {
     pub name: String,
     /// The name that the engine gave in its handshake.
     pub reported_name: Option<String>,
+    /// The version that it gave there.
+    pub reported_version: Option<String>,
     /// The release under test.
     pub version: Option<String>,
     pub description: Option<String>,

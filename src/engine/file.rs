@@ -53,6 +53,8 @@ struct EngineFile {
 
     #[serde(default)]
     known_failures: IndexMap<String, String>,
+    #[serde(default)]
+    known_failure_kinds: BTreeMap<String, String>,
     known_failures_file: Option<PathBuf>,
 }
 
@@ -115,6 +117,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         models,
         file: Some(path.to_owned()),
         known_failures: file.known_failures.into_iter().collect(),
+        known_failure_kinds: file.known_failure_kinds,
         known_failures_file: file
             .known_failures_file
             .map(|list| path.parent().unwrap_or(Path::new("")).join(list)),
@@ -127,6 +130,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         identity: Identity {
             name,
             reported_name: None,
+            reported_version: None,
             version: file.version,
             description: file.description,
             homepage: file.homepage,

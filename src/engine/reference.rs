@@ -8,10 +8,9 @@ pub(super) struct Reference(Description);
 impl Reference {
     pub(super) fn new(models: Models) -> Self {
         let syntaxes = models.iter().flat_map(Model::syntaxes).map(str::to_owned);
-        Self(Description {
-            syntaxes: Some(syntaxes.collect()),
-            ..Config::reference(models).description()
-        })
+        let mut description = Config::reference(models).description();
+        description.syntaxes = Some(syntaxes.collect());
+        Self(description)
     }
 }
 

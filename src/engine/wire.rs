@@ -125,6 +125,7 @@ impl Handshake {
             return Err(contradiction("version", file, engine));
         }
         identity.reported_name.clone_from(&self.name);
+        identity.reported_version.clone_from(&self.version);
         identity.version = identity.version.take().or_else(|| self.version.clone());
         description.emits = emits.unwrap_or(description.emits);
         if let Some(offered) = &self.syntaxes {

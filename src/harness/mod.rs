@@ -155,10 +155,14 @@ impl Check {
             cases: patterns(&self.cases)?,
             skips: patterns(&self.skips)?,
             tags: self.tags.clone(),
-            shard: None,
+            ..Selection::default()
         };
         let kit = catalog::open(self.root.as_deref())?;
-        let known_failures = [KnownFailures::new(engine.name(), &self.known_failures)?];
+        let known_failures = [KnownFailures::new(
+            engine.name(),
+            &self.known_failures,
+            &Default::default(),
+        )?];
         let linked = engine::Linked::new(engine);
         let mut spec = Spec::new(&kit, selection)?;
         spec.engines.push(Subject::Running(&linked));

@@ -86,6 +86,16 @@ pub(crate) trait Model: Sync {
     /// Whether the bytes read as a canonical form at all. The error can follow the word "is".
     fn check_canonical(&self, bytes: &[u8]) -> Result<()>;
 
+    /// Whether a correct engine could match this baseline. The error can follow the word "is".
+    fn check_baseline(
+        &self,
+        bytes: &[u8],
+        _comparison: &Comparison,
+        _is_request: bool,
+    ) -> Result<()> {
+        self.check_canonical(bytes)
+    }
+
     /// How two canonical forms differ in the model's own terms. `None` leaves it to a byte diff.
     fn explain(&self, _expected: &[u8], _found: &[u8]) -> Option<Explanation> {
         None
@@ -143,6 +153,8 @@ pub(crate) struct Format {
     pub help: &'static str,
     /// A dump holds the engine's whole model in a syntax that the reference engine also writes.
     pub is_dump: bool,
+    /// The syntaxes whose inputs are in this format themselves, so that copying one may pass.
+    pub syntaxes: &'static [&'static str],
     /// What `doctor` advises when two outputs for one input differ, if the format is a likely cause.
     pub advice_if_unstable: Option<&'static str>,
 }
@@ -175,6 +187,7 @@ impl Models {
             name: CANONICAL,
             help: "The canonical form, compared as bytes",
             is_dump: false,
+            syntaxes: &[],
             advice_if_unstable: None,
         };
         [canonical]

@@ -18,6 +18,7 @@ impl Model for Words {
             name: "prose",
             help: "Words in any order",
             is_dump: false,
+            syntaxes: &[],
             advice_if_unstable: None,
         }]
     }
@@ -120,7 +121,10 @@ mod tests {
         let lossy = command("sed s/not//");
         let record = check(&kit, &lossy, &cancel);
         assert_eq!(record.cases[0].message, "`not` is missing");
-        assert_eq!(audit::check(&record, &kit).unwrap().discrepancies, [""; 0]);
+        assert_eq!(
+            audit::Audit::of(&record, &kit).unwrap().discrepancies,
+            [""; 0]
+        );
 
         let input =
             shrink::Input::read(&root.path().join("in/words/a.words"), None, MODELS).unwrap();

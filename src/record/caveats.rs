@@ -34,6 +34,11 @@ impl Record {
         cases.saturating_sub(self.rows_of(engine).count())
     }
 
+    /// Whether the suites that an engine was run on hold cases, or what look like cases, without a row.
+    pub(crate) fn is_partial(&self, engine: &str) -> bool {
+        self.left_out(engine) > 0 || self.runs_of(engine).any(|run| !run.not_run.is_empty())
+    }
+
     /// The suites that an engine was run on, in whole or in part.
     pub(crate) fn suites_of<'a>(&'a self, engine: &'a str) -> impl Iterator<Item = &'a Suite> {
         self.suites.iter().filter(|suite| {
@@ -109,6 +114,11 @@ impl Record {
             "excused by the engine's own list",
         );
         add(
+            count(&|row| row.flaky && row.outcome == Outcome::Passed),
+            "passed case",
+            "listed as flaky, so that it may fail at another time",
+        );
+        add(
             count(&|row| row.is_problem() && row.disputed),
             "disputed case",
             "not passed, and excused",
@@ -119,6 +129,25 @@ impl Record {
             "in which the kit removed duplicate statements for the engine",
         );
 
+        let not_run: IndexSet<_> = runs.clone().flat_map(|run| &run.not_run).collect();
+        let listed = not_run.iter().take(MOST_CAUSES);
+        caveats.extend(listed.map(|what| format!("the run is partial: {what}")));
+        if not_run.len() > MOST_CAUSES {
+            caveats.push(format!(
+                "the run is partial: {} not run",
+                counted(not_run.len() - MOST_CAUSES, "more file")
+            ));
+        }
+        let suites = self.suites_of(&engine.name);
+        let echoed = suites.filter(|suite| suite.input_format.as_ref() == Some(&engine.emits));
+        let echoed: Vec<_> = echoed.map(|suite| suite.id.as_str()).collect();
+        if !echoed.is_empty() {
+            caveats.push(format!(
+                "the engine's {} output is in the very syntax under test in {}, so copying an input can pass its case",
+                engine.emits,
+                echoed.join(", ")
+            ));
+        }
         if runs.clone().any(|run| run.interrupted) {
             caveats.push("the run was interrupted".to_owned());
         }

@@ -40,6 +40,11 @@ impl Record {
             (places[&row.engine], row.suite().to_owned(), row.id.clone())
         });
         joined.totals = Totals::of(&joined.cases);
+        // Each part may keep the rules that the whole breaks.
+        let errors = joined.unstated_errors();
+        if let Some(run) = joined.runs.last_mut() {
+            run.errors.extend(errors);
+        }
         Ok(joined)
     }
 
@@ -69,6 +74,10 @@ impl Record {
     }
 
     fn rename_engine(&mut self, old: &str, new: &str) {
+        let errors = self.runs.iter_mut().flat_map(|run| &mut run.errors);
+        for error in errors.filter(|error| error.starts_with(&format!("{old} "))) {
+            error.replace_range(..old.len(), new);
+        }
         let described = self.engines.iter_mut().map(|engine| &mut engine.name);
         let run = self.runs.iter_mut().flat_map(|run| &mut run.engines);
         let names = described
@@ -109,6 +118,7 @@ fn is_same(one: &Engine, other: &Engine) -> bool {
     let bare = |engine: &Engine| Engine {
         url: None,
         timeout_seconds: None,
+        reported_version: None,
         ..engine.clone()
     };
     bare(one) == bare(other)

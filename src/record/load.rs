@@ -11,7 +11,7 @@ use super::{FORMAT, Record, Totals, VERSION};
 use crate::base::{Diagnostic, Limits, ReadError, Reason, files};
 
 impl Record {
-    /// Reads the file at `path`, without asking whether its parts agree.
+    /// Reads the file at `path` (`-` is standard input), without asking whether its parts agree.
     pub(crate) fn load(path: &Path) -> anyhow::Result<Self> {
         #[derive(Deserialize)]
         #[serde(expecting = "a run record")]
@@ -20,8 +20,11 @@ impl Record {
             version: Option<serde_json::Value>,
         }
 
-        let name = path.display().to_string();
-        let bytes = files::read(path, Limits::default())?;
+        let (name, limits) = (Self::name_of(path), Limits::default());
+        let bytes = match path == Path::new("-") {
+            true => files::read_from(std::io::stdin().lock(), &name, limits)?,
+            false => files::read(path, limits)?,
+        };
         // `decode` obeys a byte order mark: PowerShell's `>` writes UTF-16.
         let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {
@@ -45,6 +48,15 @@ impl Record {
             );
         }
         Ok(parse(&text, &name)?)
+    }
+
+    /// What messages call the record at `path`.
+    pub(crate) fn name_of(path: &Path) -> String {
+        if path == Path::new("-") {
+            "standard input".to_owned()
+        } else {
+            path.display().to_string()
+        }
     }
 
     /// What keeps the record from being a row per engine and case.

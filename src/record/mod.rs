@@ -40,8 +40,8 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// The record of one run. The totals are counted here, and `run.engines` and `run.suites`
-    /// filled in.
+    /// The record of one run. The totals, the errors that the rows call for, `run.engines` and
+    /// `run.suites` are filled in here.
     pub(crate) fn new(
         mut run: Run,
         engines: Vec<Engine>,
@@ -50,7 +50,7 @@ impl Record {
     ) -> Self {
         run.engines = engines.iter().map(|engine| engine.name.clone()).collect();
         run.suites = suites.iter().map(|suite| suite.id.clone()).collect();
-        Self {
+        let mut record = Self {
             format: FORMAT.to_owned(),
             version: VERSION,
             kit: Kit::this(),
@@ -59,7 +59,10 @@ impl Record {
             engines,
             suites,
             cases,
-        }
+        };
+        let errors = record.unstated_errors();
+        record.runs[0].errors.extend(errors);
+        record
     }
 
     /// The rows of one engine.

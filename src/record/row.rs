@@ -24,6 +24,12 @@ pub(crate) struct Row {
     /// The engine file's reason, if it lists the case as a known failure.
     #[serde(default, skip_serializing_if = "is_default")]
     pub known_failure: Option<String>,
+    /// The engine's list allows the case to pass at one time and fail at another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flaky: bool,
+    /// The case was asked more than once, and the answers differed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub not_deterministic: bool,
     #[serde(default)]
     pub description: String,
     #[serde(default)]
@@ -58,7 +64,7 @@ pub(crate) struct Row {
     pub input: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stderr: String,
-    /// The kit removed duplicate statements from the engine's dump.
+    /// The kit removed duplicates from the engine's dump.
     #[serde(default, skip_serializing_if = "is_default")]
     pub duplicates_removed: bool,
     /// The engine failed a valid case with an output that does not read as a result at all.
@@ -132,6 +138,11 @@ impl Row {
         self.disputed || self.is_known_failure()
     }
 
+    /// Whether the row makes the run fail.
+    pub(crate) fn counts_against(&self) -> bool {
+        self.is_problem() && !self.is_excused()
+    }
+
     /// Only a failure can be a known one: an entry says nothing about a case without a verdict.
     pub(crate) fn is_known_failure(&self) -> bool {
         self.outcome == Outcome::Failed && self.known_failure.is_some()
@@ -151,6 +162,7 @@ impl Row {
             .as_ref()
             .map(|reason| match reason.as_str() {
                 "" => "known failure".to_owned(),
+                reason if self.flaky => format!("known failure, flaky: {reason}"),
                 reason => format!("known failure: {reason}"),
             });
         match (self.disputed, known) {

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Digest, is_default};
+use crate::base::text::counted;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Kit {
@@ -28,6 +29,18 @@ pub(crate) struct Run {
     pub filters: Filters,
     #[serde(default, skip_serializing_if = "is_default")]
     pub interrupted: bool,
+    /// The seed of the order in which the cases were asked. Runs of the first release have none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub order: Option<String>,
+    /// How often each case was asked, if more than once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeat: Option<usize>,
+    /// The number of failures at which an engine was asked no further, if one reached it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stopped_after: Option<usize>,
+    /// The files and folders that look like cases and were not run, a sentence each.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub not_run: Vec<String>,
     /// What fails the run besides its cases, such as a known failure that now passes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub errors: Vec<String>,
@@ -38,14 +51,20 @@ pub(crate) struct Run {
     pub kit: Option<Kit>,
 }
 
-/// Which cases of its suites a run was asked for. A case that `cases`, `tags` or `shard` leaves
-/// out has no row; one that `skips` names has a row, `untested`.
+/// Which cases of its suites a run was asked for. A case that `skips` names has a row,
+/// `untested`; one that another filter leaves out has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(crate) struct Filters {
     pub cases: Vec<String>,
     pub skips: Vec<String>,
     pub tags: Vec<String>,
+    /// A case needed every one of the tags, and not just one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub all_tags: bool,
+    /// The ids of the cases that an earlier run did not pass, if only those were wanted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed_before: Option<Vec<String>>,
     #[serde(skip_serializing_if = "is_default")]
     pub shard: Option<Shard>,
 }
@@ -66,6 +85,9 @@ pub(crate) struct Engine {
     /// The name that the engine gave in its handshake.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reported_name: Option<String>,
+    /// The version that it gave there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reported_version: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub version: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -125,6 +147,7 @@ pub(crate) enum Canonicalizer {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Suite {
     pub id: String,
     #[serde(default)]
@@ -135,6 +158,9 @@ pub(crate) struct Suite {
     /// The IRI that the IRIs of its tests start with.
     #[serde(default, skip_serializing_if = "is_default")]
     pub base: Option<String>,
+    /// The format that an engine may emit and in which the suite's inputs are written too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input_format: Option<String>,
     /// Of all its cases, whatever the filters.
     pub digest: Digest,
     /// How many cases it has, whatever the filters.
@@ -187,6 +213,12 @@ impl fmt::Display for Filters {
                     .iter()
                     .map(move |value| format!("--{option} {value}"))
             })
+            .chain(self.all_tags.then(|| "--all-tags".to_owned()))
+            .chain(
+                self.failed_before
+                    .as_ref()
+                    .map(|ids| format!("--failed-in ({})", counted(ids.len(), "case"))),
+            )
             .chain(
                 self.shard
                     .map(|shard| format!("--shard {}/{}", shard.index, shard.count)),

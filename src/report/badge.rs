@@ -30,12 +30,17 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
         .iter()
         .map(|engine| record.left_out(&engine.name))
         .fold(0, usize::saturating_add);
+    let is_partial = record
+        .engines
+        .iter()
+        .any(|engine| record.is_partial(&engine.name));
     let value = match left_out {
+        0 if is_partial => format!("partial · {}, files not run", totals.brief()),
         0 => format!("{} · {}", totals.percentage(), totals.brief()),
         _ => format!("partial · {}, {left_out} left out", totals.brief()),
     };
     let colour = match totals.outcome() {
-        Outcome::Passed if left_out == 0 => "#1a7f37",
+        Outcome::Passed if !is_partial => "#1a7f37",
         Outcome::Failed => "#c62828",
         Outcome::CantTell => "#9a6700",
         Outcome::Passed | Outcome::Untested => "#57606a",

@@ -92,9 +92,14 @@ impl Console<'_> {
             }
         }
         for row in &brief {
-            let why = row.known_failure.as_ref().unwrap_or(&row.message);
+            // The reason on the list may be out of date, so what happened is shown as well.
+            let why = match &row.known_failure {
+                Some(reason) if row.message.is_empty() || *reason == row.message => reason.clone(),
+                Some(reason) => format!("{reason}; in this run: {}", row.message),
+                None => row.message.clone(),
+            };
             let colon = if why.is_empty() { "" } else { ": " };
-            writeln!(out, "{}{label}{colon}{}", heading(row), one_line(why))?;
+            writeln!(out, "{}{label}{colon}{}", heading(row), one_line(&why))?;
         }
         if brief.is_empty() {
             Ok(())

@@ -43,9 +43,12 @@ const COLUMNS: &[Column] = &[
 
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
-    csv.write_record(COLUMNS.iter().map(|(name, _)| name))?;
+    csv.write_record(COLUMNS.iter().map(|(name, _)| *name).chain(["partialRun"]))?;
+    let partial = record.engines.iter().map(|engine| &engine.name);
+    let partial: Vec<_> = partial.filter(|name| record.is_partial(name)).collect();
     for row in &record.cases {
-        csv.write_record(COLUMNS.iter().map(|(_, cell)| inert(&cell(row))))?;
+        let cells = COLUMNS.iter().map(|(_, cell)| inert(&cell(row)));
+        csv.write_record(cells.chain([partial.contains(&&row.engine).to_string()]))?;
     }
     Ok(csv.flush()?)
 }

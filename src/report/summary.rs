@@ -92,10 +92,15 @@ pub(super) fn write_totals(out: &mut dyn Write, record: &Record) -> io::Result<(
     let known = count(Row::is_known_failure);
     let disputed = count(|row| row.disputed && !row.is_known_failure());
     let errors = record.runs.iter().map(|run| run.errors.len()).sum();
+    let not_run = record.runs.iter().map(|run| run.not_run.len()).sum();
     let conclusion = Conclusion::of(record);
     let remarks = [
         (known > 0, counted(known, "known failure")),
         (disputed > 0, format!("{disputed} disputed")),
+        (
+            not_run > 0,
+            format!("partial: {} not run", counted(not_run, "file")),
+        ),
         (errors > 0, counted(errors, "error")),
         (
             conclusion == Conclusion::Interrupted,
@@ -116,12 +121,17 @@ pub(super) fn write_totals(out: &mut dyn Write, record: &Record) -> io::Result<(
     } else {
         format!(" ({})", remarks.join(", "))
     };
+    let deciding = match count(Row::counts_against) {
+        _ if !record.cases.iter().any(Row::is_problem) => String::new(),
+        1 => "; 1 failure counts".to_owned(),
+        count => format!("; {count} failures count"),
+    };
     let style = style_of(if conclusion == Conclusion::Passed {
         Outcome::Passed
     } else {
         Outcome::Failed
     });
-    writeln!(out, "{style}{}{remarks}{style:#}", record.totals)
+    writeln!(out, "{style}{}{remarks}{deciding}{style:#}", record.totals)
 }
 
 /// Passes out of cases, with whatever else is not a failure spelled out.

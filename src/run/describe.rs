@@ -43,6 +43,13 @@ pub(crate) fn describe_suite(suite: &Suite) -> record::Suite {
         title: suite.manifest.title.clone(),
         standard: suite.manifest.standard.clone(),
         base: suite.manifest.base_iri.clone(),
+        input_format: (suite.manifest.model.formats().iter())
+            .find(|format| {
+                format
+                    .syntaxes
+                    .contains(&&*suite.manifest.syntax.to_lowercase())
+            })
+            .map(|format| format.name.to_owned()),
         digest: suite.digest(),
         cases: suite.cases.len(),
     }
@@ -62,6 +69,7 @@ pub(super) fn describe_engine(description: Description) -> record::Engine {
     record::Engine {
         name: identity.name,
         reported_name: identity.reported_name,
+        reported_version: identity.reported_version,
         version: identity.version,
         description: identity.description,
         homepage: identity.homepage,
@@ -90,6 +98,8 @@ pub(super) fn describe_filters(selection: &Selection) -> record::Filters {
         cases: texts(&selection.cases),
         skips: texts(&selection.skips),
         tags: selection.tags.clone(),
+        all_tags: selection.all_tags,
+        failed_before: selection.ids.clone().map(Vec::from_iter),
         shard: selection.shard.map(|shard| record::Shard {
             index: shard.index,
             count: shard.count,

@@ -1,5 +1,6 @@
 //! The one entry point for a run, and the one verdict.
 
+mod asking;
 mod describe;
 mod known_failures;
 mod probe;
@@ -13,16 +14,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use jiff::Timestamp;
 
+pub(crate) use asking::stopped_after;
 pub(crate) use describe::{describe_case, describe_suite};
 pub(crate) use known_failures::KnownFailures;
 pub(crate) use trial::{Prepared, judge};
-pub(crate) use verdict::{Expectation, Failure, Rules, Verdict};
+pub(crate) use verdict::{DUPLICATES_REMOVED, Expectation, Failure, Rules, Verdict};
 
 use crate::base::Cancel;
-use crate::base::text::counted;
 use crate::engine::{self, Config, Description, Engine, Unavailable};
 use crate::model::{Answer, Model, Question, Response};
-use crate::record::{self, Outcome, Record, Row, Run};
+use crate::record::{Record, Run};
 use crate::suite::{Kit, Selected, Selection, Suite};
 use schedule::Job;
 
@@ -32,13 +33,19 @@ pub(crate) struct Spec<'a> {
     cases: Vec<Selected<'a>>,
     /// The filters that gave those cases.
     selection: Selection,
-    /// About the parts of the root that give no case.
-    warnings: Vec<String>,
+    /// The suites that were asked for, even those of which no case was selected.
+    suites: Vec<&'a Suite>,
     /// These are started, asked and stopped one after another.
     pub engines: Vec<Subject<'a>>,
     pub known_failures: &'a [KnownFailures],
     /// The most cases at once; by default, as many as there are processors.
     pub jobs: Option<NonZeroUsize>,
+    /// The seed of the order in which the cases are asked.
+    pub order: String,
+    /// How often each case is asked.
+    pub repeat: NonZeroUsize,
+    /// An engine is asked no further once this many of its failures count.
+    pub max_failures: Option<NonZeroUsize>,
 }
 
 /// An engine under test.
@@ -69,16 +76,19 @@ pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> 
         started: Timestamp::now(),
         filters: describe::describe_filters(&spec.selection),
         warnings: spec.all_warnings(),
+        not_run: spec.not_run(),
+        order: Some(spec.order.clone()),
+        repeat: Some(spec.repeat.get()).filter(|&times| times > 1),
         ..Run::default()
     };
-    observer.planned(spec.engines.len() * spec.all().count());
+    observer.planned(spec.engines.len() * spec.all().count() * spec.repeat.get());
     let (mut engines, mut all_rows) = (Vec::new(), Vec::new());
     for &subject in &spec.engines {
         let mut ask = |engine: &dyn Engine, jobs| {
             engines.push(describe::describe_engine(engine.description().clone()));
-            spec.rows(engine, threads(spec.jobs, jobs), cancel, observer)
+            asking::rows(spec, engine, threads(spec.jobs, jobs), cancel, observer)
         };
-        let rows = match subject {
+        let (rows, has_stopped) = match subject {
             Subject::Running(engine) => ask(engine, None),
             Subject::Configured(config) => {
                 observer.engine_starts(config.name());
@@ -93,11 +103,8 @@ pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> 
                 rows
             }
         };
-        run.errors.extend(unavailability(&rows));
-        for rows in rows.chunk_by(|a, b| a.suite() == b.suite()) {
-            run.errors.extend(
-                partial_support(rows.iter()).map(|error| format!("{} {error}", rows[0].engine)),
-            );
+        if has_stopped {
+            run.stopped_after = spec.max_failures.map(NonZeroUsize::get);
         }
         all_rows.extend(rows);
     }
@@ -120,7 +127,7 @@ impl<'a> Spec<'a> {
     pub(crate) fn new(kit: &'a Kit, selection: Selection) -> Result<Self> {
         let cases = selection.apply(kit)?;
         Ok(Self {
-            warnings: kit.warnings(&kit.suites(&selection.suites)?),
+            suites: kit.suites(&selection.suites)?,
             selection,
             ..Self::of(kit, cases)
         })
@@ -132,55 +139,26 @@ impl<'a> Spec<'a> {
             kit,
             cases,
             selection: Selection::default(),
-            warnings: Vec::new(),
+            suites: Vec::new(),
             engines: Vec::new(),
             known_failures: &[],
             jobs: None,
+            order: "0".to_owned(),
+            repeat: NonZeroUsize::MIN,
+            max_failures: None,
         }
     }
 
-    /// A row for every case, in order.
-    fn rows(
-        &self,
-        engine: &dyn Engine,
-        threads: usize,
-        cancel: &Cancel,
-        observer: &dyn Observer,
-    ) -> Vec<Row> {
-        let (mut rows, mut wanted) = (Vec::new(), Vec::new());
-        for (suite, case) in self.all() {
-            let skipped = self
-                .selection
-                .skip(case)
-                .map(|pattern| format!("skipped by --skip {pattern}"));
-            let exemption = skipped.or_else(|| declines(engine, suite));
-            wanted.extend(exemption.is_none().then_some((suite, case)));
-            rows.push(
-                exemption.map(|why| trial::unasked(case, Verdict::new(Outcome::Untested, &why))),
-            );
-        }
-        observer.advanced(rows.len() - wanted.len());
-        let judged = schedule::each(engine, &wanted, threads, cancel, |suite, case, ask| {
-            let row = judge(suite, case, ask);
-            observer.advanced(1);
-            row
-        });
-        let mut judged = judged.into_iter();
-        let mut rows: Vec<_> = rows
+    fn not_run(&self) -> Vec<String> {
+        let in_suites = self
+            .cases
+            .iter()
+            .flat_map(|it| it.suite.not_run.iter().cloned());
+        self.kit
+            .not_run(&self.suites)
             .into_iter()
-            .filter_map(|row| row.or_else(|| judged.next()))
-            .collect();
-
-        let mut rest = &mut rows[..];
-        for Selected { suite, cases } in &self.cases {
-            let own;
-            (own, rest) = rest.split_at_mut(cases.len());
-            probe::confirm_rejections(engine, suite, &self.selection, cancel, own);
-        }
-        for row in &mut rows {
-            row.engine.clone_from(&engine.description().identity.name);
-        }
-        rows
+            .chain(in_suites)
+            .collect()
     }
 
     fn all_warnings(&self) -> Vec<String> {
@@ -188,8 +166,10 @@ impl<'a> Spec<'a> {
         let cases = || suites().flat_map(|suite| &suite.cases);
         let unused = (self.selection.skips.iter())
             .filter(|skip| !cases().any(|case| skip.matches(&case.id)));
-        (self.warnings.iter().cloned())
-            .chain(suites().flat_map(|suite| suite.warnings.iter().cloned()))
+        self.kit
+            .warnings(&self.suites)
+            .into_iter()
+            .chain(suites().flat_map(|suite| suite.warnings.iter().chain(&suite.not_run).cloned()))
             .chain(
                 unused.map(|skip| {
                     format!("--skip {skip} matches no case of the suites that were run")
@@ -249,35 +229,6 @@ pub(crate) fn threads(asked: Option<NonZeroUsize>, allowed: Option<usize>) -> us
         (None, Some(allowed)) => allowed,
         (None, None) => std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
     }
-}
-
-/// The error for an engine that could not be asked, which no known failure excuses.
-fn unavailability(rows: &[Row]) -> Option<String> {
-    let mut unasked = rows
-        .iter()
-        .filter(|row| row.response == Some(record::Response::Unavailable));
-    let engine = &unasked.next()?.engine;
-    Some(format!(
-        "{engine} could not be asked about {}",
-        counted(1 + unasked.count(), "case")
-    ))
-}
-
-/// The error, less the engine's name, for the rows of a suite in which it called only some cases
-/// unsupported. Otherwise an engine could drop every case that it would fail.
-pub(crate) fn partial_support<'a>(
-    mut rows: impl Iterator<Item = &'a Row> + Clone,
-) -> Option<String> {
-    let is_unsupported = |row: &&Row| row.response == Some(record::Response::Unsupported);
-    let unsupported = rows.clone().filter(is_unsupported).count();
-    let pass = rows.find(|row| row.outcome == Outcome::Passed)?;
-    (unsupported > 0).then(|| {
-        format!(
-            "called {} of {} unsupported and answered others, so it has not passed that suite",
-            counted(unsupported, "case"),
-            pass.suite()
-        )
-    })
 }
 
 /// This is rounded to the microsecond, which keeps the record short.

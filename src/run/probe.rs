@@ -50,9 +50,15 @@ fn probe(
         .filter(|case| case.kind != CaseKind::Invalid && !asked.contains(&case.id))
         .collect();
     candidates.sort_by_key(|case| (selection.skip(case).is_some(), case.mutates, case.disputed));
-    let probes = candidates
-        .into_iter()
-        .flat_map(|case| schedule::each(engine, &[(suite, case)], 1, cancel, judge));
+    let probes = candidates.into_iter().flat_map(|case| {
+        schedule::each(
+            engine,
+            &[(suite, case)],
+            1,
+            &|| cancel.is_requested(),
+            judge,
+        )
+    });
     let mut unanswered = 0;
     for row in probes {
         if row.earns_rejections() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use crate::base::Cancel;
+use crate::base::Digest;
 use crate::engine::{Engine, Unavailable};
 use crate::model::{Answer, Question, Response};
 use crate::suite::{Case, Suite};
@@ -18,23 +18,23 @@ pub(crate) type Ask<'a> = &'a dyn Fn(&Question<'_>) -> Answer;
 const STACK: usize = 8 << 20;
 
 /// Calls `work` for each case while the engine holds the case's fixture, on up to `threads`
-/// threads, and gives the results in the order of the cases.
+/// threads, and gives the results in the order of the cases. Once `is_stopped`, no more is asked.
 pub(crate) fn each<'a, T: Send>(
     engine: &dyn Engine,
     jobs: &[Job<'a>],
     threads: usize,
-    cancel: &Cancel,
+    is_stopped: &(dyn Fn() -> bool + Sync),
     work: impl Fn(&'a Suite, &'a Case, Ask<'_>) -> T + Sync,
 ) -> Vec<T> {
     let mut results = Vec::with_capacity(jobs.len());
     for batch in batches(jobs) {
-        let loaded = if cancel.is_requested() {
+        let loaded = if is_stopped() {
             Ok(())
         } else {
             load_fixture(engine, jobs[batch[0]].1)
         };
         let ask = |question: &Question<'_>| match &loaded {
-            _ if cancel.is_requested() => Response::Interrupted.into(),
+            _ if is_stopped() => Response::Interrupted.into(),
             Ok(()) => engine.ask(question),
             Err(response) => response.clone().into(),
         };
@@ -45,6 +45,16 @@ pub(crate) fn each<'a, T: Send>(
     }
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// The positions of `jobs` in an order that depends on the seed and their ids alone.
+///
+/// In the order of the ids, an engine could tell valid cases from invalid ones without reading any.
+pub(super) fn shuffled(jobs: &[Job<'_>], seed: &str) -> Vec<usize> {
+    let mut positions = Vec::from_iter(0..jobs.len());
+    positions
+        .sort_by_cached_key(|&at| Digest::of(format!("{seed}\n{}", jobs[at].1.id)).to_string());
+    positions
 }
 
 /// Groups the cases that can run at once on one load. A case that changes data is alone.

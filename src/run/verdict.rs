@@ -7,6 +7,9 @@ use crate::model::{
 use crate::record::Outcome;
 use crate::suite::{Case, CaseKind, Suite};
 
+/// Why a match is no pass when the kit did some of the engine's work.
+pub(crate) const DUPLICATES_REMOVED: &str = "the dump matches only after the kit removed duplicates from it; remove them in the engine before it dumps, or emit cxtm";
+
 /// All that an answer is judged by.
 pub(crate) struct Rules<'a> {
     pub model: &'static dyn Model,
@@ -94,11 +97,20 @@ impl<'a> Rules<'a> {
     }
 
     /// Judges an output that is in canonical form already.
-    pub(crate) fn compare(&self, expected: &[u8], output: Vec<u8>) -> Verdict {
+    pub(crate) fn compare(
+        &self,
+        expected: &[u8],
+        output: Vec<u8>,
+        duplicates_removed: bool,
+    ) -> Verdict {
         if output == expected {
+            let verdict = match duplicates_removed {
+                true => Verdict::new(Outcome::Untested, DUPLICATES_REMOVED),
+                false => Verdict::new(Outcome::Passed, ""),
+            };
             return Verdict {
                 output: Some(output),
-                ..Verdict::new(Outcome::Passed, "")
+                ..verdict
             };
         }
         let diff = labelled_diff(self.sides, expected, &output);
@@ -123,7 +135,7 @@ impl<'a> Rules<'a> {
                     .model
                     .canonicalize(output, self.comparison, Some(expected))
                 {
-                    Ok(output) => self.compare(expected, output),
+                    Ok(canonical) => self.compare(expected, canonical, output.duplicates_removed),
                     Err(error) => Verdict::failed(Failure::Unusable, &error.to_string()),
                 }
             }

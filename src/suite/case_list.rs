@@ -85,8 +85,8 @@ impl Row {
         let text = |column| cell(column).map(str::to_owned);
         let name = text("case").context("the `case` cell is empty")?;
         ensure!(
-            !name.contains('/'),
-            "`case` is a file name without its folder, not `{name}`"
+            !name.split('/').any(|part| ["", ".", ".."].contains(&part)),
+            "`case` is a file name, or a path below the suite's own folder of inputs, not `{name}`"
         );
         let kinds =
             [CaseKind::Valid, CaseKind::Invalid, CaseKind::Smoke].map(|kind| (kind.name(), kind));

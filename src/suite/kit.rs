@@ -21,7 +21,17 @@ pub(crate) trait Layout: Send + Sync {
         &[]
     }
 
+    /// What looks like cases, and is in no suite. It makes every run partial.
+    fn not_run(&self) -> &[String] {
+        &[]
+    }
+
     fn load(&self, root: &Root, id: &str) -> Result<Suite>;
+
+    /// The suite as earlier releases read the same files, so that their claims can be checked.
+    fn load_as_released(&self, _root: &Root, _id: &str) -> Option<Suite> {
+        None
+    }
 
     /// A suite as the public suite would lay it out.
     fn export(&self, _root: &Root, suite: &Suite) -> Result<Export> {
@@ -54,7 +64,13 @@ pub(crate) struct Root {
 pub(crate) struct Kit {
     pub root: Root,
     layout: Box<dyn Layout>,
-    suites: BTreeMap<String, OnceLock<Suite>>,
+    suites: BTreeMap<String, Loaded>,
+}
+
+#[derive(Default)]
+struct Loaded {
+    current: OnceLock<Suite>,
+    released: OnceLock<Option<Suite>>,
 }
 
 impl Root {
@@ -121,7 +137,7 @@ impl Kit {
         let suites = layout
             .suite_ids()
             .into_iter()
-            .map(|id| (id, OnceLock::new()));
+            .map(|id| (id, Loaded::default()));
         let kit = Self {
             suites: suites.collect(),
             root,
@@ -135,15 +151,15 @@ impl Kit {
         Ok(kit)
     }
 
-    /// A warning for each part of the tree that is in no suite, and each of `suites` without cases.
+    /// A warning for each part of the root that is in no suite, and each of `suites` without cases.
     pub(crate) fn warnings(&self, suites: &[&Suite]) -> Vec<String> {
+        [self.layout.warnings(), &self.not_run(suites)].concat()
+    }
+
+    /// Those of the [warnings](Self::warnings) that are about what looks like cases.
+    pub(crate) fn not_run(&self, suites: &[&Suite]) -> Vec<String> {
         let empty = suites.iter().filter_map(|suite| suite.why_empty());
-        self.layout
-            .warnings()
-            .iter()
-            .cloned()
-            .chain(empty)
-            .collect()
+        self.layout.not_run().iter().cloned().chain(empty).collect()
     }
 
     /// The same warnings as the end of an error about cases that were not found.
@@ -161,7 +177,10 @@ impl Kit {
 
     /// The suite with this id. If there is none, the error lists those there are.
     pub(crate) fn suite(&self, id: &str) -> Result<&Suite> {
-        let Some(loaded) = self.suites.get(id) else {
+        let Some(Loaded {
+            current: loaded, ..
+        }) = self.suites.get(id)
+        else {
             let ids = self.ids().collect::<Vec<_>>().join(", ");
             let hint = if id.contains(['/', '.']) {
                 "; --case selects a case and --root a folder"
@@ -177,6 +196,14 @@ impl Kit {
                 .load(&self.root, id)
                 .map(|suite| loaded.get_or_init(|| suite)),
         }
+    }
+
+    /// The suite with this id as earlier releases read it, if they could.
+    pub(crate) fn released_suite(&self, id: &str) -> Option<&Suite> {
+        let loaded = &self.suites.get(id)?.released;
+        loaded
+            .get_or_init(|| self.layout.load_as_released(&self.root, id))
+            .as_ref()
     }
 
     /// The suites with these ids, or all if none is given, in the order of their ids.

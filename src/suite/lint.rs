@@ -14,7 +14,7 @@ impl Kit {
     /// A line for each mistake, which starts with the file that has it.
     pub(crate) fn lint(&self, suite: &Suite) -> Result<Vec<String>> {
         let vocabulary = self.vocabulary(suite.manifest.model)?;
-        let mut findings = suite.warnings.clone();
+        let mut findings = [&*suite.warnings, &suite.not_run].concat();
         let (list, has_list) = suite.case_list.clone().unwrap_or_default();
         if suite.case_list.is_some() && !has_list {
             findings.push(format!("{list} is missing, so no case has a description"));

@@ -16,7 +16,7 @@ mod tree;
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 pub(crate) use case::{Case, CaseKind, Expected, Source};
 pub(crate) use kit::{Export, Kit, Layout, Recognizer, Root};
@@ -36,6 +36,8 @@ pub(crate) struct Suite {
     pub cases: Vec<Case>,
     /// What is odd about the suite without stopping it from being run.
     pub warnings: Vec<String>,
+    /// The files that look like cases and are not run, a sentence each. They make a run partial.
+    pub not_run: Vec<String>,
     /// The files among the cases that are there to be included, each with its name in the digest.
     pub companions: Vec<(String, Source)>,
     /// The path of the case list and whether it exists, in a layout that has one.
@@ -89,6 +91,8 @@ impl Suite {
                 !bytes.is_empty(),
                 "the case has no baseline: {path} is empty"
             );
+            self.check_baseline(case, &bytes)
+                .map_err(|error| anyhow!("the baseline {path} {error}"))?;
             return Ok(Some(bytes));
         }
         let (model, base) = (
@@ -105,6 +109,24 @@ impl Suite {
         match model.canonicalize(&output, &case.comparison, None) {
             Ok(canonical) => Ok(Some(canonical.into())),
             Err(error) => bail!("{path} is no expected result: {error}"),
+        }
+    }
+
+    /// Whether a correct engine could match `bytes` as the baseline of a case. The error can follow
+    /// the name of the baseline.
+    pub(crate) fn check_baseline(&self, case: &Case, bytes: &[u8]) -> Result<()> {
+        let Manifest {
+            model,
+            sends_requests,
+            ..
+        } = self.manifest;
+        match model.check_baseline(bytes, &case.comparison, sends_requests) {
+            Ok(()) => Ok(()),
+            Err(_) if bytes.ends_with(b"\r\n") => bail!(
+                "has CRLF line ends; if git wrote them, put `**/baseline/** -text` in .gitattributes, \
+                 likewise for in, invalid and fixtures, and check the files out again"
+            ),
+            Err(error) => bail!("is {error}"),
         }
     }
 

@@ -15,6 +15,10 @@ pub(crate) struct Selection {
     pub suites: Vec<String>,
     pub cases: Vec<Pattern>,
     pub tags: Vec<String>,
+    /// Whether a case needs every one of the tags.
+    pub all_tags: bool,
+    /// If given, only the cases with these ids.
+    pub ids: Option<BTreeSet<String>>,
     /// Cases that stay in the selection and are reported as untested.
     pub skips: Vec<Pattern>,
     pub shard: Option<Shard>,
@@ -125,8 +129,10 @@ impl Selection {
     }
 
     fn wants(&self, case: &Case) -> bool {
+        let tags = self.tags.iter().filter(|tag| has_tag(case, tag)).count();
         (self.cases.is_empty() || self.cases.iter().any(|pattern| pattern.matches(&case.id)))
-            && (self.tags.is_empty() || self.tags.iter().any(|tag| has_tag(case, tag)))
+            && (tags == self.tags.len() || tags > 0 && !self.all_tags)
+            && self.ids.as_ref().is_none_or(|ids| ids.contains(&case.id))
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) enum Tree {
     Disk(PathBuf),
 }
 
-/// The files in one folder of a tree and below it. Hidden files are left out.
+/// The files in one folder of a tree and below it. Hidden files and litter are left out.
 #[derive(Debug)]
 pub(crate) struct Folder {
     tree: Tree,
@@ -103,7 +103,7 @@ impl Tree {
                 }
             }
         }
-        children.retain(|child| !child.name.starts_with('.'));
+        children.retain(|child| !child.name.starts_with('.') && !is_litter(&child.name));
         children.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(children)
     }
@@ -140,6 +140,15 @@ impl Tree {
 
     /// Lists the folder at `path`, which is empty if it does not exist.
     pub(super) fn folder(&self, path: &str) -> io::Result<Folder> {
+        self.folder_without(path, is_litter)
+    }
+
+    /// The same, with the files that are to be ignored altogether chosen by their paths.
+    pub(super) fn folder_without(
+        &self,
+        path: &str,
+        is_ignored: fn(&str) -> bool,
+    ) -> io::Result<Folder> {
         let mut files = Vec::new();
         match self {
             Self::Embedded => {
@@ -153,6 +162,7 @@ impl Tree {
                 }
             }
         }
+        files.retain(|(name, _)| !is_ignored(name));
         files.sort_by(|a, b| a.0.cmp(&b.0));
         let (hidden, files): (Vec<_>, Vec<_>) = files
             .into_iter()
@@ -257,6 +267,21 @@ impl Neighbours for Folder {
 
 /// This is also said of a dangling link, so that a published report does not tell which files exist.
 const LEADS_OUTSIDE: &str = "it is a link that leads to nothing inside the suite's tree";
+
+/// Whether a file is one that Windows or macOS leaves in folders of its own accord.
+fn is_litter(path: &str) -> bool {
+    const NAMES: [&str; 6] = [
+        "Thumbs.db",
+        "ehthumbs.db",
+        "desktop.ini",
+        ".DS_Store",
+        "__MACOSX",
+        "Icon\r",
+    ];
+    path.split('/').any(|part| {
+        part.starts_with("._") || NAMES.iter().any(|name| name.eq_ignore_ascii_case(part))
+    })
+}
 
 /// The real path of `path`, if it exists. It is an error for it to lie outside `root`.
 fn inside(root: &Path, path: &str) -> io::Result<Option<PathBuf>> {

@@ -8,12 +8,14 @@ pub mod syntax;
 pub mod tmcl;
 mod tmcl_model;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use canon::Locator;
 
 pub(crate) use tmcl_model::Tmcl;
 
-use crate::model::{CANONICAL, Explanation, Format, Model, Notation, Output, Question, Response};
+use crate::model::{
+    CANONICAL, Comparison, Explanation, Format, Model, Notation, Output, Question, Response,
+};
 use syntax::{Parsed, Reader, Syntax, write};
 
 pub(crate) struct TopicMaps;
@@ -28,12 +30,14 @@ impl Model for TopicMaps {
             Format {
                 name: "jtm",
                 help: "The merged map as JTM, which the kit canonicalizes",
+                syntaxes: &["jtm", "jtm11"],
                 is_dump: true,
                 advice_if_unstable: None,
             },
             Format {
                 name: "xtm",
                 help: "The merged map as XTM 2, which the kit canonicalizes",
+                syntaxes: &["xtm", "xtm2", "xtm21"],
                 is_dump: true,
                 advice_if_unstable: Some(
                     "An `id` made up for a topic is an item identifier. Dump XTM 2.1 or JTM instead.",
@@ -59,6 +63,28 @@ impl Model for TopicMaps {
     fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
         let parsed = syntax::cxtm::parse(&encoding_rs::UTF_8.decode(bytes).0, "output").map(drop);
         parsed.map_err(|error| anyhow!("not CXTM: {error}"))
+    }
+
+    fn check_baseline(&self, bytes: &[u8], _: &Comparison, _is_request: bool) -> Result<()> {
+        self.check_canonical(bytes)?;
+        // The reader lets these pass, since it is there to explain what engines write.
+        let lines = || bytes.split(|&byte| byte == b'\n');
+        let is_indented = |line: &[u8]| {
+            let tag = line.trim_ascii_start();
+            tag.len() < line.len() && tag.starts_with(b"<") && !tag.starts_with(b"</")
+        };
+        let flaw = match bytes {
+            _ if !bytes.starts_with(b"<topicMap") => {
+                "something stands before <topicMap>, such as a byte order mark"
+            }
+            _ if memchr::memchr(b'\r', bytes).is_some() => "it holds a carriage return",
+            _ if !bytes.ends_with(b"\n</topicMap>\n") => {
+                "it does not end in the line </topicMap> and one line feed"
+            }
+            _ if lines().any(is_indented) => "it is indented",
+            _ => return Ok(()),
+        };
+        bail!("not canonical: {flaw}")
     }
 
     fn explain(&self, expected: &[u8], found: &[u8]) -> Option<Explanation> {

@@ -8,7 +8,8 @@ mod projection;
 mod tests;
 mod xml;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use canon::value::Value;
 use serde::Deserialize;
 
 pub(crate) use explain::{differences, explain};
@@ -41,6 +42,7 @@ impl Model for Values {
             name: JSON,
             help: "A JSON value, which the kit canonicalizes",
             is_dump: false,
+            syntaxes: &[JSON],
             advice_if_unstable: None,
         }]
     }
@@ -75,6 +77,26 @@ impl Model for Values {
         read_xml(bytes)
             .map(drop)
             .context("not the canonical form of a value")
+    }
+
+    fn check_baseline(
+        &self,
+        bytes: &[u8],
+        comparison: &Comparison,
+        is_request: bool,
+    ) -> Result<()> {
+        let value = read_xml(bytes).context("not the canonical form of a value")?;
+        let result = match &value {
+            Value::Map(answer) if is_request => answer.get("status").and(answer.get("body")),
+            _ => Some(&value).filter(|_| !is_request),
+        };
+        let result =
+            result.context("not an answer to a request, which has a `status` and a `body`")?;
+        ensure!(
+            projection(comparison)?.has_been_applied(result),
+            "not written with the `part`, `unordered` and `normalize` that its case has; write it again"
+        );
+        Ok(())
     }
 
     fn explain(&self, expected: &[u8], found: &[u8]) -> Option<Explanation> {

@@ -75,6 +75,30 @@ impl Projection {
         self.keep(with_bags(value, &unordered)?, 0)
     }
 
+    /// Whether `value` could be what [`Self::apply`] gave.
+    pub(super) fn has_been_applied(&self, value: &Value) -> bool {
+        // The one item that a part keeps of a list has moved to index 0.
+        let (mut again, mut inner) = (self.clone(), Some(value));
+        for (depth, step) in self.part.0.iter().enumerate() {
+            if let (Some(Value::List(_)), Step::Name(_)) = (inner, step) {
+                let pointers = again.unordered.iter_mut().chain([&mut again.part]);
+                let steps = pointers.filter_map(|pointer| pointer.0.get_mut(depth));
+                steps
+                    .filter(|it| *it == step)
+                    .for_each(|it| *it = Step::name("0"));
+            }
+            inner = match inner {
+                Some(Value::List(items)) => items.first(),
+                Some(Value::Bag(bag)) => bag.items().first(),
+                Some(Value::Map(map)) => map.entries().first().map(|entry| &entry.1),
+                _ => None,
+            };
+        }
+        again
+            .apply(value.clone())
+            .is_ok_and(|again| again == *value)
+    }
+
     /// Drops what is not on the way to the part. The part stays in its place, so that paths into
     /// the canonical form are paths into the result.
     fn keep(&self, value: Value, depth: usize) -> Result<Value, Incomparable> {

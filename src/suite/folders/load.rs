@@ -7,11 +7,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{BASELINE_SUFFIX, Inputs, Places, is_for_people};
+use super::{BASELINE_SUFFIX, Inputs, Places, is_for_people, subfolders};
 use crate::model::{CANONICAL, Companions};
 use crate::suite::case_list::{CaseList, Row};
 use crate::suite::tree::{Folder, Tree};
 use crate::suite::{Case, CaseKind, Expected, Manifest, Root, Source, Suite, notes};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    Current,
+    /// The first release ran no case in a subfolder, and took litter for part of the suite.
+    Released,
+}
 
 /// A folder of cases, listed.
 struct InputFolder<'a> {
@@ -26,8 +33,11 @@ struct CaseFile<'a> {
     row: Option<Row>,
 }
 
-pub(super) fn load(root: &Root, id: &str, places: &Places) -> Result<Suite> {
-    let list = |path: &str| root.list(path).map(Arc::new);
+pub(super) fn load(root: &Root, id: &str, places: &Places, reading: Reading) -> Result<Suite> {
+    let list = |path: &str| match reading {
+        Reading::Current => root.list(path).map(Arc::new),
+        Reading::Released => Ok(Arc::new(root.tree.folder_without(path, |_| false)?)),
+    };
     let inputs = (places.inputs.iter())
         .map(|place| {
             Ok(InputFolder {
@@ -56,7 +66,9 @@ pub(super) fn load(root: &Root, id: &str, places: &Places) -> Result<Suite> {
             .iter()
             .flat_map(|input| input.folder.files().iter().map(move |name| (input, name)))
     };
-    let is_case = |name: &str| !name.contains('/') && manifest.has_extension(name);
+    let is_case = |name: &str| {
+        manifest.has_extension(name) && (reading == Reading::Current || !name.contains('/'))
+    };
     let mut files = all_files()
         .filter(|(_, name)| is_case(name))
         .map(|(input, name)| CaseFile {
@@ -80,13 +92,29 @@ pub(super) fn load(root: &Root, id: &str, places: &Places) -> Result<Suite> {
         );
     }
     notes::attach(&mut cases);
+    let mut suite = Suite {
+        id: id.to_owned(),
+        manifest,
+        cases,
+        warnings: Vec::from_iter(
+            case_list
+                .warnings
+                .iter()
+                .map(|it| format!("{}: {it}", places.case_list)),
+        ),
+        not_run: Vec::new(),
+        companions: Vec::new(),
+        case_list: Some((places.case_list.clone(), has_case_list)),
+    };
+    subfolders::settle(root, &mut suite)?;
 
     // A row makes a case of a file whatever its extension.
-    let taken: HashSet<_> = cases
+    let taken: HashSet<_> = suite
+        .cases
         .iter()
         .map(|case| (case.kind.side(), &case.input.name))
         .collect();
-    let companions = all_files()
+    suite.companions = all_files()
         .filter(|(input, name)| !taken.contains(&(input.place.kind.side(), name)))
         .map(|(input, name)| {
             (
@@ -95,24 +123,11 @@ pub(super) fn load(root: &Root, id: &str, places: &Places) -> Result<Suite> {
             )
         })
         .collect();
-    let mut suite = Suite {
-        id: id.to_owned(),
-        manifest,
-        cases,
-        warnings: Vec::new(),
-        companions,
-        case_list: Some((places.case_list.clone(), has_case_list)),
-    };
-    let in_list = |warning| format!("{}: {warning}", places.case_list);
-    suite.warnings = (case_list.warnings.into_iter().map(in_list))
-        .chain(orphan_baselines(&suite, &baselines))
-        .chain(
-            inputs
-                .iter()
-                .flat_map(|input| passed_over(input, &suite.manifest)),
-        )
-        .chain(inputs.iter().flat_map(|input| strays(input, &suite)))
-        .collect();
+    suite.warnings.extend(orphan_baselines(&suite, &baselines));
+    let not_run = inputs
+        .iter()
+        .flat_map(|input| hidden_cases(input, &suite.manifest).chain(strays(input, &suite)));
+    suite.not_run = not_run.collect();
     Ok(suite)
 }
 
@@ -262,25 +277,18 @@ fn orphan_baselines(suite: &Suite, baselines: &Folder) -> Vec<String> {
         .collect()
 }
 
-/// The files that look like cases and are not.
-fn passed_over(input: &InputFolder, manifest: &Manifest) -> Vec<String> {
-    let folder = &input.folder;
-    let nested = folder.files().iter().filter(|name| name.contains('/'));
-    (nested.map(|name| (name, "it lies in a subfolder")))
-        .chain(
-            folder
-                .hidden_files()
-                .iter()
-                .map(|name| (name, "it is hidden")),
+fn hidden_cases(input: &InputFolder, manifest: &Manifest) -> impl Iterator<Item = String> {
+    let hidden = input
+        .folder
+        .hidden_files()
+        .iter()
+        .filter(|name| manifest.has_extension(name));
+    hidden.map(|name| {
+        format!(
+            "{} is not run as a case, because it is hidden",
+            input.folder.path_of(name)
         )
-        .filter(|(name, _)| manifest.has_extension(name))
-        .map(|(name, why)| {
-            format!(
-                "{} is not run as a case, because {why}",
-                folder.path_of(name)
-            )
-        })
-        .collect()
+    })
 }
 
 /// Files that are neither cases nor, it seems, included by any: most likely a mistyped extension.
@@ -318,7 +326,7 @@ fn strays(input: &InputFolder, suite: &Suite) -> Vec<String> {
             continue;
         };
         for (name, _) in Companions::of(&suite.question(case, &content)).iter() {
-            strays.remove(name);
+            strays.remove(&*subfolders::beside(case, name));
         }
         if strays.is_empty() {
             break;

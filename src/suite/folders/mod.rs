@@ -3,12 +3,14 @@
 //! All guessing from the names of folders and files happens here.
 
 mod load;
+mod subfolders;
 
 use std::collections::BTreeMap;
 use std::io;
 
 use anyhow::Result;
 
+use self::load::Reading;
 use super::tree::{Child, Tree};
 use super::{CaseKind, Export, Layout, Root, Suite};
 
@@ -49,6 +51,8 @@ struct Discovery {
     suites: BTreeMap<String, Places>,
     /// About what seems meant to be part of a suite, and is part of none.
     warnings: Vec<String>,
+    /// The same about what looks like cases.
+    not_run: Vec<String>,
 }
 
 /// Recognizes `in/ID/`, `invalid/ID/` and `suites/ID.toml`.
@@ -72,7 +76,7 @@ pub(crate) fn public(root: &Root) -> Result<Option<Box<dyn Layout>>> {
 
 impl Discovery {
     fn into_layout(mut self, root: &Root) -> Result<Box<dyn Layout>> {
-        self.warnings.extend(misspelled(&root.tree, ".")?);
+        misspelled(&root.tree, ".", &mut self.warnings, &mut self.not_run)?;
         Ok(Box::new(self))
     }
 }
@@ -87,7 +91,15 @@ impl Layout for Discovery {
     }
 
     fn load(&self, root: &Root, id: &str) -> Result<Suite> {
-        load::load(root, id, &self.suites[id])
+        load::load(root, id, &self.suites[id], Reading::Current)
+    }
+
+    fn load_as_released(&self, root: &Root, id: &str) -> Option<Suite> {
+        load::load(root, id, &self.suites[id], Reading::Released).ok()
+    }
+
+    fn not_run(&self) -> &[String] {
+        &self.not_run
     }
 
     fn export(&self, root: &Root, suite: &Suite) -> Result<Export> {
@@ -123,6 +135,7 @@ fn in_our_layout(tree: &Tree) -> io::Result<Option<Discovery>> {
     let Discovery {
         mut suites,
         mut warnings,
+        mut not_run,
     } = Discovery::default();
     for child in tree.children("suites")? {
         let Some((id, extension)) = child.name.rsplit_once('.') else {
@@ -145,7 +158,7 @@ fn in_our_layout(tree: &Tree) -> io::Result<Option<Discovery>> {
             if is_folder {
                 suites.insert(name.clone(), Places::ours(&name));
             } else if !is_for_people(&name) {
-                warnings.push(format!(
+                not_run.push(format!(
                     "{side}/{name} is not run as a case, because it lies in no suite's folder"
                 ));
             }
@@ -161,7 +174,11 @@ fn in_our_layout(tree: &Tree) -> io::Result<Option<Discovery>> {
             ));
         }
     }
-    Ok(Some(Discovery { suites, warnings }))
+    Ok(Some(Discovery {
+        suites,
+        warnings,
+        not_run,
+    }))
 }
 
 /// Whether a root with both files and `folders` among its inputs is one public suite, whose cases
@@ -191,13 +208,18 @@ fn in_public_layout(tree: &Tree, name: &str) -> io::Result<Discovery> {
     let Discovery {
         mut suites,
         mut warnings,
+        mut not_run,
     } = Discovery::default();
     if let Some(places) = Places::public(tree, ".")? {
         suites.insert(name.to_owned(), places);
-        return Ok(Discovery { suites, warnings });
+        return Ok(Discovery {
+            suites,
+            warnings,
+            not_run,
+        });
     }
     for top in folders(tree, ".")? {
-        warnings.extend(misspelled(tree, &top)?);
+        misspelled(tree, &top, &mut warnings, &mut not_run)?;
         let Some(places) = Places::public(tree, &top)? else {
             if !tree.children(&format!("{top}/baseline"))?.is_empty() {
                 warnings.push(format!(
@@ -216,28 +238,38 @@ fn in_public_layout(tree: &Tree, name: &str) -> io::Result<Discovery> {
         }
         suites.insert(top, places);
     }
-    Ok(Discovery { suites, warnings })
+    Ok(Discovery {
+        suites,
+        warnings,
+        not_run,
+    })
 }
 
-/// The names in `folder` that differ from one of a layout's only in letter case.
-fn misspelled(tree: &Tree, folder: &str) -> io::Result<Vec<String>> {
-    const NAMES: [&str; 8] = [
-        "suites", "in", "invalid", "baseline", "fixtures", "level-1", MANIFEST, CASE_LIST,
-    ];
-    let warning = |Child { name, .. }| {
-        let right = NAMES
-            .iter()
-            .find(|it| **it != name && it.eq_ignore_ascii_case(&name))?;
-        let path = format!("{folder}/{name}");
-        Some(format!(
-            "{} must be called {right} to be read",
-            path.trim_start_matches("./")
-        ))
-    };
-    Ok(children(tree, folder)?
-        .into_iter()
-        .filter_map(warning)
-        .collect())
+/// Tells of the names in `folder` that differ from one of a layout's only in letter case.
+fn misspelled(
+    tree: &Tree,
+    folder: &str,
+    warnings: &mut Vec<String>,
+    not_run: &mut Vec<String>,
+) -> io::Result<()> {
+    const OF_CASES: [&str; 3] = ["in", "invalid", "level-1"];
+    const OTHERS: [&str; 5] = ["suites", "baseline", "fixtures", MANIFEST, CASE_LIST];
+    for Child { name, .. } in children(tree, folder)? {
+        let mut names = OF_CASES.iter().chain(&OTHERS);
+        if let Some(right) = names.find(|it| **it != name && it.eq_ignore_ascii_case(&name)) {
+            let path = format!("{folder}/{name}");
+            let list = if OF_CASES.contains(right) {
+                &mut *not_run
+            } else {
+                &mut *warnings
+            };
+            list.push(format!(
+                "{} must be called {right} to be read",
+                path.trim_start_matches("./")
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Whether a file among the inputs is a README or the like, which nobody takes for a case.
