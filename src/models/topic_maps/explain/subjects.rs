@@ -86,16 +86,16 @@ impl Sets {
             .iter()
             .filter(|topic| unpaired[0].binary_search(topic).is_err());
         let paired = paired.map(|&topic| (0, topic, false));
-        let topic =
+        let rest =
             (0..2).flat_map(|side| unpaired[side].iter().map(move |&topic| (side, topic, true)));
-        for (side, topic, is_stray) in topic.chain(paired) {
+        for (side, topic, is_unpaired) in rest.chain(paired) {
             let node = self.node(side, topic);
             let identities = hashed[side].document.topics[topic as usize].identities;
             for identity in Identity::ALL {
                 for &locator in hashed[side].texts(identities[identity as usize]) {
                     // A subject identifier and an item identifier that are equal merge topics too.
                     let key = (identity == Identity::SubjectLocator, locator);
-                    let owner = match is_stray {
+                    let owner = match is_unpaired {
                         true => Some(*owners.entry(key).or_insert(node)),
                         false => owners.get(&key).copied(),
                     };
