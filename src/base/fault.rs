@@ -124,6 +124,11 @@ impl Fault {
         self
     }
 
+    /// The error for a fault of the file `name` as a whole.
+    pub(crate) fn about(self, name: &str) -> ReadError {
+        self.into_error(|_, message| Diagnostic::new(name, message))
+    }
+
     /// `place` makes the diagnostic for a message at a position.
     pub(crate) fn into_error(self, place: impl Fn(Position, String) -> Diagnostic) -> ReadError {
         let mut diagnostic = place(self.0.at, self.0.message);
@@ -135,14 +140,6 @@ impl Fault {
             FaultKind::Unreadable => ReadError::Unreadable(diagnostic),
             FaultKind::Limit => ReadError::Limit(diagnostic),
         }
-    }
-}
-
-/// "a", "a or b", "a, b or c".
-pub(crate) fn alternatives(choices: &[String]) -> String {
-    match choices {
-        [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        _ => choices.concat(),
     }
 }
 

@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use super::cursor::{Cursor, Event};
 use super::namespaces::Namespace;
 use crate::base::chars::is_space;
-use crate::base::fault::{Fault, Position, Result, alternatives, quoted};
+use crate::base::fault::{Fault, Position, Result, quoted};
+use crate::base::text::one_of;
 
 #[derive(Default)]
 pub(super) struct Model<'a> {
@@ -204,7 +205,7 @@ impl<'a> Cursor<'a> {
         expected.extend(may_end.then(|| "nothing more".to_owned()));
         at.syntax(format!(
             "expected {} in <{parent}>, found {found}",
-            alternatives(&expected)
+            one_of(&expected)
         ))
     }
 
@@ -214,7 +215,7 @@ impl<'a> Cursor<'a> {
         let allowed: Vec<_> = allowed.iter().map(|name| format!("`{name}`")).collect();
         let expected = match allowed.is_empty() {
             true => String::new(),
-            false => format!(": expected {}", alternatives(&allowed)),
+            false => format!(": expected {}", one_of(&allowed)),
         };
         name.at.syntax(format!(
             "<{element}> cannot have the attribute `{}`{expected}",

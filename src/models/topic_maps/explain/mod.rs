@@ -22,6 +22,7 @@ use subjects::Subjects;
 
 use crate::base::byte_diff::labelled_diff;
 use crate::base::text::counted;
+use crate::model::Explanation;
 use crate::syntax::cxtm::document::Document;
 
 /// How many differences the explanation of a failure lists.
@@ -64,15 +65,6 @@ impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
-}
-
-/// How an engine's output differs from a baseline. Both parts are bounded and safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Explanation {
-    /// One line.
-    pub summary: String,
-    /// A line for each difference.
-    pub detail: String,
 }
 
 /// Explains two CXTM documents by the identity of their topics. `None` if the byte diff says it

@@ -23,9 +23,6 @@ pub(super) struct Grammar {
     pub(super) read: for<'a> fn(&mut Load<'a>, &'a Document<'a>) -> Result<()>,
 }
 
-/// Reads a file, given its path, its name for messages and the place that names it.
-type ReadFile<'a> = &'a dyn Fn(&Path, &str, Position) -> Result<Vec<u8>>;
-
 pub(super) struct Load<'a> {
     pub(super) builder: Builder,
     pub(super) budget: &'a Budget,
@@ -37,7 +34,6 @@ pub(super) struct Load<'a> {
     states: Vec<Box<dyn Any>>,
     mode: Mode,
     resolver: &'a Resolver,
-    read_file: ReadFile<'a>,
     texts: &'a Texts,
     arena: &'a Arena<Document<'a>>,
     /// Every document is kept to the end, since merging can find a fault in any of them.
@@ -52,7 +48,6 @@ impl<'a> Load<'a> {
     pub(super) fn new(
         mode: Mode,
         resolver: &'a Resolver,
-        read_file: ReadFile<'a>,
         texts: &'a Texts,
         arena: &'a Arena<Document<'a>>,
         budget: &'a Budget,
@@ -65,7 +60,6 @@ impl<'a> Load<'a> {
             states: Vec::new(),
             mode,
             resolver,
-            read_file,
             texts,
             arena,
             documents: Vec::new(),
@@ -133,7 +127,10 @@ impl<'a> Load<'a> {
             Found::File(path) if self.open.iter().any(|open| open.1.as_ref() == Some(&path)) => {
                 return Ok(());
             }
-            Found::File(path) => ((self.read_file)(&path, &name, at)?, Some(path)),
+            Found::File(path) => (
+                crate::base::files::load(&path, &name, at, self.budget.limits)?,
+                Some(path),
+            ),
         };
         let limits = self.budget.limits;
         limits.check_depth(self.open.len(), "includes and merges", at)?;

@@ -31,7 +31,7 @@ pub use crate::base::{Diagnostic, Limits, ReadError, Reason};
 use load::Grammar;
 pub(crate) use reader::Input;
 pub use reader::{Parsed, Reader};
-pub(crate) use resolver::{file_iri, file_locator};
+pub(crate) use resolver::{file_locator, file_path};
 pub use write::{Losses, write};
 
 /// A Topic Maps syntax. The version of an XTM or JTM document is read from the document, so the

@@ -11,7 +11,8 @@ use super::GRAMMAR;
 use super::parser::Parser;
 use super::tree::{Call, Clause, Fact, Form, Statement, Tail, Template, Term};
 use crate::base::ahead::for_each_ahead;
-use crate::base::fault::{Fault, Position, Result, alternatives};
+use crate::base::fault::{Fault, Position, Result};
+use crate::base::text::one_of;
 use crate::syntax::document::Document;
 use crate::syntax::load::Load;
 use crate::syntax::xtm;
@@ -120,7 +121,7 @@ impl<'a> Evaluator<'_, 'a> {
                 let (syntax_at, iri) = syntax;
                 let known = SYNTAXES.iter().find(|known| known.0 == iri.as_str());
                 let (_, merge) = known.ok_or_else(|| {
-                    let known = alternatives(&SYNTAXES.map(|known| format!("<{}>", known.0)));
+                    let known = one_of(&SYNTAXES.map(|known| format!("<{}>", known.0)));
                     syntax_at.reference(format!("<{iri}> is not a known syntax: expected {known}"))
                 })?;
                 merge(self.load, target, *at)
@@ -485,7 +486,7 @@ impl<'a> Evaluator<'_, 'a> {
         let fault = call.at.reference(format!(
             "the template `{name}` is given {}, but takes {}",
             crate::base::text::counted(arity, "argument"),
-            alternatives(&others)
+            one_of(&others)
         ));
         match arity > call.arguments.len() {
             true => fault.with_help("inside a topic block, the topic is the first argument"),
