@@ -1,18 +1,32 @@
 #!/usr/bin/env bash
 # Fuzzes the named readers, or all, for $FUZZ_SECONDS each, starting from the suites' cases.
-# $FUZZ_SEED fixes the mutations, which are otherwise random.
-# Needs cargo-fuzz. The crates have no unsafe code, so no sanitizer is used, and stable Rust will do.
+# $FUZZ_SEED fixes the mutations, which are otherwise random. Needs a C++ compiler.
+# With $FUZZ_QUICK it builds sooner and fuzzes more slowly, on the dependencies of `cargo build`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+
+export FUZZ_PACKAGES='cxtm.*'
+if [ -n "${FUZZ_QUICK:-}" ]; then
+  profile=dev binaries=fuzz/target/debug
+  export CARGO_BUILD_BUILD_DIR=$PWD/target
+else
+  profile=release binaries=fuzz/target/release
+  # Cargo cannot tell an instrumented dependency from a plain one, so these are kept apart.
+  export CARGO_BUILD_BUILD_DIR=$PWD/fuzz/target
+  FUZZ_PACKAGES+='|encoding_rs|flate2|miniz_oxide|quick-xml|serde_json|unicode-normalization'
+fi
+# The versions to fuzz are those that the kit is built with.
+cp Cargo.lock fuzz/Cargo.lock
+RUSTC_WRAPPER=$PWD/fuzz/instrument.sh cargo build --manifest-path fuzz/Cargo.toml --target-dir fuzz/target --profile "$profile"
 
 [ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm
 for target in "$@"; do
   corpus=fuzz/corpus/$target
-  mkdir -p "$corpus"
+  mkdir -p "$corpus" "fuzz/artifacts/$target"
   seeds=(in/"$target"* invalid/"$target"*)
   [ "$target" != ctm ] || seeds+=(in/tmcl invalid/tmcl)
   [ "$target" != cxtm ] || seeds=(baseline/xtm2)
-  cargo fuzz run --sanitizer none "$target" "$corpus" "${seeds[@]}" -- \
+  "$binaries/$target" "$corpus" "${seeds[@]}" -artifact_prefix="fuzz/artifacts/$target/" \
     -max_total_time="${FUZZ_SECONDS:-300}" -seed="${FUZZ_SEED:-0}" -max_len=4096 -timeout=10 \
     -verbosity=0 -print_final_stats=1
 done
