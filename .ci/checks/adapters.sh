@@ -1,30 +1,15 @@
 #!/bin/bash
-# Lints the adapter helpers, and runs each of them and each starter of `cxtm init`.
+# Runs each adapter helper, and each starter of `cxtm init`.
 set -euo pipefail
 
 repository=$PWD
-tools=$repository/target/adapter-tools
 helpers=$repository/tests/engines/helpers
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # Java takes the encoding of file names from the locale.
 export LC_ALL=C.UTF-8 PYTHONDONTWRITEBYTECODE=1
-
-echo "== Python: ruff and mypy"
-python3 -m venv "$tools/venv"
-"$tools/venv/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
-"$tools/venv/bin/ruff" check --no-cache adapters examples/mappa "$helpers"
-"$tools/venv/bin/ruff" format --no-cache --check adapters examples/mappa "$helpers"
-for folder in adapters/python examples/mappa; do
-  MYPYPATH=adapters/python "$tools/venv/bin/mypy" --strict --cache-dir "$tools/mypy" "$folder"
-done
-
-echo "== Node.js: eslint and tsc"
-npm install --silent --prefix "$tools" eslint@9 @eslint/js@9 typescript@5 @types/node@18
-echo 'import js from "@eslint/js"; export default [js.configs.recommended];' >"$tools/eslint.config.mjs"
-"$tools/node_modules/.bin/eslint" --config "$tools/eslint.config.mjs" adapters/node "$helpers/toy.mjs"
-"$tools/node_modules/.bin/tsc" --noEmit --strict --allowJs --checkJs --skipLibCheck --module nodenext \
-  --target es2022 --typeRoots "$tools/node_modules/@types" --types node adapters/node/*.mjs
+# The Rust starter is built as a user would build it.
+unset CARGO_BUILD_BUILD_DIR
 
 echo "== Java: javac -Xlint"
 javac -Xlint:all -Werror -d "$work/starter-classes" adapters/java/*.java

@@ -1,43 +1,36 @@
 #!/usr/bin/env bash
 # Measures the readers' line coverage while they run the eight syntax suites and nothing else, and
 # fails below the floor. Leaves the counts for each line in target/coverage/lines.txt.
-# LLVM_BIN may name a folder with an llvm-profdata and an llvm-cov of rustc's LLVM version.
 set -euo pipefail
 
 floor=93
 out=$PWD/target/coverage
 mkdir -p "$out"
 
-tools=${LLVM_BIN:-$(rustc --print target-libdir)/../bin} # rustup component add llvm-tools
-if [ ! -x "$tools/llvm-cov" ]; then
-  major=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
-  tools=$out/llvm-$major/bin
-  [ -d "$tools" ] || micromamba create -y -q -p "$out/llvm-$major" -c conda-forge "llvm-tools=$major"
-fi
-
 # A wrapper, unlike RUSTFLAGS, leaves the dependencies as they are already built.
 printf '#!/bin/sh\nexec "$@" -C instrument-coverage\n' >"$out/rustc"
 chmod +x "$out/rustc"
-LLVM_PROFILE_FILE=$out/build.profraw RUSTC_WORKSPACE_WRAPPER=$out/rustc cargo build --quiet --bin cxtm
-rm -f "$out/cxtm"
-mv target/debug/cxtm "$out/cxtm"
+LLVM_PROFILE_FILE=$out/build.profraw RUSTC_WORKSPACE_WRAPPER=$out/rustc cargo build --quiet --bin cxtm --target-dir "$out"
 
 # The readers get the same cases from memory, from disk and through the command line.
 rm -f "$out"/*.profraw
 check() {
-  LLVM_PROFILE_FILE=$out/suites-%4m.profraw PATH=$out:$PATH \
+  LLVM_PROFILE_FILE=$out/suites-%4m.profraw PATH=$out/debug:$PATH \
     cxtm check ctm xtm1 xtm2 xtm21 ltm jtm jtm11 tmxml "$@" | tail -n 1
 }
 check --jobs 1
 check --jobs 1 --root .
 check --root . --cmd 'cxtm canon --syntax {syntax} {}'
-"$tools/llvm-profdata" merge "$out"/suites-*.profraw -o "$out/suites.profdata"
+"$TOOLS/llvm/llvm-profdata" merge "$out"/suites-*.profraw -o "$out/suites.profdata"
 
+sources=(src/models/topic_maps/syntax src/xml src/base/{ahead,chars,decode,diagnostic,fault,limits}.rs)
+# llvm-cov would pass over a source that has moved.
+ls -d "${sources[@]}" >/dev/null
 # No suite is in CXTM itself, and writing is not reading.
-readers=("$out/cxtm" -instr-profile "$out/suites.profdata" -ignore-filename-regex 'src/syntax/(write|cxtm)' src/syntax)
-"$tools/llvm-cov" show "${readers[@]}" -show-instantiations=false >"$out/lines.txt"
-"$tools/llvm-cov" export "${readers[@]}" -format lcov | awk -F '[:,]' -v floor="$floor" '
-  $1 == "SF" { part = $0; sub(/.*src\/syntax\//, "", part); sub(/(\/.*|\.rs)$/, "", part) }
+readers=("$out/debug/cxtm" -instr-profile "$out/suites.profdata" -ignore-filename-regex '/syntax/(write|cxtm)' "${sources[@]}")
+"$TOOLS/llvm/llvm-cov" show "${readers[@]}" -show-instantiations=false >"$out/lines.txt"
+"$TOOLS/llvm/llvm-cov" export "${readers[@]}" -format lcov | awk -F '[:,]' -v floor="$floor" '
+  $1 == "SF" { part = $0; sub(/.*src\/(models\/topic_maps\/syntax\/|base\/)?/, "", part); sub(/(\/.*|\.rs)$/, "", part) }
   $1 == "DA" { lines[part]++; all++; if ($3 > 0) { run[part]++; all_run++ } }
   END {
     row = "%-12s %5d of %5d lines %6.1f%%\n"

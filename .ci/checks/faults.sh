@@ -3,8 +3,8 @@
 # docs/suites.md to the result. The second implementation must also give every public baseline.
 set -euo pipefail
 
-mkdir -p target
-CXTM_PUBLIC_SUITE="$SHARED/cxtm-tests" cargo test --quiet --test oracle -- --ignored --nocapture | tee target/faults.txt
+CXTM_PUBLIC_SUITE="$SHARED/cxtm-tests" .ci/ignored-test oracle written_suites_catch_more_faults_than_the_public_one |
+  tee target/faults.txt
 table() { sed -n '/^| Faults caught/,/^| all eight/p' "$1" | grep -v '^|-'; }
 table docs/suites.md >target/faults-documented.txt
 table target/faults.txt | diff target/faults-documented.txt -

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# A few seconds of each fuzz target, so that they stay in working order.
+# Lints the fuzz targets, and runs each for a few seconds so that they stay in working order.
 set -euo pipefail
 
-command -v cargo-fuzz >/dev/null || cargo install --locked --debug cargo-fuzz
-export FUZZ_SECONDS=5 FUZZ_SEED=1
-fuzz/run.sh
+FUZZ_QUICK=1 FUZZ_SECONDS=5 FUZZ_SEED=1 .ci/logged fuzz/run.sh
+cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings

@@ -12,17 +12,17 @@ works() {
 }
 
 export CARGO_INSTALL_ROOT=$work/path
-cargo install --locked --path .
+.ci/logged cargo install --locked --path .
 works
 
 # Unoptimised, so that the dependencies are not built again.
-export CARGO_TARGET_DIR=$PWD/target
+export CARGO_TARGET_DIR=$work/target
 export CARGO_INSTALL_ROOT=$work/git
 cargo install --locked --debug --git "file://$PWD" cxtm
 works
 
 export CARGO_INSTALL_ROOT=$work/package
-cargo package --workspace --no-verify --allow-dirty --target-dir "$work/target"
+cargo package --workspace --no-verify --allow-dirty
 for crate in "$work"/target/package/*.crate; do
   tar -xzf "$crate" -C "$work"
 done

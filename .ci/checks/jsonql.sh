@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
-# Runs the JSONQL example's matrix of four engines, and lints its servers.
+# Runs the JSONQL example's matrix of four engines, and checks the types of its servers.
 set -euo pipefail
 
-.ci/install postgresql python3-venv
-
 rm -f target/jsonql/matrix.html target/jsonql/run.json
-examples/jsonql/run.sh
+.ci/logged examples/jsonql/run.sh
 bin=$PWD/target/jsonql/venv/bin
 
 # The exit status alone would not show that every engine was asked about every case.
@@ -29,8 +27,7 @@ echo '{"data": [{"id": 6}, {"id": 1}]}' | "$CXTM" canon - --syntax json \
   --part /data --unordered '/data/**' --http-status 200 |
   cmp - examples/jsonql/baseline/jsonql/where-eq.http.cxtm
 
-"$bin/pip" install --quiet --disable-pip-version-check ruff mypy types-psycopg2
+# The example has its own environment, so that a package missing from its requirements shows.
+"$bin/pip" install --quiet --disable-pip-version-check types-psycopg2
 cd examples/jsonql
-"$bin/ruff" check --no-cache
-"$bin/ruff" format --no-cache --check
-"$bin/mypy" --cache-dir ../../target/jsonql/mypy servers
+"$TOOLS/venv/bin/mypy" --python-executable "$bin/python" --cache-dir ../../target/jsonql/mypy servers

@@ -2,12 +2,12 @@
 # Runs Mappa on the public suite by its own CXTM and by dumps, and holds docs/mappa.md to the result.
 set -euo pipefail
 
-PATH=$(pyenv prefix 2.7)/bin:$PATH
+PATH=$(pyenv prefix 2.7)/bin:$(dirname "$CXTM"):$PATH
 rm -rf target/mappa target/mappa.json
-sh examples/mappa/install.sh target/mappa
+.ci/logged sh examples/mappa/install.sh target/mappa
 
 # Mappa fails cases, so the exit status is 1.
-"$CXTM" check jtm ltm tmxml xtm1 xtm2 --root "$SHARED/cxtm-tests" --quiet --report json=target/mappa.json \
+.ci/logged cxtm check jtm ltm tmxml xtm1 xtm2 --root "$SHARED/cxtm-tests" --quiet --report json=target/mappa.json \
   --engine examples/mappa/cxtm.toml --engine examples/mappa/jtm.toml --engine examples/mappa/xtm.toml || [ $? = 1 ]
 "$CXTM" doctor --root "$SHARED/cxtm-tests" --engine examples/mappa/jtm.toml
 

@@ -4,16 +4,10 @@
 set -euo pipefail
 
 repository=$PWD
-tools=$repository/target/report-tools
+python=$TOOLS/venv/bin/python
 outside=$repository/tests/reports/outside
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-
-python3 -m venv "$tools"
-"$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 \
-  'jsonschema==4.*' rfc3339-validator 'rdflib==7.*' junitparser html5lib markdown-it-py pyyaml
-"$tools/bin/ruff" check --no-cache "$outside"
-"$tools/bin/ruff" format --no-cache --check "$outside"
 
 cp -r tests/reports/sample "$work/sample"
 cd "$work"
@@ -42,7 +36,7 @@ for shard in 1 2; do
   "$CXTM" check --quiet xtm2 --engine lossy.toml --shard "$shard/2" --report "json=$shard.json" || [ $? = 1 ]
 done
 reports joined report 1.json 2.json toy.json
-"$tools/bin/python" "$outside/formats.py" "$repository/docs/report.schema.json" toy built-in public joined
+"$python" "$outside/formats.py" "$repository/docs/report.schema.json" toy built-in public joined
 
 echo "== Honest claims hold, against suites that are embedded, exported or checked out"
 "$CXTM" export exported
@@ -52,7 +46,7 @@ echo "== Honest claims hold, against suites that are embedded, exported or check
 "$CXTM" verify public.json --root "$SHARED/cxtm-tests" --engine lossy.toml --engine served.toml | tail -n 1
 
 echo "== The workflow's check"
-"$tools/bin/python" "$outside/workflow.py" "$repository/docs/ci.md" >step.sh
+"$python" "$outside/workflow.py" "$repository/docs/ci.md" >step.sh
 cp served.toml engine.toml
 PATH=$(dirname "$CXTM"):$PATH GITHUB_STEP_SUMMARY=$work/summary bash -e step.sh | tail -n 1
 grep -q '0 failed' summary
