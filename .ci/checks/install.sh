@@ -17,6 +17,10 @@ works
 
 # Unoptimised, so that the dependencies are not built again.
 export CARGO_TARGET_DIR=$work/target
+# Cargo would take the checkout's build of the kit for that of the clone, and compile nothing.
+# A wrapper with a new path keeps the two apart.
+ln -s "$(command -v env)" "$work/env"
+export RUSTC_WORKSPACE_WRAPPER=$work/env
 export CARGO_INSTALL_ROOT=$work/git
 cargo install --locked --debug --git "file://$PWD" cxtm
 works
