@@ -190,7 +190,9 @@ impl Audit<'_> {
         spec.known_failures = &known_failures;
         // A claim that the answers are steady is put to the same test, within reason.
         let repeat = self.claim.runs.iter().filter_map(|run| run.repeat).max();
-        spec.repeat = repeat.and_then(|times| times.min(RETRIES).try_into().ok()).unwrap_or(spec.repeat);
+        spec.repeat = repeat
+            .and_then(|times| times.min(RETRIES).try_into().ok())
+            .unwrap_or(spec.repeat);
         let fact = run(spec);
 
         // An auditor's broken set-up says nothing about the claim.

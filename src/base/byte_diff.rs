@@ -134,7 +134,8 @@ fn show_run(shown: &mut Vec<String>, sign: char, lines: &[&[u8]], others: &[&[u8
     }
 }
 
-fn visible(line: &[u8], other: Option<&[u8]>) -> String {
+/// A line that is safe to print, cut to the part where it first differs from `other`.
+pub(crate) fn visible(line: &[u8], other: Option<&[u8]>) -> String {
     let spell_out_all = other.is_some_and(|other| line != other && same_when_composed(line, other));
     let line = line.strip_suffix(b"\n").unwrap_or(line);
     let trailing = line.trim_ascii_end().len();
@@ -177,17 +178,21 @@ fn visible(line: &[u8], other: Option<&[u8]>) -> String {
     shown + if end < line.len() { "…" } else { "" }
 }
 
-/// Adds `c`, spelled out if it is invisible, looks like a space or would act on a terminal.
+/// Adds `c`, spelled out if it is invisible or for private use, looks like a space, or would act on a terminal.
 pub(crate) fn push_visible(shown: &mut String, c: char) {
-    let is_invisible = matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}'
-        | '\u{2060}'..='\u{206F}' | '\u{FFFE}' | '\u{FFFF}');
+    let is_invisible = matches!(c, '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180B}'..='\u{180F}'
+        | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{3164}'
+        | '\u{FDD0}'..='\u{FDEF}' | '\u{FE00}'..='\u{FE0F}' | '\u{FFA0}' | '\u{FFF0}'..='\u{FFFB}' | '\u{FFFE}' | '\u{FFFF}');
+    let is_private_or_a_tag = matches!(c, '\u{E000}'..='\u{F8FF}' | '\u{E0000}'..);
     match c {
         ' ' => shown.push(c),
         '\r' => shown.push_str("⟨CR⟩"),
         '\n' => shown.push_str("⟨LF⟩"),
         '\t' => shown.push_str("⟨TAB⟩"),
         '\u{FEFF}' => shown.push_str("⟨BOM⟩"),
-        _ if is_invisible || c.is_control() || c.is_whitespace() => shown.push_str(&code_point(c)),
+        _ if is_invisible || is_private_or_a_tag || c.is_control() || c.is_whitespace() => {
+            shown.push_str(&code_point(c))
+        }
         _ => shown.push(c),
     }
 }

@@ -164,7 +164,7 @@ pub(crate) struct Format {
 pub(crate) struct Explanation {
     /// One line.
     pub summary: String,
-    /// A line for each difference.
+    /// A line for each difference. If this is empty, a byte diff takes its place.
     pub detail: String,
 }
 

@@ -1,5 +1,6 @@
 //! The models: for each its readers, canonical form, explanations and reference engine.
 
+mod text;
 pub(crate) mod topic_maps;
 #[cfg(test)]
 mod toy;
@@ -12,6 +13,7 @@ pub(crate) const MODELS: Models = Models(&[
     &topic_maps::TopicMaps,
     &topic_maps::Tmcl,
     &value::Values,
+    &text::Text,
     #[cfg(test)]
     &toy::Words,
 ]);

@@ -115,6 +115,9 @@ impl<'a> Rules<'a> {
         }
         let diff = labelled_diff(self.sides, expected, &output);
         let (message, detail, diff) = match self.model.explain(expected, &output) {
+            Some(explanation) if explanation.detail.is_empty() => {
+                (explanation.summary, diff, String::new())
+            }
             Some(explanation) => (explanation.summary, explanation.detail, diff),
             None => (byte_summary(expected, &output), diff, String::new()),
         };

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::manifest::models_with_options;
+use super::manifest::check_options;
 use super::sheet::{Record, Sheet};
 use super::{CaseKind, Manifest};
 use crate::model::{Comparison, Models};
@@ -170,13 +170,12 @@ fn comparison(
             .0
             .insert("unordered".to_owned(), Vec::from_iter(lists).into());
     }
-    let checked = manifest.model.check_comparison(&comparison);
-    checked.with_context(|| {
-        format!(
-            "`part` and `unordered` need {} in the manifest",
-            models_with_options(models)
-        )
-    })??;
+    check_options(
+        manifest.model,
+        &comparison,
+        "`part` and `unordered`",
+        models,
+    )?;
     Ok(comparison)
 }
 

@@ -108,14 +108,13 @@ impl Manifest {
             _ => bail!("`extension` is missing: it tells cases from the files that they include"),
         };
         let sends_requests = file.input == Input::Request;
-        let options = model.check_comparison(&file.compare);
         ensure!(
-            (model.has_format(JSON) || !sends_requests)
-                && (options.is_some() || file.compare.settings().is_empty()),
-            "`input = \"request\"` and `[compare]` need {}",
-            models_with_options(models)
+            model.has_format(JSON) || !sends_requests,
+            "`input = \"request\"` needs a model of JSON answers, such as `model = \"value\"`"
         );
-        options.transpose().context("[compare]")?;
+        if !file.compare.settings().is_empty() {
+            check_options(model, &file.compare, "these options", models).context("[compare]")?;
+        }
         if let Some(iri) = &file.base_iri {
             oxrdf::NamedNode::new(iri).context("`base-iri` is not an absolute IRI")?;
         }
@@ -141,13 +140,27 @@ impl Manifest {
     }
 }
 
-/// The settings of `model` that allow a `[compare]` table, for a message.
-pub(super) fn models_with_options(models: Models) -> String {
-    let models = models
+/// Whether a model takes these options. If it has none at all, the error says that `what` needs
+/// a model that does.
+pub(super) fn check_options(
+    model: &dyn Model,
+    comparison: &Comparison,
+    what: &str,
+    models: Models,
+) -> Result<()> {
+    let takers = models
         .iter()
-        .filter(|it| it.check_comparison(&Comparison::default()).is_some());
-    let settings: Vec<_> = models
-        .map(|it| format!("`model = \"{}\"`", it.name()))
-        .collect();
-    text::one_of(&settings)
+        .filter(|it| matches!(it.check_comparison(comparison), Some(Ok(()))));
+    let takers = || {
+        text::one_of(&Vec::from_iter(
+            takers.map(|it| format!("`model = \"{}\"`", it.name())),
+        ))
+    };
+    match model.check_comparison(comparison) {
+        Some(checked) => checked,
+        None => match takers() {
+            takers if takers.is_empty() => bail!("the model {} has no options", model.name()),
+            takers => bail!("{what} need {takers} in the manifest"),
+        },
+    }
 }

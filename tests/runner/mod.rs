@@ -20,7 +20,7 @@ const RIGHT: &str = r#"grep -q flawed "$1" && exit 65; cat "$1""#;
 /// The suite `toy`, with two valid cases and an invalid one, and an engine that passes it.
 fn toy() -> Folder {
     let folder = Folder::new();
-    folder.write("suites/toy.toml", "extension = 'toy'\n");
+    folder.write("suites/toy.toml", "extension = 'toy'\nmodel = 'text'\n");
     folder.write("invalid/toy/third.toy", "flawed\n");
     folder.valid("first").valid("second").engine(RIGHT);
     folder

@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::pointer::{Pointer, Step};
 use super::read_xml;
+use crate::base::byte_diff::{code_point, push_visible};
 use crate::base::text;
 
 const MOST_LINES: usize = 30;
@@ -16,7 +17,9 @@ const WIDTH: usize = 160;
 /// How much of two long texts is shown before the place where they part.
 const LEAD: usize = 30;
 /// How many rows are tried as the partner of a row that differs.
-const WINDOW: usize = 20;
+const WINDOW: usize = 100;
+/// From this [`likeness`] on, two rows are more likely one row with a mistake than two rows.
+const ALIKE: usize = 52;
 
 /// How `output` differs from `baseline`, or `None` unless they are two different canonical values.
 pub(crate) fn explain(baseline: &[u8], output: &[u8]) -> Option<Vec<String>> {
@@ -91,15 +94,17 @@ impl Report {
         }
         let same_length = expected.len() == found.len();
         self.count(path, expected, found);
+        let is_only_pair = missing.len() == 1 && extra.len() == 1;
         extra.reverse();
         for (index, row) in missing {
-            let partner = take_partner(&mut extra, |(other_index, other)| {
-                if same_length {
-                    other_index == index
-                } else {
-                    resemble(row, other)
-                }
-            });
+            let in_place = extra
+                .binary_search_by(|other| index.cmp(&other.0))
+                .ok()
+                .filter(|_| same_length);
+            let partner = match in_place {
+                Some(at) => Some(extra.remove(at).1),
+                None => take_partner(&mut extra, row, is_only_pair),
+            };
             match partner {
                 Some(other) => self.values(&at(index), row, other),
                 None => self.say(&at(index), || format!("missing row {}", brief(row))),
@@ -113,11 +118,10 @@ impl Report {
     fn bags(&mut self, path: &Pointer, expected: &[Value], found: &[Value]) {
         let (missing, mut extra) = unmatched(expected, found);
         self.count(path, expected, found);
+        let is_only_pair = missing.len() == 1 && extra.len() == 1;
         extra.reverse();
         for (_, row) in missing {
-            // Rows that are cut short could look alike, so those are compared member by member.
-            let is_long = brief(row).ends_with('…');
-            match take_partner(&mut extra, |(_, other)| is_long && resemble(row, other)) {
+            match take_partner(&mut extra, row, is_only_pair) {
                 Some(other) => {
                     self.say(path, || format!("a row differs from {}", brief(row)));
                     self.values(&path.then(Step::Each), row, other);
@@ -145,7 +149,9 @@ impl Report {
     fn say(&mut self, path: &Pointer, what: impl FnOnce() -> String) {
         if self.lines.len() < MOST_LINES {
             let line = format!("{}: {}", cut(&path.to_string()), what());
-            self.lines.push(text::one_line(&line).into_owned());
+            let mut shown = String::new();
+            line.chars().for_each(|c| push_visible(&mut shown, c));
+            self.lines.push(shown);
         } else {
             self.left_out += 1;
         }
@@ -179,42 +185,74 @@ fn unmatched<'v>(expected: &'v [Value], found: &'v [Value]) -> (Vec<Row<'v>>, Ve
     (missing, extra)
 }
 
-/// Removes one of the last rows that fits.
-fn take_partner<'v>(rows: &mut Vec<Row<'v>>, fits: impl Fn(Row<'v>) -> bool) -> Option<&'v Value> {
-    let at = (0..rows.len())
+/// Removes the row that is most like `row` from the last of `rows`, if it is like it enough.
+fn take_partner<'v>(rows: &mut Vec<Row<'v>>, row: &Value, is_only_pair: bool) -> Option<&'v Value> {
+    let scores = (0..rows.len())
         .rev()
         .take(WINDOW)
-        .find(|&at| fits(rows[at]))?;
-    Some(rows.remove(at).1)
+        .map(|at| (likeness(row, rows[at].1), at));
+    let (score, at) = scores.max()?;
+    (score >= ALIKE || is_only_pair && score > 0).then(|| rows.remove(at).1)
 }
 
-/// Whether two rows are more likely one row with a mistake than two rows.
-fn resemble(expected: &Value, found: &Value) -> bool {
+/// From 0, for rows that have nothing in common, to 100.
+fn likeness(expected: &Value, found: &Value) -> usize {
+    let mean = |scores: &mut dyn Iterator<Item = usize>, [a, b]: [usize; 2]| {
+        // What only one side has counts half, so that a row with extra members is still that row.
+        1 + 2 * scores.sum::<usize>() * 99 / (100 * (a + b).max(1))
+    };
+    let items = |a: &[Value], b: &[Value]| {
+        mean(
+            &mut a.iter().zip(b).map(|(a, b)| likeness(a, b)),
+            [a.len(), b.len()],
+        )
+    };
     match (expected, found) {
-        (Value::Map(expected), Value::Map(found)) => {
-            let entries = expected.entries();
-            let equal = entries
+        (Value::Map(a), Value::Map(b)) => {
+            let mut scores = a
+                .entries()
                 .iter()
-                .filter(|(key, value)| found.get(key) == Some(value));
-            2 * equal.count() > entries.len()
+                .filter_map(|(key, value)| Some(likeness(value, b.get(key)?)));
+            let score = mean(&mut scores, [a.entries().len(), b.entries().len()]);
+            let is_within = a
+                .entries()
+                .iter()
+                .all(|(key, value)| b.get(key) == Some(value));
+            if is_within { score.max(ALIKE) } else { score }
         }
-        _ => false,
+        (Value::List(a), Value::List(b)) => items(a, b),
+        (Value::Bag(a), Value::Bag(b)) => items(a.items(), b.items()),
+        _ if expected == found => 100,
+        // Long texts that start alike would look the same once they are cut short.
+        (Value::String(a), Value::String(b))
+            if a.len() > WIDTH && a.as_bytes().get(..LEAD) == b.as_bytes().get(..LEAD) =>
+        {
+            ALIKE
+        }
+        _ => 0,
     }
 }
 
 fn contrast(expected: &Value, found: &Value) -> String {
     let (mut left, mut right) = (brief(expected), brief(found));
-    if let (Value::String(a), Value::String(b)) = (expected, found)
-        && a.nfc().eq(b.nfc())
-    {
-        let note = "the same text in another Unicode form";
-        return format!("expected {left}, found {right}: {note}");
-    }
     if left == right {
         let (a, b) = (Json(expected).to_string(), Json(found).to_string());
         let common = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
         let from = a.floor_char_boundary(common.saturating_sub(LEAD));
         [left, right] = [a, b].map(|text| format!("…{}", cut(&text[from..])));
+    }
+    if let (Value::String(a), Value::String(b)) = (expected, found)
+        && a.nfc().eq(b.nfc())
+    {
+        let spell = |c: char| {
+            if c.is_ascii() || c == '…' {
+                c.to_string()
+            } else {
+                code_point(c)
+            }
+        };
+        let [left, right] = [left, right].map(|text| String::from_iter(text.chars().map(spell)));
+        return format!("expected {left}, found {right}: the same text in another Unicode form");
     }
     format!("expected {left}, found {right}")
 }

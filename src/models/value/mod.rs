@@ -1,20 +1,21 @@
 //! Values such as JSON holds: from JSON to canonical bytes, and why two differ.
 
 mod explain;
+mod fit;
 mod json;
 mod pointer;
 mod projection;
+mod tagged;
 #[cfg(test)]
 mod tests;
 mod xml;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use canon::value::Value;
-use serde::Deserialize;
 
 pub(crate) use explain::{differences, explain};
 pub(crate) use json::read_json;
-pub(crate) use projection::{Projection, with_status};
+pub(crate) use projection::{Options, Projection, with_status};
 pub(crate) use xml::read_xml;
 
 use crate::model::{
@@ -22,15 +23,6 @@ use crate::model::{
 };
 
 pub(crate) struct Values;
-
-/// What `[compare]` may hold.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Options {
-    part: String,
-    unordered: Vec<String>,
-    normalize: bool,
-}
 
 impl Model for Values {
     fn name(&self) -> &'static str {
@@ -64,13 +56,20 @@ impl Model for Values {
         &self,
         output: &Output,
         comparison: &Comparison,
-        _expected: Option<&[u8]>,
+        expected: Option<&[u8]>,
     ) -> Result<Vec<u8>> {
         let projection = projection(comparison)?;
-        Ok(match output.format {
-            JSON => projection.canonicalize_json(&output.bytes, output.http_status)?,
-            _ => projection.canonicalize_xml(&output.bytes)?,
-        })
+        let mut value = projection.apply(read_output(output)?)?;
+        if let Some(expected) = expected
+            .filter(|_| projection.allows_extra_members())
+            .and_then(read_xml)
+            && let Some(expected) = result_in(&expected, output.http_status.is_some())
+        {
+            value = projection.fit(value, expected)?;
+        }
+        Ok(with_status(value, output.http_status)?
+            .to_xml()?
+            .into_bytes())
     }
 
     fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
@@ -86,15 +85,12 @@ impl Model for Values {
         is_request: bool,
     ) -> Result<()> {
         let value = read_xml(bytes).context("not the canonical form of a value")?;
-        let result = match &value {
-            Value::Map(answer) if is_request => answer.get("status").and(answer.get("body")),
-            _ => Some(&value).filter(|_| !is_request),
-        };
+        let result = result_in(&value, is_request);
         let result =
             result.context("not an answer to a request, which has a `status` and a `body`")?;
         ensure!(
             projection(comparison)?.has_been_applied(result),
-            "not written with the `part`, `unordered` and `normalize` that its case has; write it again"
+            "not written with the `[compare]` options of its case, such as `part` and `unordered`; write it again"
         );
         Ok(())
     }
@@ -141,12 +137,32 @@ impl Model for Values {
 }
 
 fn projection(comparison: &Comparison) -> Result<Projection> {
-    let Options {
-        part,
-        unordered,
-        normalize,
-    } = comparison.options()?;
-    Ok(Projection::new(&part, &unordered, normalize)?)
+    Ok(Projection::new(comparison.options()?)?)
+}
+
+/// The value that an engine gave.
+fn read_output(output: &Output) -> Result<Value> {
+    let json = || read_json(&output.bytes, "output");
+    match (output.format, output.http_status) {
+        (JSON, Some(_)) if output.bytes.trim_ascii().is_empty() => Ok(Value::Null),
+        (JSON, _) => json().map_err(|error| anyhow!("the result cannot be read as JSON: {error}")),
+        _ => read_xml(&output.bytes).with_context(|| {
+            let hint = if json().is_ok() {
+                "; it is JSON, so give `--emits json`"
+            } else {
+                ""
+            };
+            format!("the result is not the canonical form of a value{hint}")
+        }),
+    }
+}
+
+/// The part of a canonical value that the comparison is about: for a request, the answer's body.
+fn result_in(value: &Value, is_request: bool) -> Option<&Value> {
+    match value {
+        Value::Map(answer) if is_request => answer.get("status").and(answer.get("body")),
+        _ => Some(value).filter(|_| !is_request),
+    }
 }
 
 /// Why a result cannot be compared, or a comparison cannot be made as written.

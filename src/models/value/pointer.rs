@@ -14,12 +14,29 @@ pub(super) enum Step {
     Name(String),
     /// `*`: every item or member.
     Each,
-    /// `**`, at the end: the value itself and everything inside it.
+    /// `**`: the value itself and everything inside it.
     Within,
 }
 
 impl Pointer {
     pub(super) fn parse(text: &str) -> Result<Self, Incomparable> {
+        let pointer = Self::parse_deep(text)?;
+        if pointer
+            .0
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|step| *step == Step::Within)
+        {
+            return Err(Incomparable(format!(
+                "`{text}` is not a JSON pointer: `**` can only come last"
+            )));
+        }
+        Ok(pointer)
+    }
+
+    /// Like [`Self::parse`], but `**` may stand anywhere, for any number of steps.
+    pub(super) fn parse_deep(text: &str) -> Result<Self, Incomparable> {
         if matches!(text, "" | "/") {
             return Ok(Self::default());
         }
@@ -38,9 +55,7 @@ impl Pointer {
         {
             return bad("write `~` as `~0`, and a `/` inside a key as `~1`");
         }
-        if steps.split('/').rev().skip(1).any(|step| step == "**") {
-            return bad("`**` can only come last");
-        }
+
         let steps = steps.split('/').map(|step| match step {
             "*" => Step::Each,
             "**" => Step::Within,
@@ -57,6 +72,47 @@ impl Pointer {
 
     pub(super) fn then(&self, step: Step) -> Self {
         Self([&self.0[..], &[step]].concat())
+    }
+}
+
+/// What is left of some pointers at one place in a value.
+#[derive(Clone)]
+pub(super) struct Paths<'p>(Vec<&'p [Step]>);
+
+impl<'p> Paths<'p> {
+    pub(super) fn of(pointers: &'p [Pointer]) -> Self {
+        Self::new(pointers.iter().map(|pointer| &*pointer.0))
+    }
+
+    /// Whether no pointer leads to this place or below it.
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether a pointer leads to this very place.
+    pub(super) fn end_here(&self) -> bool {
+        self.0.iter().any(|path| path.is_empty())
+    }
+
+    /// The paths at the child with this key or index.
+    pub(super) fn below(&self, name: &str) -> Self {
+        Self::new(self.0.iter().filter_map(|&path| match path {
+            [Step::Within, ..] => Some(path),
+            [step, rest @ ..] if step.admits(name) => Some(rest),
+            _ => None,
+        }))
+    }
+
+    fn new(paths: impl Iterator<Item = &'p [Step]>) -> Self {
+        let mut all = Vec::new();
+        for path in paths {
+            // A `**` may also stand for no step at all.
+            for rest in std::iter::successors(Some(path), |path| path.strip_prefix(&[Step::Within]))
+            {
+                all.extend((!all.contains(&rest)).then_some(rest));
+            }
+        }
+        Self(all)
     }
 }
 

@@ -1,87 +1,131 @@
 //! Which part of a result is compared, and how.
 
+use std::collections::BTreeMap;
+
 use canon::value::{Map, Value};
+use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::explain::brief;
-use super::pointer::{Pointer, Step};
-use super::{Incomparable, read_json, read_xml};
+use super::pointer::{Paths, Pointer, Step};
+use super::tagged::{Method, Tagged};
+use super::{Incomparable, fit};
 
 /// What a manifest or a case's row says about comparing results. The default compares everything.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Options {
+    pub part: String,
+    pub unordered: Vec<String>,
+    pub sets: Vec<String>,
+    pub ignore: Vec<String>,
+    pub extra_members: Vec<String>,
+    pub normalize: bool,
+    pub tagged: BTreeMap<String, Method>,
+    pub tag_members: Option<[String; 2]>,
+}
+
+/// The [`Options`], checked. Every pointer starts at the whole result, which `""` and `/` stand for.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Projection {
     part: Pointer,
     unordered: Vec<Pointer>,
+    sets: Vec<Pointer>,
+    ignore: Vec<Pointer>,
+    extra_members: Vec<Pointer>,
     normalize: bool,
+    tagged: Tagged,
 }
 
 impl Projection {
-    /// Every pointer starts at the whole result, which `""` and `/` stand for.
-    pub(crate) fn new(
-        part: &str,
-        unordered: &[impl AsRef<str>],
-        normalize: bool,
-    ) -> Result<Self, Incomparable> {
-        let part = Pointer::parse(part)?;
-        let unordered = unordered.iter().map(|text| Pointer::parse(text.as_ref()));
-        let unordered = unordered.collect::<Result<Vec<_>, _>>()?;
-        if let Some(stray) = unordered.iter().find(|pointer| !pointer.overlaps(&part)) {
+    pub(crate) fn new(options: Options) -> Result<Self, Incomparable> {
+        let part = Pointer::parse(&options.part)?;
+        let pointers = |texts: &[String],
+                        what: &str,
+                        parse: fn(&str) -> Result<Pointer, Incomparable>| {
+            let check = |text: &String| match parse(text)? {
+                pointer
+                    if pointer.0.contains(&Step::Within)
+                        && pointer.0.last() != Some(&Step::Within)
+                        || pointer.overlaps(&part) =>
+                {
+                    Ok(pointer)
+                }
+                stray => Err(Incomparable(format!(
+                    "the {what} {stray} lies outside the compared part {part}; both pointers start at the whole result"
+                ))),
+            };
+            texts.iter().map(check).collect::<Result<Vec<_>, _>>()
+        };
+        let ignore = pointers(&options.ignore, "ignored member", Pointer::parse_deep)?;
+        // Ignoring every member of everything would make all results equal.
+        if let Some(all) = ignore
+            .iter()
+            .find(|pointer| !pointer.0.iter().any(|step| matches!(step, Step::Name(_))))
+        {
             return Err(Incomparable(format!(
-                "the unordered list {stray} lies outside the compared part {part}; both pointers start at the whole result"
+                "`ignore` must name a member, as /data/*/id does, and {all} names none"
             )));
         }
         Ok(Self {
+            unordered: pointers(&options.unordered, "unordered list", Pointer::parse)?,
+            sets: pointers(&options.sets, "set", Pointer::parse)?,
+            extra_members: pointers(
+                &options.extra_members,
+                "map with extra members",
+                Pointer::parse,
+            )?,
+            ignore,
             part,
-            unordered,
-            normalize,
+            normalize: options.normalize,
+            tagged: Tagged::new(options.tagged, options.tag_members),
         })
     }
 
-    /// The canonical form of an engine's JSON. An HTTP answer is `{"status": …, "body": …}`.
-    pub(crate) fn canonicalize_json(
-        &self,
-        json: &[u8],
-        http_status: Option<u16>,
-    ) -> Result<Vec<u8>, Incomparable> {
-        let result = match http_status {
-            Some(_) if json.trim_ascii().is_empty() => Value::Null,
-            _ => read_json(json, "output").map_err(|error| {
-                Incomparable(format!("the result cannot be read as JSON: {error}"))
-            })?,
-        };
-        let value = with_status(self.apply(result)?, http_status)?;
-        Ok(value.to_xml()?.into_bytes())
-    }
-
-    /// The same for an engine that writes the canonical form of its whole result itself.
-    pub(crate) fn canonicalize_xml(&self, xml: &[u8]) -> Result<Vec<u8>, Incomparable> {
-        let Some(result) = read_xml(xml) else {
-            let hint = match read_json(xml, "output") {
-                Ok(_) => "; it is JSON, so give `--emits json`",
-                Err(_) => "",
-            };
-            return Err(Incomparable(format!(
-                "the result is not the canonical form of a value{hint}"
-            )));
-        };
-        Ok(self.apply(result)?.to_xml()?.into_bytes())
-    }
-
+    /// What is compared of a value. Expected results and outputs both go through this.
     pub(crate) fn apply(&self, mut value: Value) -> Result<Value, Incomparable> {
         if self.normalize {
             value = normalized(value)?;
         }
-        let unordered: Vec<_> = self.unordered.iter().map(|pointer| &*pointer.0).collect();
-        self.keep(with_bags(value, &unordered)?, 0)
+        value = self
+            .tagged
+            .apply(without(value, &Paths::of(&self.ignore))?)?;
+        self.keep(
+            with_bags(value, &Paths::of(&self.unordered), &Paths::of(&self.sets))?,
+            0,
+        )
+    }
+
+    /// Drops the members of `found` that `expected` lacks, where extra ones are allowed. Both are
+    /// what [`Self::apply`] gave.
+    pub(crate) fn fit(&self, found: Value, expected: &Value) -> Result<Value, Incomparable> {
+        let moved = self.after_keeping(expected);
+        let fitted = fit::fit(found, expected, &Paths::of(&moved.extra_members))?;
+        with_bags(fitted, &Paths::of(&[]), &Paths::of(&moved.sets))
+    }
+
+    pub(super) fn allows_extra_members(&self) -> bool {
+        !self.extra_members.is_empty()
     }
 
     /// Whether `value` could be what [`Self::apply`] gave.
     pub(super) fn has_been_applied(&self, value: &Value) -> bool {
-        // The one item that a part keeps of a list has moved to index 0.
-        let (mut again, mut inner) = (self.clone(), Some(value));
+        self.after_keeping(value)
+            .apply(value.clone())
+            .is_ok_and(|again| again == *value)
+    }
+
+    /// The pointers as they lead into `kept`: the one item that a part keeps of a list is at index 0.
+    fn after_keeping(&self, kept: &Value) -> Self {
+        let (mut moved, mut inner) = (self.clone(), Some(kept));
         for (depth, step) in self.part.0.iter().enumerate() {
             if let (Some(Value::List(_)), Step::Name(_)) = (inner, step) {
-                let pointers = again.unordered.iter_mut().chain([&mut again.part]);
+                let lists = [
+                    &mut moved.unordered,
+                    &mut moved.sets,
+                    &mut moved.extra_members,
+                ];
+                let pointers = lists.into_iter().flatten().chain([&mut moved.part]);
                 let steps = pointers.filter_map(|pointer| pointer.0.get_mut(depth));
                 steps
                     .filter(|it| *it == step)
@@ -94,9 +138,7 @@ impl Projection {
                 _ => None,
             };
         }
-        again
-            .apply(value.clone())
-            .is_ok_and(|again| again == *value)
+        moved
     }
 
     /// Drops what is not on the way to the part. The part stays in its place, so that paths into
@@ -137,22 +179,37 @@ pub(crate) fn with_status(body: Value, http_status: Option<u16>) -> Result<Value
     Ok(Value::Map(Map::new(members)?))
 }
 
-/// Turns the lists at the ends of `paths` into bags.
-fn with_bags(value: Value, paths: &[&[Step]]) -> Result<Value, Incomparable> {
+/// Drops the members of maps at the ends of `paths`.
+fn without(value: Value, paths: &Paths<'_>) -> Result<Value, Incomparable> {
     if paths.is_empty() {
         return Ok(value);
     }
+    let is_map = matches!(value, Value::Map(_));
+    rebuild(value, |name, child| match paths.below(name) {
+        below if is_map && below.end_here() => Ok(None),
+        below => without(child, &below).map(Some),
+    })
+}
+
+/// Turns the lists at the ends of the paths into bags. A set is a bag without repeats.
+fn with_bags(value: Value, bags: &Paths<'_>, sets: &Paths<'_>) -> Result<Value, Incomparable> {
+    if bags.is_empty() && sets.is_empty() {
+        return Ok(value);
+    }
     let value = rebuild(value, |name, child| {
-        let onward = paths.iter().filter_map(|&path| match path {
-            [Step::Within] => Some(path),
-            [step, rest @ ..] if step.admits(name) => Some(rest),
-            _ => None,
-        });
-        with_bags(child, &onward.collect::<Vec<_>>()).map(Some)
+        with_bags(child, &bags.below(name), &sets.below(name)).map(Some)
     })?;
-    let here = paths.iter().any(|path| matches!(path, [] | [Step::Within]));
+    let set = |items| {
+        Value::Bag(
+            std::collections::BTreeSet::<_>::from_iter(items)
+                .into_iter()
+                .collect(),
+        )
+    };
     Ok(match value {
-        Value::List(items) if here => Value::Bag(items.into_iter().collect()),
+        Value::List(items) if sets.end_here() => set(items),
+        Value::Bag(bag) if sets.end_here() => set(bag.into_items()),
+        Value::List(items) if bags.end_here() => Value::Bag(items.into_iter().collect()),
         other => other,
     })
 }
@@ -172,7 +229,7 @@ fn normalized(value: Value) -> Result<Value, Incomparable> {
 }
 
 /// Replaces or drops each child of `value`. `change` gets its key or index; in a bag, `*`.
-fn rebuild(
+pub(super) fn rebuild(
     value: Value,
     mut change: impl FnMut(&str, Value) -> Result<Option<Value>, Incomparable>,
 ) -> Result<Value, Incomparable> {

@@ -10,14 +10,47 @@ fn read(json: &str) -> Value {
     read_json(json.as_bytes(), "test.json").unwrap()
 }
 
+fn projection_of(
+    part: &str,
+    unordered: &[&str],
+    normalize: bool,
+) -> Result<Projection, Incomparable> {
+    let unordered = unordered.iter().map(|it| it.to_string()).collect();
+    Projection::new(Options {
+        part: part.to_owned(),
+        unordered,
+        normalize,
+        ..Options::default()
+    })
+}
+
+/// The canonical form of an engine's JSON under the `[compare]` table `options`.
+fn form(options: &str, json: &str, http_status: Option<u16>, expected: Option<&[u8]>) -> Vec<u8> {
+    let output = Output {
+        format: JSON,
+        http_status,
+        ..Output::canonical(json.into())
+    };
+    Values
+        .canonicalize(&output, &toml::from_str(options).unwrap(), expected)
+        .unwrap()
+}
+
+fn matches(options: &str, expected: &str, found: &str) -> bool {
+    let expected = form(options, expected, None, None);
+    Values
+        .check_baseline(&expected, &toml::from_str(options).unwrap(), false)
+        .unwrap();
+    form(options, found, None, Some(&expected)) == expected
+}
+
 fn compared(part: &str, unordered: &[&str], json: &str) -> Result<Value, Incomparable> {
-    Projection::new(part, unordered, false)?.apply(read(json))
+    projection_of(part, unordered, false)?.apply(read(json))
 }
 
 #[track_caller]
 fn check_differences(unordered: &[&str], expected: &str, found: &str, lines: &[&str]) {
-    let projection = Projection::new("", unordered, false).unwrap();
-    let form = |json: &str| projection.canonicalize_json(json.as_bytes(), None).unwrap();
+    let form = |json| form(&format!("unordered = {unordered:?}"), json, None, None);
     assert_eq!(explain(&form(expected), &form(found)).unwrap(), lines);
 }
 
@@ -69,14 +102,17 @@ fn a_limit_is_no_rejection() {
 
 #[test]
 fn the_deepest_value_goes_through_every_step_on_an_ordinary_stack() {
-    let projection = Projection::new(&"/*".repeat(MAX_DEPTH), &["/**"], true).unwrap();
+    let part = "/*".repeat(MAX_DEPTH);
+    let options = format!(
+        "part = '{part}'\nunordered = ['/**']\nnormalize = true\nignore = ['/**/b']\ntagged = {{ a = 'decimal' }}"
+    );
     let form = |leaf| {
         let json = format!(
             "{}{leaf}{}",
             r#"{"a":"#.repeat(MAX_DEPTH),
             "}".repeat(MAX_DEPTH)
         );
-        projection.canonicalize_json(json.as_bytes(), None).unwrap()
+        form(&options, &json, None, None)
     };
     assert!(explain(&form(1), &form(2)).unwrap()[0].ends_with("expected 1, found 2"));
 }
@@ -127,18 +163,14 @@ fn a_mistyped_pointer_is_explained() {
         ("/", "/**/a", "can only come last"),
         ("/data", "/rows", "outside the compared part"),
     ] {
-        let error = Projection::new(part, &[unordered], false).unwrap_err();
+        let error = projection_of(part, &[unordered], false).unwrap_err();
         assert!(error.0.contains(cause), "{error}");
     }
 }
 
 #[test]
 fn normalising_reaches_keys_and_can_make_them_collide() {
-    let nfc = |json| {
-        Projection::new("", &[""; 0], true)
-            .unwrap()
-            .apply(read(json))
-    };
+    let nfc = |json| projection_of("", &[], true).unwrap().apply(read(json));
     assert_eq!(
         nfc(r#"{"e\u0301": ["e\u0301"]}"#),
         Ok(read(r#"{"é": ["é"]}"#))
@@ -153,11 +185,7 @@ fn normalising_reaches_keys_and_can_make_them_collide() {
 
 #[test]
 fn the_status_of_an_http_answer_is_part_of_the_result() {
-    let form = |body: &str, status| {
-        Projection::default()
-            .canonicalize_json(body.as_bytes(), Some(status))
-            .unwrap()
-    };
+    let form = |body, status| form("", body, Some(status), None);
     assert_eq!(
         explain(&form("[]", 201), &form("[]", 200)).unwrap(),
         ["/status: expected 201, found 200"]
@@ -175,7 +203,7 @@ fn differences_are_given_by_path() {
         r#"{"data": [1, 2, {"name": "Ada", "age": 36}], "a/b": "é"}"#,
         r#"{"data": [1, 2, {"name": "Eve", "city": null}], "a/b": "e\u0301"}"#,
         &[
-            "/a~1b: expected \"é\", found \"e\u{301}\": the same text in another Unicode form",
+            "/a~1b: expected \"⟨U+00E9⟩\", found \"e⟨U+0301⟩\": the same text in another Unicode form",
             "/data/2/age: missing; expected 36",
             r#"/data/2/name: expected "Ada", found "Eve""#,
             "/data/2/city: not expected; found null",
@@ -236,6 +264,178 @@ fn only_the_exact_canonical_form_is_read_back() {
     }
 }
 
+#[test]
+fn tagged_scalars_are_compared_by_value() {
+    for (method, same, others) in [
+        (
+            "float64",
+            &["1e3", "1000.0", "+1000", "1000.00000000000000001"][..],
+            &["1000.0000000001", "1_000", ""][..],
+        ),
+        ("float64", &["nan", "-nan", "NaN"], &["inf", "0"]),
+        ("float64", &["inf", "+inf", "Infinity"], &["-inf", "1e999"]),
+        ("float64", &["0", "-0.0"], &["1e-300"]),
+        (
+            "decimal",
+            &["10", "1e1", "+10.0"],
+            &["10.00000000000000000001"],
+        ),
+        ("any-case", &["true", "True"], &["false"]),
+        (
+            "instant",
+            &[
+                "1979-05-27T07:32:00Z",
+                "1979-05-27 00:32:00.000-07:00",
+                "1979-05-28t00:02:00+16:30",
+                "1979-05-27T07:32:00z",
+            ],
+            &[
+                "1979-05-27T07:32:00",
+                "1979-05-27T07:32:00-07:00",
+                "1979-05-27T07:32:00.001Z",
+                "1979-05-27T07:32Z",
+            ],
+        ),
+        (
+            "instant",
+            &["9999-12-31T23:59:59Z", "9999-12-31T23:59:59+00:00"],
+            &["9999-12-31T23:59:59-01:00"],
+        ),
+        (
+            "local-date-time",
+            &["2000-02-29T01:02:03.5", "2000-02-29 01:02:03.5000000001"],
+            &["2000-02-29T01:02:03.5Z"],
+        ),
+        (
+            "local-time",
+            &["23:59:59", "23:59:59.0"],
+            &["23:59:60", "235959"],
+        ),
+        (
+            "local-date",
+            &["2000-02-29"],
+            &["20000229", "2000-02-29T00:00:00"],
+        ),
+    ] {
+        let options = format!("tagged = {{ t = '{method}' }}");
+        let tagged = |tag, text| json!({"a": [{"type": tag, "value": text}]}).to_string();
+        for text in same.iter().chain(others) {
+            let is_match = matches(&options, &tagged("t", same[0]), &tagged("t", text));
+            assert_eq!(is_match, same.contains(text), "{method} {text}");
+            assert!(!matches(
+                &options,
+                &tagged("t", same[0]),
+                &tagged("u", text)
+            ));
+        }
+    }
+    let with_third = |text| json!({"type": "t", "value": text, "more": 1}).to_string();
+    assert!(!matches(
+        "tagged = { t = 'float64' }",
+        &with_third("1"),
+        &with_third("1.0")
+    ));
+}
+
+#[test]
+fn sets_ignored_members_and_extra_members_allow_just_what_they_say() {
+    let rows = "extra-members = ['/*']\nunordered = ['/']";
+    for (options, expected, found, is_match) in [
+        ("sets = ['/']", "[1, 2, 1]", "[2, 2, 1]", true),
+        ("sets = ['/']", "[1, 2]", "[1, 1]", false),
+        (
+            "ignore = ['/**/at']",
+            r#"{"at": 1, "a": [{"at": 2}]}"#,
+            r#"{"a": [{"at": 3}]}"#,
+            true,
+        ),
+        (
+            "ignore = ['/at']",
+            r#"{"a": {"at": 2}}"#,
+            r#"{"a": {"at": 3}}"#,
+            false,
+        ),
+        (
+            "extra-members = ['/']",
+            r#"{"a": {}}"#,
+            r#"{"a": {}, "b": 1}"#,
+            true,
+        ),
+        (
+            "extra-members = ['/']",
+            r#"{"a": {}}"#,
+            r#"{"a": {"b": 1}}"#,
+            false,
+        ),
+        (
+            "extra-members = ['/**']",
+            r#"{"a": [{}]}"#,
+            r#"{"a": [{"b": 1}]}"#,
+            true,
+        ),
+        ("extra-members = ['/**']", r#"{"a": null}"#, "{}", false),
+        ("extra-members = ['/*']", "[{}]", "[{}, {}]", false),
+        (
+            "extra-members = ['/1']\npart = '/1'",
+            r#"[0, {"a": 1}]"#,
+            r#"[5, {"a": 1, "b": 2}]"#,
+            true,
+        ),
+        // The first row that is found fits both expected ones, and has to give way.
+        (
+            rows,
+            r#"[{"a": 1}, {"a": 1, "b": 2}]"#,
+            r#"[{"a": 1, "b": 2}, {"a": 1, "c": 3}]"#,
+            true,
+        ),
+        (
+            rows,
+            r#"[{"a": 1}, {"a": 2}]"#,
+            r#"[{"a": 1, "b": 1}, {"a": 1, "b": 2}]"#,
+            false,
+        ),
+        (
+            rows,
+            r#"[{"a": 1}]"#,
+            r#"[{"a": 1, "b": 1}, {"a": 1, "b": 2}]"#,
+            false,
+        ),
+    ] {
+        assert_eq!(
+            matches(options, expected, found),
+            is_match,
+            "{options} {found}"
+        );
+    }
+}
+
+#[test]
+fn a_row_is_told_from_its_partner_however_long_it_is() {
+    let long = "x".repeat(500);
+    let explained = |expected: serde_json::Value, found: serde_json::Value| {
+        let [expected, found] =
+            [expected, found].map(|rows| form("unordered = ['/']", &rows.to_string(), None, None));
+        explain(&expected, &found).unwrap().join("\n")
+    };
+    let lines = explained(
+        json!([{"id": 1}, {"id": 2}]),
+        json!([{"id": 1, "age": 3}, {"id": 2, "age": 4}]),
+    );
+    assert!(
+        lines.contains("/*/age: not expected; found 3") && !lines.contains("missing"),
+        "{lines}"
+    );
+    let lines = explained(json!([{"a": long, "z": 1}]), json!([{"a": long, "z": 2}]));
+    assert!(lines.contains("/*/z: expected 1, found 2"), "{lines}");
+    let lines = explained(
+        json!([format!("{long}a"), 1]),
+        json!([format!("{long}b"), 2]),
+    );
+    assert!(lines.contains("xa\"") && lines.contains("xb\""), "{lines}");
+    let lines = explained(json!(["a"]), json!(["a\u{200B}\u{E000}"]));
+    assert!(lines.contains("a⟨U+200B⟩⟨U+E000⟩"), "{lines}");
+}
+
 fn documents() -> impl Strategy<Value = serde_json::Value> {
     let text = || r#"(?s)(.|[\x00-\x1F"\\<>&\u{85}\u{2028}\u{FFFF}]| key="){0,4}"#;
     let leaf = prop_oneof![
@@ -276,6 +476,18 @@ proptest! {
         let openings = xml.lines().filter(|line| !line.trim_start().starts_with("</"));
         prop_assert_eq!(tree.descendants().filter(|node| node.is_element()).count(), openings.count());
         prop_assert_eq!(read_xml(xml.as_bytes()), Some(value));
+    }
+
+    #[test]
+    fn rows_with_extra_members_match_exactly_if_some_order_of_them_does(
+        expected in prop::collection::vec(prop::collection::btree_map("[ab]", 0..2, 0..3), 3),
+        found in prop::collection::vec(prop::collection::btree_map("[abc]", 0..2, 1..4), 3),
+    ) {
+        let fits = |at: usize, other: usize| expected[at].iter().all(|(key, value)| found[other].get(key) == Some(value));
+        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        let exists = orders.iter().any(|order| (0..3).all(|at| fits(at, order[at])));
+        let options = "extra-members = ['/*']\nunordered = ['/']";
+        prop_assert_eq!(matches(options, &json!(expected).to_string(), &json!(found).to_string()), exists);
     }
 
     #[test]
