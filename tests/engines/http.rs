@@ -125,7 +125,7 @@ fn a_dump_is_read_against_the_base_that_the_server_names() {
     let topic = "<topic number=\"1\">\n<itemIdentifiers>\n<locator>#a</locator>\n</itemIdentifiers>\n</topic>";
     folder.write(
         "baseline/toy/first.toy.cxtm",
-        &format!("<topicMap>\n{topic}\n</topicMap>\n"),
+        format!("<topicMap>\n{topic}\n</topicMap>\n"),
     );
     assert_eq!(
         folder.check_file(&mock.engine_file()).row(FIRST)["outcome"],

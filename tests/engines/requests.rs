@@ -88,7 +88,7 @@ fn a_case_cannot_send_its_request_to_another_host() {
         let folder = suite();
         folder.write(
             "invalid/api/secret.http",
-            &format!("GET {start}{}/secret", other.address()),
+            format!("GET {start}{}/secret", other.address()),
         );
         let run = folder.check_file(&mock.engine_file());
         run.has_outcomes("passed cantTell")
