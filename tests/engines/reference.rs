@@ -57,13 +57,13 @@ fn through_http() {
 #[test]
 fn through_a_jtm_dump() {
     let file = JSON_LINES.replace("serve", "serve --emits jtm");
-    assert_same(&SYNTAXES, &file, &["digests"]);
+    assert_same(&SYNTAXES, &file, &["digests", "duplicatesRemoved"]);
 }
 
 #[test]
 fn through_an_xtm_dump() {
     let file = HTTP.replace("serve", "serve --emits xtm");
-    assert_same(&SYNTAXES, &file, &["digests"]);
+    assert_same(&SYNTAXES, &file, &["digests", "duplicatesRemoved"]);
 }
 
 #[test]

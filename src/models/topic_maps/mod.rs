@@ -135,9 +135,9 @@ fn read_dump(dump: Vec<u8>, syntax: Syntax, base: &str) -> Response {
         .named("the dump")
         .read_dump(dump, &base, syntax)
     {
-        Ok(parsed) => Response::Accepted(Output {
-            duplicates_removed: parsed.map.duplicates_removed() > 0,
-            ..Output::canonical(parsed.map.canonicalize(&base).to_bytes())
+        Ok(dump) => Response::Accepted(Output {
+            duplicates_removed: dump.had_repeats,
+            ..Output::canonical(dump.map.canonicalize(&base).to_bytes())
         }),
         Err(error) => Response::nonsense(format!(
             "the engine accepted the input, but its {} dump is not a merged, valid map: {error}",

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use canon::{Locator, LocatorError, xsd};
 
+use super::dump::spell_as_base;
 use crate::base::chars::{SPACE, is_name};
 use crate::base::fault::{Position, Result, Source, quoted};
 
@@ -131,7 +132,9 @@ impl<'a> Document<'a> {
         at: Position,
     ) -> Result<Locator<'r>> {
         if self.mode == Mode::Dump {
-            return Ok(Locator::new(reference).unwrap_or_else(|_| base.resolve_decoded(reference)));
+            let locator =
+                Locator::new(reference).unwrap_or_else(|_| base.resolve_decoded(reference));
+            return Ok(spell_as_base(locator, base));
         }
         base.resolve(reference)
             .or_else(|error| self.resolve_malformed(base, reference, &error, at))

@@ -5,11 +5,12 @@
 use std::any::Any;
 use std::path::{Path, PathBuf};
 
-use canon::{Builder, Identity, Locator, TopicId, TopicMap};
+use canon::{Builder, Identity, ItemId, Locator, TopicId, TopicMap};
 use foldhash::HashSet;
 use typed_arena::Arena;
 
 use super::document::{Departure, Document, Mode};
+use super::dump::Repeats;
 use super::resolver::{Found, Resolver, Unresolved, file_path};
 use crate::base::decode::{Rules, Texts, decode};
 use crate::base::fault::{Fault, Position, Result};
@@ -30,6 +31,10 @@ pub(super) struct Load<'a> {
     pub(super) dropped_reifiers: Vec<TopicId>,
     /// Warnings about what is valid, but probably not meant.
     pub(super) doubts: Vec<(Position, &'static str)>,
+    /// These are looked for only in a dump.
+    pub(super) repeats: Option<Repeats>,
+    /// The real paths of the documents that others name.
+    pub(super) files_read: HashSet<PathBuf>,
     /// At most one value of each type. See [`Self::state`].
     states: Vec<Box<dyn Any>>,
     mode: Mode,
@@ -41,7 +46,6 @@ pub(super) struct Load<'a> {
     /// The documents being read, outermost first, with their real paths if they were opened here.
     open: Vec<(&'a Document<'a>, Option<PathBuf>)>,
     locators_read: HashSet<&'a str>,
-    files_read: HashSet<PathBuf>,
 }
 
 impl<'a> Load<'a> {
@@ -57,6 +61,7 @@ impl<'a> Load<'a> {
             budget,
             dropped_reifiers: Vec::new(),
             doubts: Vec::new(),
+            repeats: (mode == Mode::Dump).then(Repeats::default),
             states: Vec::new(),
             mode,
             resolver,
@@ -169,7 +174,32 @@ impl<'a> Load<'a> {
         at: Position,
     ) -> Result<()> {
         self.budget.spend_on_locator(locator.as_str(), at)?;
+        if let Some(repeats) = &mut self.repeats {
+            repeats.identifier(identity, locator);
+        }
         Ok(self.at(at).add_identity(topic, identity, locator)?)
+    }
+
+    /// Gives anything but a topic an item identifier that is written at `at`.
+    pub(super) fn identify_item(
+        &mut self,
+        item: ItemId,
+        locator: &Locator<'_>,
+        at: Position,
+    ) -> Result<()> {
+        if let Some(repeats) = &mut self.repeats {
+            repeats.identifier(Identity::ItemIdentifier, locator);
+        }
+        Ok(self.at(at).add_item_identifier(item, locator)?)
+    }
+
+    /// Passes on `topics`, which the document lists as a set.
+    #[inline]
+    pub(super) fn set_of(&mut self, topics: Vec<TopicId>) -> Vec<TopicId> {
+        if let Some(repeats) = &mut self.repeats {
+            repeats.set(&topics);
+        }
+        topics
     }
 
     /// The topic that an id means in the last of `chain`, a list of documents in which each

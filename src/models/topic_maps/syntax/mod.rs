@@ -15,6 +15,7 @@
 mod ctm;
 pub(crate) mod cxtm;
 mod document;
+mod dump;
 mod jtm;
 mod load;
 mod ltm;

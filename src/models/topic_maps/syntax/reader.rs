@@ -9,6 +9,7 @@ use canon::{Locator, TopicMap};
 use typed_arena::Arena;
 
 use super::document::Mode;
+use super::dump::Dump;
 use super::load::Load;
 use super::resolver::{Resolver, file_locator};
 use super::{Diagnostic, Limits, ReadError, Reason, Syntax, ltm, xtm};
@@ -36,6 +37,8 @@ pub struct Parsed {
     pub base: Locator<'static>,
     /// What was accepted although it is doubtful.
     pub warnings: Vec<Diagnostic>,
+    /// The files that were included or merged in.
+    pub(crate) included: Vec<PathBuf>,
 }
 
 /// A document to be read.
@@ -133,14 +136,7 @@ impl Reader {
         base: &Locator<'_>,
         syntax: Syntax,
     ) -> Result<Parsed, ReadError> {
-        let file_name = base.as_str().rsplit('/').next().unwrap_or_default();
-        let input = Input {
-            name: self.name.as_deref().unwrap_or(file_name).to_owned(),
-            bytes: bytes.into(),
-            base: base.clone().into_owned(),
-            syntax,
-        };
-        self.read_all(input, Vec::new())
+        self.read_all(self.input_at(base, bytes.into(), syntax), Vec::new())
     }
 
     /// Reads `main` and merges `others` into it.
@@ -151,22 +147,31 @@ impl Reader {
                 map: load.finish()?,
                 base,
                 warnings: load.warnings(),
+                included: load.files_read.drain().collect(),
             })
         })
     }
 
     /// Reads an engine's dump of its model (XTM or JTM), doing none of the engine's work: locators
     /// are not decoded again, no other document is read, and topics that still need merging are a
-    /// rejection. `map.duplicates_removed()` says how many equal statements were dropped.
+    /// rejection.
     pub(crate) fn read_dump(
         &self,
         bytes: impl Into<Vec<u8>>,
         base: &Locator<'_>,
         syntax: Syntax,
-    ) -> Result<Parsed, ReadError> {
+    ) -> Result<Dump, ReadError> {
         let mut reader = self.clone();
         reader.mode = Mode::Dump;
-        reader.read(bytes, base, syntax)
+        reader.record(
+            self.input_at(base, bytes.into(), syntax),
+            Vec::new(),
+            |load| {
+                let map = load.finish()?;
+                let had_repeats = load.repeats.as_ref().is_some_and(|it| it.are_in(&map));
+                Ok(Dump { map, had_repeats })
+            },
+        )
     }
 
     /// What the file states before any merging, and the reifiers of the maps that it merges in:
@@ -210,6 +215,16 @@ impl Reader {
             base,
             syntax,
         })
+    }
+
+    fn input_at(&self, base: &Locator<'_>, bytes: Vec<u8>, syntax: Syntax) -> Input {
+        let file_name = base.as_str().rsplit('/').next().unwrap_or_default();
+        Input {
+            name: self.name.as_deref().unwrap_or(file_name).to_owned(),
+            bytes,
+            base: base.clone().into_owned(),
+            syntax,
+        }
     }
 
     /// Feeds the documents to a builder, and has `finish` make the result of it.

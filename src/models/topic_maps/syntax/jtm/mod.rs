@@ -246,7 +246,7 @@ impl<'a> Parser<'_, 'a> {
     ) -> Result<()> {
         for locator in identifiers {
             let (at, locator) = self.locator(locator)?;
-            self.load.at(at).add_item_identifier(item, &locator)?;
+            self.load.identify_item(item, &locator, at)?;
         }
         if let Some(reifier) = reifier {
             let (at, topic) = (
@@ -275,10 +275,9 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn topic_refs(&mut self, references: &[Raw<'a>]) -> Result<Vec<TopicId>> {
-        references
-            .iter()
-            .map(|reference| self.topic_ref(reference))
-            .collect()
+        let topics = references.iter().map(|reference| self.topic_ref(reference));
+        let topics = topics.collect::<Result<_>>()?;
+        Ok(self.load.set_of(topics))
     }
 
     fn topic_ref(&mut self, reference: Raw<'a>) -> Result<TopicId> {

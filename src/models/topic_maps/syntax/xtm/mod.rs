@@ -9,7 +9,7 @@ use canon::{Locator, TopicId};
 
 use self::post_processing::Postponed;
 pub(super) use self::post_processing::post_process;
-use super::document::Document;
+use super::document::{Document, Mode};
 use super::load::{Grammar, Load};
 use crate::base::fault::{Position, Result};
 use crate::xml::{self, Event};
@@ -41,6 +41,11 @@ fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>, themes: &[TopicId])
             if matches!(event, Event::Start) {
                 bases.enter(xml, document)?;
                 if xml.is_in("topicMap") {
+                    if document.mode == Mode::Dump {
+                        return Err(xml.element.at.syntax(
+                            "XTM 1.0 is no dump, since the kit would have to convert it to the data model; dump XTM 2.1 or JTM",
+                        ));
+                    }
                     has_map = true;
                     v1::topic_map(load, document, xml, themes, &mut bases)?;
                 }

@@ -80,23 +80,30 @@ impl<'x> Parser<'_, '_, 'x> {
     fn topic(&mut self) -> Result<()> {
         let Tag { at, values: [id] } = self.xml.tag(["id"])?;
         let (topic, mut has_identity) = (self.load.at(at).new_topic()?, id.is_some());
-        match id {
+        let mut from_id = match id {
             Some(id) => {
                 // The public suite has an id on two topics, which then merge.
                 let locator = id_locator(&self.document.locator, &id, at)?;
                 self.load
                     .identify(topic, Identity::ItemIdentifier, &locator, at)?;
+                Some(locator)
             }
-            None if self.is_2_1 => {}
+            None if self.is_2_1 => None,
             None => {
                 return Err(self
                     .xml
                     .lacks("id")
                     .with_help("it is optional only in XTM 2.1"));
             }
-        }
+        };
         while let Some(identity) = self.eat_identity()? {
             let (at, locator) = self.href()?;
+            // Writers take the `id` from the item identifiers and list them all, which is no repeat.
+            if identity == Identity::ItemIdentifier
+                && from_id.take_if(|it| *it == locator).is_some()
+            {
+                continue;
+            }
             self.load.identify(topic, identity, &locator, at)?;
             has_identity = true;
         }
@@ -274,7 +281,7 @@ impl<'x> Parser<'_, '_, 'x> {
             self.load.at(reifiable.at).reify(item, reifier)?;
         }
         for (at, locator) in reifiable.item_identifiers {
-            self.load.at(at).add_item_identifier(item, &locator)?;
+            self.load.identify_item(item, &locator, at)?;
         }
         Ok(())
     }
@@ -316,7 +323,7 @@ impl<'x> Parser<'_, '_, 'x> {
         while let Some(topic) = self.opt_topic_ref()? {
             topics.push(topic);
         }
-        self.xml.end().map(|()| topics)
+        self.xml.end().map(|()| self.load.set_of(topics))
     }
 
     fn topic_ref(&mut self) -> Result<TopicId> {
