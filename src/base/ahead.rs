@@ -14,7 +14,8 @@ const QUEUE: usize = 8;
 const BATCH: usize = 512;
 
 /// Gives `consume` the `batches` made from a document of `size` bytes, in order. For a large
-/// document another thread makes them, unless rayon has been told to use only one.
+/// document another thread makes them, unless rayon has been told to use only one or the system
+/// has no room for it.
 pub(crate) fn run_ahead<B: Send, T>(
     size: usize,
     limits: Limits,
@@ -25,13 +26,17 @@ pub(crate) fn run_ahead<B: Send, T>(
         return consume(&mut batches);
     }
     let (sender, receiver) = sync_channel(QUEUE);
-    thread::scope(|scope| {
+    let overlapped = thread::scope(|scope| {
+        let batches = &mut batches;
         // Sending fails once the consumer has stopped, which ends the thread.
-        scope.spawn(move || {
-            limits.with_stack(move || batches.try_for_each(|batch| sender.send(batch).ok()))
-        });
-        consume(&mut receiver.into_iter())
-    })
+        let make = move || batches.try_for_each(|batch| sender.send(batch).ok());
+        let thread = thread::Builder::new().stack_size(limits.stack_size());
+        match thread.spawn_scoped(scope, make) {
+            Ok(_) => Ok(consume(&mut receiver.into_iter())),
+            Err(_) => Err(consume),
+        }
+    });
+    overlapped.unwrap_or_else(|consume| consume(&mut batches))
 }
 
 /// Calls `consume` on each of the `items` that are parsed from a document of `size` bytes, up to

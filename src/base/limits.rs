@@ -33,6 +33,10 @@ impl Default for Limits {
 /// The stack is set aside in advance, so the depth cannot be unbounded.
 pub(crate) const DEEPEST: u32 = 200_000;
 const STACK_PER_LEVEL: usize = 8 << 10;
+/// This lets an included document use the stack of the one that names it.
+const SPARE_STACK: usize = 4 << 20;
+/// What a large stack must leave for the reading itself.
+const SPARE_MEMORY: usize = 64 << 20;
 /// A smaller input may grow as much as one of these sizes: ratios mean little in small files.
 const SMALL_TEXT: u64 = 64 << 10;
 const SMALL_GZIP: u64 = 1 << 20;
@@ -59,9 +63,26 @@ impl Limits {
     }
 
     /// Runs `read` with stack enough for the deepest nesting allowed, on whatever thread.
-    pub(crate) fn with_stack<T>(&self, read: impl FnOnce() -> T) -> T {
-        let needed = (self.depth.min(DEEPEST) as usize + 64) * STACK_PER_LEVEL;
-        stacker::maybe_grow(needed, needed + (4 << 20), read)
+    pub(crate) fn with_stack<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let size = self.stack_size();
+        if stacker::remaining_stack().is_some_and(|left| left >= size - SPARE_STACK) {
+            return read();
+        }
+        // stacker panics if the system refuses, so a large stack is asked for in another way first.
+        if self.depth > Self::default().depth && !can_allocate(size + SPARE_MEMORY) {
+            let (depth, size) = (self.depth.min(DEEPEST), size >> 20);
+            let message = format!(
+                "there is no memory for the {size} MiB of stack that {depth} levels of nesting need"
+            );
+            return Err(Position::default()
+                .limit(message)
+                .with_help("--max-depth lowers the limit"));
+        }
+        stacker::grow(size, read)
+    }
+
+    pub(super) fn stack_size(&self) -> usize {
+        (self.depth.min(DEEPEST) as usize + 64) * STACK_PER_LEVEL + SPARE_STACK
     }
 
     /// `bytes`, unpacked if they are gzip data.
@@ -91,6 +112,14 @@ impl Limits {
         ))
         .with_help("--max-expansion raises the limit")
     }
+}
+
+fn can_allocate(size: usize) -> bool {
+    // The compiler would drop an allocation that nothing looks at.
+    let mut memory = Vec::<u8>::new();
+    std::hint::black_box(&mut memory)
+        .try_reserve_exact(size)
+        .is_ok()
 }
 
 /// How many more bytes' worth of text the documents may stand for without spelling it out.
