@@ -40,6 +40,10 @@ pub(crate) struct Identity {
     pub homepage: Option<String>,
     /// The IRI of the project, the subject of an EARL report.
     pub project: Option<String>,
+    pub repository: Option<String>,
+    pub download_page: Option<String>,
+    /// The date of the release under test.
+    pub released: Option<jiff::civil::Date>,
     /// The programming language.
     pub language: Option<String>,
     pub developer: Option<Agent>,
@@ -47,13 +51,23 @@ pub(crate) struct Identity {
     pub assertor: Option<Agent>,
 }
 
-/// A person or organisation.
+/// A person, an organisation or a program.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Agent {
     pub name: String,
     pub iri: Option<String>,
     pub homepage: Option<String>,
+    pub kind: Option<AgentKind>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum AgentKind {
+    Person,
+    #[serde(alias = "organisation")]
+    Organization,
+    Software,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,6 +103,16 @@ impl Description {
         let claimed = self.syntaxes.as_ref()?;
         (!claimed.iter().any(|name| name == syntax))
             .then(|| format!("the engine does not claim the syntax {syntax}"))
+    }
+}
+
+impl AgentKind {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Person => "person",
+            Self::Organization => "organization",
+            Self::Software => "software",
+        }
     }
 }
 

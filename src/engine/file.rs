@@ -27,6 +27,9 @@ struct EngineFile {
     description: Option<String>,
     homepage: Option<String>,
     project: Option<String>,
+    repository: Option<String>,
+    download_page: Option<String>,
+    released: Option<toml::Value>,
     language: Option<String>,
     developer: Option<Agent>,
     assertor: Option<Agent>,
@@ -131,6 +134,9 @@ fn read(path: &Path, models: Models) -> Result<Config> {
             description: file.description,
             homepage: file.homepage,
             project: file.project,
+            repository: file.repository,
+            download_page: file.download_page,
+            released: file.released.map(date).transpose()?,
             language: file.language,
             developer: file.developer,
             assertor: file.assertor,
@@ -212,6 +218,17 @@ fn templates(commands: Option<Commands>) -> Result<Vec<Template>> {
         Some(Commands::Many(lines)) => lines,
     };
     lines.iter().map(|line| Template::parse(line)).collect()
+}
+
+fn date(value: toml::Value) -> Result<jiff::civil::Date> {
+    let text = match value {
+        toml::Value::String(text) => text,
+        toml::Value::Datetime(date) => date.to_string(),
+        _ => String::new(),
+    };
+    jiff::civil::Date::strptime("%F", text)
+        .ok()
+        .context("`released` must be a date, such as 2026-03-31")
 }
 
 fn seconds(key: &str, value: Option<f64>) -> Result<Option<Duration>> {

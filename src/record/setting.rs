@@ -76,6 +76,13 @@ pub(crate) struct Engine {
     #[serde(default, skip_serializing_if = "is_default")]
     pub project: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub repository: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub download_page: Option<String>,
+    /// The date of the release.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub released: Option<jiff::civil::Date>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub language: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub developer: Option<Agent>,
@@ -104,7 +111,7 @@ pub(crate) struct Engine {
     pub timeout_seconds: Option<f64>,
 }
 
-/// A person or organisation.
+/// A person, an organisation or a program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Agent {
     pub name: String,
@@ -112,6 +119,9 @@ pub(crate) struct Agent {
     pub iri: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub homepage: Option<String>,
+    /// `person`, `organization` or `software`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: Option<String>,
 }
 
 /// Who wrote the canonical form.

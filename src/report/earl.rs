@@ -24,6 +24,9 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
     let mut graph = Graph::default();
     for engine in &record.engines {
         let claim = Claim::new(&mut graph, record, engine);
+        if record.engines.len() == 1 {
+            claim.describe_report(&mut graph, record);
+        }
         for (test, rows) in rdf::tests(rows_with_suites(record, engine)) {
             let mut totals = Totals::of(rows.iter().copied());
             let mut info: Vec<_> = rows
@@ -132,8 +135,14 @@ impl Claim {
             "doap:programming-language",
             engine.language.as_ref(),
         );
-        if let Some(homepage) = iri(&engine.homepage) {
-            graph.add(&subject, "doap:homepage", homepage);
+        for (predicate, address) in [
+            ("doap:homepage", &engine.homepage),
+            ("doap:repository", &engine.repository),
+            ("doap:download-page", &engine.download_page),
+        ] {
+            if let Some(address) = iri(address) {
+                graph.add(&subject, predicate, address);
+            }
         }
         if let Some(version) = &engine.version {
             let release = graph.blank("release");
@@ -141,6 +150,10 @@ impl Claim {
             graph.add(&release, "rdf:type", term("doap:Version"));
             graph.add(&release, "doap:name", Literal::from(engine.label()));
             graph.add(&release, "doap:revision", Literal::from(version.as_str()));
+            if let Some(date) = engine.released {
+                let date = Literal::new_typed_literal(date.to_string(), term("xsd:date"));
+                graph.add(&release, "doap:created", date);
+            }
         }
         if let Some(developer) = &engine.developer {
             let developer = agent(graph, developer);
@@ -161,13 +174,21 @@ impl Claim {
         };
         graph.add(&assertor, "rdf:type", term("earl:Assertor"));
         let started = record.runs_of(&engine.name).map(|run| run.started).min();
-        let date = started.map(|started| {
-            Literal::new_typed_literal(format!("{started:.0}"), term("xsd:dateTime"))
-        });
         Self {
             subject,
             assertor,
-            date,
+            date: started.map(date_time),
+        }
+    }
+
+    /// The report is dated by its last run, so that a record always gives the same bytes.
+    fn describe_report(&self, graph: &mut Graph, record: &Record) {
+        // This is written `<>`: the file, wherever it is published.
+        let report = NamedNode::new_unchecked("").into();
+        graph.add(&report, "foaf:primaryTopic", self.subject.clone());
+        graph.add(&report, "foaf:maker", self.assertor.clone());
+        if let Some(last) = record.runs.iter().map(|run| run.started).max() {
+            graph.add(&report, "dct:issued", date_time(last));
         }
     }
 
@@ -198,7 +219,13 @@ impl Claim {
 
 fn agent(graph: &mut Graph, agent: &Agent) -> NamedOrBlankNode {
     let node = iri(&agent.iri).map_or_else(|| graph.blank("agent"), Into::into);
-    graph.add(&node, "rdf:type", term("foaf:Agent"));
+    let class = match agent.kind.as_deref() {
+        Some("person") => "foaf:Person",
+        Some("organization") => "foaf:Organization",
+        Some("software") => "earl:Software",
+        _ => "foaf:Agent",
+    };
+    graph.add(&node, "rdf:type", term(class));
     graph.add(&node, "foaf:name", Literal::from(&*agent.name));
     if let Some(homepage) = iri(&agent.homepage) {
         graph.add(&node, "foaf:homepage", homepage);
@@ -220,12 +247,30 @@ fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
                 "the project's IRI (`project`)",
             ),
             (engine.version.is_some(), "the release (`version`)"),
+            (
+                iri(&engine.homepage).is_some(),
+                "the home page's IRI (`homepage`)",
+            ),
+            (engine.developer.is_some(), "the developer (`[developer]`)"),
             (engine.assertor.is_some(), "the assertor (`[assertor]`)"),
         ];
         let lacks = needs.into_iter().filter(|(is_given, _)| !is_given);
         missing.extend(
             lacks.map(|(_, what)| format!("the engine file of {} lacks {what}", engine.name)),
         );
+        let is_urn = |iri: NamedNode| iri.as_str().to_ascii_lowercase().starts_with("urn:");
+        if iri(&engine.project).is_some_and(is_urn) {
+            missing.push(format!(
+                "the `project` of {} is a URN, which nobody can look up",
+                engine.name
+            ));
+        }
+        if is_partial(record, &engine.name) {
+            missing.push(format!(
+                "the run of {} is partial: cases were left out, skipped or interrupted",
+                engine.name
+            ));
+        }
     }
     let is_used = |suite: &&Suite| record.cases.iter().any(|row| row.suite() == suite.id);
     for suite in record
@@ -249,6 +294,11 @@ fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn is_partial(record: &Record, engine: &str) -> bool {
+    let mut runs = record.runs_of(engine);
+    record.left_out(engine) > 0 || runs.any(|run| run.interrupted || !run.filters.skips.is_empty())
+}
+
 /// What there is to say about a row that did not simply pass.
 fn info(row: &Row, is_one_of_several: bool) -> Option<String> {
     (row.outcome != Outcome::Passed || row.excuse().is_some()).then(|| match is_one_of_several {
@@ -264,6 +314,10 @@ fn rows_with_suites<'a>(
     record
         .rows_of(&engine.name)
         .filter_map(|row| Some((record.suite(row.suite())?, row)))
+}
+
+fn date_time(time: jiff::Timestamp) -> Literal {
+    Literal::new_typed_literal(format!("{time:.0}"), term("xsd:dateTime"))
 }
 
 fn iri(text: &Option<String>) -> Option<NamedNode> {

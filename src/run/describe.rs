@@ -49,14 +49,11 @@ pub(crate) fn describe_suite(suite: &Suite) -> record::Suite {
 }
 
 pub(super) fn describe_engine(description: Description) -> record::Engine {
-    let agent = |Agent {
-                     name,
-                     iri,
-                     homepage,
-                 }| record::Agent {
-        name,
-        iri,
-        homepage,
+    let agent = |agent: Agent| record::Agent {
+        name: agent.name,
+        iri: agent.iri,
+        homepage: agent.homepage,
+        kind: agent.kind.map(|kind| kind.name().to_owned()),
     };
     let identity = description.identity;
     record::Engine {
@@ -66,6 +63,9 @@ pub(super) fn describe_engine(description: Description) -> record::Engine {
         description: identity.description,
         homepage: identity.homepage,
         project: identity.project,
+        repository: identity.repository,
+        download_page: identity.download_page,
+        released: identity.released,
         language: identity.language,
         developer: identity.developer.map(agent),
         assertor: identity.assertor.map(agent),

@@ -8,6 +8,7 @@ use oxttl::TurtleParser;
 use super::formats::nasty_record;
 use super::{MENDED, TOTALS, record, sample, tally};
 
+const REPORT: &str = "https://example.org/earl.ttl";
 const PLAIN: [(&str, &str); 6] = [
     ("earl:", "http://www.w3.org/ns/earl#"),
     ("doap:", "http://usefulinc.com/ns/doap#"),
@@ -31,7 +32,11 @@ impl Graph {
             Term::Literal(literal) if literal.language().is_none() => literal.value().to_owned(),
             other => other.to_string(),
         };
-        let triples = TurtleParser::new().for_slice(turtle).map(Result::unwrap);
+        let triples = TurtleParser::new()
+            .with_base_iri(REPORT)
+            .unwrap()
+            .for_slice(turtle)
+            .map(Result::unwrap);
         let words = triples.map(|it| [it.subject.into(), it.predicate.into(), it.object].map(word));
         Self(words.collect())
     }
@@ -146,6 +151,8 @@ fn earl_opens_with_what_is_missing() {
     # NOT READY TO SUBMIT
     # - the engine file of env lacks the project's IRI (`project`)
     # - the engine file of env lacks the release (`version`)
+    # - the engine file of env lacks the home page's IRI (`homepage`)
+    # - the engine file of env lacks the developer (`[developer]`)
     # - the engine file of env lacks the assertor (`[assertor]`)
     # - the manifest of the suite toy lacks a base IRI (`base-iri`)
     ");
@@ -156,6 +163,63 @@ fn earl_opens_with_what_is_missing() {
             .len(),
         12
     );
+}
+
+#[test]
+fn a_partial_run_or_a_urn_is_not_ready() {
+    let folder = sample();
+    let run = |options| folder.save_run("run.json", &format!("--engine engine.toml {options}"));
+    let (mut interrupted, mut urn) = (record(), record());
+    interrupted["runs"][0]["interrupted"] = true.into();
+    urn["engines"][0]["project"] = "URN:example:sample".into();
+    for (record, why) in [
+        (run("--case plain.toy"), "is partial"),
+        (run("--skip plain.toy"), "is partial"),
+        (interrupted, "is partial"),
+        (urn, "is a URN"),
+    ] {
+        let turtle = folder.render(&record, "earl");
+        assert!(
+            turtle.starts_with("# NOT READY") && turtle.contains(why),
+            "{turtle}"
+        );
+    }
+}
+
+#[test]
+fn earl_holds_what_a_submission_says_of_itself_and_the_release() {
+    let folder = sample();
+    let rest = folder.read("engine.toml");
+    let run = |date: &str| {
+        let start = format!("released = {date}\n");
+        folder
+            .write("engine.toml", start + &rest)
+            .check("--engine engine.toml")
+    };
+    for date in ["'31 March'", "2026", "12:00:00", "'2026-02-30'"] {
+        run(date).fails(2, "`released` must be a date");
+    }
+    for date in ["2026-03-31", "'2026-03-31'"] {
+        let record = run(date).record;
+        let graph = Graph::parse(&folder.render(&record, "earl"));
+        let project = graph.follow(REPORT, &["foaf:primaryTopic"]);
+        for (path, value) in [
+            (&["doap:release", "doap:created"][..], "2026-03-31"),
+            (&["doap:repository"], "https://example.org/sample.git"),
+            (
+                &["doap:download-page"],
+                "https://example.org/sample/releases",
+            ),
+        ] {
+            assert_eq!(graph.follow(project, path), value);
+        }
+        assert_eq!(
+            graph.instances("foaf:Organization"),
+            [graph.follow(REPORT, &["foaf:maker"])]
+        );
+        let started = record["runs"][0]["started"].as_str().unwrap();
+        assert_eq!(graph.follow(REPORT, &["dct:issued"])[..19], started[..19]);
+    }
 }
 
 #[test]
