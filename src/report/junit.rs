@@ -1,4 +1,4 @@
-//! JUnit XML: a `<testsuite>` for each engine and suite.
+//! JUnit XML: a `<testsuite>` for each engine and suite, as the Jenkins xUnit plugin's schema allows.
 //!
 //! All text goes through [`text`], which spells out the characters that XML cannot hold.
 
@@ -8,7 +8,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::base::text;
-use crate::record::{Outcome, Record, Row};
+use crate::record::{Conclusion, Outcome, Record, Row};
 
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut report = Report::new("cxtm");
@@ -45,7 +45,33 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
         suite.add_test_cases(rows.into_iter().map(|row| case(row, &name)));
         report.add_test_suite(suite);
     }
-    Ok(report.serialize(out)?)
+    report.add_test_suites(troubles(record));
+    // The schema has no such attribute on `<testsuites>`, and quick-junit always writes it.
+    let skipped = format!(" skipped=\"{}\"", report.skipped);
+    Ok(out.write_all(report.to_string()?.replacen(&skipped, "", 1).as_bytes())?)
+}
+
+/// An error for each reason that fails the run and that no case shows, so that viewers turn red.
+fn troubles(record: &Record) -> Option<TestSuite> {
+    let ending = match Conclusion::of(record) {
+        Conclusion::Interrupted => Some("the run was interrupted"),
+        Conclusion::NothingTested => Some("nothing was tested"),
+        Conclusion::Passed | Conclusion::Failed => None,
+    };
+    let errors = record.runs.iter().flat_map(|run| &run.errors);
+    let mut suite = TestSuite::new("run");
+    for trouble in ending.into_iter().chain(errors.map(String::as_str)) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status
+            .set_message(&*text::one_line(trouble))
+            .set_type("run")
+            .set_description(&*text::printable(trouble));
+        let name = text::one_line(trouble.lines().next().unwrap_or_default());
+        let mut case = TestCase::new(&*name, status);
+        case.set_classname("run");
+        suite.add_test_case(case);
+    }
+    (suite.tests > 0).then_some(suite)
 }
 
 fn case(row: &Row, class: &str) -> TestCase {
@@ -67,12 +93,10 @@ fn case(row: &Row, class: &str) -> TestCase {
     let mut case = TestCase::new(&*text::one_line(&row.id), status);
     case.set_classname(class)
         .set_time(duration(row.duration_ms));
-    case.add_properties(row.disputed.then(|| property("disputed", "true")));
-    case.add_properties(
-        row.known_failure
-            .as_ref()
-            .map(|reason| property("knownFailure", reason)),
-    );
+    // A case that passed has no message to carry its mark.
+    if let Some(excuse) = row.excuse() {
+        case.set_system_out(&*text::printable(&excuse));
+    }
     if !row.stderr.is_empty() {
         case.set_system_err(&*text::printable(&row.stderr));
     }

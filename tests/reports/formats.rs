@@ -108,7 +108,7 @@ fn junit_keeps_the_outcomes_apart_and_is_well_formed_whatever_was_printed() {
         let document = roxmltree::Document::parse(&text).unwrap();
         let cases = document
             .descendants()
-            .filter(|node| node.has_tag_name("testcase"));
+            .filter(|node| node.attribute("classname").is_some_and(|it| it != "run"));
         let outcome = |case: roxmltree::Node<'_, '_>| {
             let has = |name| case.children().any(|child| child.has_tag_name(name));
             let marks = [
@@ -122,9 +122,13 @@ fn junit_keeps_the_outcomes_apart_and_is_well_formed_whatever_was_printed() {
                 .map_or("passed", |(_, outcome)| outcome)
         };
         assert_eq!(tally(cases.map(outcome)), TOTALS);
-        let counts = ["tests", "failures", "errors", "skipped"]
+        let counts = ["tests", "failures", "errors"]
             .map(|name| document.root_element().attribute(name).unwrap());
-        assert_eq!(counts, ["14", "8", "1", "1"]);
+        let of_run = record["runs"][0]["errors"].as_array().map_or(0, Vec::len);
+        assert_eq!(
+            counts,
+            [14 + of_run, 8, 1 + of_run].map(|it| it.to_string())
+        );
     }
     let text = sample().render(&record(), "junit");
     let document = roxmltree::Document::parse(&text).unwrap();

@@ -30,7 +30,7 @@ def closed(schema):
 def junit(path):
     names = {"Failure": "failed", "Error": "cantTell", "Skipped": "untested"}
     for suite in junitparser.JUnitXml.fromfile(str(path)):
-        for case in suite:
+        for case in suite if suite.name != "run" else []:
             yield names[type(case.result[0]).__name__] if case.result else "passed"
 
 
