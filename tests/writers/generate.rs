@@ -65,7 +65,7 @@ fn a_seed_gives_the_same_bytes_on_every_machine() {
         .collect();
     assert_eq!(
         digest,
-        "a98db003ee04bf89f484e77ab06875534515c16875ff16e1e621064e22747d12"
+        "138a44a0628372490ca31a8afa9758acd72663b44bb6d8d3bb8d1d09ec21511a"
     );
 }
 
@@ -92,6 +92,27 @@ fn a_case_depends_on_its_seed_and_number_alone() {
         few.values()
             .all(|content| other.values().all(|it| it != content))
     );
+}
+
+#[test]
+fn neither_the_order_nor_the_shape_of_names_tells_the_kind() {
+    let folder = Folder::new();
+    folder
+        .cxtm("generate fresh --seed 1 --count 200 ltm")
+        .exits(0);
+    let files = files(&folder.path("fresh"));
+    let cases = files.keys().filter_map(|path| path.split_once("/ltm/"));
+    let inputs = cases.filter(|(side, _)| *side != "baseline");
+    let kinds: BTreeMap<_, _> = inputs
+        .map(|(side, name)| (name, side == "invalid"))
+        .collect();
+    assert!(kinds.keys().all(|name| name.find('-') == Some(12)));
+    let kinds = Vec::from_iter(kinds.into_values());
+    assert_eq!(kinds.len(), 250);
+    for half in kinds.chunks(125) {
+        let invalid = half.iter().filter(|is_invalid| **is_invalid).count();
+        assert!((15..=35).contains(&invalid), "{invalid} of 50");
+    }
 }
 
 #[test]

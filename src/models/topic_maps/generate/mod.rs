@@ -64,7 +64,7 @@ impl<'s> Generator<'s> {
 
     fn valid_case(self, number: u32) -> Case {
         let mut random = self.random("valid", number);
-        let name = self.name(number, &mut random);
+        let name = self.name("valid", number, &mut random);
         let emphasis = Emphasis::of_case(number, self.profile);
         let model = invent::model(&mut random, self.profile, emphasis);
         // Any folder will do, since it does not appear in the baseline.
@@ -121,7 +121,7 @@ impl<'s> Generator<'s> {
     /// in it.
     fn with_fault(self, number: u32, version: Version) -> (String, Vec<u8>) {
         let mut random = self.random("invalid", number);
-        let name = self.name(number, &mut random);
+        let name = self.name("invalid", number, &mut random);
         let model = invent::model(&mut random, self.profile, Emphasis::Plain);
         let document = scatter::document(&model, &mut random, self.profile, Emphasis::Plain);
         let fault = self.rule(number).fault(self.syntax(), version, &mut random);
@@ -131,9 +131,14 @@ impl<'s> Generator<'s> {
         )
     }
 
-    fn name(self, number: u32, random: &mut Random) -> String {
+    /// Valid and invalid cases are numbered apart, so a name that showed the number would show the
+    /// kind. The digits are enough to keep a million names distinct.
+    fn name(self, kind: &str, number: u32, random: &mut Random) -> String {
+        let mut digits = self.random(&format!("{kind} name"), number);
         format!(
-            "{number:05}-{}.{}",
+            "{:06x}{:06x}-{}.{}",
+            digits.below(1 << 24),
+            digits.below(1 << 24),
             random.new_word(),
             self.syntax().extension()
         )
