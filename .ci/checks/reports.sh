@@ -1,6 +1,6 @@
 #!/bin/bash
-# Reads every report format with Python's parsers, holds real records to the JSON Schema, verifies
-# them, and runs the workflow of docs/ci.md.
+# Reads every report format with Python's parsers, holds real reports to their schemas, verifies
+# records, and runs the workflow of docs/ci.md.
 set -euo pipefail
 
 repository=$PWD
@@ -11,7 +11,7 @@ trap 'rm -rf "$work"' EXIT
 
 python3 -m venv "$tools"
 "$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 \
-  'jsonschema==4.*' rfc3339-validator 'rdflib==7.*' junitparser html5lib markdown-it-py pyyaml
+  'jsonschema==4.*' rfc3339-validator 'rdflib==7.*' junitparser html5lib markdown-it-py pyyaml xmlschema
 "$tools/bin/ruff" check --no-cache "$outside"
 "$tools/bin/ruff" format --no-cache --check "$outside"
 
@@ -44,6 +44,11 @@ done
 reports joined report 1.json 2.json toy.json
 "$tools/bin/python" "$outside/formats.py" "$repository/docs/report.schema.json" toy built-in public joined
 
+echo "== JUnit is valid for the Jenkins xUnit plugin, and red if nothing was tested"
+"$CXTM" check --quiet ltm --skip '*' --report junit=untested.junit || [ $? = 2 ]
+grep -q '<error message="nothing was tested"' untested.junit
+"$tools/bin/xmlschema-validate" --schema "$SHARED/reference/junit-10.xsd" ./*.junit
+
 echo "== Honest claims hold, against suites that are embedded, exported or checked out"
 "$CXTM" export exported
 "$CXTM" verify built-in.json | tail -n 2
@@ -54,6 +59,8 @@ echo "== Honest claims hold, against suites that are embedded, exported or check
 echo "== The workflow's check"
 "$tools/bin/python" "$outside/workflow.py" "$repository/docs/ci.md" >step.sh
 cp served.toml engine.toml
+echo earlier >summary
 PATH=$(dirname "$CXTM"):$PATH GITHUB_STEP_SUMMARY=$work/summary bash -e step.sh | tail -n 1
 grep -q '0 failed' summary
+grep -qx earlier summary
 ls conformance/{run.json,report.html,junit.xml,badge.svg}

@@ -1,5 +1,6 @@
 //! Asking a run to stop early.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -15,4 +16,17 @@ impl Cancel {
     pub(crate) fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
+
+    /// Fails once a stop is requested, for work that ends as it would on any other error.
+    pub(crate) fn check(&self) -> io::Result<()> {
+        match self.is_requested() {
+            // Not `ErrorKind::Interrupted`, which makes writers try again.
+            true => Err(io::Error::other(Interrupted)),
+            false => Ok(()),
+        }
+    }
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub(crate) struct Interrupted;

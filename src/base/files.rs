@@ -1,13 +1,19 @@
 //! Reading files within a limit, and writing files so that a failure leaves the old one whole.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use super::fault::{self, Fault, Position};
 use super::{Limits, ReadError};
+
+/// The path that stands for standard output, on any system.
+pub(crate) const STDOUT: &str = "/dev/stdout";
+/// The start of the name of what is still being written.
+pub(crate) const DRAFT: &str = ".cxtm-";
 
 #[cfg(unix)]
 const PIECE: u64 = 1 << 20;
@@ -90,29 +96,88 @@ pub(crate) fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut out = BufWriter::new(file);
-        fill(&mut out)?;
-        out.flush()
-    };
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe, such as /dev/null, must be written to and not replaced.
-        return fill(&File::options().write(true).open(path)?);
+    if !is_replaced(path) {
+        return append_with(path, fill);
     }
     // Renaming onto a symbolic link would replace the link.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     let create = |draft: &Path| File::create_new(draft);
     let draft = tempfile::Builder::new()
-        .prefix(".cxtm-")
+        .prefix(DRAFT)
         .make_in(folder, create)?;
-    if let Some(old) = old {
+    if let Ok(old) = fs::metadata(&path) {
         draft.as_file().set_permissions(old.permissions())?;
     }
-    fill(draft.as_file())?;
+    buffered(draft.as_file(), fill)?;
     draft.persist(path)?;
     Ok(())
+}
+
+/// Adds what `fill` writes to the end of the file at `path`, which need not exist.
+pub(crate) fn append_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // Opened anew, these two would not share their position with whatever else writes to them.
+    match descriptor(path) {
+        Some(1) => buffered(io::stdout().lock(), fill),
+        Some(2) => buffered(io::stderr().lock(), fill),
+        _ => buffered(File::options().append(true).create(true).open(path)?, fill),
+    }
+}
+
+fn buffered(
+    out: impl Write,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    fill(&mut out)?;
+    out.flush()
+}
+
+/// Whether writing to `path` goes through a draft. Devices, pipes and files that the process was
+/// given open are written to as they are.
+pub(crate) fn is_replaced(path: &Path) -> bool {
+    descriptor(path).is_none() && fs::metadata(path).ok().is_none_or(|old| old.is_file())
+}
+
+/// An output's path as the user gave it, where `-` is standard output.
+pub(crate) fn or_stdout(path: &Path) -> &Path {
+    if path == Path::new("-") {
+        Path::new(STDOUT)
+    } else {
+        path
+    }
+}
+
+/// Whether `name` is that of a draft. Only a process that was killed outright leaves one.
+pub(crate) fn is_draft(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(DRAFT.as_bytes())
+}
+
+/// The number of the open file that `path` stands for, as `/dev/stdout` does for 1.
+pub(crate) fn descriptor(path: &Path) -> Option<u32> {
+    if path == Path::new(STDOUT) {
+        return Some(1);
+    }
+    let open_files = fs::canonicalize("/dev/fd").ok()?;
+    let link = links(path).find(|link| link.parent() == Some(&open_files))?;
+    link.file_name()?.to_str()?.parse().ok()
+}
+
+/// `path`, then each path that it leads to as a symbolic link, with no link among their folders.
+/// None of them need exist.
+pub(super) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let in_real_folder = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        let mut folders = path.ancestors().skip(1);
+        folders.find_map(|it| Some(fs::canonicalize(it).ok()?.join(path.strip_prefix(it).ok()?)))
+    };
+    let next =
+        move |link: &PathBuf| in_real_folder(&link.with_file_name(fs::read_link(link).ok()?));
+    // Links may form a cycle.
+    std::iter::successors(in_real_folder(path), next).take(40)
 }
 
 /// The `file:` IRI of `path`, percent-encoded as other programs expect it.

@@ -8,13 +8,14 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
 use super::{Status, interrupt};
+use crate::base::Outputs;
 use crate::base::byte_diff::byte_diff;
 use crate::base::text::{counted, one_line, printable};
-use crate::engine::{self};
+use crate::engine::{self, Config};
 use crate::model::{Answer, CANONICAL, Response};
 use crate::run::schedule::{self, Job};
 use crate::run::{self, Prepared, Rules};
-use crate::suite::{Kit, Selection};
+use crate::suite::{Kit, Selection, Source, Suite};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -40,7 +41,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status> {
     let kit = crate::catalog::open(Some(&args.root))?;
     let jobs = args.jobs(&kit)?;
-    let baselines = args.baselines(&jobs)?;
+    let config = args.engine.config()?;
+    refuse_overwriting(&kit, &jobs, &config)?;
+    let baselines = baselines(&jobs, &config)?;
     let mut out = anstream::stdout().lock();
     let (mut changed, mut refused) = (0, 0);
     for ((_, case), (new, stderr)) in jobs.into_iter().zip(baselines) {
@@ -131,37 +134,48 @@ impl Args {
         }
         Ok(jobs)
     }
+}
 
-    /// For each job the new baseline or why there is none, and the engine's standard error.
-    fn baselines(&self, jobs: &[Job<'_>]) -> Result<Vec<(Result<Vec<u8>>, String)>> {
-        let config = self.engine.config()?;
-        if jobs.is_empty() {
-            return Ok(Vec::new());
-        }
-        let (cancel, threads) = (interrupt::watch(), run::threads(None, config.jobs));
-        let mut engine = engine::start(&config, &cancel)?;
-        let results = schedule::each(&*engine, jobs, threads, &cancel, |suite, case, ask| {
-            let prepared = match (
-                run::declines(&*engine, suite),
-                Prepared::without_result(suite, case),
-            ) {
-                (Some(why), _) => return Ok((Err(anyhow!(why)), String::new())),
-                (None, Err(error)) => return Ok((Err(error), String::new())),
-                (None, Ok(prepared)) => prepared,
-            };
-            let answer = ask(&prepared.question());
-            match answer.response {
-                Response::Unavailable { cause } => bail!(cause),
-                _ => Ok((baseline_from(&prepared.rules(), &answer), answer.stderr)),
-            }
-        });
-        engine.stop()?;
-        ensure!(
-            !cancel.is_requested(),
-            "interrupted; no baseline was written"
-        );
-        results.into_iter().collect()
+/// A baseline may be a link to an input, or to one of the engine's files.
+fn refuse_overwriting(kit: &Kit, jobs: &[Job<'_>], config: &Config) -> Result<()> {
+    let path = |file: &Source| PathBuf::from(kit.root.shown(&file.path()));
+    let mut outputs = Outputs::default();
+    for file in jobs.iter().filter_map(|(_, case)| case.baseline()) {
+        outputs.add(&path(file), "a baseline")?;
     }
+    let suites = kit.ids().filter_map(|id| kit.suite(id).ok());
+    outputs.spare(suites.flat_map(Suite::inputs).map(path), "an input")?;
+    config.refuse_overwriting(&outputs)
+}
+
+/// For each job the new baseline or why there is none, and the engine's standard error.
+fn baselines(jobs: &[Job<'_>], config: &Config) -> Result<Vec<(Result<Vec<u8>>, String)>> {
+    if jobs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (cancel, threads) = (interrupt::watch(), run::threads(None, config.jobs));
+    let mut engine = engine::start(config, &cancel)?;
+    let results = schedule::each(&*engine, jobs, threads, &cancel, |suite, case, ask| {
+        let prepared = match (
+            run::declines(&*engine, suite),
+            Prepared::without_result(suite, case),
+        ) {
+            (Some(why), _) => return Ok((Err(anyhow!(why)), String::new())),
+            (None, Err(error)) => return Ok((Err(error), String::new())),
+            (None, Ok(prepared)) => prepared,
+        };
+        let answer = ask(&prepared.question());
+        match answer.response {
+            Response::Unavailable { cause } => bail!(cause),
+            _ => Ok((baseline_from(&prepared.rules(), &answer), answer.stderr)),
+        }
+    });
+    engine.stop()?;
+    ensure!(
+        !cancel.is_requested(),
+        "interrupted; no baseline was written"
+    );
+    results.into_iter().collect()
 }
 
 fn baseline_from(rules: &Rules<'_>, answer: &Answer) -> Result<Vec<u8>> {

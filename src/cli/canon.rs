@@ -1,13 +1,12 @@
 //! `cxtm canon`: the canonical form of one document.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 
 use super::Status;
 use super::input::{self, InputOptions};
-use crate::base::files;
+use super::output::Output;
 use crate::models::value;
 
 #[derive(Debug, clap::Args)]
@@ -31,16 +30,19 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    let output = Output::new(args.output.as_deref(), &args.file)?;
     if args.is_json() {
         let json = args.input.bytes(&args.file)?;
         let body = args.json.read(&json, &input::name(&args.file))?;
         let canonical = value::with_status(body, args.http_status)?.to_xml()?;
-        return args.write(|out| out.write_all(canonical.as_bytes()));
+        output.write(|out| out.write_all(canonical.as_bytes()))?;
+        return Ok(Status::Success);
     }
     if args.json.is_given() || args.http_status.is_some() {
         bail!("the JSON options apply only to a .json file, or with --syntax json");
     }
     let parsed = args.input.read(&args.file)?;
+    output.spare_included(&parsed.included)?;
     let progress = super::progress::spinner("sorting");
     let mut canonical = parsed.map.canonicalize(&parsed.base);
     if args.canonical_dates {
@@ -49,33 +51,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let warnings = canonical.warnings();
     drop(progress);
     warnings.iter().for_each(|warning| super::warn(warning));
-    args.write(|out| canonical.write_to(out))
+    output.write(|out| canonical.write_to(out))?;
+    Ok(Status::Success)
 }
 
 impl Args {
     fn is_json(&self) -> bool {
         let syntax = self.input.syntax.as_deref().map(AsRef::as_ref);
         (syntax.or(self.file.extension())).is_some_and(|id| id.eq_ignore_ascii_case("json"))
-    }
-
-    fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<Status> {
-        match self
-            .output
-            .as_deref()
-            .filter(|path| *path != Path::new("-"))
-        {
-            Some(path) => {
-                let _progress = super::progress::spinner("writing");
-                files::write_with(path, fill)
-                    .with_context(|| format!("cannot write {}", path.display()))?;
-            }
-            None => {
-                let mut out = io::stdout().lock();
-                fill(&mut out)
-                    .and_then(|()| out.flush())
-                    .context("cannot write the output")?;
-            }
-        }
-        Ok(Status::Success)
     }
 }

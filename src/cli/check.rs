@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::engine_options::EngineOptions;
 use super::report::ReportOptions;
@@ -62,13 +62,19 @@ pub(super) fn run(args: Args) -> Result<Status> {
         ..args.selection.clone().into()
     };
     let mut spec = Spec::new(&kit, selection)?;
-    let reports = args.reports.checked()?;
+    let reports = args.reports.reports();
     let configs = args.engines.configs()?;
     let known_failures = args.known_failures(&configs)?;
-    let engine_files = configs.iter().flat_map(|config| &config.file);
-    reports.refuse_overwriting(engine_files, "an engine file")?;
-    let lists = known_failures.iter().filter_map(KnownFailures::path);
-    reports.refuse_overwriting(lists, "a list of known failures")?;
+    let mut outputs = reports.outputs()?;
+    let mut lists = known_failures.iter().filter_map(KnownFailures::path);
+    match args.write_known_failures {
+        true => lists.try_for_each(|list| outputs.add_writable(list, "the known failures"))?,
+        false => outputs.spare(lists, "a list of known failures")?,
+    }
+    kit.refuse_overwriting(&outputs)?;
+    configs
+        .iter()
+        .try_for_each(|config| config.refuse_overwriting(&outputs))?;
 
     spec.engines = configs.iter().map(Subject::Configured).collect();
     spec.jobs = args.jobs;
@@ -125,24 +131,10 @@ impl Args {
             .iter()
             .map(|config| KnownFailures::of(config, path))
             .collect::<Result<Vec<_>>>()?;
-        let mut taken = Vec::new();
-        for list in lists.iter().filter(|_| self.write_known_failures) {
-            let path = list.path().context(
-                "without an engine file, --write-known-failures needs --known-failures FILE",
-            )?;
-            ensure!(
-                !taken.contains(&path),
-                "two engines would write their known failures to {}",
-                path.display()
-            );
-            let folder = std::path::absolute(path)?.with_file_name("");
-            ensure!(
-                folder.is_dir(),
-                "cannot write the known failures: there is no folder {}",
-                folder.display()
-            );
-            taken.push(path);
-        }
+        ensure!(
+            !self.write_known_failures || lists.iter().all(|list| list.path().is_some()),
+            "without an engine file, --write-known-failures needs --known-failures FILE"
+        );
         Ok(lists)
     }
 

@@ -1,13 +1,12 @@
 //! `cxtm convert`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
 use super::Status;
 use super::input::{self, InputOptions};
-use crate::base::files;
+use super::output::Output;
 use crate::syntax::{Syntax, write};
 
 #[derive(Debug, clap::Args)]
@@ -29,12 +28,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    let output = args
-        .output
-        .as_deref()
-        .filter(|&path| path != Path::new("-"));
-    let syntax = target(args.to.as_deref(), output)?;
+    let syntax = target(args.to.as_deref(), args.output.as_deref())?;
+    let output = Output::new(args.output.as_deref(), &args.file)?;
     let parsed = args.input.read(&args.file)?;
+    output.spare_included(&parsed.included)?;
     let (map, base) = (&parsed.map, &parsed.base);
     if !args.allow_loss {
         // A dry run, because a refusal must leave nothing on standard output.
@@ -49,13 +46,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         }
     }
     let mut losses = write::Losses::default();
-    let mut fill =
-        |out: &mut dyn io::Write| write::write(map, base, syntax, out).map(|it| losses = it);
-    match output {
-        Some(path) => files::write_with(path, fill)
-            .with_context(|| format!("cannot write {}", path.display()))?,
-        None => fill(&mut io::stdout().lock()).context("cannot write to standard output")?,
-    }
+    output.write(|out| write::write(map, base, syntax, out).map(|it| losses = it))?;
     losses
         .paragraphs()
         .for_each(|loss| super::warn(&loss.to_string()));

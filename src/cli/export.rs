@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::Status;
 use super::selection::RootOption;
-use crate::base::files;
+use super::{Status, interrupt};
 use crate::base::text::{counted, one_line};
+use crate::base::{Outputs, files};
 use crate::report;
 use crate::run::{describe_case, describe_suite};
 use crate::suite::{Export, Kit, Suite, TAGS};
@@ -50,9 +50,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
     );
 
     // All is checked before anything is written, and what is there already is never replaced.
-    let mut missing = Vec::new();
+    let (mut missing, mut outputs) = (Vec::new(), Outputs::default());
     for (path, bytes) in &files {
         if path.symlink_metadata().is_err() {
+            outputs.add(path, "the suite")?;
             missing.push((path, bytes));
         } else {
             let is_same = path.is_file() && fs::read(path).is_ok_and(|old| old == **bytes);
@@ -63,7 +64,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
             );
         }
     }
+    kit.refuse_overwriting(&outputs)?;
+    let cancel = interrupt::watch();
     for (path, bytes) in missing {
+        cancel.check()?;
         let written = fs::create_dir_all(path.parent().unwrap_or(path))
             .and_then(|()| files::write(path, bytes));
         written.with_context(|| format!("cannot write {}", path.display()))?;
@@ -97,7 +101,9 @@ fn refuse_other_files(folder: &Path, files: &Files) -> Result<()> {
     for entry in WalkDir::new(folder).min_depth(1) {
         let entry = entry?;
         ensure!(
-            entry.file_type().is_dir() || files.contains_key(entry.path()),
+            entry.file_type().is_dir()
+                || files::is_draft(entry.file_name())
+                || files.contains_key(entry.path()),
             "{} is no part of the suite; export to a new folder",
             entry.path().display()
         );

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 
-use super::Status;
+use super::{Status, interrupt};
+use crate::base::files;
 use crate::base::text::{counted, one_line};
 use crate::models::topic_maps::generate::{self, Generator};
 
@@ -65,16 +66,20 @@ fn generators<'s>(seed: &'s str, suites: &[String]) -> Result<Vec<Generator<'s>>
 /// The suites are made in a hidden folder, so that a run that fails leaves no half of one.
 fn write(dir: &Path, generators: &[Generator<'_>], count: u32) -> Result<()> {
     fs::create_dir_all(dir)?;
-    if let Some(entry) = fs::read_dir(dir)?.next() {
+    for entry in fs::read_dir(dir)? {
         let name = entry?.file_name();
-        anyhow::bail!(
+        ensure!(
+            files::is_draft(&name),
             "it already holds `{}`; name a new or empty folder",
             name.display()
         );
     }
-    let draft = tempfile::Builder::new().prefix(".cxtm-").tempdir_in(dir)?;
+    let cancel = interrupt::watch();
+    let draft = tempfile::Builder::new()
+        .prefix(files::DRAFT)
+        .tempdir_in(dir)?;
     for &generator in generators {
-        generate::write_suite(generator, count, draft.path())?;
+        generate::write_suite(generator, count, draft.path(), &cancel)?;
     }
     for part in ["baseline", "in", "invalid", "suites"] {
         fs::rename(draft.path().join(part), dir.join(part))?;

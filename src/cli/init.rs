@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::Status;
+use super::{Status, interrupt};
 use crate::base::{files, text};
 
 #[derive(Debug, clap::Args)]
@@ -41,6 +41,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
             path.display()
         );
     }
+    // From here Ctrl-C waits, so that it leaves no draft.
+    interrupt::watch();
     for (name, content) in starter {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&folder))

@@ -120,6 +120,15 @@ pub(super) fn name(path: &Path) -> String {
     }
 }
 
+/// The file that the input is read from.
+pub(super) fn or_stdin(path: &Path) -> &Path {
+    if is_stdin(path) {
+        Path::new("/dev/stdin")
+    } else {
+        path
+    }
+}
+
 fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }

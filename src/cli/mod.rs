@@ -16,6 +16,7 @@ mod interrupt;
 mod json_options;
 mod lint;
 mod list;
+mod output;
 mod progress;
 mod report;
 mod selection;
@@ -30,7 +31,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::base::text;
+use crate::base::{Interrupted, text};
 use crate::syntax::ReadError;
 
 /// A conformance kit for Topic Maps and other formats.
@@ -94,6 +95,8 @@ enum Status {
     BadSchema = 3,
     Rejected = 65,
     Unsupported = 69,
+    /// As a shell reports a process that Ctrl-C ended.
+    Interrupted = 130,
 }
 
 /// Runs the `cxtm` command on the process's arguments.
@@ -123,11 +126,15 @@ pub fn main() -> ExitCode {
 
 /// Prints an error and picks its status.
 fn complain(error: &anyhow::Error) -> Status {
-    if error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(is_closed_pipe)
-    {
+    let io_errors = || {
+        error
+            .chain()
+            .filter_map(|cause| cause.downcast_ref::<io::Error>())
+    };
+    if io_errors().any(|error| error.get_ref().is_some_and(|it| it.is::<Interrupted>())) {
+        return Status::Interrupted;
+    }
+    if io_errors().any(is_closed_pipe) {
         // Quiet, but not a success: the rest of the output was never produced.
         return Status::Trouble;
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use super::Status;
+use super::{Status, input, interrupt};
 use crate::base::text::counted;
 use crate::base::{Diagnostic, ReadError, Reason};
 use crate::record::Record;
@@ -25,25 +25,25 @@ pub(super) struct Args {
 #[derive(Debug, clap::Args)]
 pub(super) struct ReportOptions {
     #[arg(long = "report", value_name = "FORMAT=PATH", value_parser = Destination::parse,
-          help = format!("Write a report; repeatable, and `-` is standard output. Formats: {}", format_names()))]
+          help = format!("Write a report; repeatable, and `-` is standard output. `markdown+=PATH` appends. Formats: {}", format_names()))]
     destinations: Vec<Destination>,
 }
 
 impl ReportOptions {
-    /// The reports, if each of them can be written.
-    pub(super) fn checked(&self) -> anyhow::Result<Reports> {
-        let reports = Reports(self.destinations.clone());
-        reports.check().map(|()| reports)
+    pub(super) fn reports(&self) -> Reports {
+        Reports(self.destinations.clone())
     }
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    let reports = args.reports.checked()?;
+    let reports = args.reports.reports();
     ensure!(
         !reports.0.is_empty(),
         "say what to write, such as --report html=report.html or --report markdown=-"
     );
-    reports.refuse_overwriting(&args.records, "one of the records being read")?;
+    let outputs = reports.outputs()?;
+    let records = args.records.iter().map(|path| input::or_stdin(path));
+    outputs.spare(records, "one of the records being read")?;
     let parts = args
         .records
         .iter()
@@ -63,6 +63,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
             "the records hold no result of {} for {left_out} of its suites",
             engine.name
         ));
+    }
+    if outputs.has_files() {
+        // From here Ctrl-C waits, so that it leaves no draft.
+        interrupt::watch();
     }
     reports.write(&record)?;
     Ok(Status::Success)

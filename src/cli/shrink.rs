@@ -1,11 +1,12 @@
 //! `cxtm shrink`.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 
 use super::engine_options::EngineOptions;
+use super::output::Output;
 use super::{Status, interrupt, warn};
 use crate::base::{files, text};
 use crate::engine;
@@ -34,11 +35,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         "name the engine that fails, with --cmd or --engine"
     );
     let input = Input::read(&args.file, args.syntax.as_deref(), crate::catalog::MODELS)?;
-    if let Some(output) = &args.output {
-        check_destination(output, &args.file)?;
-    }
+    let config = args.engine.config()?;
+    let output = Output::new(args.output.as_deref(), &args.file)?;
+    output.spare_included(input.included())?;
+    config.refuse_overwriting(&output.outputs)?;
     let cancel = interrupt::watch();
-    let mut engine = engine::start(&args.engine.config()?, &cancel)?;
+    let mut engine = engine::start(&config, &cancel)?;
     let progress = super::progress::spinner("shrinking");
     let shrunk = shrink::shrink(
         &input,
@@ -53,7 +55,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     }
     let shrunk = shrunk?;
     match &args.output {
-        Some(path) => files::write(path, &shrunk.text)
+        Some(path) => files::write(files::or_stdout(path), &shrunk.text)
             .with_context(|| format!("cannot write {}", path.display()))?,
         None if io::stdout().is_terminal() => {
             let shown = String::from_utf8_lossy(&shrunk.text).replace("\r\n", "\n");
@@ -71,24 +73,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         warn(&doubt);
         Status::Failure
     }))
-}
-
-/// Shrinking may take minutes, so a result that would have nowhere to go is found out first.
-fn check_destination(output: &Path, input: &Path) -> anyhow::Result<()> {
-    let shown = output.display();
-    let is_input = output
-        .canonicalize()
-        .is_ok_and(|real| input.canonicalize().is_ok_and(|other| real == other));
-    ensure!(
-        !is_input,
-        "{shown} is the input, which would be lost; choose another name"
-    );
-    let has_folder = std::path::absolute(output)?
-        .parent()
-        .is_some_and(Path::is_dir);
-    ensure!(has_folder, "cannot write {shown}: there is no such folder");
-    ensure!(!output.is_dir(), "cannot write {shown}: it is a folder");
-    Ok(())
 }
 
 fn summarize(input: &Input, shrunk: &Shrunk) -> io::Result<()> {

@@ -15,6 +15,7 @@ mod json_lines;
 mod process;
 mod reference;
 pub(crate) mod serve;
+mod spare;
 mod staging;
 mod template;
 mod wire;

@@ -119,6 +119,7 @@ impl Check {
     }
 
     /// Writes a report in one of the formats of `--report`, such as `junit` or `html`.
+    /// `markdown+` appends. A path among the suites' files is an error.
     pub fn report(mut self, format: &str, path: impl AsRef<Path>) -> Self {
         self.reports
             .push((format.to_owned(), path.as_ref().to_owned()));
@@ -167,7 +168,7 @@ impl Check {
         let reports = reports.collect::<Result<_, _>>();
         let reports =
             Reports(reports.map_err(|why| anyhow::anyhow!("a report cannot be written: {why}"))?);
-        reports.check()?;
+        kit.refuse_overwriting(&reports.outputs()?)?;
 
         let record = run::run(&spec, &Cancel::default(), &());
         reports.write(&record)?;

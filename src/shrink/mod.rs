@@ -66,6 +66,15 @@ pub(crate) fn shrink(
 }
 
 impl Input {
+    /// The files that it includes.
+    pub(crate) fn included(&self) -> impl Iterator<Item = PathBuf> {
+        let (_, names) = trial::expect(self, &self.text).ok().unzip();
+        names
+            .into_iter()
+            .flatten()
+            .map(|name| self.folder.join(name))
+    }
+
     /// Reads the file at `path`, in the syntax that is given or else that of its extension.
     pub(crate) fn read(path: &Path, syntax: Option<&str>, models: Models) -> Result<Self> {
         let mut text = files::read(path, Limits::default())?;

@@ -153,7 +153,7 @@ impl<'a> Trial<'a> {
 const INTERRUPTED: &str = "interrupted before the input was minimal";
 
 /// The reference engine's verdict, and the other files that it read.
-fn expect(input: &Input, text: &[u8]) -> Result<(Expected, Vec<String>), String> {
+pub(super) fn expect(input: &Input, text: &[u8]) -> Result<(Expected, Vec<String>), String> {
     let folder = Arc::new(Folder::new(&input.folder, Vec::new()));
     let question = question(input, text, Arc::clone(&folder));
     let expected = match Response::catching_panics(|| {

@@ -1,9 +1,9 @@
 //! The suites under one root, whichever layout they are in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
@@ -48,6 +48,14 @@ pub(crate) struct Root {
     /// As the user named it; `None` for the embedded suites.
     path: Option<PathBuf>,
     pub models: Models,
+    /// The paths that have been asked for, whether or not they exist.
+    asked: Mutex<BTreeSet<Asked>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Asked {
+    File(String),
+    Folder(String),
 }
 
 /// The suites of one root. Each is loaded when it is first asked for.
@@ -60,11 +68,13 @@ pub(crate) struct Kit {
 impl Root {
     /// The file at `path`, or `None` if there is none.
     pub(crate) fn read(&self, path: &str) -> Result<Option<Bytes>> {
+        self.asked().insert(Asked::File(path.to_owned()));
         (self.tree.read(path)).with_context(|| format!("{} cannot be read", self.shown(path)))
     }
 
     /// The folder at `path`, which is empty if there is none.
     pub(crate) fn list(&self, path: &str) -> Result<Folder> {
+        self.asked().insert(Asked::Folder(path.to_owned()));
         (self.tree.folder(path)).with_context(|| format!("{} cannot be listed", self.shown(path)))
     }
 
@@ -78,6 +88,10 @@ impl Root {
     /// The file that lists the tags which the suites may use, if there is one.
     pub(crate) fn tags_file(&self) -> Result<Option<Bytes>> {
         Ok(self.read(&format!("suites/{TAGS}"))?.or(self.read(TAGS)?))
+    }
+
+    pub(super) fn asked(&self) -> MutexGuard<'_, BTreeSet<Asked>> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A path in the tree, as the user would write it.
@@ -110,6 +124,7 @@ impl Kit {
             tree,
             path: path.map(Path::to_owned),
             models,
+            asked: Mutex::default(),
         };
         let layout = layouts
             .iter()

@@ -12,6 +12,7 @@ mod manifest;
 mod notes;
 mod selection;
 mod sheet;
+mod spare;
 mod tree;
 
 use std::sync::Arc;

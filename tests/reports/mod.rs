@@ -6,6 +6,8 @@ mod cxtm_reader;
 mod diff;
 mod earl;
 mod formats;
+mod junit;
+mod outputs;
 mod saved_runs;
 
 use std::sync::OnceLock;

@@ -117,11 +117,14 @@ fn a_report_that_cannot_be_written_is_found_before_the_run() {
         ("html=missing/report.html", "cannot write the html report"),
         ("html=in", "it is a folder"),
         ("html=new/", "it names a folder"),
-        ("csv=x --report json=./x", "two reports would go to"),
+        ("csv=x --report json=./x", "the csv report goes there too"),
         (
             "csv=- --report json=-",
-            "two reports would go to standard output",
+            "to standard output: the csv report goes there too",
         ),
+        ("csv=- --report json=/dev/stdout", "goes there too"),
+        ("csv=/dev/fd/2 --report json=/dev/stderr", "goes there too"),
+        ("json+=x", "only markdown can be appended"),
         ("pdf=x", "there is no format `pdf`"),
         ("html", "expected FORMAT=PATH"),
     ] {

@@ -134,7 +134,7 @@ fn trouble_has_the_documented_statuses() {
         (
             "convert a.ctm -o missing/a.jtm",
             2,
-            "cannot write missing/a.jtm",
+            "cannot write the output to missing/a.jtm",
         ),
         ("convert a.ctm", 2, "--to"),
     ] {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Case, Expected, Generator};
+use crate::base::Cancel;
 
 const COLUMNS: [&str; 7] = [
     "case",
@@ -26,7 +27,12 @@ pub(crate) fn invalid_count(count: u32) -> u32 {
 }
 
 /// Writes a suite with `count` valid cases under `root`, in the kit's own layout.
-pub(crate) fn write_suite(generator: Generator<'_>, count: u32, root: &Path) -> Result<()> {
+pub(crate) fn write_suite(
+    generator: Generator<'_>,
+    count: u32,
+    root: &Path,
+    cancel: &Cancel,
+) -> Result<()> {
     let id = generator.syntax().id();
     let folders = ["in", "invalid", "baseline"].map(|side| root.join(side).join(id));
     let lists = root.join("suites");
@@ -44,9 +50,10 @@ pub(crate) fn write_suite(generator: Generator<'_>, count: u32, root: &Path) -> 
     for (count, make) in makers {
         for first in (1..=count).step_by(BATCH) {
             let numbers = first..=count.min(first + BATCH as u32 - 1);
-            let rows = numbers
-                .into_par_iter()
-                .map(|number| write_case(make(generator, number), &folders));
+            let rows = numbers.into_par_iter().map(|number| {
+                cancel.check()?;
+                write_case(make(generator, number), &folders)
+            });
             for row in rows.collect::<Result<Vec<_>>>()? {
                 list.write_record(row)?;
             }
