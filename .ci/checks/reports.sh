@@ -1,6 +1,6 @@
 #!/bin/bash
-# Reads every report format with Python's parsers, holds real records to the JSON Schema, verifies
-# them, and runs the workflow of docs/ci.md.
+# Reads every report format with Python's parsers, holds real reports to their schemas, verifies
+# records, and runs the workflow of docs/ci.md.
 set -euo pipefail
 
 repository=$PWD
@@ -38,6 +38,11 @@ done
 reports joined report 1.json 2.json toy.json
 "$python" "$outside/formats.py" "$repository/docs/report.schema.json" toy built-in public joined
 
+echo "== JUnit is valid for the Jenkins xUnit plugin, and red if nothing was tested"
+"$CXTM" check --quiet ltm --skip '*' --report junit=untested.junit || [ $? = 2 ]
+grep -q '<error message="nothing was tested"' untested.junit
+"${python%/*}/xmlschema-validate" --schema "$SHARED/reference/junit-10.xsd" ./*.junit
+
 echo "== Honest claims hold, against suites that are embedded, exported or checked out"
 "$CXTM" export exported
 "$CXTM" verify built-in.json | tail -n 2
@@ -48,6 +53,8 @@ echo "== Honest claims hold, against suites that are embedded, exported or check
 echo "== The workflow's check"
 "$python" "$outside/workflow.py" "$repository/docs/ci.md" >step.sh
 cp served.toml engine.toml
+echo earlier >summary
 PATH=$(dirname "$CXTM"):$PATH GITHUB_STEP_SUMMARY=$work/summary bash -e step.sh | tail -n 1
 grep -q '0 failed' summary
+grep -qx earlier summary
 ls conformance/{run.json,report.html,junit.xml,badge.svg}

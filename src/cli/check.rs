@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::engine_options::EngineOptions;
 use super::report::ReportOptions;
@@ -81,12 +81,22 @@ pub(super) fn run(args: Args) -> Result<Status> {
         ..args.selection.clone().into()
     };
     let mut spec = Spec::new(&kit, selection)?;
-    let reports = args.reports.checked()?;
+    let reports = args.reports.reports();
     let known_failures = args.known_failures(&configs)?;
-    let engine_files = configs.iter().flat_map(|config| &config.file);
-    reports.refuse_overwriting(engine_files, "an engine file")?;
-    let lists = known_failures.iter().filter_map(KnownFailures::path);
-    reports.refuse_overwriting(lists, "a list of known failures")?;
+    let mut outputs = reports.outputs()?;
+    let mut lists = known_failures.iter().filter_map(KnownFailures::path);
+    match args.write_known_failures {
+        true => lists.try_for_each(|list| outputs.add_writable(list, "the known failures"))?,
+        false => outputs.spare(lists, "a list of known failures")?,
+    }
+    outputs.spare(
+        args.failed_in.as_deref().map(super::input::or_stdin),
+        "the record that --failed-in reads",
+    )?;
+    kit.refuse_overwriting(&outputs)?;
+    configs
+        .iter()
+        .try_for_each(|config| config.refuse_overwriting(&outputs))?;
 
     spec.engines = configs.iter().map(Subject::Configured).collect();
     (spec.jobs, spec.repeat, spec.max_failures) = (args.jobs, args.repeat, args.max_failures);
@@ -144,24 +154,10 @@ impl Args {
             .iter()
             .map(|config| KnownFailures::of(config, path))
             .collect::<Result<Vec<_>>>()?;
-        let mut taken = Vec::new();
-        for list in lists.iter().filter(|_| self.write_known_failures) {
-            let path = list.path().context(
-                "without an engine file, --write-known-failures needs --known-failures FILE",
-            )?;
-            ensure!(
-                !taken.contains(&path),
-                "two engines would write their known failures to {}",
-                path.display()
-            );
-            let folder = std::path::absolute(path)?.with_file_name("");
-            ensure!(
-                folder.is_dir(),
-                "cannot write the known failures: there is no folder {}",
-                folder.display()
-            );
-            taken.push(path);
-        }
+        ensure!(
+            !self.write_known_failures || lists.iter().all(|list| list.path().is_some()),
+            "without an engine file, --write-known-failures needs --known-failures FILE"
+        );
         Ok(lists)
     }
 
