@@ -1,6 +1,7 @@
 //! Command lines with placeholders. No shell is involved, so a file name stays one argument.
 
 use anyhow::{Context, Result, bail, ensure};
+use regex::Regex;
 
 /// A command line, split into words before its placeholders are filled.
 #[derive(Debug, Clone)]
@@ -17,11 +18,7 @@ impl Template {
         let words = shlex::split(line)
             .with_context(|| format!("the command `{line}` has a quote that is not closed"))?;
         ensure!(!words.is_empty(), "the command is empty");
-        // Quoted, an operator may well be an argument; bare, the user expected a shell.
-        let is_bare = |word: &str| line.split_whitespace().any(|bare| bare == word);
-        let is_operator =
-            |word: &str| ["|", "||", "&&", ";", "<", ">", ">>", "2>&1"].contains(&word);
-        if let Some(operator) = words.iter().find(|word| is_operator(word) && is_bare(word)) {
+        if let Some(operator) = shell_operator(line) {
             bail!(
                 "the command `{line}` holds `{operator}`, but commands run without a shell; \
                  put it in a script, or write: sh -c 'COMMANDS \"$1\"' sh {{}}"
@@ -49,6 +46,21 @@ impl Template {
     pub(super) fn fill(&self, values: &Values<'_>) -> Vec<String> {
         self.words.iter().map(|word| fill(word, values)).collect()
     }
+}
+
+/// The first word that shows that the user expected a shell. An operator that is quoted, or inside
+/// a word as in `s|a|b|`, may well be an argument.
+fn shell_operator(line: &str) -> Option<String> {
+    let pattern = |text| Regex::new(text).expect("the pattern is valid");
+    let quoted = pattern(r#"(?s)'[^']*'|"(\\.|[^"\\])*"|\\."#);
+    let operator = pattern(r"^(\d*|&)[<>]([^=]|$)|^(\||&&|[&;]$)|\{\}[<>|;&]");
+    let bare = quoted.replace_all(line, "…");
+    let mut words = bare
+        .split_whitespace()
+        .take_while(|it| !it.starts_with('#'));
+    words
+        .find(|word| operator.is_match(word))
+        .map(str::to_owned)
 }
 
 /// Fills in one pass, so that braces in a value are never taken for a placeholder.
@@ -81,8 +93,21 @@ mod tests {
 
     #[test]
     fn a_bare_shell_operator_is_refused() {
-        assert!(Template::parse("a {} | b").is_err());
-        assert!(Template::parse("sh -c 'a | b'").is_ok());
-        assert!(Template::parse("cut -d '|' {}").is_ok());
+        for word in
+            "| |b || && & ; < <in > >out >>log 2>/dev/null 2> 2>&1 &>all >&2 {}>out {};".split(' ')
+        {
+            let error = Template::parse(&format!("a {word} b")).unwrap_err();
+            assert!(
+                error.to_string().contains(&format!("holds `{word}`")),
+                "{error}"
+            );
+        }
+        for line in [
+            "sh -c 'a 2>/dev/null | b' '|'",
+            r#"a "b \" >c" \> \; '2>d'"#,
+            "sed s|a|b| --version >=2 --to=a>b {} # > comment",
+        ] {
+            assert!(Template::parse(line).is_ok(), "{line}");
+        }
     }
 }
