@@ -70,7 +70,7 @@ fn shown_by_one_trial<'t>(engine: &Description, trial: &'t Trial) -> Option<Find
                 _ => "Check that it waits for nothing. If it is just slow, raise --timeout.",
             },
         )),
-        Response::Nonsense { .. } if trial.is_valid => Some(trial.shows(
+        Response::Nonsense { .. } | Response::TooLong { .. } if trial.is_valid => Some(trial.shows(
             "the kit cannot use the engine's answer",
             format!(
                 "It must follow the {} protocol and hold {}, as `emits` says.",

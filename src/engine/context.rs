@@ -51,10 +51,12 @@ impl Context {
 
     /// The response that stands for an output beyond the limit.
     pub(super) fn too_long(&self) -> Response {
-        Response::nonsense(format!(
+        let limit = self.config.max_output;
+        let message = format!(
             "the output is longer than {} MiB (`max-output-mib` in an engine file raises the limit)",
-            self.config.max_output >> 20
-        ))
+            limit >> 20
+        );
+        Response::TooLong { limit, message }
     }
 
     /// The engine's own command.

@@ -38,15 +38,20 @@ pub(crate) enum Response {
     TimedOut {
         after: Duration,
     },
-    /// The answer breaks the protocol, is too long, or is a dump that the model cannot read.
+    /// The answer breaks the protocol, or is a dump that the model cannot read.
     Nonsense {
+        message: String,
+    },
+    /// The output has more bytes than the kit was told to take, which need not be the engine's fault.
+    TooLong {
+        limit: usize,
         message: String,
     },
     /// The engine could not be asked. The same cause always has the same words.
     Unavailable {
         cause: String,
     },
-    /// The case cannot be put to any engine, such as a request file that holds no request.
+    /// The case cannot be put to any engine, such as one whose fixture is missing.
     BrokenCase {
         message: String,
     },

@@ -115,7 +115,7 @@ fn kind_of(response: &Response) -> Option<record::Response> {
         Response::Unsupported { .. } => record::Response::Unsupported,
         Response::Crashed { .. } => record::Response::Crashed,
         Response::TimedOut { .. } => record::Response::TimedOut,
-        Response::Nonsense { .. } => record::Response::Nonsense,
+        Response::Nonsense { .. } | Response::TooLong { .. } => record::Response::Nonsense,
         Response::Unavailable { .. } => record::Response::Unavailable,
         Response::BrokenCase { .. } | Response::Interrupted => return None,
     })

@@ -165,7 +165,9 @@ impl<'a> Rules<'a> {
                 Failure::TimeOut,
                 &format!("timed out after {} s", after.as_secs_f64()),
             ),
-            (Response::Nonsense { message }, _) => Verdict::failed(Failure::Unusable, message),
+            (Response::Nonsense { message } | Response::TooLong { message, .. }, _) => {
+                Verdict::failed(Failure::Unusable, message)
+            }
             (Response::Unavailable { cause: message } | Response::BrokenCase { message }, _) => {
                 Verdict::new(CantTell, message)
             }

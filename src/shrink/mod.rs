@@ -1,9 +1,10 @@
 //! Reducing an input on which an engine disagrees with the reference engine.
 //!
-//! Text is only ever cut, never written anew, so the result keeps the user's spelling, and inputs
-//! that the reference rejects shrink like any other. The model's notation guesses where cuts make
-//! sense, `reduce` tries them, and `trial` alone decides which hold.
+//! Text is cut and escapes are undone, but nothing is written anew, so the result keeps the user's
+//! spelling, and inputs that the reference rejects shrink like any other. The model's notation
+//! guesses where cuts make sense, `reduce` tries them, and `trial` alone decides which hold.
 
+mod escapes;
 mod included;
 mod observed;
 mod reduce;

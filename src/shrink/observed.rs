@@ -6,6 +6,9 @@ use crate::base::text;
 use crate::model::{Answer, Comparison, Model, Rejection, Response};
 use crate::run::{Expectation, Failure, Rules, Verdict};
 
+/// No dump or message is this many times as long as the canonical form that it stands for.
+const MOST_GROWTH: usize = 16;
+
 pub(super) struct Observed {
     pub expected: Expected,
     /// The other files that the reference engine read.
@@ -68,9 +71,21 @@ impl Observed {
             Response::Rejected(rejection) => rejection.check.as_deref(),
             // The rest of the message, such as a server's error page, may quote the input.
             Response::Crashed { message } => message.split(':').next(),
+            Response::TooLong { message, .. } => Some(&**message),
             _ => None,
         };
         Some((self.verdict.failure?, particular))
+    }
+
+    /// The kit's own message, if it cut off an output that may have been right. Cutting such an
+    /// input would only find the size at which it meets the limit.
+    pub(super) fn limit_reached(&self) -> Option<&str> {
+        match (&self.answer.response, &self.expected) {
+            (Response::TooLong { limit, message }, Expected::Canonical(bytes)) => {
+                (bytes.len() > limit / MOST_GROWTH).then_some(message)
+            }
+            _ => None,
+        }
     }
 
     /// The words with which the engine rejected or crashed, if it did. Those with digits are
@@ -134,6 +149,7 @@ pub(super) fn in_words(response: &Response) -> String {
         Response::Unsupported { message }
         | Response::Crashed { message }
         | Response::Nonsense { message }
+        | Response::TooLong { message, .. }
         | Response::BrokenCase { message }
         | Response::Unavailable { cause: message } => message.clone(),
     }

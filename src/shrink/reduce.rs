@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::escapes;
 use super::trial::Stop;
 use crate::model::notation::{Notation, units_at_depth};
 use crate::model::tokens::{CodeUnits, Tokens};
@@ -45,6 +46,7 @@ pub(super) fn reduce(
         search.each(runs)?;
         search.halve(words)?;
         search.halve(blank_lines)?;
+        search.unescape()?;
         if search.text.len() == before {
             return Ok(());
         }
@@ -58,25 +60,41 @@ struct Search<'a, 'b> {
 }
 
 impl Search<'_, '_> {
-    /// Tries all of the cuts at once, then halves, quarters and so on. Returns whether there were any.
+    /// Tries cuts by halves. Returns whether there were any.
     fn halve(&mut self, find: impl Fn(&Tokens<'_>) -> Vec<Cut>) -> Result<bool, Stop> {
         let original = self.text.clone();
         let code_units = CodeUnits::of(&original);
         let cuts = find(&Tokens::of(&code_units, self.notation));
-        let mut made = vec![false; cuts.len()];
-        let mut size = cuts.len();
+        self.by_halves(cuts.len(), |made| {
+            without(&original, code_units.width, &gaps(&cuts, made))
+        })?;
+        Ok(!cuts.is_empty())
+    }
+
+    fn unescape(&mut self) -> Result<(), Stop> {
+        let original = self.text.clone();
+        let escapes = escapes::find(&original);
+        self.by_halves(escapes.len(), |made| {
+            escapes::simplified(&original, &escapes, made)
+        })
+    }
+
+    /// Tries all of `count` edits at once, then halves, quarters and so on.
+    fn by_halves(&mut self, count: usize, edited: impl Fn(&[bool]) -> Vec<u8>) -> Result<(), Stop> {
+        let mut made = vec![false; count];
+        let mut size = count;
         while size > 0 {
-            let left: Vec<_> = (0..cuts.len()).filter(|&cut| !made[cut]).collect();
+            let left: Vec<_> = (0..count).filter(|&edit| !made[edit]).collect();
             // From the end, since a declaration can go only after what uses it.
             for chunk in left.rchunks(size) {
-                chunk.iter().for_each(|&cut| made[cut] = true);
-                if !self.attempt(without(&original, code_units.width, &gaps(&cuts, &made)))? {
-                    chunk.iter().for_each(|&cut| made[cut] = false);
+                chunk.iter().for_each(|&edit| made[edit] = true);
+                if !self.attempt(edited(&made))? {
+                    chunk.iter().for_each(|&edit| made[edit] = false);
                 }
             }
             size = if size == 1 { 0 } else { size.div_ceil(2) };
         }
-        Ok(!cuts.is_empty())
+        Ok(())
     }
 
     /// Tries edits, which may overlap, one by one from the last.

@@ -60,6 +60,9 @@ impl<'a> Trial<'a> {
         };
         let answer = ask(engine, input, &input.text, &included).map_err(anyhow::Error::msg)?;
         let best = Observed::new(input.model, expected, included, answer);
+        if let Some(limit) = best.limit_reached() {
+            bail!("the engine may be right, but the kit stopped reading: {limit}");
+        }
         ensure!(
             best.failure().is_some(),
             "there is nothing to shrink: {}",
@@ -108,6 +111,7 @@ impl<'a> Trial<'a> {
             let answer = ask(self.engine, self.input, candidate, &included)?;
             let observed = Observed::new(self.input.model, expected, included, answer);
             if observed.failure() == self.best.failure()
+                && observed.limit_reached().is_none()
                 && self.is_worded_alike(&observed, candidate)
             {
                 self.best = observed;

@@ -231,3 +231,43 @@ fn what_cannot_be_shrunk_is_refused_and_the_input_is_kept() {
         assert_eq!(folder.read("map.ctm"), map);
     }
 }
+
+#[test]
+fn an_escape_stays_only_if_the_failure_needs_it() {
+    let map = r#"<http://example.org/%61> - "\u004Eeedle\u0031" ."#;
+    let run = shrink("map.ctm", map, MISSPELLS, "");
+    assert_shrunk(
+        &run,
+        r#"<http://example.org/a> - "Needle1" ."#,
+        "wrong output",
+    );
+
+    let script = r#"grep -q u0032 "$1" && exit 1; exec "$CXTM" canon "$1""#;
+    let run = shrink("a.json", r#""\u0031\u0032\u0033""#, script, "");
+    assert_shrunk(&run, r#""1\u00323""#, "crash");
+}
+
+#[test]
+fn the_limit_on_output_is_not_chased_but_endless_output_is() {
+    let folder = Folder::with(&[
+        (
+            "right.toml",
+            "command = '{cxtm} canon {}'\nmax-output-mib = 1",
+        ),
+        (
+            "endless.toml",
+            "command = 'sh engine.sh {}'\nmax-output-mib = 1",
+        ),
+        (
+            "engine.sh",
+            r#"grep -q 7 "$1" && exec yes; exec "$CXTM" canon "$1""#,
+        ),
+        ("large.json", &format!("[1, \"{}\"]", "a".repeat(1 << 20))),
+        ("small.json", "[1,7,2]"),
+    ]);
+    let run = folder.cxtm("shrink large.json --engine right.toml");
+    run.says("the engine may be right")
+        .fails(2, "`max-output-mib`");
+    let run = folder.cxtm("shrink small.json --engine endless.toml");
+    assert_shrunk(&run, "[7]", "`max-output-mib`");
+}
