@@ -33,9 +33,13 @@ pub(super) enum Ending {
 
 impl Process {
     /// Starts a process with pipes on standard input and output.
-    pub(super) fn spawn(mut command: Command) -> Result<Self, Unavailable> {
+    pub(super) fn spawn(command: Command) -> Result<Self, Unavailable> {
+        Self::spawn_reading(command, Stdio::piped())
+    }
+
+    pub(super) fn spawn_reading(mut command: Command, input: Stdio) -> Result<Self, Unavailable> {
         command
-            .stdin(Stdio::piped())
+            .stdin(input)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let program = command.get_program().to_string_lossy().into_owned();
@@ -57,7 +61,7 @@ impl Process {
         })
     }
 
-    pub(super) fn take_stdin(&mut self) -> ChildStdin {
+    fn take_stdin(&mut self) -> ChildStdin {
         self.child
             .stdin()
             .take()
@@ -111,7 +115,9 @@ impl Process {
     /// The exit status, if the process has ended by itself.
     pub(super) fn exited(&mut self) -> Option<ExitStatus> {
         if self.status.is_none() {
-            self.status = self.child.try_wait().ok().flatten();
+            // The group's own wait loses the status if this process has adopted an orphan of the
+            // group, as PID 1 does.
+            self.status = self.child.inner_mut().try_wait().ok().flatten();
         }
         self.status
     }
@@ -127,13 +133,25 @@ impl Process {
         exit.ok()
     }
 
-    /// Asks the group to shut down, where the system has a way to ask.
+    /// Asks the group to shut down, where the system has a way to ask, and waits for all of it:
+    /// a shell that started a server ends at once.
     pub(super) fn terminate(&mut self, patience: Duration) {
         #[cfg(unix)]
         if !self.killed {
-            const SIGTERM: i32 = 15;
-            let _ = self.child.signal(SIGTERM);
-            self.exited_within(patience);
+            use nix::sys::signal::{Signal, killpg};
+            use nix::sys::wait::{WaitPidFlag, waitpid};
+            use nix::unistd::Pid;
+
+            let id = self.child.id().cast_signed();
+            let (group, members) = (Pid::from_raw(id), Pid::from_raw(-id));
+            let _ = killpg(group, Signal::SIGTERM);
+            let _ = Deadline::after(patience).poll(|pause| {
+                thread::sleep(pause);
+                self.exited()?;
+                // An adopted orphan stays in the group until it is waited for.
+                let _ = waitpid(members, Some(WaitPidFlag::WNOHANG));
+                killpg(group, None).err()
+            });
         }
         #[cfg(not(unix))]
         let _ = patience;
@@ -147,7 +165,7 @@ impl Process {
         self.log.take_text()
     }
 
-    fn kill(&mut self) {
+    pub(super) fn kill(&mut self) {
         if std::mem::replace(&mut self.killed, true) {
             return;
         }

@@ -1,9 +1,7 @@
-//! A command per case, and what is the same for every transport: staging, dumps, Ctrl-C.
+//! A command per case, and what is the same for every transport: staging and dumps.
 
-use std::process::{Command, Stdio};
-
-use super::{assert_ended, eventually, toy};
-use crate::support::{EMPTY_MAP, FIRST, Run, SECOND, THIRD};
+use super::{assert_ended, toy};
+use crate::support::{EMPTY_MAP, FIRST, Run, THIRD};
 
 #[test]
 fn a_right_engine_passes_whatever_it_logs() {
@@ -216,34 +214,4 @@ fn the_record_says_when_duplicates_were_removed_from_a_dump() {
 fn a_broken_dump_of_an_invalid_case_is_no_rejection() {
     let run = toy().check("--cmd 'cat {}' --emits xtm");
     run.has_outcomes("failed failed failed");
-}
-
-#[test]
-fn ctrl_c_stops_the_children_tears_down_and_writes_the_report() {
-    let folder = toy();
-    folder.script(r#"grep -q first "$1" || { sleep 600 & echo $$ $! >ids; wait; }; accept"#);
-    folder.write(
-        "engine.toml",
-        "command = 'sh engine.sh {}'\nteardown = 'touch down'\njobs = 1",
-    );
-    let kit = folder
-        .command("check --root . --engine engine.toml --report json=run.json")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    eventually("the second case was asked", || {
-        folder.path("ids").exists() && folder.read("ids").ends_with('\n')
-    });
-    Command::new("sh")
-        .args(["-c", "kill -INT $0", &kit.id().to_string()])
-        .status()
-        .unwrap();
-
-    let mut run = Run::of(kit.wait_with_output().unwrap());
-    run.record = serde_json::from_str(&folder.read("run.json")).unwrap();
-    assert_ne!(run.has_outcomes("passed untested untested").status, 0);
-    assert_ne!(run.row(SECOND)["response"], "crashed");
-    assert!(folder.path("down").exists());
-    assert_ended(&folder.read("ids"));
 }

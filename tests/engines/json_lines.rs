@@ -67,6 +67,44 @@ fn after_a_mishap_the_process_is_restarted_and_only_that_case_fails() {
 }
 
 #[test]
+fn what_a_process_does_after_an_answer_does_not_fail_the_next_case() {
+    for (aftermath, note) in [
+        ("echo 'INFO done'; echo 'INFO idle'", "wrote `INFO done`"),
+        ("printf done", "wrote `done{"),
+        ("echo bye; exit 0", "wrote `bye`"),
+        ("exit 3", "exited with status 3"),
+        ("sleep 0.1; kill -KILL $$", "was killed"),
+        ("sleep 600", "stopped reading"),
+    ] {
+        let folder = toy();
+        let run = check(&folder, &format!("answer; {aftermath}"), "timeout = 2");
+        run.has_outcomes("passed passed passed").exits(0);
+        let logs = run.column("stderr").concat();
+        assert_eq!(logs.matches(note).count(), 2, "{logs}");
+        assert_ended(&folder.read("starts"));
+    }
+}
+
+#[test]
+fn a_case_that_only_a_used_process_fails_on_is_not_given_a_second_chance() {
+    for mishap in [
+        "exit 1",
+        "sleep 600",
+        "echo 'Traceback'; exit 1",
+        "echo 'waiting for a lock'; sleep 600",
+        "yes",
+        r#"echo 'Traceback'; reply '"status":"crashed"'; continue"#,
+        "id=1",
+    ] {
+        let body = format!("if [ $id = 3 ]; then {mishap}; fi; answer");
+        let run = check(&toy(), &body, "timeout = 2");
+        let mut outcomes = run.column("outcome");
+        outcomes.sort_unstable();
+        assert_eq!(outcomes, ["failed", "passed", "passed"], "{mishap}");
+    }
+}
+
+#[test]
 fn a_restart_that_fails_is_not_tried_again() {
     let folder = toy();
     let script = format!(

@@ -7,6 +7,7 @@ mod json_lines;
 mod mock;
 mod reference;
 mod requests;
+mod signals;
 mod wiring;
 
 use std::fs;

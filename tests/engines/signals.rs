@@ -1,0 +1,94 @@
+//! Signals to the kit and from it, and the kit as the first process of a container.
+
+use std::process::{Child, Command, Stdio};
+
+use super::{assert_ended, eventually, toy};
+use crate::support::{CXTM, Folder, Run, SECOND};
+
+/// Starts `check` at the end of a shell command, such as `exec nohup`.
+fn start(folder: &Folder, wrapper: &str) -> Child {
+    let check = "check --root . --engine engine.toml --report json=run.json";
+    Command::new("sh")
+        .args(["-c", &format!("{wrapper} \"$0\" {check}"), CXTM])
+        .current_dir(folder.path(""))
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+fn finish(folder: &Folder, kit: Child) -> Run {
+    let mut run = Run::of(kit.wait_with_output().unwrap());
+    run.record = serde_json::from_str(&folder.read("run.json")).unwrap();
+    run
+}
+
+fn succeeds(script: &str) -> bool {
+    let output = Command::new("sh").args(["-c", script]).output();
+    output.unwrap().status.success()
+}
+
+#[test]
+fn a_signal_stops_the_children_tears_down_and_writes_the_report() {
+    // A signal that the tests were started to ignore is ignored by the kit too.
+    let is_heeded = |signal: &&str| !succeeds(&format!("kill -{signal} $$"));
+    for signal in ["INT", "TERM", "HUP"].into_iter().filter(is_heeded) {
+        let folder = toy();
+        folder.script(r#"[ -e ids ] && { sleep 600 & echo $$ $! >ids; wait; }; : >ids; accept"#);
+        folder.write(
+            "engine.toml",
+            "command = 'sh engine.sh {}'\nteardown = 'touch down'\njobs = 1",
+        );
+        folder.remove("invalid/toy/third.toy");
+        let kit = start(&folder, "exec");
+        eventually("a second case was asked", || {
+            folder.path("ids").exists() && folder.read("ids").ends_with('\n')
+        });
+        assert!(succeeds(&format!("kill -{signal} {}", kit.id())));
+
+        let run = finish(&folder, kit);
+        let mut outcomes = run.column("outcome");
+        outcomes.sort_unstable();
+        assert_eq!(outcomes, ["passed", "untested"]);
+        assert_ne!(run.status, 0);
+        assert_ne!(run.row(SECOND)["response"], "crashed");
+        assert!(folder.path("down").exists());
+        assert_ended(&folder.read("ids"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_that_the_caller_ignores_stays_ignored() {
+    for (wrapper, signal) in [("exec nohup", "HUP"), ("trap '' INT; exec", "INT")] {
+        let folder = toy();
+        folder.script(&format!(r#"kill -{signal} $PPID; right "$1""#));
+        folder.write("engine.toml", "command = 'sh engine.sh {}'\njobs = 1");
+        let run = finish(&folder, start(&folder, wrapper));
+        run.has_outcomes("passed passed passed").exits(0);
+    }
+}
+
+#[test]
+fn an_engine_may_leave_a_child_when_the_kit_is_process_1() {
+    let wrapper = "exec unshare --map-root-user --pid --fork";
+    if !succeeds(&format!("{wrapper} true")) {
+        return eprintln!("skipped: this system allows no PID namespace");
+    }
+    let folder = toy();
+    folder.script(r#"[ $PPID = 1 ] || exit 1; sleep 600 & right "$1""#);
+    folder.write("engine.toml", "command = 'sh engine.sh {}'");
+    finish(&folder, start(&folder, wrapper)).has_outcomes("passed passed passed");
+}
+
+#[test]
+fn a_server_behind_a_script_is_given_time_to_shut_down() {
+    let folder = toy();
+    let server = format!("trap 'sleep 0.1; touch saved; exit' TERM; '{CXTM}' serve http & wait");
+    folder
+        .write("server.sh", server)
+        .script("sh server.sh; exit");
+    folder.check_file("transport = 'http'\ncommand = 'sh engine.sh'");
+    assert!(folder.path("saved").exists());
+}
