@@ -1,4 +1,4 @@
-//! What every fuzz target checks.
+//! What the fuzz targets of the Topic Maps readers check.
 
 use cxtm::canon::Locator;
 use cxtm::syntax::{Limits, Reader, Syntax};

@@ -11,6 +11,8 @@ pub use canon;
 
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod fuzzing;
 pub mod harness;
 pub use models::topic_maps::{syntax, tmcl};
 

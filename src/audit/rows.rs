@@ -153,8 +153,7 @@ fn is_broken(suite: &Suite, case: &Case) -> bool {
         .fixture
         .as_ref()
         .is_some_and(|file| file.load().is_err());
-    // Only a transport can tell whether a request file holds a request.
-    lacks_fixture || suite.manifest.sends_requests || Prepared::new(suite, case).is_err()
+    lacks_fixture || Prepared::new(suite, case).is_err()
 }
 
 /// What only a row with another outcome would hold.

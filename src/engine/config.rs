@@ -42,6 +42,8 @@ pub(crate) struct Config {
     pub(super) reject_statuses: BTreeMap<i32, Option<String>>,
     /// Where the body of a refused request case names the check.
     pub(super) check_pointer: String,
+    /// What `{{root}}` stands for, if the server sees the suite elsewhere.
+    pub(super) root: Option<String>,
     pub(super) setup: Vec<Template>,
     pub(super) teardown: Vec<Template>,
     pub(super) start_timeout: Duration,
@@ -121,6 +123,7 @@ impl Config {
             syntaxes: None,
             reject_statuses: BTreeMap::new(),
             check_pointer: "/check".to_owned(),
+            root: None,
             setup: Vec::new(),
             teardown: Vec::new(),
             start_timeout: DEFAULT_START_TIMEOUT,

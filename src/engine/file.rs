@@ -43,6 +43,7 @@ struct EngineFile {
     #[serde(default)]
     check_statuses: BTreeMap<String, u8>,
     check_pointer: Option<String>,
+    root: Option<String>,
     setup: Option<Commands>,
     teardown: Option<Commands>,
 
@@ -109,6 +110,11 @@ fn read(path: &Path, models: Models) -> Result<Config> {
             .is_none_or(|pointer| pointer.starts_with('/')),
         "`check-pointer` must be a JSON pointer, such as \"/code\""
     );
+    ensure!(
+        (file.root.as_ref())
+            .is_none_or(|root| !root.is_empty() && !root.contains(char::is_control)),
+        "`root` must be the path at which the server finds the suite, such as \"/srv/suite\""
+    );
 
     let defaults = Config::new(&name, transport, models);
     Ok(Config {
@@ -144,6 +150,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         syntaxes: file.syntaxes,
         reject_statuses,
         check_pointer: file.check_pointer.unwrap_or(defaults.check_pointer),
+        root: file.root,
         setup: templates(file.setup).context("in `setup`")?,
         teardown: templates(file.teardown).context("in `teardown`")?,
         start_timeout: seconds("start-timeout", file.start_timeout)?

@@ -149,6 +149,7 @@ impl Served {
             model,
             syntax,
             is_request: false,
+            root: None,
             name,
             content,
             base: Some(base),

@@ -7,7 +7,9 @@ mod companions;
 mod comparison;
 pub(crate) mod notation;
 mod question;
+pub(crate) mod request_file;
 mod response;
+mod root;
 pub(crate) mod tokens;
 
 use anyhow::{Context, Result, ensure};
@@ -17,6 +19,7 @@ pub(crate) use comparison::Comparison;
 pub(crate) use notation::Notation;
 pub(crate) use question::{Neighbours, Question};
 pub(crate) use response::{Answer, Output, RefusedStep, Rejection, Response};
+pub(crate) use root::Root;
 
 /// The format that every model has: its own canonical form.
 pub(crate) const CANONICAL: &str = "cxtm";

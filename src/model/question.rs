@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Model, NameIndex, Output, Response};
+use super::{Model, NameIndex, Output, Response, Root, request_file};
 use crate::base::files::file_iri;
 
 /// One input for an engine. It holds nothing that tells a valid case from an invalid one.
@@ -16,6 +16,8 @@ pub(crate) struct Question<'a> {
     pub syntax: &'a str,
     /// Whether the input is an HTTP request, which is sent as it is.
     pub is_request: bool,
+    /// The suite's root on disk, for a request that names it.
+    pub root: Option<&'a Path>,
     /// The input's file name, without a folder.
     pub name: &'a str,
     pub content: &'a [u8],
@@ -26,6 +28,15 @@ pub(crate) struct Question<'a> {
 }
 
 impl Question<'_> {
+    /// Why the question cannot be put to any engine, if it cannot.
+    pub(crate) fn defect(&self) -> Option<String> {
+        if !self.is_request {
+            return self.model.reaches_outside(self);
+        }
+        let cause = request_file::parse(self.content, &Root::new("")).err()?;
+        Some(format!("{} is not a request: {cause}", self.name))
+    }
+
     /// The base for an engine that is not given the input as a file.
     pub(crate) fn base_in_memory(&self) -> String {
         let folder = Path::new("/cxtm/case");

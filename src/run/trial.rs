@@ -54,7 +54,7 @@ impl<'a> Prepared<'a> {
     }
 
     fn if_self_contained(self) -> Result<Self> {
-        match self.suite.manifest.model.reaches_outside(&self.question()) {
+        match self.question().defect() {
             Some(message) => bail!(message),
             None => Ok(self),
         }

@@ -194,6 +194,7 @@ fn question<'a>(input: &'a Input, content: &'a [u8], neighbours: Arc<Folder>) ->
         syntax: input.syntax,
         model: input.model,
         is_request: false,
+        root: None,
         base: None,
         name: &input.name,
         content,

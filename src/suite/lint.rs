@@ -91,10 +91,7 @@ fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
         return vec![format!("has no file: {} is missing", case.input.path())];
     }
     let defect = match case.input.load() {
-        Ok(input) => suite
-            .manifest
-            .model
-            .reaches_outside(&suite.question(case, &input)),
+        Ok(input) => suite.question(case, &input).defect(),
         Err(error) => Some(error.to_string()),
     };
     let of_baseline = case

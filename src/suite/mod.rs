@@ -65,6 +65,7 @@ impl Suite {
             model: self.manifest.model,
             syntax: &self.manifest.syntax,
             is_request: self.manifest.sends_requests,
+            root: case.input.folder.root(),
             name: file_name(&case.input.name),
             content,
             base: case.base.as_deref(),

@@ -194,6 +194,14 @@ impl Folder {
         self.entry(name).is_ok()
     }
 
+    /// The root of the tree, unless that is embedded.
+    pub(super) fn root(&self) -> Option<&Path> {
+        match &self.tree {
+            Tree::Embedded => None,
+            Tree::Disk(root) => Some(root),
+        }
+    }
+
     /// The path of a file from the root of the tree.
     pub(crate) fn path_of(&self, name: &str) -> String {
         format!("{}/{name}", self.path)

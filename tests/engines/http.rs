@@ -72,11 +72,34 @@ fn no_misbehaving_server_earns_a_rejection() {
 }
 
 #[test]
+fn an_error_that_only_names_the_status_earns_nothing() {
+    for (status, error, outcome) in [
+        (400, "Bad Request", "failed"),
+        (400, "bad_request", "failed"),
+        (400, "HTTP 400: BAD-REQUEST.", "failed"),
+        (400, "BadRequestException", "failed"),
+        (400, "400", "failed"),
+        (415, "Unsupported Media Type", "failed"),
+        (400, "Bad request: no such prefix", "passed"),
+        (400, "错误", "passed"),
+    ] {
+        let mock = Mock::new(move |seen| match seen.body.contains("third.toy") {
+            true => reply(
+                status,
+                &json!({"status": status, "error": error}).to_string(),
+            ),
+            false => right(seen),
+        });
+        let run = toy().check_file(&mock.engine_file());
+        assert_eq!(run.row(THIRD)["outcome"], outcome, "{error}");
+    }
+}
+
+#[test]
 fn a_redirect_is_not_followed() {
     let target = Mock::new(right);
     let location = format!("http://{}/case", target.address());
-    let mock =
-        Mock::new(move |_| Reply::WithHeader(302, "location", location.clone(), String::new()));
+    let mock = Mock::new(move |_| Reply::WithHeader(302, "location", location.clone(), Vec::new()));
     toy()
         .check_file(&mock.engine_file())
         .has_outcomes("failed failed failed")
@@ -99,12 +122,15 @@ fn loopback_is_never_reached_through_a_proxy() {
 #[test]
 fn credentials_are_sent_but_never_recorded() {
     let mock = Mock::new(|_| reply(500, ""));
-    let run = toy().check_file(&format!("url = 'http://me:sesame@{}/api/'", mock.address()));
+    let run = toy().check_file(&format!(
+        "url = 'http://me:sesame%40%3A@{}/api/'",
+        mock.address()
+    ));
     assert_eq!(mock.seen()[0].line, "POST /api/case");
     assert!(
         mock.seen()[0]
             .headers
-            .contains(&"authorization: Basic bWU6c2VzYW1l".to_owned())
+            .contains(&"authorization: Basic bWU6c2VzYW1lQDo=".to_owned())
     );
     assert!(!format!("{}{}", run.record, run.text()).contains("sesame"));
 }
@@ -118,14 +144,14 @@ fn a_dump_is_read_against_the_base_that_the_server_names() {
             200,
             "Cxtm-Base",
             "file:///own/x.toy".to_owned(),
-            dump.to_owned(),
+            dump.into(),
         )
     });
     let folder = toy();
     let topic = "<topic number=\"1\">\n<itemIdentifiers>\n<locator>#a</locator>\n</itemIdentifiers>\n</topic>";
     folder.write(
         "baseline/toy/first.toy.cxtm",
-        &format!("<topicMap>\n{topic}\n</topicMap>\n"),
+        format!("<topicMap>\n{topic}\n</topicMap>\n"),
     );
     assert_eq!(
         folder.check_file(&mock.engine_file()).row(FIRST)["outcome"],

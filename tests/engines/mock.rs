@@ -16,7 +16,7 @@ pub struct Seen {
 
 pub enum Reply {
     With(u16, String),
-    WithHeader(u16, &'static str, String, String),
+    WithHeader(u16, &'static str, String, Vec<u8>),
     Never,
     Rubbish,
 }
@@ -62,7 +62,7 @@ impl Mock {
                         request.respond(Response::from_string(body).with_status_code(status))
                     }
                     Reply::WithHeader(status, name, value, body) => {
-                        let response = Response::from_string(body).with_status_code(status);
+                        let response = Response::from_data(body).with_status_code(status);
                         request
                             .respond(response.with_header(Header::from_bytes(name, value).unwrap()))
                     }

@@ -1,6 +1,10 @@
 //! Request cases, which are sent as they are.
 
-use super::mock::{Mock, reply};
+use std::io::Read;
+
+use flate2::{Compression, read::GzEncoder};
+
+use super::mock::{Mock, Reply, reply};
 use crate::support::Folder;
 
 fn suite() -> Folder {
@@ -39,7 +43,7 @@ fn method_path_headers_and_body_arrive_as_written() {
     };
     assert_eq!(
         (&*delete.line, &*delete.body),
-        ("DELETE /users?id=1", "{not json\n")
+        ("DELETE /users?id=1", "{not json")
     );
     assert!(delete.headers.contains(&"x-role: admin".to_owned()));
     assert!(
@@ -88,7 +92,7 @@ fn a_case_cannot_send_its_request_to_another_host() {
         let folder = suite();
         folder.write(
             "invalid/api/secret.http",
-            &format!("GET {start}{}/secret", other.address()),
+            format!("GET {start}{}/secret", other.address()),
         );
         let run = folder.check_file(&mock.engine_file());
         run.has_outcomes("passed cantTell")
@@ -132,5 +136,102 @@ fn a_smoke_or_invalid_case_does_not_pass_after_a_request_that_was_refused() {
         folder
             .cxtm("verify claim.json --root .")
             .says("The claim is consistent");
+    }
+}
+
+#[test]
+fn a_comment_after_the_body_earns_no_rejection() {
+    let folder = suite();
+    folder.write("suites/api.csv", "case,kind\nlist.http,smoke\n");
+    folder.write(
+        "invalid/api/secret.http",
+        "POST /\r\n\r\n{}\r\n\r\n# Refused.\r\n",
+    );
+    let mock = Mock::new(|seen| match &*seen.body {
+        "" | "{}" => reply(200, "{}"),
+        _ => reply(400, "{}"),
+    });
+    folder
+        .check_file(&mock.engine_file())
+        .has_outcomes("passed failed");
+}
+
+#[test]
+fn a_file_that_holds_no_request_is_broken_for_lint_check_and_verify() {
+    let (folder, mock) = (suite(), server(403, ""));
+    folder.write("invalid/api/secret.http", "GET /secret?id={{id}}");
+    let cause = "line 1: the variable `{{id}}` is not supported";
+    folder.cxtm("lint --root .").exits_saying(1, cause);
+    let mut run = folder.check_file(&mock.engine_file());
+    run.has_outcomes("passed cantTell").says(cause);
+    assert_eq!(mock.seen().len(), 1);
+    folder
+        .cxtm("verify run.json --root .")
+        .says("The claim is consistent");
+
+    // A sound case cannot be passed off as a broken one.
+    let row = run.record["cases"][0].as_object_mut().unwrap();
+    row.insert("outcome".to_owned(), "cantTell".into());
+    row.remove("response");
+    folder.write("claim.json", run.record.to_string());
+    folder
+        .cxtm("verify claim.json --root .")
+        .says("the case is not broken");
+}
+
+#[test]
+fn the_root_is_sent_as_a_path_and_recorded_as_the_variable() {
+    let folder = suite();
+    folder.write("suites/api.csv", "case\n");
+    folder.write("in/api/list.http", "POST /\n\n\"{{root}}/a\"");
+    folder.write("invalid/api/secret.http", "POST /crash\n\n\"{{root}}/a\"");
+    let here = folder.path("").canonicalize().unwrap();
+    for (key, root) in [
+        ("", here.to_str().unwrap()),
+        ("root = '/srv/suite/'", "/srv/suite"),
+    ] {
+        let mock =
+            Mock::new(|seen| reply(if seen.line == "POST /" { 200 } else { 500 }, &seen.body));
+        folder.write("engine.toml", mock.engine_file() + key);
+        if key.is_empty() {
+            folder.cxtm("bless api --root . --engine engine.toml");
+            assert!(
+                folder
+                    .read("baseline/api/list.http.cxtm")
+                    .contains("{{root}}/a")
+            );
+        }
+        let run = folder.check("--engine engine.toml");
+        run.has_outcomes("passed failed")
+            .says("500 `\"{{root}}/a\"`");
+        assert_eq!(mock.seen()[0].body, format!("\"{root}/a\""));
+        assert!(!run.record["cases"].to_string().contains(root));
+    }
+}
+
+#[test]
+fn a_gzip_reply_may_be_empty_but_not_cut_short() {
+    let mut packed = Vec::new();
+    let mut encoder = GzEncoder::new(&b"{}"[..], Compression::fast());
+    encoder.read_to_end(&mut packed).unwrap();
+    for (method, status, length, outcome) in [
+        ("HEAD", 200, packed.len(), "passed"),
+        ("DELETE", 204, 0, "passed"),
+        ("GET", 200, 0, "passed"),
+        ("GET", 200, packed.len(), "passed"),
+        ("GET", 200, 5, "failed"),
+    ] {
+        let (folder, body) = (suite(), packed[..length].to_vec());
+        folder.write("in/api/list.http", format!("{method} /users"));
+        let mock = Mock::new(move |_| {
+            Reply::WithHeader(status, "content-encoding", "gzip".to_owned(), body.clone())
+        });
+        let run = folder.check_file(&mock.engine_file());
+        assert_eq!(run.column("outcome")[0], outcome, "{}", run.text());
+        assert!(
+            mock.seen()[0]
+                .headers
+                .contains(&"accept-encoding: gzip".to_owned())
+        );
     }
 }

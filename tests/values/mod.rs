@@ -1,5 +1,6 @@
 //! Suites of values, and `cxtm shrink`, through the binary. The engines are shell scripts.
 
+mod fuzzing;
 mod requests;
 mod shrink;
 mod suites;

@@ -1,14 +1,18 @@
 //! One HTTP exchange, bounded in time and size.
 
 use std::io::Read;
-use std::net::IpAddr;
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use ureq::http::{HeaderMap, Request, Uri};
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use flate2::read::MultiGzDecoder;
+use http::{HeaderMap, HeaderValue, Request, Uri, header};
+use percent_encoding::percent_decode_str;
 use ureq::tls::TlsConfig;
 
+use super::proxy;
 use crate::engine::Unavailable;
 use crate::engine::config::without_credentials;
 use crate::engine::deadline::{Deadline, Stopped};
@@ -17,6 +21,7 @@ pub(super) struct Client {
     agent: ureq::Agent,
     /// The engine's URL, without a slash at its end.
     url: String,
+    authorization: Option<HeaderValue>,
     limit: usize,
 }
 
@@ -47,7 +52,7 @@ impl Client {
         #[allow(deprecated, reason = "it lacks only post-quantum key exchange")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
-        let mut config = ureq::Agent::config_builder()
+        let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
             .http_status_as_error(false)
             .max_redirects(0)
@@ -55,14 +60,14 @@ impl Client {
             // A kept connection that the server has closed would fail the next, innocent case.
             .max_idle_connections(0)
             .user_agent(concat!("cxtm/", env!("CARGO_PKG_VERSION")))
+            .accept_encoding("gzip")
+            .proxy(proxy::for_url(&uri))
             .timeout_global(Some(patience));
-        if is_loopback(uri.host().unwrap_or_default()) {
-            config = config.proxy(None);
-        }
         let url = url.trim_end_matches('/').to_owned();
         Ok(Self {
             agent: config.build().into(),
             url,
+            authorization: authorization(&uri),
             limit,
         })
     }
@@ -86,6 +91,11 @@ impl Client {
         *request.uri_mut() = uri
             .parse()
             .map_err(|error| Failure::Broken(format!("{error}")))?;
+        if let Some(value) = self.authorization.clone() {
+            // A case's own header wins, and a map that is full has no room for another.
+            let entry = request.headers_mut().try_entry(header::AUTHORIZATION);
+            let _ = entry.map(|entry| entry.or_try_insert(value).is_ok());
+        }
 
         // A request cannot be cancelled, so it gets a thread that can be left behind.
         let (sender, result) = mpsc::channel();
@@ -114,20 +124,27 @@ fn exchange(
         agent.run(request)
     };
     let (head, body) = response.map_err(classify)?.into_parts();
-    let mut bytes = Vec::new();
-    let read = body
-        .into_reader()
-        .take((limit as u64).saturating_add(1))
-        .read_to_end(&mut bytes);
-    read.map_err(|error| Failure::Broken(error.to_string()))?;
-    if bytes.len() > limit {
-        return Err(Failure::TooLong);
+    let mut bytes = read_within(body.into_reader(), limit)?;
+    // A reply without a body, as to HEAD, may still name the encoding that one would have.
+    let encoding = head.headers.get(header::CONTENT_ENCODING);
+    if !bytes.is_empty() && encoding.is_some_and(|it| it.as_bytes().eq_ignore_ascii_case(b"gzip")) {
+        bytes = read_within(MultiGzDecoder::new(&bytes[..]), limit)?;
     }
     Ok(Reply {
         status: head.status.as_u16(),
         headers: head.headers,
         body: bytes,
     })
+}
+
+fn read_within(body: impl Read, limit: usize) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    let mut bounded = body.take((limit as u64).saturating_add(1));
+    match bounded.read_to_end(&mut bytes) {
+        Err(error) => Err(Failure::Broken(error.to_string())),
+        Ok(length) if length > limit => Err(Failure::TooLong),
+        Ok(_) => Ok(bytes),
+    }
 }
 
 fn classify(error: ureq::Error) -> Failure {
@@ -149,7 +166,10 @@ fn classify(error: ureq::Error) -> Failure {
     }
 }
 
-fn is_loopback(host: &str) -> bool {
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
+/// The URL's user and password, which the HTTP client would send without decoding them.
+fn authorization(url: &Uri) -> Option<HeaderValue> {
+    let (credentials, _) = url.authority()?.as_str().rsplit_once('@')?;
+    let (user, password) = credentials.split_once(':').unwrap_or((credentials, ""));
+    let decoded = Vec::from_iter(percent_decode_str(&format!("{user}:{password}")));
+    format!("Basic {}", STANDARD.encode(decoded)).parse().ok()
 }

@@ -1,15 +1,16 @@
 //! The HTTP transport: a POST per case, or for request cases the case's own request.
 
 mod client;
-mod request_file;
+mod proxy;
 mod server;
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
+use http::{Request, StatusCode};
 use serde_json::Value;
-use ureq::http::Request;
 
 use self::client::{Failure, Reply};
 use self::server::Server;
@@ -18,7 +19,10 @@ use super::deadline::Stopped;
 use super::external::{Connection, Restarts};
 use super::wire::{self, Base64, PostedCase, Refusal};
 use super::{Description, Unavailable, process};
-use crate::model::{Answer, Companions, JSON, Output, Question, RefusedStep, Rejection, Response};
+use crate::model::{
+    Answer, Companions, JSON, Output, Question, RefusedStep, Rejection, Response, Root,
+    request_file,
+};
 
 pub(super) const CASE_PATH: &str = "/case";
 
@@ -65,21 +69,30 @@ pub(super) fn connect(
 impl Connection for Http {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let base = question.base_in_memory();
+        let root = question.root.unwrap_or(Path::new("")).to_string_lossy();
+        let root = Root::new(self.context.config.root.as_deref().unwrap_or(&root));
         let requests = match question.is_request {
-            true => match request_file::parse(question.content) {
-                Ok(requests) => requests,
-                Err(cause) => {
-                    let message = format!("{} is not a request: {cause}", question.name);
-                    return Ok(Response::BrokenCase { message }.into());
-                }
-            },
+            // The file is known to hold requests, so only the root's name can be at fault.
+            true => request_file::parse(question.content, &root).map_err(|cause| {
+                Unavailable(format!("{{{{root}}}} cannot be filled in: {cause}"))
+            })?,
             false => vec![post(question, &base)],
         };
         let Delivery {
-            result,
-            stderr,
+            mut result,
+            mut stderr,
             refused_step,
         } = self.deliver(&requests)?;
+        // A log may be about a neighbouring case, so the root is hidden in that of any request.
+        if question.is_request && !stderr.is_empty() {
+            stderr = String::from_utf8_lossy(&root.hide_in(stderr.as_bytes())).into_owned();
+        }
+        if let Ok(reply) = &mut result
+            && question.is_request
+            && Root::is_used_in(question.content)
+        {
+            reply.body = root.hide_in(&reply.body);
+        }
         let response = match result {
             Ok(reply) if reply.status >= 500 => Response::crashed(answered(&reply)),
             Ok(reply) if question.is_request => {
@@ -229,7 +242,9 @@ impl Http {
             return question.accepted(reply.body, self.emits, own_base.unwrap_or(base));
         }
         // Frameworks and proxies send a bare 400 of their own accord, and that earns nothing.
-        match (reply.status, Refusal::parse(&reply.body)) {
+        let refusal = Refusal::parse(&reply.body);
+        let refusal = refusal.filter(|it| !only_names_status(&it.error, reply.status));
+        match (reply.status, refusal) {
             (400, Some(refusal)) => Response::Rejected(refusal.into()),
             (415, Some(refusal)) => Response::Unsupported {
                 message: refusal.message(),
@@ -237,13 +252,44 @@ impl Http {
             (status, _) => {
                 let rule = match status {
                     300..400 => "redirects are not followed",
-                    400 | 415 => "its body must be a JSON object with a string `error`",
+                    400 | 415 => {
+                        "its body must be a JSON object with a string `error` that says more than the status"
+                    }
                     _ => "POST /case is answered with 200, 400 or 415",
                 };
                 Response::nonsense(format!("{}; {rule}", answered(&reply)))
             }
         }
     }
+}
+
+/// Whether an error is the status's name or number in any spelling, such as `BadRequestError`.
+fn only_names_status(error: &str, status: u16) -> bool {
+    let letters = |text: &str| {
+        text.to_lowercase()
+            .replace(|c: char| !c.is_alphanumeric(), "")
+    };
+    let name = StatusCode::from_u16(status).ok();
+    let name = letters(
+        name.and_then(|it| it.canonical_reason())
+            .unwrap_or_default(),
+    );
+    let error = letters(error);
+    let rest = error.replace(&name, "").replace(&status.to_string(), "");
+    let fillers = [
+        "http",
+        "status",
+        "code",
+        "client",
+        "error",
+        "err",
+        "exception",
+    ];
+    rest != error
+        && fillers
+            .iter()
+            .fold(rest, |rest, it| rest.replace(it, ""))
+            .is_empty()
 }
 
 fn post(question: &Question<'_>, base: &str) -> Request<Vec<u8>> {

@@ -5,8 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use http::Request;
 use serde_json::{Map, Value};
-use ureq::http::Request;
 
 use super::client::{Client, Failure, Reply};
 use crate::engine::config::without_credentials;
@@ -171,9 +171,6 @@ fn free_port() -> Result<u16, Unavailable> {
 }
 
 fn port_of(url: &str) -> u16 {
-    let named = url
-        .parse::<ureq::http::Uri>()
-        .ok()
-        .and_then(|uri| uri.port_u16());
+    let named = url.parse::<http::Uri>().ok().and_then(|uri| uri.port_u16());
     named.unwrap_or(if url.starts_with("https:") { 443 } else { 80 })
 }

@@ -1,0 +1,47 @@
+//! What the fuzz targets check of the readers that have no public interface.
+
+use crate::model::{CANONICAL, Comparison, JSON, Model, Output, Root, request_file};
+use crate::models::value::Values;
+
+/// A request names no host, and depends on neither line ends nor a byte order mark.
+pub fn request_file(file: &[u8]) {
+    let read = |file: &[u8]| {
+        let requests = request_file::parse(file, &Root::new("/a \"b\"&c")).ok()?;
+        assert!(requests.iter().all(|it| it.uri().authority().is_none()));
+        let parts = requests.into_iter().map(|request| {
+            let (head, body) = request.into_parts();
+            (head.method, head.uri, head.headers, body)
+        });
+        Some(Vec::from_iter(parts))
+    };
+    let requests = read(file);
+    let mark = "\u{feff}".as_bytes();
+    if !file.contains(&b'\r') && !file.starts_with(mark) {
+        let lines = Vec::from_iter(file.split(|&byte| byte == b'\n'));
+        assert_eq!(requests, read(&[mark, &lines.join(&b"\r\n"[..])].concat()));
+    }
+}
+
+/// The canonical form of a JSON value is its own canonical form.
+pub fn json(text: &[u8]) {
+    value(text, JSON);
+}
+
+/// The same holds for whatever reads as the value form.
+pub fn value_form(text: &[u8]) {
+    value(text, CANONICAL);
+}
+
+fn value(text: &[u8], format: &'static str) {
+    let canonicalize = |bytes: &[u8], format| {
+        let output = Output {
+            format,
+            ..Output::canonical(bytes.to_vec())
+        };
+        Values.canonicalize(&output, &Comparison::default(), None)
+    };
+    if let Ok(canonical) = canonicalize(text, format) {
+        Values.explain(&canonical, text);
+        assert_eq!(canonicalize(&canonical, CANONICAL).ok(), Some(canonical));
+    }
+}
