@@ -54,6 +54,8 @@ struct EngineFile {
 
     #[serde(default)]
     known_failures: IndexMap<String, String>,
+    #[serde(default)]
+    known_failure_kinds: BTreeMap<String, String>,
     known_failures_file: Option<PathBuf>,
 }
 
@@ -121,6 +123,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         models,
         file: Some(path.to_owned()),
         known_failures: file.known_failures.into_iter().collect(),
+        known_failure_kinds: file.known_failure_kinds,
         known_failures_file: file
             .known_failures_file
             .map(|list| path.parent().unwrap_or(Path::new("")).join(list)),
@@ -133,6 +136,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         identity: Identity {
             name,
             reported_name: None,
+            reported_version: None,
             version: file.version,
             description: file.description,
             homepage: file.homepage,
