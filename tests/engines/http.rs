@@ -31,7 +31,8 @@ fn a_post_carries_the_input_its_includes_and_its_base() {
         "syntax"
     );
 
-    let first = &mock.seen()[0];
+    let mut seen = mock.seen().into_iter();
+    let first = seen.find(|it| it.body.contains("first.toy")).unwrap();
     assert_eq!(first.line, "POST /case");
     let expected = json!({
         "protocol": 1, "syntax": "toy", "name": "first.toy", "base": "file:///cxtm/case/first.toy",
@@ -226,7 +227,7 @@ fn a_server_that_hangs_is_restarted_and_given_its_fixture_again() {
     folder.write("fixtures/toy/data.sh", stop_once);
     folder
         .check_file(&format!("{SERVED}timeout = 3\njobs = 1"))
-        .has_outcomes("failed passed passed");
+        .has_sorted_outcomes("failed passed passed");
     assert_eq!(folder.read("starts").lines().count(), 2);
     assert_eq!(folder.read("loads").lines().count(), 2);
     assert_ended(&folder.read("starts"));

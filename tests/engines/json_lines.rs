@@ -98,9 +98,7 @@ fn a_case_that_only_a_used_process_fails_on_is_not_given_a_second_chance() {
     ] {
         let body = format!("if [ $id = 3 ]; then {mishap}; fi; answer");
         let run = check(&toy(), &body, "timeout = 2");
-        let mut outcomes = run.column("outcome");
-        outcomes.sort_unstable();
-        assert_eq!(outcomes, ["failed", "passed", "passed"], "{mishap}");
+        run.has_sorted_outcomes("failed passed passed");
     }
 }
 
@@ -114,7 +112,7 @@ fn a_restart_that_fails_is_not_tried_again() {
     folder
         .script(&script)
         .check_file(ENGINE_FILE)
-        .has_outcomes("failed cantTell cantTell");
+        .has_sorted_outcomes("cantTell cantTell failed");
     assert_eq!(folder.read("starts").lines().count(), 2);
 }
 

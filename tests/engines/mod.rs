@@ -52,6 +52,17 @@ impl Folder {
     }
 }
 
+impl Run {
+    /// Like `has_outcomes`, where it depends on the order of asking which case has which.
+    #[track_caller]
+    fn has_sorted_outcomes(&self, outcomes: &str) -> &Self {
+        let mut found = self.column("outcome");
+        found.sort_unstable();
+        assert_eq!(found.join(" "), outcomes, "{}", self.text());
+        self
+    }
+}
+
 /// Waits for something that another process brings about.
 #[track_caller]
 fn eventually(what: &str, holds: impl Fn() -> bool) {

@@ -38,7 +38,9 @@ fn method_path_headers_and_body_arrive_as_written() {
         .check_file(&format!("{}jobs = 1", mock.engine_file()))
         .has_outcomes("passed passed");
 
-    let [delete, get, _] = &mock.seen()[..] else {
+    let mut seen = mock.seen();
+    seen.retain(|it| it.line != "GET /secret");
+    let [delete, get] = &seen[..] else {
         panic!("{:?}", mock.seen())
     };
     assert_eq!(

@@ -3,7 +3,7 @@
 use std::process::{Child, Command, Stdio};
 
 use super::{assert_ended, eventually, toy};
-use crate::support::{CXTM, Folder, Run, SECOND};
+use crate::support::{CXTM, Folder, Run};
 
 /// Starts `check` at the end of a shell command, such as `exec nohup`.
 fn start(folder: &Folder, wrapper: &str) -> Child {
@@ -48,11 +48,9 @@ fn a_signal_stops_the_children_tears_down_and_writes_the_report() {
         assert!(succeeds(&format!("kill -{signal} {}", kit.id())));
 
         let run = finish(&folder, kit);
-        let mut outcomes = run.column("outcome");
-        outcomes.sort_unstable();
-        assert_eq!(outcomes, ["passed", "untested"]);
+        run.has_sorted_outcomes("passed untested");
         assert_ne!(run.status, 0);
-        assert_ne!(run.row(SECOND)["response"], "crashed");
+        assert!(!run.column("response").contains(&"crashed"));
         assert!(folder.path("down").exists());
         assert_ended(&folder.read("ids"));
     }
