@@ -19,13 +19,18 @@ fi
 cp Cargo.lock fuzz/Cargo.lock
 RUSTC_WRAPPER=$PWD/fuzz/instrument.sh cargo build --manifest-path fuzz/Cargo.toml --target-dir fuzz/target --profile "$profile"
 
-[ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm
+[ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm request json value
 for target in "$@"; do
   corpus=fuzz/corpus/$target
   mkdir -p "$corpus" "fuzz/artifacts/$target"
-  seeds=(in/"$target"* invalid/"$target"*)
-  [ "$target" != ctm ] || seeds+=(in/tmcl invalid/tmcl)
-  [ "$target" != cxtm ] || seeds=(baseline/xtm2)
+  case $target in
+    ctm) seeds=({in,invalid}/{ctm,tmcl}) ;;
+    cxtm) seeds=(baseline/xtm2) ;;
+    request) seeds=(examples/jsonql/{in,invalid}/jsonql) ;;
+    json) seeds=({in,invalid}/jtm) ;;
+    value) seeds=(examples/jsonql/baseline/jsonql) ;;
+    *) seeds=({in,invalid}/"$target"*) ;;
+  esac
   "$binaries/$target" "$corpus" "${seeds[@]}" -artifact_prefix="fuzz/artifacts/$target/" \
     -max_total_time="${FUZZ_SECONDS:-300}" -seed="${FUZZ_SEED:-0}" -max_len=4096 -timeout=10 \
     -verbosity=0 -print_final_stats=1

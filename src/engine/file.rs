@@ -46,6 +46,7 @@ struct EngineFile {
     #[serde(default)]
     check_statuses: BTreeMap<String, u8>,
     check_pointer: Option<String>,
+    root: Option<String>,
     setup: Option<Commands>,
     teardown: Option<Commands>,
 
@@ -114,6 +115,11 @@ fn read(path: &Path, models: Models) -> Result<Config> {
             .is_none_or(|pointer| pointer.starts_with('/')),
         "`check-pointer` must be a JSON pointer, such as \"/code\""
     );
+    ensure!(
+        (file.root.as_ref())
+            .is_none_or(|root| !root.is_empty() && !root.contains(char::is_control)),
+        "`root` must be the path at which the server finds the suite, such as \"/srv/suite\""
+    );
 
     let defaults = Config::new(&name, transport, models);
     Ok(Config {
@@ -154,6 +160,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         syntaxes: file.syntaxes,
         reject_statuses,
         check_pointer: file.check_pointer.unwrap_or(defaults.check_pointer),
+        root: file.root,
         setup: templates(file.setup).context("in `setup`")?,
         teardown: templates(file.teardown).context("in `teardown`")?,
         start_timeout: seconds("start-timeout", file.start_timeout)?

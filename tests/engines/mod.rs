@@ -7,6 +7,7 @@ mod json_lines;
 mod mock;
 mod reference;
 mod requests;
+mod signals;
 mod wiring;
 
 use std::fs;
@@ -48,6 +49,17 @@ impl Folder {
     fn check_file(&self, engine_file: &str) -> Run {
         self.write("engine.toml", engine_file)
             .check("--engine engine.toml")
+    }
+}
+
+impl Run {
+    /// Like `has_outcomes`, where it depends on the order of asking which case has which.
+    #[track_caller]
+    fn has_sorted_outcomes(&self, outcomes: &str) -> &Self {
+        let mut found = self.column("outcome");
+        found.sort_unstable();
+        assert_eq!(found.join(" "), outcomes, "{}", self.text());
+        self
     }
 }
 
