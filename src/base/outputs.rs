@@ -62,7 +62,7 @@ impl Outputs {
     }
 
     /// Fails if an output is one of `inputs`, each of which is `what`. They need not exist.
-    pub(crate) fn spare(
+    pub(crate) fn protect(
         &self,
         inputs: impl IntoIterator<Item: AsRef<Path>>,
         what: &str,
@@ -80,7 +80,7 @@ impl Outputs {
     }
 
     /// Fails if an output lies in or below one of `folders`, each of which is `what`.
-    pub(crate) fn spare_folders(
+    pub(crate) fn protect_folders(
         &self,
         folders: impl IntoIterator<Item: AsRef<Path>>,
         what: &str,

@@ -144,7 +144,7 @@ fn refuse_overwriting(kit: &Kit, jobs: &[Job<'_>], config: &Config) -> Result<()
         outputs.add(&path(file), "a baseline")?;
     }
     let suites = kit.ids().filter_map(|id| kit.suite(id).ok());
-    outputs.spare(suites.flat_map(Suite::inputs).map(path), "an input")?;
+    outputs.protect(suites.flat_map(Suite::inputs).map(path), "an input")?;
     config.refuse_overwriting(&outputs)
 }
 

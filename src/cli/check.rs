@@ -87,9 +87,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let mut lists = known_failures.iter().filter_map(KnownFailures::path);
     match args.write_known_failures {
         true => lists.try_for_each(|list| outputs.add_writable(list, "the known failures"))?,
-        false => outputs.spare(lists, "a list of known failures")?,
+        false => outputs.protect(lists, "a list of known failures")?,
     }
-    outputs.spare(
+    outputs.protect(
         args.failed_in.as_deref().map(super::input::or_stdin),
         "the record that --failed-in reads",
     )?;

@@ -21,12 +21,13 @@ impl<'a> Output<'a> {
         let path = path.map_or(Path::new(files::STDOUT), files::or_stdout);
         let mut outputs = Outputs::default();
         outputs.add_writable(path, WHAT)?;
-        outputs.spare([input::or_stdin(input)], "the input")?;
+        outputs.protect([input::or_stdin(input)], "the input")?;
         Ok(Self { path, outputs })
     }
 
     pub(super) fn spare_included(&self, files: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
-        self.outputs.spare(files, "a file that the input includes")
+        self.outputs
+            .protect(files, "a file that the input includes")
     }
 
     /// Writes what `fill` does. On an error or Ctrl-C a file stays as it was, and no draft is left.

@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     );
     let outputs = reports.outputs()?;
     let records = args.records.iter().map(|path| input::or_stdin(path));
-    outputs.spare(records, "one of the records being read")?;
+    outputs.protect(records, "one of the records being read")?;
     ensure_one_stdin(&args.records)?;
     let parts = args
         .records

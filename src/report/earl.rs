@@ -72,6 +72,9 @@ pub(super) fn write_extended(record: &Record, out: &mut dyn Write) -> anyhow::Re
             "cxtm:kitVersion",
             Literal::from(&*record.kit.version),
         );
+        if is_partial(record, &engine.name) {
+            graph.add(&claim.subject, "cxtm:partialRun", Literal::from(true));
+        }
         for (suite, row) in rows_with_suites(record, engine) {
             let case = rdf::iri_in(suite, rdf::path_of(row));
             let result = claim.assert(&mut graph, case.clone(), row.outcome, &row.marked_message());
@@ -296,7 +299,10 @@ fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
 
 fn is_partial(record: &Record, engine: &str) -> bool {
     let mut runs = record.runs_of(engine);
-    record.left_out(engine) > 0 || runs.any(|run| run.interrupted || !run.filters.skips.is_empty())
+    record.is_partial(engine)
+        || runs.any(|run| {
+            run.interrupted || run.stopped_after.is_some() || !run.filters.skips.is_empty()
+        })
 }
 
 /// What there is to say about a row that did not simply pass.

@@ -121,10 +121,15 @@ pub(super) fn write_totals(out: &mut dyn Write, record: &Record) -> io::Result<(
     } else {
         format!(" ({})", remarks.join(", "))
     };
-    let deciding = match count(Row::counts_against) {
+    let failures = count(|row| row.counts_against() && row.outcome == Outcome::Failed);
+    let deciding = match (failures, count(Row::counts_against) - failures) {
         _ if !record.cases.iter().any(Row::is_problem) => String::new(),
-        1 => "; 1 failure counts".to_owned(),
-        count => format!("; {count} failures count"),
+        (1, 0) => "; 1 failure counts".to_owned(),
+        (_, 0) => format!("; {failures} failures count"),
+        (_, untold) => format!(
+            "; {} and {untold} cantTell count",
+            counted(failures, "failure")
+        ),
     };
     let style = style_of(if conclusion == Conclusion::Passed {
         Outcome::Passed

@@ -112,7 +112,7 @@ impl Manifest {
             model.has_format(JSON) || !sends_requests,
             "`input = \"request\"` needs a model of JSON answers, such as `model = \"value\"`"
         );
-        if !file.compare.settings().is_empty() {
+        if !file.compare.settings().is_empty() || model.check_comparison(&file.compare).is_some() {
             check_options(model, &file.compare, "these options", models).context("[compare]")?;
         }
         if let Some(iri) = &file.base_iri {

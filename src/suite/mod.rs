@@ -10,9 +10,9 @@ mod kit;
 mod lint;
 mod manifest;
 mod notes;
+mod protect;
 mod selection;
 mod sheet;
-mod spare;
 mod tree;
 
 use std::sync::Arc;

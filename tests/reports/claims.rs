@@ -284,7 +284,8 @@ fn honest_shards_of_an_engine_that_declines_some_cases_are_consistent() {
             ));
         }
         let join = format!("report {} --report json=all.json", names.join(" "));
-        folder.cxtm(&join).exits(0);
+        // Of 13 shards, none holds both a pass and the case that is declined.
+        folder.cxtm(&join).exits(i32::from(count == 13));
         for name in ["1.json", "2.json", "all.json"] {
             folder
                 .cxtm(&format!("verify {name} --root ."))
@@ -348,13 +349,18 @@ fn forgeries_without_a_flaw_are_caught_by_repeating_them() {
     for (name, outcome, response) in [
         ("tosca", "passed", "accepted"),
         ("crash", "passed", "rejected"),
-        ("tosca", "cantTell", "unavailable"),
     ] {
         let claim = doctored(|claim| relabel(row(claim, name), outcome, Some(response)));
         verify(&folder, &claim, "").exits_saying(0, "Only consistency was checked");
         verify(&folder, &claim, "--engine engine.toml")
             .exits_saying(1, &format!("{name}.toy: claimed {outcome}, in fact failed"));
     }
+    let claim = doctored(|claim| {
+        relabel(row(claim, "tosca"), "cantTell", Some("unavailable"));
+        claim["runs"][0]["errors"] = json!(["sample could not be asked about 1 case"]);
+    });
+    verify(&folder, &claim, "--engine engine.toml")
+        .exits_saying(1, "tosca.toy: claimed cantTell, in fact failed");
     // The true record of a better engine, under this one's name.
     let claim = folder.save_run("run.json", &format!("toy {MENDED}"));
     verify(&folder, &claim, "--engine engine.toml").exits_saying(1, "8 discrepancies");
@@ -439,4 +445,71 @@ fn of_several_engines_those_not_repeated_are_named() {
     verify(&folder, &claim, "--engine engine.toml")
         .exits_saying(0, "Only consistency was checked for env");
     verify(&folder, &claim, "--cmd true").exits_saying(2, "the claim has no engine called true");
+}
+
+#[test]
+fn a_suite_that_is_said_to_be_unclaimed_is_put_to_the_engine() {
+    let folder = sample();
+    let mut claim = folder.save_run("run.json", "--cmd 'sh engine.sh {}'");
+    for row in rows(&mut claim).iter_mut().skip(1) {
+        relabel(row, "untested", None);
+        row["message"] = json!("certified by a laboratory");
+    }
+    recount(&mut claim);
+    verify(&folder, &claim, "").exits_saying(1, "nothing in the run kept it from being tested");
+    claim["engines"][0]["syntaxes"] = json!(["other"]);
+    verify(&folder, &claim, "")
+        .exits_saying(0, "does not claim the syntax toy")
+        .omits("laboratory");
+    verify(&folder, &claim, "--cmd 'sh engine.sh {}'")
+        .exits_saying(1, "the engine at hand takes them on")
+        .omits("laboratory");
+}
+
+#[test]
+fn all_that_a_row_asserts_is_compared_with_the_engine() {
+    let other_digest = record()["suites"][0]["digest"].clone();
+    for (name, pointer, value, member) in [
+        ("crash", "/response", json!("timedOut"), "`response`"),
+        ("tosca", "/digests/output", other_digest, "`digests.output`"),
+        (
+            "noisy",
+            "/outputUnreadable",
+            json!(false),
+            "`outputUnreadable`",
+        ),
+    ] {
+        let claim = doctored(|claim| *row(claim, name).pointer_mut(pointer).unwrap() = value);
+        verify(&sample(), &claim, "--engine engine.toml").exits_saying(1, member);
+    }
+    let claim = doctored(|claim| row(claim, "tosca")["knownFailure"] = json!("mine"));
+    verify(&sample(), &claim, "--engine engine.toml")
+        .says("not by the known failures at hand")
+        .says("the version 1.0 could not be checked");
+}
+
+#[test]
+fn a_wrong_output_that_differs_each_time_is_no_discrepancy() {
+    let (folder, engine) = (sample(), "--cmd 'echo {}'");
+    let claim = folder.save_run("run.json", &format!("toy {engine}"));
+    verify(&folder, &claim, engine).exits_saying(0, "vary from run to run");
+}
+
+#[test]
+fn records_that_break_a_rule_together_do_so_when_joined() {
+    let folder = sample();
+    folder.write(
+        "picky.sh",
+        "grep -q Tosca \"$1\" && exit 69; sh engine.sh \"$1\"",
+    );
+    for name in ["tosca", "plain"] {
+        folder.cxtm(&format!("check toy --root . --cmd 'sh picky.sh {{}}' --case {name}.toy --report json={name}.json"));
+    }
+    folder
+        .cxtm("report tosca.json plain.json --report json=all.json")
+        .exits_saying(1, "so it has not passed that suite");
+    let mut claim: Value = serde_json::from_str(&folder.read("all.json")).unwrap();
+    verify(&folder, &claim, "").exits_saying(0, "so it has not passed that suite");
+    claim["runs"][1]["errors"] = json!([]);
+    verify(&folder, &claim, "").exits_saying(1, "lacks the error");
 }

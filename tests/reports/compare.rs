@@ -35,7 +35,7 @@ fn only_a_regression_that_is_not_excused_fails() {
         "--engine engine.toml --case known.toy --case disputed.toy",
     );
     folder
-        .cxtm("compare mended.json excused.json")
+        .cxtm("compare mended.json excused.json --allow-missing")
         .exits_saying(0, "Excused regressions");
 }
 
@@ -45,7 +45,7 @@ fn several_engines_are_paired_by_name() {
     folder.save_run("both.json", &format!("--engine engine.toml {MENDED}"));
     folder.write("one.json", record().to_string());
     folder
-        .cxtm("compare both.json one.json")
+        .cxtm("compare both.json one.json --allow-missing")
         .exits_saying(0, "0 regressions, 0 fixed, 0 added, 14 removed");
 }
 
@@ -57,4 +57,48 @@ fn runs_with_nothing_in_common_are_not_called_free_of_regressions() {
     folder
         .cxtm("compare old.json new.json")
         .exits_saying(2, "no engine and case in common");
+}
+
+#[test]
+fn a_pass_that_vanishes_is_a_regression_unless_the_suite_dropped_its_case() {
+    let folder = sample();
+    folder.save_run("old.json", &format!("toy {MENDED}"));
+    folder.save_run("shard.json", &format!("toy {MENDED} --shard 1/2"));
+    folder
+        .cxtm("compare old.json shard.json")
+        .exits_saying(1, "passed -> missing");
+    folder
+        .cxtm("compare old.json shard.json --allow-missing")
+        .exits_saying(0, "6 removed");
+
+    folder.remove("invalid/toy/crash.toy");
+    folder.write("suites/toy.csv", "case\n");
+    folder.save_run("new.json", &format!("toy {MENDED}"));
+    folder
+        .cxtm("compare old.json new.json")
+        .exits_saying(0, "1 removed");
+    folder.save_run("shard.json", &format!("toy {MENDED} --shard 1/2"));
+    folder.cxtm("compare old.json shard.json").exits(1);
+}
+
+#[test]
+fn a_record_can_come_from_standard_input() {
+    let folder = sample();
+    folder.write("old.json", record().to_string());
+    for (line, status, words) in [
+        ("compare old.json -", 0, "14 unchanged"),
+        ("verify - --root .", 0, "is consistent"),
+        ("report - --report markdown=-", 0, "4 passed"),
+        (
+            "check --root . --engine engine.toml --failed-in -",
+            1,
+            "0 passed, 8 failed",
+        ),
+        ("compare - -", 2, "only one record"),
+    ] {
+        let record = std::fs::File::open(folder.path("old.json")).unwrap();
+        folder
+            .run(folder.command(line).stdin(record))
+            .exits_saying(status, words);
+    }
 }

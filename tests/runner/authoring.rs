@@ -60,6 +60,7 @@ fn what_the_engine_does_not_accept_is_not_blessed() {
         "echo rubbish",
     ] {
         let tree = toy();
+        tree.write("suites/toy.toml", "extension = 'toy'");
         tree.engine(script)
             .cxtm(&format!("{BLESS} --case first.toy"))
             .exits_saying(1, "cannot bless");

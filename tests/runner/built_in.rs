@@ -57,7 +57,7 @@ fn one_changed_byte_or_an_invalid_case_made_valid_fails_and_is_named() {
 
     let path = format!("{}.cxtm", valid.replace("/in/", "/baseline/"));
     let baseline = tree.read(&path);
-    tree.write(&path, baseline.replacen('1', "2", 1));
+    tree.write(&path, baseline.replacen("<locator>#", "<locator>#x", 1));
     tree.cxtm("check --root .")
         .exits_saying(1, &format!("failed {valid}\n"))
         .says(" 1 failed");

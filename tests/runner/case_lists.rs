@@ -82,7 +82,7 @@ fn a_list_that_cannot_be_understood_names_the_line_and_the_cause() {
             b"case\nfirst.toy\nfirst.toy",
             "line 3: first.toy already has a row",
         ),
-        (b"case\n../first.toy", "without its folder"),
+        (b"case\n../first.toy", "or a path below"),
         (
             b"case,description\nfirst.toy,a,b",
             "line 2: the row has more cells",

@@ -1,6 +1,6 @@
 //! Known failures, and the flag that writes them.
 
-use super::toy;
+use super::{RIGHT, toy};
 use crate::support::{FIRST, Folder, SECOND};
 
 const LIST: &str = "engine.known-failures.toml";
@@ -77,7 +77,8 @@ fn one_flag_writes_the_list_and_keeps_the_reasons_in_it() {
     );
     tree.check_engine("--write-known-failures --skip first.toy")
         .exits(0);
-    let expected = "format = 1\n\n[known-failures]\n\"toy/in/a[[]1[]].toy\" = \"mine\"\n\"toy/in/first.toy\" = \"mine\"\n";
+    let expected = "format = 1\n\n[known-failures]\n\"toy/in/a[1].toy\" = \"mine\"\n\"toy/in/first.toy\" = \"mine\"\n\n\
+        [known-failure-kinds]\n\"toy/in/a[1].toy\" = \"wrong-output\"\n";
     assert_eq!(tree.read(LIST), expected);
 }
 
@@ -135,4 +136,78 @@ fn a_case_without_a_verdict_is_not_excused() {
     tree.check_engine("")
         .has_outcomes("failed failed cantTell")
         .exits_saying(1, "(2 known failures)");
+}
+
+#[test]
+fn a_failure_of_another_kind_is_not_the_known_one() {
+    let tree = failing_first();
+    tree.check_engine("--write-known-failures")
+        .exits_saying(0, "; 0 failures count");
+    tree.engine(&format!("grep -q wrong \"$1\" && exit 3; {RIGHT}"));
+    let run = tree.check_engine("");
+    run.exits_saying(1, "now fails toy/in/first.toy as `crashed`")
+        .says("exited with status 3")
+        .says("; 1 failure counts");
+    assert!(run.row(FIRST)["knownFailure"].is_null());
+    tree.check_engine("--write-known-failures").exits(0);
+    assert!(
+        tree.read(LIST).contains("status 3 (before: line 1"),
+        "{}",
+        tree.read(LIST)
+    );
+
+    // A list of the first release has no kinds, but the kit's own wording may show one.
+    tree.write(LIST, "[known-failures]\n'first.toy' = 'mine'");
+    tree.check_engine("")
+        .exits_saying(0, "mine; in this run: crashed");
+    tree.write(
+        LIST,
+        "[known-failures]\n'first.toy' = 'rejected a valid input: no'",
+    );
+    tree.check_engine("")
+        .exits_saying(1, "is of the kind `rejected`");
+    tree.append(LIST, "\n[known-failure-kinds]\n'first.toy' = 'odd'");
+    tree.check_engine("")
+        .exits_saying(2, "must be one of wrong-output");
+}
+
+#[test]
+fn answers_that_vary_fail_when_repeated_and_can_be_listed_as_flaky() {
+    let tree = toy();
+    let every_other = "if grep -q first \"$1\"; then mkdir odd || { rmdir odd; exit 65; }; fi";
+    tree.engine(&format!("{every_other}; {RIGHT}"));
+    let run = tree.check_engine("--repeat 2");
+    run.has_outcomes("failed passed passed")
+        .says("not deterministic: rejected a valid input")
+        .says("--repeat 2");
+    tree.write("claim.json", tree.read("run.json"));
+    tree.cxtm("verify claim.json --root . --engine engine.toml")
+        .exits_saying(0, "The claim holds");
+
+    tree.check_engine("--repeat 2 --write-known-failures")
+        .exits(0);
+    assert!(tree.read(LIST).contains("= \"flaky\""));
+    for outcome in ["passed", "failed"] {
+        let run = tree.check_engine("--write-known-failures");
+        assert_eq!(run.exits(0).row(FIRST)["outcome"], outcome);
+    }
+    tree.check_engine("--report json=claim.json")
+        .has_outcomes("passed passed passed");
+    tree.cxtm("verify claim.json --root . --engine engine.toml")
+        .exits_saying(0, "listed as flaky");
+}
+
+#[test]
+fn shards_that_run_at_once_keep_each_other_s_entries() {
+    let tree = toy();
+    // Each shard waits for the other, so that both have read the list before either writes it.
+    tree.engine("touch \"met-$(basename \"$1\")\"; until [ -f met-first.toy -a -f met-second.toy ]; do sleep 0.05; done; echo wrong");
+    let shards = [1, 2].map(|index| {
+        let line = format!("check --root . --engine engine.toml --case '*/in/*' --shard {index}/2 --write-known-failures -q");
+        tree.command(&line).spawn().unwrap()
+    });
+    for mut shard in shards {
+        assert!(shard.wait().unwrap().success());
+    }
+    assert!(tree.read(LIST).contains(FIRST) && tree.read(LIST).contains(SECOND));
 }

@@ -47,17 +47,6 @@ fn a_root_without_suites_is_an_error() {
 }
 
 #[test]
-fn a_case_that_is_not_run_because_of_where_it_lies_is_pointed_out() {
-    let tree = public();
-    tree.write("suite/ctm/in/more/b.ctm", "")
-        .write("suite/ctm/in/.c.ctm", "");
-    tree.cxtm(CHECK)
-        .has_outcomes("passed")
-        .says("more/b.ctm is not run")
-        .says(".c.ctm is not run");
-}
-
-#[test]
 fn the_name_of_the_folder_changes_no_verdict() {
     let tree = Folder::new();
     let folder = "my suites 100%25 %zz Größe 試験";

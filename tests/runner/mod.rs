@@ -8,8 +8,11 @@ mod known_failures;
 mod layouts;
 mod looking;
 mod models;
+mod order;
 mod output;
 mod selection;
+mod subfolders;
+mod unearned;
 mod verdicts;
 
 use crate::support::{Folder, Run};

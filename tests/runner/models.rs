@@ -114,8 +114,15 @@ fn a_case_that_changes_data_gets_a_fresh_load_and_runs_alone() {
     let tree =
         with_fixtures("case,mutates,fixture\nfirst.toy,yes\nsecond.toy,yes\nfourth.toy,,bare");
     tree.valid("fourth").check_engine("--jobs 4").exits(0);
-    let expected = "bare ( fourth.toy) full ( third.toy) full ( first.toy) full ( second.toy) ";
-    assert_eq!(tree.read("log").replace('\n', " "), expected);
+    let log = tree.read("log").replace('\n', " ");
+    let changing = log
+        .strip_prefix("bare ( fourth.toy) full ( third.toy) ")
+        .expect(&log);
+    let (first, second) = ("full ( first.toy) ", "full ( second.toy) ");
+    assert!(
+        [[first, second].concat(), [second, first].concat()].contains(&changing.to_owned()),
+        "{log}"
+    );
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn cases_run_in_parallel() {
     let tree = toy();
     let meet = "touch \"met-$(basename \"$1\")\"; until [ -f met-first.toy -a -f met-second.toy ]; do sleep 0.05; done";
     tree.engine(&format!("{meet}; {RIGHT}"))
-        .check_engine("--jobs 2")
+        .check_engine("--jobs 3")
         .has_outcomes("passed passed passed");
 }
 
@@ -145,7 +145,7 @@ fn quiet_leaves_the_totals_and_verbose_adds_the_passes() {
     tree.write("in/toy/second.toy", "wrong");
     assert_eq!(
         tree.check_engine("--quiet").exits(1).stdout,
-        "2 passed, 1 failed, 0 cantTell, 0 untested\n"
+        "2 passed, 1 failed, 0 cantTell, 0 untested; 1 failure counts\n"
     );
     tree.check_engine("--verbose")
         .says("passed toy/in/first.toy");

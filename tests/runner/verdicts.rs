@@ -158,6 +158,10 @@ fn only_an_output_that_reads_as_a_result_earns_rejections() {
         (&declared, "passed"),
     ] {
         let tree = toy();
+        let baseline = "<topicMap>\n<topic number=\"1\">\n</topic>\n</topicMap>\n";
+        tree.write("suites/toy.toml", "extension = 'toy'")
+            .write("baseline/toy/first.toy.cxtm", baseline)
+            .write("baseline/toy/second.toy.cxtm", baseline);
         tree.write("output", output)
             .engine("grep -q second \"$1\" || exit 65; cat output");
         for selection in ["", "--case third.toy"] {

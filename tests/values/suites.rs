@@ -53,7 +53,7 @@ fn a_row_overrides_what_the_manifest_compares() {
         ("any.q", r#"{"data": [1, 2]}"#, "--unordered /data"),
         ("sorted.q", r#"{"data": [1, 2]}"#, ""),
         ("meta.q", r#"{"meta": "é"}"#, ""),
-        ("absent.q", "{}", ""),
+        ("absent.q", r#"{"rows": []}"#, ""),
     ] {
         folder.write(&format!("in/s/{case}"), &answer);
         folder.baseline(case, json, flags);

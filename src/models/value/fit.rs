@@ -76,10 +76,10 @@ fn fit_rows(
     }
 
     // A row without a partner takes the shape of one, so that only its real difference is shown.
-    let spare = (0..groups.len()).find(|&group| partners[group].len() < groups[group].len());
+    let unfilled = (0..groups.len()).find(|&group| partners[group].len() < groups[group].len());
     let mut shapes: Vec<_> = fitting
         .iter()
-        .map(|fits| fits.first().copied().or(spare).unwrap_or(0))
+        .map(|fits| fits.first().copied().or(unfilled).unwrap_or(0))
         .collect();
     for (group, rows) in partners.iter().enumerate() {
         rows.iter().for_each(|&row| shapes[row] = group);

@@ -35,8 +35,8 @@ impl Kit {
             };
         }
         folders.remove(root);
-        outputs.spare(files, "a file of the suites")?;
-        outputs.spare_folders(folders, "a folder of a suite's cases")
+        outputs.protect(files, "a file of the suites")?;
+        outputs.protect_folders(folders, "a folder of a suite's cases")
     }
 }
 

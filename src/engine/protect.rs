@@ -11,7 +11,7 @@ use crate::base::Outputs;
 impl Config {
     /// Fails if an output is the engine file, or a file that it or the command names.
     pub(crate) fn refuse_overwriting(&self, outputs: &Outputs) -> Result<()> {
-        outputs.spare(&self.file, "an engine file")?;
+        outputs.protect(&self.file, "an engine file")?;
         let folder = self.directory.as_deref().unwrap_or(Path::new("."));
         let (dir, kit) = (
             folder.to_string_lossy(),
@@ -41,7 +41,7 @@ impl Config {
             env::split_paths(&search_path).map(|it| it.join(command.program()))
         });
         let files = named.map(|name| folder.join(name)).chain(programs);
-        outputs.spare(
+        outputs.protect(
             files.filter(|path| path.is_file()),
             "a file that the engine's command names",
         )

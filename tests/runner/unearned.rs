@@ -1,0 +1,84 @@
+//! Passes that the kit or the suite, and not the engine, would have earned.
+
+use super::toy;
+use crate::support::{FIRST, Folder};
+
+#[test]
+fn a_dump_that_needs_the_kit_s_work_is_untested() {
+    let map = |names: &str| {
+        format!(
+            r#"{{"version": "1.0", "item_type": "topic", "subject_identifiers": ["urn:t"], "names": [{names}]}}"#
+        )
+    };
+    let tree = Folder::new();
+    tree.write("in/jtm/once.jtm", map(r#"{"value": "a"}"#));
+    tree.write("in/jtm/twice.jtm", map(r#"{"value": "b"}, {"value": "b"}"#));
+    tree.cxtm("bless --root .").exits(0);
+
+    let copy = "--cmd 'cat {}' --emits jtm";
+    tree.check(copy)
+        .has_outcomes("passed untested")
+        .says("remove them in the engine");
+    let verify = || tree.cxtm(&format!("verify run.json --root . {copy}"));
+    verify().exits_saying(0, "in the very syntax under test in jtm");
+    tree.replace("run.json", "\"inputFormat\"", "\"other\"");
+    verify().exits_saying(0, "in the very syntax under test in jtm");
+    tree.replace("run.json", "\"duplicatesRemoved\"", "\"other\"");
+    verify().exits(1);
+    tree.check("--cmd 'sed s/\\\\\"b/\\\\\"c/g {}' --emits jtm")
+        .has_outcomes("passed failed");
+}
+
+#[test]
+fn a_baseline_that_no_correct_engine_could_match_is_broken() {
+    let value = |json: &str, flags: &str| {
+        Folder::with(&[("a.json", json)])
+            .cxtm(&format!("canon a.json {flags}"))
+            .output()
+    };
+    let (map, list) = (
+        "<topicMap>\n<topic number=\"1\">\n</topic>\n</topicMap>\n",
+        value("[1, 2]", ""),
+    );
+    for (manifest, baseline, words) in [
+        ("", map.replace('\n', "\r\n"), ".gitattributes"),
+        ("", format!("\u{feff}{map}"), "byte order mark"),
+        ("", map.trim_end().to_owned(), "one line feed"),
+        ("", map.replace("<topic ", "  <topic "), "indented"),
+        ("", "first\n".to_owned(), "not CXTM"),
+        ("model = 'text'", "first\r\n".to_owned(), ".gitattributes"),
+        (
+            "model = 'value'",
+            list.replace('\n', "\r\n"),
+            ".gitattributes",
+        ),
+        (
+            "model = 'value'",
+            "[1, 2]".to_owned(),
+            "not the canonical form",
+        ),
+        (
+            "model = 'value'\ncompare.unordered = ['/']",
+            list.clone(),
+            "`[compare]`",
+        ),
+        (
+            "model = 'value'\ncompare.part = '/0'",
+            list.clone(),
+            "`[compare]`",
+        ),
+        (
+            "model = 'value'\ncompare.normalize = true",
+            value("\"e\u{301}\"", ""),
+            "`[compare]`",
+        ),
+    ] {
+        let tree = toy();
+        tree.write("suites/toy.toml", format!("extension = 'toy'\n{manifest}"));
+        tree.write("in/toy/first.toy", &baseline)
+            .write("baseline/toy/first.toy.cxtm", &baseline);
+        let run = tree.check_engine("--case first.toy");
+        assert_eq!(run.exits_saying(1, words).row(FIRST)["outcome"], "cantTell");
+        tree.cxtm("lint --root .").exits_saying(1, words);
+    }
+}
