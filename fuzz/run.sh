@@ -19,7 +19,7 @@ fi
 cp Cargo.lock fuzz/Cargo.lock
 RUSTC_WRAPPER=$PWD/fuzz/instrument.sh cargo build --manifest-path fuzz/Cargo.toml --target-dir fuzz/target --profile "$profile"
 
-[ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm request json value
+[ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm request json value preset
 for target in "$@"; do
   corpus=fuzz/corpus/$target
   mkdir -p "$corpus" "fuzz/artifacts/$target"
@@ -27,6 +27,7 @@ for target in "$@"; do
     ctm) seeds=({in,invalid}/{ctm,tmcl}) ;;
     cxtm) seeds=(baseline/xtm2) ;;
     request) seeds=(examples/jsonql/{in,invalid}/jsonql) ;;
+    preset) seeds=(presets) ;;
     json) seeds=({in,invalid}/jtm) ;;
     value) seeds=(examples/jsonql/baseline/jsonql) ;;
     *) seeds=({in,invalid}/"$target"*) ;;

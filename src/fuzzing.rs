@@ -1,7 +1,9 @@
 //! What the fuzz targets check of the readers that have no public interface.
 
 use crate::model::{CANONICAL, Comparison, JSON, Model, Output, Root, request_file};
+use crate::models::MODELS;
 use crate::models::value::Values;
+use crate::suite::{Kit, Preset};
 
 /// A request names no host, and depends on neither line ends nor a byte order mark.
 pub fn request_file(file: &[u8]) {
@@ -43,5 +45,13 @@ fn value(text: &[u8], format: &'static str) {
     if let Ok(canonical) = canonicalize(text, format) {
         Values.explain(&canonical, text);
         assert_eq!(canonicalize(&canonical, CANONICAL).ok(), Some(canonical));
+    }
+}
+
+/// Whatever reads as a preset finds its cases in the built-in tree, or gives an error.
+pub fn preset(text: &[u8]) {
+    let preset = Preset::of_text("fuzz", text.to_vec());
+    if let Ok(kit) = Kit::open(None, MODELS, |root| preset.layout(root)) {
+        assert!(kit.suites(&[]).is_ok_and(|suites| suites.iter().all(|it| !it.cases.is_empty())));
     }
 }

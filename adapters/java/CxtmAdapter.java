@@ -6,8 +6,10 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -33,10 +35,21 @@ public final class CxtmAdapter {
     /** The IRI to read it under. */
     public final String base;
 
-    private Case(Map<String, String> request) {
+    /** A preset's named inputs. Each has a "path" and a "base". */
+    public final Map<String, List<Map<String, String>>> inputs;
+
+    /** The path of the input with this name. */
+    public Path input(String name) {
+      return Paths.get(inputs.get(name).get(0).get("path"));
+    }
+
+    private Case(Map<String, String> request) throws IOException {
       syntax = request.get("syntax");
       path = Paths.get(request.get("path"));
       base = request.get("base");
+      String index = request.get("inputs");
+      String text = index == null ? "" : new String(Files.readAllBytes(Paths.get(index)), UTF_8);
+      inputs = new Request(text).inputs();
     }
   }
 
@@ -75,7 +88,7 @@ public final class CxtmAdapter {
    * Answers cases until cxtm closes standard input. Whatever the engine prints from now on goes to
    * standard error.
    *
-   * @param emits what the reader gives: "cxtm", "jtm", "xtm" or "json"
+   * @param emits what the reader gives: "cxtm", "jtm", "xtm", "json" or "text"
    */
   public static void serve(
       Reader reader, String name, String version, List<String> syntaxes, String emits)
@@ -145,6 +158,24 @@ public final class CxtmAdapter {
       return members;
     }
 
+    /** The file that "inputs" names: an object of arrays, whose objects are like a request. */
+    Map<String, List<Map<String, String>>> inputs() {
+      Map<String, List<Map<String, String>>> inputs = new HashMap<>();
+      List<Map<String, String>> files = new ArrayList<>();
+      for (String name = token(); !name.isEmpty(); name = token()) {
+        if (line.startsWith(":[", at)) {
+          files = new ArrayList<>();
+          inputs.put(name, files);
+          continue;
+        }
+        if (files.isEmpty() || files.get(files.size() - 1).containsKey(name)) {
+          files.add(new HashMap<>());
+        }
+        files.get(files.size() - 1).put(name, token());
+      }
+      return inputs;
+    }
+
     /** The next string or number, or "" at the end. */
     private String token() {
       while (at < line.length() && isPunctuation(line.charAt(at))) {
@@ -177,7 +208,7 @@ public final class CxtmAdapter {
     }
 
     private static boolean isPunctuation(char c) {
-      return "{}:, \t".indexOf(c) >= 0;
+      return "{}[]:, \t".indexOf(c) >= 0;
     }
   }
 }

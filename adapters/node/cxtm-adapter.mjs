@@ -2,12 +2,15 @@
 // Copy this file beside your adapter. It needs only Node.js 18 or later.
 
 import { Buffer } from "node:buffer";
+import { readFileSync } from "node:fs";
 import process from "node:process";
 import { createInterface } from "node:readline";
 
 /**
- * One input: its suite's syntax, its path, and the IRI to read it under.
- * @typedef {{syntax: string, path: string, base: string}} Case
+ * One input: its suite's syntax, its path, and the IRI to read it under. `inputs` has a preset's
+ * named inputs, as in `inputs.schema[0].path`.
+ * @typedef {{path: string, base: string}} Input
+ * @typedef {{syntax: string, path: string, base: string, inputs: Record<string, Input[]>}} Case
  */
 
 /** @typedef {(input: Case) => string | Uint8Array | Promise<string | Uint8Array>} Read */
@@ -31,7 +34,7 @@ export class Unsupported extends Error {}
  * Answers cases until cxtm closes standard input. Whatever the engine prints from now on goes to
  * standard error.
  * @param {Read} read Gives what `emits` says.
- * @param {{name: string, version: string, syntaxes: string[], emits?: "cxtm" | "jtm" | "xtm" | "json"}} engine
+ * @param {{name: string, version: string, syntaxes: string[], emits?: "cxtm" | "jtm" | "xtm" | "json" | "text"}} engine
  */
 export async function serve(read, engine) {
   const write = process.stdout.write.bind(process.stdout);
@@ -41,8 +44,9 @@ export async function serve(read, engine) {
 
   send({ protocol: 1, emits: "cxtm", ...engine });
   for await (const line of createInterface({ input: process.stdin })) {
-    const { id, syntax, path, base } = JSON.parse(line);
-    send({ id, ...(await answer(read, { syntax, path, base })) });
+    const { id, syntax, path, base, inputs: index } = JSON.parse(line);
+    const inputs = index ? JSON.parse(readFileSync(index, "utf8")) : { input: [{ path, base }] };
+    send({ id, ...(await answer(read, { syntax, path, base, inputs })) });
   }
 }
 

@@ -16,13 +16,22 @@ if MYPY:
 
 
 class Case(object):  # noqa: UP004
-    """One input: its suite's syntax, its path, and the IRI to read it under."""
+    """One input: its suite's syntax, its path, and the IRI to read it under.
 
-    def __init__(self, syntax, path, base):
-        # type: (str, str, str) -> None
+    `inputs` has a preset's named inputs: {"NAME": [{"path": ..., "base": ...}]}.
+    """
+
+    def __init__(self, syntax, path, base, inputs=None):
+        # type: (str, str, str, dict[str, list[dict[str, str]]] | None) -> None
         self.syntax = syntax
         self.path = path
         self.base = base
+        self.inputs = inputs or {"input": [{"path": path, "base": base}]}
+
+    def input(self, name):
+        # type: (str) -> str
+        """The path of the input with this name."""
+        return self.inputs[name][0]["path"]
 
 
 class Rejected(Exception):
@@ -46,8 +55,8 @@ def serve(read, name, version, syntaxes, emits="cxtm"):
     # type: (Callable[[Case], bytes | str], str, str, Sequence[str], str) -> None
     """Answer cases until cxtm closes standard input.
 
-    `read` takes a Case and returns what `emits` says: "cxtm", "jtm", "xtm" or
-    "json". Whatever the engine prints goes to standard error.
+    `read` takes a Case and returns what `emits` says: "cxtm", "jtm", "xtm",
+    "json" or "text". Whatever the engine prints goes to standard error.
     """
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -63,7 +72,11 @@ def serve(read, name, version, syntaxes, emits="cxtm"):
     send(dict(identity, protocol=1, emits=emits))
     for line in iter(os.fdopen(os.dup(0), "rb").readline, b""):
         request = json.loads(line.decode("utf-8"))
-        case = Case(request["syntax"], request["path"], request["base"])
+        inputs = None
+        if request.get("inputs"):
+            with open(request["inputs"], "rb") as index:
+                inputs = json.loads(index.read().decode("utf-8"))
+        case = Case(request["syntax"], request["path"], request["base"], inputs)
         send(dict(_answer(read, case), id=request["id"]))
 
 

@@ -1,5 +1,6 @@
 //! Connects an engine to cxtm. Until you change `read`, cxtm's own reader stands in.
 //!
+//! For a preset's named inputs, add `{input:NAME}` to the command in `engine.toml`.
 //! To run the suites from `cargo test` instead, see the module `cxtm::harness`.
 
 use std::io::{self, Write};

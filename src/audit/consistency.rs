@@ -155,7 +155,7 @@ impl<'a> Audit<'a> {
     fn rows_of(&mut self, run: &'a Run, positions: &mut Positions<'a>) -> bool {
         let claim = self.claim;
         let selection = match selection(run) {
-            Ok(selection) => selection,
+            Ok(selection) => selection.exact_in(self.kit),
             Err(error) => {
                 self.discrepancies
                     .push(format!("no run can have had these filters: {error:#}"));
@@ -254,7 +254,7 @@ impl<'a> Audit<'a> {
             .flat_map(|run| std::mem::take(&mut run.errors))
             .collect();
         let derived = self.derived.unstated_errors();
-        let others = stated.iter().filter(|error| !derived.contains(error));
+        let others = stated.iter().filter(|error| !derived.iter().any(|it| it.starts_with(*error)));
         self.notes.extend(others.map(|error| {
             format!("the claim says, unchecked, that its run ended with the error: {error}")
         }));

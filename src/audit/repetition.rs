@@ -9,7 +9,7 @@ use super::Audit;
 use crate::base::text::counted;
 use crate::engine::Config;
 use crate::record::{Engine, Outcome, Record, Response, Row, Totals};
-use crate::run::{KnownFailures, Spec, Subject};
+use crate::run::{KnownFailures, Spec, Subject, declined_tag};
 use crate::suite::{Pattern, Selected};
 
 /// How many more times a case is asked when an honest engine's answers to it may vary.
@@ -54,13 +54,17 @@ impl Audit<'_> {
         let runs = || claim.runs_of(&engine.name);
         let skips: Vec<Pattern> = runs()
             .flat_map(|run| &run.filters.skips)
-            .flat_map(|it| it.parse())
+            .flat_map(|it| it.parse().map(|it: Pattern| it.exact_in(self.kit)))
             .collect();
         let is_cut_short = runs().any(|run| run.interrupted || run.stopped_after.is_some());
         let is_first_release = runs().all(|run| run.order.is_none());
-        // Nothing is claimed of a case that was skipped or never reached.
+        let has_declined_tag = |row: &Row| {
+            let case = self.suites.get(row.suite()).and_then(|it| it.case(&row.id));
+            case.is_some_and(|case| declined_tag(&engine.declined_tags, case).is_some())
+        };
+        // Nothing is claimed of a case that was skipped, declined by a tag or never reached.
         let is_claimed = |row: &Row| {
-            !is_declined(row) || !is_cut_short && !skips.iter().any(|skip| skip.matches(&row.id))
+            !is_declined(row) || !is_cut_short && !has_declined_tag(row) && !skips.iter().any(|skip| skip.matches(&row.id))
         };
         let rows = claim
             .cases
@@ -184,7 +188,7 @@ impl Audit<'_> {
         if selected.is_empty() {
             return Ok(None);
         }
-        let known_failures = [KnownFailures::of(config, None)?];
+        let known_failures = [KnownFailures::of(config, None, self.kit)?];
         let mut spec = Spec::of(self.kit, selected);
         spec.engines.push(Subject::Configured(config));
         spec.known_failures = &known_failures;

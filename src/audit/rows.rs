@@ -53,10 +53,16 @@ pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Optio
         Some(_) if !claims(circumstances) => {
             Some("the engine does not claim its syntax".to_owned())
         }
+                Some(_) if run::declined_tag(&circumstances.engine.declined_tags, case).is_some() => {
+            Some("the engine declines one of its tags".to_owned())
+        }
         Some(response) => answered(row, response, run, suite, case).or_else(|| {
-            Prepared::new(suite, case)
-                .err()
-                .map(|_| "the case is broken, so no engine is asked".to_owned())
+            let objection = match Prepared::new(suite, case) {
+                Err(_) => "the case is broken, so no engine is asked",
+                Ok(prepared) if prepared.expected_digest().as_ref() != expected_digest(row) => "its expected result is another",
+                Ok(_) => return None,
+            };
+            Some(objection.to_owned())
         }),
     };
     let objection = objection.or_else(|| traces_of_another_outcome(row, run))?;
@@ -69,6 +75,7 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
         run,
         engine,
         suite,
+ case,
         skip,
         was_asked,
         failures,
@@ -77,6 +84,7 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
     let manifest = &suite.manifest;
     // The record does not list what an engine in the same process claims.
     let may_decline_unlisted = engine.transport == "in-process" && !was_asked;
+    let declined = run::declined_tag(&engine.declined_tags, case);
     Some(match (row.response, skip) {
         (Some(Response::Accepted), _) => run::DUPLICATES_REMOVED.to_owned(),
         (Some(_), _) => "the engine answered that it does not support them".to_owned(),
@@ -87,12 +95,17 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
             format!("the engine does not claim the syntax {}", manifest.syntax)
         }
         _ if manifest.sends_requests && engine.transport != "http" => NEEDS_HTTP.to_owned(),
+        _ if declined.is_some() => declined?,
         _ if run.interrupted => "the run was interrupted".to_owned(),
         _ => run::stopped_after(
             run.stopped_after
                 .filter(|limit| (1..=failures).contains(limit))?,
         ),
     })
+}
+
+fn expected_digest(row: &Row) -> Option<&Digest> {
+ row.digests.expected.as_ref().or(row.digests.baseline.as_ref())
 }
 
 fn claims(Circumstances { engine, suite, .. }: &Circumstances<'_>) -> bool {
@@ -122,9 +135,7 @@ fn answered(
 ) -> Option<String> {
     // Digests stand in for the canonical forms, which the record does not keep.
     let expected = (case.expected.as_ref()).map(|_| {
-        row.digests
-            .baseline
-            .as_ref()
+        expected_digest(row)
             .map_or("missing", Digest::as_str)
             .as_bytes()
     });

@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// The folder that holds the suites
     #[arg(long, value_name = "DIR")]
     root: PathBuf,
+    /// Read --root as this preset describes, which needs `expected-format = "cxtm"`
+    #[arg(long, value_name = "NAME|FILE.toml")]
+    preset: Option<PathBuf>,
     #[command(flatten)]
     selection: SelectionOptions,
     /// Show the baselines, and write nothing
@@ -39,9 +42,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let kit = crate::catalog::open(Some(&args.root))?;
+    let kit = crate::catalog::open(Some(&args.root), args.preset.as_deref())?;
     let jobs = args.jobs(&kit)?;
-    let config = args.engine.config()?;
+    let config = args.engine.config(kit.emits())?;
     refuse_overwriting(&kit, &jobs, &config)?;
     let baselines = baselines(&jobs, &config)?;
     let mut out = anstream::stdout().lock();
@@ -111,10 +114,12 @@ impl Args {
         for selected in selection.apply(kit)? {
             let suite = selected.suite;
             for case in selected.cases {
-                let Some(expected) = case.expected.as_ref().filter(|it| it.format == CANONICAL)
-                else {
-                    continue;
-                };
+                let Some(expected) = &case.expected else { continue };
+                ensure!(
+                    expected.format == CANONICAL,
+                    "the suite {} has expected results of its own, in {}, and no baselines to write",
+                    suite.id, expected.format
+                );
                 if expected.source.exists() {
                     if !selection
                         .cases

@@ -17,7 +17,7 @@ use crate::record::Conclusion;
 use crate::record::{Record, Row};
 use crate::report::{Console, Verbosity};
 use crate::run::{self, KnownFailures, Observer, Spec, Subject};
-use crate::suite::{Pattern, Selection, Shard};
+use crate::suite::{Kit, Pattern, Selection, Shard};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -69,7 +69,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let kit = args.root.open()?;
-    let configs = args.engines.configs()?;
+    let configs = args.engines.configs(kit.emits())?;
     let selection = Selection {
         ids: args
             .failed_in
@@ -82,7 +82,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     };
     let mut spec = Spec::new(&kit, selection)?;
     let reports = args.reports.reports();
-    let known_failures = args.known_failures(&configs)?;
+    let known_failures = args.known_failures(&configs, &kit)?;
     let mut outputs = reports.outputs()?;
     let mut lists = known_failures.iter().filter_map(KnownFailures::path);
     match args.write_known_failures {
@@ -137,7 +137,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
 }
 
 impl Args {
-    fn known_failures(&self, configs: &[Config]) -> Result<Vec<KnownFailures>> {
+    fn known_failures(&self, configs: &[Config], kit: &Kit) -> Result<Vec<KnownFailures>> {
         let path = self.known_failures.as_deref();
         if let Some(path) = path {
             ensure!(
@@ -152,7 +152,7 @@ impl Args {
         }
         let lists = configs
             .iter()
-            .map(|config| KnownFailures::of(config, path))
+            .map(|config| KnownFailures::of(config, path, kit))
             .collect::<Result<Vec<_>>>()?;
         ensure!(
             !self.write_known_failures || lists.iter().all(|list| list.path().is_some()),
@@ -193,10 +193,8 @@ impl Args {
     fn repeat(&self, row: &Row, configs: &[Config]) -> Option<String> {
         let program = std::env::args_os().next()?.to_string_lossy().into_owned();
         let mut words = vec![program, "check".to_owned(), row.suite().to_owned()];
-        if let Some(root) = &self.root.root {
-            words.extend(["--root".to_owned(), root.display().to_string()]);
-        }
-        words.extend(["--case".to_owned(), Pattern::escape(&row.id)]);
+        words.extend(self.root.arguments());
+        words.extend(["--case".to_owned(), row.id.clone()]);
         if row.not_deterministic {
             words.extend(["--repeat".to_owned(), self.repeat.to_string()]);
         }

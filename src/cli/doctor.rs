@@ -32,7 +32,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     );
     let kit = args.root.open()?;
     let suites = kit.suites(&args.suites)?;
-    let config = args.engine.config()?;
+    let config = args.engine.config(kit.emits())?;
     let out = &mut anstream::stdout();
 
     let cancel = interrupt::watch();
@@ -82,9 +82,7 @@ impl Args {
     fn check_command(&self, config: &Config) -> String {
         let mut words = vec!["cxtm".to_owned(), "check".to_owned()];
         words.extend(self.suites.iter().cloned());
-        if let Some(root) = &self.root.root {
-            words.extend(["--root".to_owned(), root.display().to_string()]);
-        }
+        words.extend(self.root.arguments());
         words.extend(self.engine.arguments_for(config));
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }

@@ -16,15 +16,20 @@ use crate::model::Format;
 pub(crate) struct EngineOptions {
     /// Run this command for each case, without a shell
     ///
-    /// {} is the input's path, {base} its base locator and {syntax} the suite's syntax. Without {}
+    /// {} is the input's path, {base} its base locator and {syntax} the suite's syntax. {input:NAME}
+    /// is the path of a preset's named input, and {inputs} that of a JSON list of them all. Without {}
     /// the input arrives on standard input. Exit status 0 accepts, 65 rejects and 69 says that the
     /// syntax is not supported; any other is a crash.
     #[arg(long, value_name = "COMMAND")]
     cmd: Option<String>,
 
-    /// What the command prints [default: cxtm]
+    /// What the command prints [default: cxtm, or what the preset says]
     #[arg(long, value_name = "FORMAT", requires = "cmd", value_parser = format_parser())]
     emits: Option<&'static Format>,
+
+    /// Count this exit status as a rejection, as well as 65 (repeatable)
+    #[arg(long = "reject-status", value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    reject_statuses: Vec<u8>,
 
     /// Use the engine that this file describes (repeatable)
     #[arg(long, value_name = "FILE.toml")]
@@ -41,8 +46,9 @@ impl EngineOptions {
         self.cmd.is_some() || !self.engine.is_empty()
     }
 
-    /// The chosen engines, with distinct names, or else the reference engine.
-    pub(crate) fn configs(&self) -> Result<Vec<Config>> {
+    /// The chosen engines, with distinct names, or else the reference engine. `emits` is for those
+    /// that do not say.
+    pub(crate) fn configs(&self, emits: &'static str) -> Result<Vec<Config>> {
         let command = self
             .cmd
             .iter()
@@ -62,13 +68,15 @@ impl EngineOptions {
                 bail!("two engines are called {name}; give each engine file a `name` of its own");
             }
             config.timeout = self.timeout.unwrap_or(config.timeout);
+ config.default_emits = emits;
+ config.reject_with(&self.reject_statuses)?;
         }
         Ok(configs)
     }
 
     /// As [`Self::configs`], for a command that works with one engine.
-    pub(crate) fn config(&self) -> Result<Config> {
-        let mut configs = self.configs()?;
+    pub(crate) fn config(&self, emits: &'static str) -> Result<Config> {
+        let mut configs = self.configs(emits)?;
         ensure!(
             configs.len() == 1,
             "this command takes one engine, not {}",
@@ -89,6 +97,9 @@ impl EngineOptions {
                 add("--emits", emits.name.to_owned());
             }
         }
+        for status in &self.reject_statuses {
+ add("--reject-status", status.to_string());
+}
         if let Some(timeout) = self.timeout {
             add("--timeout", timeout.as_secs_f64().to_string());
         }

@@ -6,8 +6,9 @@ use std::io::{self, BufWriter, Write};
 use super::Status;
 use super::selection::{RootOption, SelectionOptions};
 use crate::base::text::one_line;
+use crate::catalog::MODELS;
 use crate::report::table;
-use crate::suite::{Case, CaseKind, Selected, Selection};
+use crate::suite::{Case, CaseKind, Preset, Selected, Selection};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -21,9 +22,19 @@ pub(super) struct Args {
     /// Print only the ids of the cases, a line each
     #[arg(long, conflicts_with = "counts")]
     ids: bool,
+    /// Print the built-in presets, and no cases
+    #[arg(long, exclusive = true)]
+    presets: bool,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    if args.presets {
+        for preset in Preset::built_in() {
+            let title = preset.manifest("a suite for each folder", MODELS)?.title;
+            writeln!(anstream::stdout(), "{:13}{title}", preset.name)?;
+        }
+        return Ok(Status::Success);
+    }
     let kit = args.root.open()?;
     let selected = Selection::from(args.selection).apply(&kit)?;
     let mut out = BufWriter::new(anstream::stdout().lock());

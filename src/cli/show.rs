@@ -1,4 +1,4 @@
-//! `cxtm show`: one case, with its input and baseline.
+//! `cxtm show`: one case with its inputs and expected result, or a preset.
 
 use std::io::{self, Write};
 
@@ -7,12 +7,13 @@ use anyhow::{Context, Result, bail};
 use super::Status;
 use super::selection::RootOption;
 use crate::base::text::{one_line, printable};
-use crate::suite::{Case, Kit, Pattern, Selection, Suite, file_name};
+use crate::suite::{Case, Input, Kit, Pattern, Preset, Selection, Suite, file_name};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// The case's id, such as ctm/in/x.ctm, or a file name or glob that matches only one
-    case: Pattern,
+    /// The case's id, such as ctm/in/x.ctm, or a file name or glob that matches only one; or a built-in preset
+    #[arg(required_unless_present = "preset")]
+    case: Option<Pattern>,
     #[command(flatten)]
     root: RootOption,
     /// Print only the input, byte for byte
@@ -24,8 +25,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    let is_preset = |case: &Pattern| args.root.root.is_none() && Preset::built_in().any(|it| it.name == case.to_string());
+    let Some(pattern) = args.case.clone().filter(|case| !is_preset(case)) else {
+        let name = args.case.map(|case| case.to_string().into()).or(args.root.preset);
+        io::stdout().write_all(&Preset::named(&name.unwrap_or_default())?.text)?;
+        return Ok(Status::Success);
+    };
     let kit = args.root.open()?;
-    let (suite, case) = find(&kit, args.case)?;
+    let (suite, case) = find(&kit, pattern)?;
     if args.input || args.baseline {
         let content = if args.input {
             Some(&case.input)
@@ -42,6 +49,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
     write_facts(&mut out, case)?;
     let input = case.input.load()?;
     write_file(&mut out, &case.input.path(), &input)?;
+    for file in case.inputs.iter().skip(1).filter_map(Input::source) {
+ write_file(&mut out, &file.path(), &file.load()?)?;
+}
     let text = encoding_rs::UTF_8.decode(&input).0;
     for file in suite
         .companions_of(case)
@@ -103,6 +113,8 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("kind", Some(case.kind.name().to_owned())),
         ("description", Some(case.description.clone())),
         ("tags", list(&case.tags)),
+        ("inputs", list(&Vec::from_iter(case.inputs.iter().map(|it| it.name.clone())))),
+        ("base", case.base.clone()),
         ("spec", case.spec.clone()),
         ("reason", case.reason.clone()),
         ("status", case.disputed.then(|| "disputed".to_owned())),

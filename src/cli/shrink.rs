@@ -35,7 +35,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         "name the engine that fails, with --cmd or --engine"
     );
     let input = Input::read(&args.file, args.syntax.as_deref(), crate::catalog::MODELS)?;
-    let config = args.engine.config()?;
+    let config = args.engine.config(crate::model::CANONICAL)?;
     let output = Output::new(args.output.as_deref(), &args.file)?;
     output.spare_included(input.included())?;
     config.refuse_overwriting(&output.outputs)?;

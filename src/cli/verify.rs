@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let claim = Record::load(&args.claim)?;
     let kit = args.root.open()?;
     let configs = if args.engines.is_given() {
-        args.engines.configs()?
+        args.engines.configs(kit.emits())?
     } else {
         Vec::new()
     };

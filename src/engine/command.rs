@@ -8,8 +8,9 @@ use super::context::Context;
 use super::external::Connection;
 use super::process::{self, Ending, Process};
 use super::staging::Stage;
+use super::template::Template;
 use super::wire::Refusal;
-use crate::model::{Answer, CANONICAL, Question, Rejection, Response};
+use crate::model::{Answer, Question, Rejection, Response};
 
 const REJECTED: i32 = 65;
 const UNSUPPORTED: i32 = 69;
@@ -27,15 +28,19 @@ impl Connection for PerCase {
         let Self(context) = self;
         let config = &context.config;
         let stage = context.stage(question)?;
-        let values = [
-            ("{}", stage.path()),
-            ("{base}", stage.base()),
-            ("{syntax}", question.syntax),
-        ];
-        let takes_path = config
-            .command
-            .as_ref()
-            .is_some_and(|command| command.uses("{}"));
+                let uses = |placeholder| config.command.as_ref().is_some_and(|it| it.uses(placeholder));
+        let index = if uses("{inputs}") { stage.write_index()? } else { String::new() };
+        let named = stage.inputs().iter().map(|it| (format!("{{input:{}}}", it.name), &it.path));
+        let named: Vec<_> = named.collect();
+        let mut values = vec![("{}", stage.path()), ("{base}", stage.base()), ("{syntax}", question.syntax), ("{inputs}", &index)];
+        values.extend(named.iter().map(|(placeholder, path)| (placeholder.as_str(), path.as_str())));
+        let mut wanted = config.command.iter().flat_map(Template::named_inputs);
+        if let Some(unknown) = wanted.find(|it| !named.iter().any(|(known, _)| known == it)) {
+            let mut known: Vec<_> = named.iter().map(|(known, _)| known.as_str()).collect();
+            known.dedup();
+            return Err(Unavailable(format!("the command has {unknown}, but the suite has only {}", known.join(", "))));
+        }
+        let takes_path = uses("{}");
         let input = if takes_path { &[] } else { question.content };
 
         let mut process = Process::spawn(context.engine_command(&values))?;
@@ -72,7 +77,7 @@ impl PerCase {
         };
         let declared = config.reject_statuses.get(&code);
         Ok(match code {
-            0 => question.accepted(stdout, config.emits.unwrap_or(CANONICAL), stage.base()),
+            0 => question.accepted(stdout, config.emits(), stage.base()),
             _ if code == REJECTED || declared.is_some() => {
                 let mut rejection = Refusal::parse(&stdout).map_or_else(
                     || Rejection {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::template::Template;
 use super::{Description, Identity, Transport};
@@ -28,6 +28,8 @@ pub(crate) struct Config {
     pub jobs: Option<usize>,
     /// The time allowed for one case; `--timeout` overwrites it.
     pub timeout: Duration,
+    /// What the engine emits, unless it is told or says otherwise.
+    pub default_emits: &'static str,
 
     /// These are the reference engine, and say which formats there are.
     pub(super) models: Models,
@@ -41,6 +43,7 @@ pub(crate) struct Config {
     /// `None` leaves it to the handshake.
     pub(super) emits: Option<&'static str>,
     pub(super) syntaxes: Option<Vec<String>>,
+    pub(super) declined_tags: BTreeMap<String, String>,
     pub(super) reject_statuses: BTreeMap<i32, Option<String>>,
     /// Where the body of a refused request case names the check.
     pub(super) check_pointer: String,
@@ -62,6 +65,7 @@ impl Config {
                 language: Some("Rust".to_owned()),
                 ..Identity::default()
             },
+            emits: Some(CANONICAL),
             ..Self::new("", Transport::InProcess, models)
         }
     }
@@ -86,6 +90,19 @@ impl Config {
         &self.identity.name
     }
 
+    /// Counts these exit statuses as rejection too.
+    pub(crate) fn reject_with(&mut self, statuses: &[u8]) -> Result<()> {
+        for &status in statuses {
+            ensure!(self.transport == Transport::Command, "--reject-status is for an engine that is a command for each case, and {} is not", self.name());
+            self.reject_statuses.entry(status.into()).or_default();
+        }
+        Ok(())
+    }
+
+    pub(super) fn emits(&self) -> &'static str {
+        self.emits.unwrap_or(self.default_emits)
+    }
+
     /// The description as far as it is known before the engine has started.
     pub(crate) fn description(&self) -> Description {
         Description {
@@ -97,7 +114,8 @@ impl Config {
                 .map(|command| without_credentials(command.line())),
             url: self.url.as_deref().map(without_credentials),
             environment: self.environment.keys().cloned().collect(),
-            emits: self.emits.unwrap_or(CANONICAL),
+            emits: self.emits(),
+ declined_tags: self.declined_tags.clone(),
             syntaxes: self.syntaxes.clone(),
             reject_statuses: self.reject_statuses.clone(),
             timeout: (self.transport != Transport::InProcess).then_some(self.timeout),
@@ -124,6 +142,7 @@ impl Config {
             environment: BTreeMap::new(),
             emits: None,
             syntaxes: None,
+ default_emits: CANONICAL, declined_tags: BTreeMap::new(),
             reject_statuses: BTreeMap::new(),
             check_pointer: "/check".to_owned(),
             root: None,

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::config::without_credentials;
 use super::deadline::Deadline;
 use super::process::{self, Ending, Process};
-use super::staging::Stage;
+use super::staging::{Stage, Stages, scratch_folder};
 use super::template::{self, Template, Values};
 use super::{Config, Unavailable};
 use crate::base::Cancel;
@@ -21,32 +21,26 @@ pub(super) struct Context {
     pub cancel: Cancel,
     /// `{scratch}`: the engine's own, for a database or a build.
     scratch: TempDir,
-    /// Holds the staged cases.
-    stages: TempDir,
+    stages: Stages,
     /// `{cxtm}`: this program.
     kit: PathBuf,
 }
 
 impl Context {
     pub(super) fn new(config: &Config, cancel: &Cancel) -> Result<Self, Unavailable> {
-        let folder = || {
-            tempfile::Builder::new()
-                .prefix("cxtm-")
-                .tempdir()
-                .map_err(|error| Unavailable(format!("cannot make a scratch folder: {error}")))
-        };
+        
         Ok(Self {
             config: config.clone(),
             cancel: cancel.clone(),
-            scratch: folder()?,
-            stages: folder()?,
+            scratch: scratch_folder()?,
+            stages: Stages::new()?,
             kit: std::env::current_exe().unwrap_or_else(|_| "cxtm".into()),
         })
     }
 
     /// Writes the input and the files that it includes into a folder of their own.
     pub(super) fn stage(&self, question: &Question<'_>) -> Result<Stage, Unavailable> {
-        Stage::of(question, self.stages.path())
+        self.stages.stage(question)
     }
 
     /// The response that stands for an output beyond the limit.
@@ -96,7 +90,7 @@ impl Context {
         if commands().next().is_none() {
             return Err(Unavailable::without_loader(name));
         }
-        let stage = Stage::new(self.stages.path(), name, content, [])?;
+        let stage = self.stages.stage_file(name, content)?;
         let values = [values, &[(FIXTURE, stage.path())]].concat();
         commands()
             .try_for_each(|command| self.run("setup", command, &values, self.start_deadline()))

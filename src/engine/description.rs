@@ -21,6 +21,8 @@ pub(crate) struct Description {
     pub emits: &'static str,
     /// The syntaxes that the engine claims; `None` if it is asked about all.
     pub syntaxes: Option<Vec<String>>,
+    /// The tags of the cases that it is not to be asked about, each with its reason.
+    pub declined_tags: BTreeMap<String, String>,
     /// The exit statuses besides 65 that count as rejection, each with the check it stands for.
     pub reject_statuses: BTreeMap<i32, Option<String>>,
     /// `None` in process, where there is no time-out.
@@ -96,6 +98,7 @@ impl Description {
             environment: Vec::new(),
             emits: crate::model::CANONICAL,
             syntaxes: None,
+ declined_tags: BTreeMap::new(),
             reject_statuses: BTreeMap::new(),
             timeout: None,
         }

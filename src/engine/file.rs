@@ -15,7 +15,7 @@ use crate::base::toml_file;
 use crate::model::Models;
 
 /// Placeholders that have a value only while a command runs for one case.
-const PER_CASE: [&str; 3] = ["{}", "{base}", "{syntax}"];
+const PER_CASE: [&str; 5] = ["{}", "{base}", "{syntax}", "{inputs}", "{input:"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -41,6 +41,8 @@ struct EngineFile {
     env: BTreeMap<String, String>,
     emits: Option<toml::Spanned<String>>,
     syntaxes: Option<Vec<String>>,
+    #[serde(default)]
+    declined_tags: BTreeMap<String, String>,
     #[serde(default)]
     reject_statuses: Vec<u8>,
     #[serde(default)]
@@ -121,6 +123,12 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         "`root` must be the path at which the server finds the suite, such as \"/srv/suite\""
     );
 
+    let mut declined_tags = BTreeMap::new();
+    for (tag, reason) in file.declined_tags {
+        ensure!(!reason.trim().is_empty(), "the declined tag `{tag}` has no reason");
+        declined_tags.insert(tag.to_lowercase(), Vec::from_iter(reason.split_whitespace()).join(" "));
+    }
+
     let defaults = Config::new(&name, transport, models);
     Ok(Config {
         models,
@@ -157,7 +165,9 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         directory: std::path::absolute(path)?.parent().map(Path::to_owned),
         environment: file.env,
         emits,
+        default_emits: defaults.default_emits,
         syntaxes: file.syntaxes,
+ declined_tags,
         reject_statuses,
         check_pointer: file.check_pointer.unwrap_or(defaults.check_pointer),
         root: file.root,

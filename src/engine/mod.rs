@@ -22,7 +22,7 @@ mod wire;
 
 pub(crate) use config::Config;
 pub(crate) use description::{Agent, Description, Identity, Transport};
-pub(crate) use staging::Stage;
+pub(crate) use staging::{Stage, StagedInput, Stages};
 
 use crate::base::Cancel;
 use crate::model::{Answer, Model, Question};

@@ -42,6 +42,14 @@ impl Template {
         self.words.iter().any(|word| word.contains(placeholder))
     }
 
+    /// Each placeholder of the form `{input:NAME}`.
+    pub(super) fn named_inputs(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().flat_map(|word| {
+            let starts = word.match_indices("{input:");
+            starts.filter_map(|(at, _)| word[at..].split_inclusive('}').next())
+        })
+    }
+
     /// The program and its arguments.
     pub(super) fn fill(&self, values: &Values<'_>) -> Vec<String> {
         self.words.iter().map(|word| fill(word, values)).collect()

@@ -36,6 +36,9 @@ pub(super) struct LineRequest {
     pub syntax: String,
     pub path: String,
     pub base: String,
+    /// The path of a file that lists the named inputs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,6 +76,16 @@ pub(super) struct PostedCase {
     pub input: Base64,
     #[serde(default)]
     pub files: BTreeMap<String, Base64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inputs: BTreeMap<String, Vec<PostedInput>>,
+}
+
+/// A named input, or one of the files of a folder.
+#[derive(Serialize, Deserialize)]
+pub(super) struct PostedInput {
+    pub name: String,
+    pub base: String,
+    pub content: Base64,
 }
 
 /// The body of a 400 or 415, or the output of a command that rejects.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::engine::{self, Description, Stage, Unavailable};
+use crate::engine::{self, Description, Stage, StagedInput, Stages, Unavailable};
 use crate::model::{self, Answer, Model, Question, Rejection};
 
 /// An engine in the same process as the kit.
@@ -68,6 +68,8 @@ pub enum Emits {
     Xtm,
     /// A JSON value, which the kit canonicalizes.
     Json,
+    /// Text, which is compared as the suite says.
+    Text,
 }
 
 /// One input. Nothing in it tells whether it is valid.
@@ -77,6 +79,7 @@ pub struct Input<'a> {
     path: &'a Path,
     base: &'a str,
     bytes: &'a [u8],
+    named: &'a [StagedInput],
 }
 
 /// What an engine made of an input.
@@ -97,6 +100,12 @@ impl<'a> Input<'a> {
     /// The `file:` IRI of [`Self::path`], which is the base locator.
     pub fn base(&self) -> &'a str {
         self.base
+    }
+
+    /// Where the input with this name lies, in a suite whose preset names its inputs.
+    pub fn named(&self, name: &str) -> Option<&'a Path> {
+        let input = self.named.iter().find(|input| input.name == name)?;
+        Some(Path::new(&input.path))
     }
 
     /// The content of the file.
@@ -133,10 +142,11 @@ impl Response {
 pub(super) struct Linked<'a> {
     engine: &'a dyn Engine,
     description: Description,
+ stages: Stages,
 }
 
 impl<'a> Linked<'a> {
-    pub(super) fn new(engine: &'a dyn Engine) -> Self {
+    pub(super) fn new(engine: &'a dyn Engine) -> Result<Self, Unavailable> {
         let mut description = Description::in_process(engine.name());
         description.identity.version = engine.version().map(str::to_owned);
         description.identity.language = Some("Rust".to_owned());
@@ -145,11 +155,9 @@ impl<'a> Linked<'a> {
             Emits::Jtm => "jtm",
             Emits::Xtm => "xtm",
             Emits::Json => "json",
+ Emits::Text => "text",
         };
-        Self {
-            engine,
-            description,
-        }
+        Ok(Self { engine, description, stages: Stages::new()? })
     }
 
     fn respond(&self, question: &Question<'_>, stage: &Stage) -> model::Response {
@@ -158,6 +166,7 @@ impl<'a> Linked<'a> {
             path: Path::new(stage.path()),
             base: stage.base(),
             bytes: question.content,
+ named: stage.inputs(),
         };
         model::Response::catching_panics(|| match self.engine.read(&input) {
             Ok(Response(Ok(output))) => {
@@ -185,7 +194,7 @@ impl engine::Engine for Linked<'_> {
     }
 
     fn ask(&self, question: &Question<'_>) -> Answer {
-        let response = match Stage::of(question, &std::env::temp_dir()) {
+        let response = match self.stages.stage(question) {
             Ok(stage) => stage.hide_in_response(self.respond(question, &stage)),
             Err(Unavailable(cause)) => model::Response::Unavailable { cause },
         };

@@ -56,6 +56,7 @@ use crate::suite::{Pattern, Selection};
 #[must_use]
 pub struct Check {
     root: Option<PathBuf>,
+    preset: Option<PathBuf>,
     suites: Vec<String>,
     cases: Vec<String>,
     skips: Vec<String>,
@@ -84,6 +85,12 @@ impl Check {
     /// Uses the suites in this folder.
     pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
         self.root = Some(folder.into());
+        self
+    }
+
+    /// Reads the [root](Self::root) as a built-in preset, or the one in this file, describes.
+    pub fn preset(mut self, name_or_file: impl Into<PathBuf>) -> Self {
+        self.preset = Some(name_or_file.into());
         self
     }
 
@@ -158,13 +165,13 @@ impl Check {
             tags: self.tags.clone(),
             ..Selection::default()
         };
-        let kit = catalog::open(self.root.as_deref())?;
+        let kit = catalog::open(self.root.as_deref(), self.preset.as_deref())?;
         let known_failures = [KnownFailures::new(
             engine.name(),
             &self.known_failures,
-            &Default::default(),
+            &Default::default(), &kit,
         )?];
-        let linked = engine::Linked::new(engine);
+        let linked = engine::Linked::new(engine)?;
         let mut spec = Spec::new(&kit, selection)?;
         spec.engines.push(Subject::Running(&linked));
         (spec.known_failures, spec.jobs) = (&known_failures, self.jobs);

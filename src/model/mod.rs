@@ -17,7 +17,7 @@ use anyhow::{Context, Result, ensure};
 pub(crate) use companions::{Companions, NameIndex};
 pub(crate) use comparison::Comparison;
 pub(crate) use notation::Notation;
-pub(crate) use question::{Neighbours, Question};
+pub(crate) use question::{FIRST_INPUT, Given, NamedInput, Neighbours, Question};
 pub(crate) use response::{Answer, Output, RefusedStep, Rejection, Response};
 pub(crate) use root::Root;
 

@@ -25,6 +25,28 @@ pub(crate) struct Question<'a> {
     pub base: Option<&'a str>,
     /// The files that the input may include.
     pub neighbours: Arc<dyn Neighbours>,
+    /// All the inputs by name, the one above first. Empty if the suite names none.
+    pub inputs: &'a [NamedInput],
+    /// Whether the suite ignores the result of every input.
+    pub is_verdict_only: bool,
+}
+
+/// The name of the only input of a case, if its suite gives it none.
+pub(crate) const FIRST_INPUT: &str = "input";
+
+/// Several files may have one name.
+pub(crate) struct NamedInput {
+    pub name: String,
+    /// `None` means the address of wherever it is put.
+    pub base: Option<String>,
+    pub content: Given,
+}
+
+pub(crate) enum Given {
+    /// A path below the folder of the first input, and the bytes.
+    File(String, Cow<'static, [u8]>),
+    /// Many cases may share it.
+    Folder(Arc<dyn Neighbours>),
 }
 
 impl Question<'_> {
@@ -46,6 +68,9 @@ impl Question<'_> {
 
     /// The response of an engine that read the input under `base` and gave `bytes` in `format`.
     pub(crate) fn accepted(&self, bytes: Vec<u8>, format: &'static str, base: &str) -> Response {
+        if self.is_verdict_only {
+ return Response::Accepted(Output::canonical(Vec::new()));
+}
         let output = Output {
             format,
             ..Output::canonical(bytes)
@@ -69,6 +94,13 @@ pub(crate) trait Neighbours: Send + Sync {
 
     /// The content of one of them.
     fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>>;
+}
+
+/// No files at all.
+impl Neighbours for () {
+    fn read(&self, _name: &str) -> io::Result<Cow<'_, [u8]>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
 }
 
 /// A folder on disk, out of which no link is followed.

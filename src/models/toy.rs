@@ -110,7 +110,7 @@ mod tests {
     #[test]
     fn a_new_model_is_checked_explained_verified_and_shrunk() {
         let (root, cancel) = (tree(), Cancel::default());
-        let kit = catalog::open(Some(root.path())).unwrap();
+        let kit = catalog::open(Some(root.path()), None).unwrap();
         assert_eq!(
             check(&kit, &Config::reference(MODELS), &cancel)
                 .totals
@@ -137,7 +137,7 @@ mod tests {
     fn cancelling_one_run_leaves_the_next_alone() {
         let (root, cancelled) = (tree(), Cancel::default());
         let (kit, config) = (
-            catalog::open(Some(root.path())).unwrap(),
+            catalog::open(Some(root.path()), None).unwrap(),
             Config::reference(MODELS),
         );
         cancelled.request();
@@ -172,7 +172,7 @@ mod tests {
     #[test]
     fn a_case_is_what_its_layout_says() {
         let root = tree();
-        let kit = Kit::open(Some(root.path()), &[|_| Ok(Some(Box::new(Parts)))], MODELS).unwrap();
+        let kit = Kit::open(Some(root.path()), MODELS, |_| Ok(Box::new(Parts))).unwrap();
         let passes = |line| {
             check(&kit, &command(line), &Cancel::default())
                 .totals

@@ -27,6 +27,8 @@ impl Conclusion {
     }
 }
 
+const ADVICE: &str = "; to leave out optional features, list their tags under [declined-tags] in an engine file";
+
 impl Record {
     /// The errors that the rows call for and that no run states.
     pub(crate) fn unstated_errors(&self) -> Vec<String> {
@@ -49,9 +51,9 @@ impl Record {
             );
             if unsupported > 0
                 && rows.iter().any(|row| row.outcome == Outcome::Passed)
-                && !stated().any(|error| error.starts_with(&start) && error.ends_with(&end))
+                && !stated().any(|error| error.starts_with(&start) && error.contains(&end))
             {
-                errors.push([start, counted(unsupported, "case"), end].concat());
+                errors.push([start, counted(unsupported, "case"), end, ADVICE.to_owned()].concat());
             }
         }
         errors

@@ -117,6 +117,9 @@ pub(crate) struct Digests {
     pub input: Option<Digest>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub baseline: Option<Digest>,
+    /// Of the canonical form of the expected result, if the suite stores it in another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expected: Option<Digest>,
     /// Of the canonical bytes that were compared with the baseline.
     #[serde(default, skip_serializing_if = "is_default")]
     pub output: Option<Digest>,

@@ -120,12 +120,15 @@ pub(crate) struct Engine {
     /// The names of the variables that the engine file sets.
     #[serde(default, skip_serializing_if = "is_default")]
     pub environment: Vec<String>,
-    /// `cxtm`, `jtm`, `xtm` or `json`.
+    /// `cxtm`, `jtm`, `xtm`, `json` or `text`.
     pub emits: String,
     pub canonicalizer: Canonicalizer,
     /// The syntaxes that the engine claims; `None` if it was asked about all.
     #[serde(default, skip_serializing_if = "is_default")]
     pub syntaxes: Option<Vec<String>>,
+    /// The tags of the cases that the engine is not to be asked about, each with its reason.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub declined_tags: BTreeMap<String, String>,
     /// The exit statuses besides 65 that counted as rejection, each with the check it stands for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reject_statuses: BTreeMap<i32, Option<String>>,

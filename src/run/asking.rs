@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::schedule::{self, Job};
-use super::{Observer, Spec, Verdict, declines, judge, probe, trial};
+use super::{Observer, Spec, Verdict, declined_tag, declines, judge, probe, trial};
 use crate::base::Cancel;
 use crate::base::text::counted;
 use crate::engine::Engine;
@@ -25,7 +25,7 @@ pub(super) fn rows(
             .selection
             .skip(case)
             .map(|pattern| format!("skipped by --skip {pattern}"));
-        let exemption = skipped.or_else(|| declines(engine, suite));
+        let exemption = skipped.or_else(|| declines(engine, suite)).or_else(|| declined_tag(&engine.description().declined_tags, case));
         wanted.extend(exemption.is_none().then_some((suite, case)));
         rows.push(exemption.map(|why| trial::unasked(case, Verdict::new(Outcome::Untested, &why))));
     }

@@ -24,9 +24,9 @@ pub(crate) fn describe_case(case: &Case) -> Row {
         reason: case.reason.clone(),
         note: case.note.clone().unwrap_or_default(),
         digests: Digests {
-            input: case.input.digest(),
+            input: case.input_digest(),
             baseline: case.baseline().and_then(Source::digest),
-            output: None,
+            ..Digests::default()
         },
         ..Row::default()
     }
@@ -87,6 +87,7 @@ pub(super) fn describe_engine(description: Description) -> record::Engine {
             _ => Canonicalizer::Kit,
         },
         syntaxes: description.syntaxes,
+ declined_tags: description.declined_tags,
         reject_statuses: description.reject_statuses,
         timeout_seconds: description.timeout.map(|timeout| timeout.as_secs_f64()),
     }

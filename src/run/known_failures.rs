@@ -67,10 +67,11 @@ impl KnownFailures {
         engine: &str,
         entries: &[(String, String)],
         kinds: &BTreeMap<String, String>,
+ kit: &Kit,
     ) -> Result<Self> {
         Ok(Self {
             engine: engine.to_owned(),
-            inline: List::new(entries.iter().cloned(), kinds)
+            inline: List::new(entries.iter().cloned(), kinds, kit)
                 .with_context(|| format!("the known failures of {engine}"))?,
             listed: List::default(),
             path: None,
@@ -78,7 +79,7 @@ impl KnownFailures {
     }
 
     /// Those in the engine file and in its list, which is `path` if that is given.
-    pub(crate) fn of(config: &Config, path: Option<&Path>) -> Result<Self> {
+    pub(crate) fn of(config: &Config, path: Option<&Path>, kit: &Kit) -> Result<Self> {
         let beside = || Some(config.file.as_ref()?.with_extension("known-failures.toml"));
         let path = path
             .map(Path::to_owned)
@@ -87,10 +88,10 @@ impl KnownFailures {
         let mut known = Self::new(
             config.name(),
             &config.known_failures,
-            &config.known_failure_kinds,
+            &config.known_failure_kinds, kit,
         )?;
         if let Some(path) = &path {
-            known.listed = read(path)
+            known.listed = read(path, kit)
                 .with_context(|| format!("cannot use the known failures in {}", path.display()))?;
         }
         Ok(Self { path, ..known })
@@ -170,7 +171,7 @@ impl KnownFailures {
             .iter()
             .try_for_each(fs::File::lock)
             .with_context(failure)?;
-        self.listed = read(&path).with_context(failure)?;
+        self.listed = read(&path, kit).with_context(failure)?;
 
         let rows = || record.rows_of(&self.engine);
         let passed: foldhash::HashSet<_> = rows()
@@ -193,7 +194,7 @@ impl KnownFailures {
         {
             if *kind != Some(FLAKY) && ids.iter().any(|id| passed.contains(id)) {
                 let failing = ids.iter().filter(|id| !passed.contains(*id));
-                failing.for_each(|id| file.add(Pattern::escape(id), reason, *kind));
+                failing.for_each(|id| file.add((*id).clone(), reason, *kind));
             } else if !ids.is_empty() || !is_whole {
                 file.add(pattern.to_string(), reason, *kind);
             }
@@ -201,7 +202,7 @@ impl KnownFailures {
         for row in rows()
             .filter(|row| row.outcome == Outcome::Failed && self.inline.entry(&row.id).is_none())
         {
-            let (key, kind) = (Pattern::escape(&row.id), Some(kind_of(row)));
+            let (key, kind) = (row.id.clone(), Some(kind_of(row)));
             match self.listed.entry(&row.id) {
                 None if !row.disputed => file.add(key, &row.message, kind),
                 Some(old) if !old.allows(row) => file.add(
@@ -216,7 +217,7 @@ impl KnownFailures {
             }
         }
         files::write(&path, toml::to_string(&file)?).with_context(failure)?;
-        self.listed = file.into_list()?;
+        self.listed = file.into_list(kit)?;
         Ok(self.listed.entries.len())
     }
 }
@@ -228,8 +229,8 @@ impl File {
         self.known_failures.insert(key, reason.to_owned());
     }
 
-    fn into_list(self) -> Result<List> {
-        List::new(self.known_failures, &self.known_failure_kinds)
+    fn into_list(self, kit: &Kit) -> Result<List> {
+        List::new(self.known_failures, &self.known_failure_kinds, kit)
     }
 }
 
@@ -258,11 +259,12 @@ impl List {
     fn new(
         entries: impl IntoIterator<Item = (String, String)>,
         kinds: &BTreeMap<String, String>,
+ kit: &Kit,
     ) -> Result<Self> {
         let mut list = Self::default();
         for (index, (text, reason)) in entries.into_iter().enumerate() {
             ensure!(!reason.trim().is_empty(), "`{text}` has no reason");
-            let pattern: Pattern = text.parse()?;
+            let pattern = text.parse::<Pattern>()?.exact_in(kit);
             list.globs.extend(pattern.has_wildcard().then_some(index));
             // Where no kind is stated, a reason that the kit once wrote may still show it.
             let stated = kinds.get(&text);
@@ -338,9 +340,9 @@ fn is_whole(kit: &Kit) -> bool {
 }
 
 /// A list is empty until it has been written.
-fn read(path: &Path) -> Result<List> {
+fn read(path: &Path, kit: &Kit) -> Result<List> {
     match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(List::default()),
-        bytes => toml_file::parse::<File>(&bytes?)?.into_list(),
+        bytes => toml_file::parse::<File>(&bytes?)?.into_list(kit),
     }
 }

@@ -2,12 +2,14 @@
 
 mod asking;
 mod describe;
+mod hints;
 mod known_failures;
 mod probe;
 pub(crate) mod schedule;
 mod trial;
 mod verdict;
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
@@ -24,7 +26,7 @@ use crate::base::Cancel;
 use crate::engine::{self, Config, Description, Engine, Unavailable};
 use crate::model::{Answer, Model, Question, Response};
 use crate::record::{Record, Run};
-use crate::suite::{Kit, Selected, Selection, Suite};
+use crate::suite::{Case, Kit, Selected, Selection, Suite};
 use schedule::Job;
 
 /// What to run.
@@ -86,7 +88,9 @@ pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> 
     for &subject in &spec.engines {
         let mut ask = |engine: &dyn Engine, jobs| {
             engines.push(describe::describe_engine(engine.description().clone()));
-            asking::rows(spec, engine, threads(spec.jobs, jobs), cancel, observer)
+            let asked = asking::rows(spec, engine, threads(spec.jobs, jobs), cancel, observer);
+ run.warnings.extend(hints::warnings(engine.description(), &spec.suites, &asked.0));
+ asked
         };
         let (rows, has_stopped) = match subject {
             Subject::Running(engine) => ask(engine, None),
@@ -125,6 +129,7 @@ pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> 
 
 impl<'a> Spec<'a> {
     pub(crate) fn new(kit: &'a Kit, selection: Selection) -> Result<Self> {
+        let selection = selection.exact_in(kit);
         let cases = selection.apply(kit)?;
         Ok(Self {
             suites: kit.suites(&selection.suites)?,
@@ -220,6 +225,12 @@ fn start_or_stand_in(config: &Config, cancel: &Cancel) -> Box<dyn Engine> {
 pub(crate) fn declines(engine: &dyn Engine, suite: &Suite) -> Option<String> {
     let manifest = &suite.manifest;
     engine.declines(manifest.model, &manifest.syntax, manifest.sends_requests)
+}
+
+/// Why a case is not put to an engine that declines these tags, if it is not.
+pub(crate) fn declined_tag(declined: &BTreeMap<String, String>, case: &Case) -> Option<String> {
+    let (tag, reason) = declined.iter().find(|(tag, _)| case.tags.contains(tag))?;
+    Some(format!("the engine declines the tag {tag}, saying: {reason}"))
 }
 
 /// How many cases run at once, given what the user and the engine allow.

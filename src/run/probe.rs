@@ -1,6 +1,6 @@
 //! Rejections must be earned: an engine that reads nothing has not told valid from invalid.
 
-use super::{Verdict, judge, schedule, trial};
+use super::{Verdict, declined_tag, judge, schedule, trial};
 use crate::base::Cancel;
 use crate::engine::Engine;
 use crate::record::{self, Outcome, Response, Row};
@@ -49,7 +49,11 @@ fn probe(
         .iter()
         .filter(|case| case.kind != CaseKind::Invalid && !asked.contains(&case.id))
         .collect();
-    candidates.sort_by_key(|case| (selection.skip(case).is_some(), case.mutates, case.disputed));
+    let declined = &engine.description().declined_tags;
+    candidates.sort_by_cached_key(|case| {
+        let is_exempt = selection.skip(case).is_some() || declined_tag(declined, case).is_some();
+        (is_exempt, case.mutates, case.disputed)
+    });
     let probes = candidates.into_iter().flat_map(|case| {
         schedule::each(
             engine,

@@ -8,15 +8,16 @@ use anyhow::{Result, bail};
 use super::schedule::Ask;
 use super::{Rules, Verdict, describe_case};
 use crate::base::Digest;
-use crate::model::{Question, Response};
+use crate::model::{CANONICAL, Given, NamedInput, Question, Response};
 use crate::record::{self, Outcome, Row};
-use crate::suite::{Case, CaseKind, Suite};
+use crate::suite::{Case, CaseKind, Input, Suite};
 
 /// A case whose files have been read.
 pub(crate) struct Prepared<'a> {
     suite: &'a Suite,
     case: &'a Case,
     input: Cow<'static, [u8]>,
+    named: Vec<NamedInput>,
     /// The canonical form of the expected result.
     expected: Option<Cow<'static, [u8]>>,
 }
@@ -24,14 +25,8 @@ pub(crate) struct Prepared<'a> {
 impl<'a> Prepared<'a> {
     /// An error says why the case is broken.
     pub(crate) fn new(suite: &'a Suite, case: &'a Case) -> Result<Self> {
-        let (input, expected) = (case.input.load()?, suite.expected(case)?);
-        Self {
-            suite,
-            case,
-            input,
-            expected,
-        }
-        .if_self_contained()
+        let prepared = Self::without_result(suite, case)?;
+ Ok(Self { expected: suite.expected(case)?, ..prepared })
     }
 
     /// The same for a case whose expected result is still to be written.
@@ -40,13 +35,34 @@ impl<'a> Prepared<'a> {
             suite,
             case,
             input: case.input.load()?,
+ named: case.inputs.iter().map(Input::load).collect::<Result<_, _>>()?,
             expected: None,
         }
         .if_self_contained()
     }
 
     pub(crate) fn question(&self) -> Question<'_> {
-        self.suite.question(self.case, &self.input)
+        Question { inputs: &self.named, ..self.suite.question(self.case, &self.input) }
+    }
+
+    /// The digest of the canonical expected result.
+    pub(crate) fn expected_digest(&self) -> Option<Digest> {
+        match self.case.expected.as_ref()? {
+            expected if expected.format == CANONICAL => expected.source.digest(),
+            _ => self.expected.as_ref().map(Digest::of),
+        }
+    }
+
+    /// The start of the input, or of each input after its file name.
+    fn excerpt(&self) -> String {
+        let files = self.named.iter().filter_map(|input| match &input.content {
+            Given::File(name, bytes) => Some([name.as_bytes(), b":\n", bytes].concat()),
+            Given::Folder(_) => None,
+        });
+        match Vec::from_iter(files) {
+            files if files.len() > 1 => Row::excerpt(&files.join(&b'\n')),
+            _ => Row::excerpt(&self.input),
+        }
     }
 
     pub(crate) fn rules(&self) -> Rules<'_> {
@@ -74,6 +90,7 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
         response: kind_of(&answer.response),
         ..describe_case(case)
     };
+    row.digests.expected = prepared.expected_digest().filter(|it| Some(it) != row.digests.baseline.as_ref());
     enter(&mut row, prepared.rules().verdict(&answer));
     match &answer.response {
         Response::Rejected(rejection) => row.check.clone_from(&rejection.check),
@@ -86,7 +103,7 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
         _ => {}
     }
     if row.is_problem() {
-        row.input = Row::excerpt(&prepared.input);
+        row.input = prepared.excerpt();
     }
     row.stderr = answer.stderr;
     row

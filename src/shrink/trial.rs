@@ -199,5 +199,6 @@ fn question<'a>(input: &'a Input, content: &'a [u8], neighbours: Arc<Folder>) ->
         name: &input.name,
         content,
         neighbours,
+ inputs: &[], is_verdict_only: false,
     }
 }

@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use super::tree::{Bytes, Folder};
 use crate::base::Digest;
-use crate::model::{Comparison, Neighbours};
+use crate::model::{Comparison, Given, NamedInput, Neighbours};
 
+#[derive(Clone)]
 pub(crate) struct Case {
     /// `SUITE/in/NAME` or `SUITE/invalid/NAME`, where the name need not be that of a file.
     pub id: String,
     pub kind: CaseKind,
     pub input: Source,
+    /// All the inputs by name, the one above first. Empty in a layout that names none.
+    pub inputs: Vec<Input>,
     /// The IRI to read the input under. `None` means the address of wherever an engine finds it.
     pub base: Option<String>,
     /// The files that the input may include.
@@ -47,7 +50,25 @@ pub(crate) enum CaseKind {
     Smoke,
 }
 
+#[derive(Clone)]
+pub(crate) struct Input {
+    pub name: String,
+    pub base: Option<String>,
+    pub content: Content,
+}
+
+#[derive(Clone)]
+pub(crate) enum Content {
+    File {
+        /// What the engine finds it under.
+        file_name: String,
+        source: Source,
+    },
+    Folder(Arc<Folder>),
+}
+
 /// The result that a valid case expects.
+#[derive(Clone)]
 pub(crate) struct Expected {
     pub source: Source,
     /// One of the model's formats. A baseline is in the canonical one, and is compared as it is.
@@ -73,6 +94,26 @@ impl Case {
     /// Where the expected result is stored, in whichever format.
     pub(crate) fn baseline(&self) -> Option<&Source> {
         self.expected.as_ref().map(|expected| &expected.source)
+    }
+}
+
+impl Input {
+    pub(crate) fn source(&self) -> Option<&Source> {
+        match &self.content {
+            Content::File { source, .. } => Some(source),
+            Content::Folder(_) => None,
+        }
+    }
+
+    pub(crate) fn load(&self) -> io::Result<NamedInput> {
+        Ok(NamedInput {
+            name: self.name.clone(),
+            base: self.base.clone(),
+            content: match &self.content {
+                Content::File { file_name, source } => Given::File(file_name.clone(), source.load()?),
+                Content::Folder(folder) => Given::Folder(folder.clone()),
+            },
+        })
     }
 }
 
@@ -105,7 +146,7 @@ impl Source {
     }
 
     pub(crate) fn exists(&self) -> bool {
-        self.folder.contains(&self.name)
+        self.part.is_some() || self.folder.contains(&self.name)
     }
 
     /// The path of the file from the root of the tree.

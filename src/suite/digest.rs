@@ -4,7 +4,7 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::{Case, Source, Suite};
+use super::{Case, Content, Source, Suite};
 use crate::base::Digest;
 use crate::model::CANONICAL;
 
@@ -18,6 +18,7 @@ impl Suite {
         if self.manifest.sends_requests {
             facts.add("input", "request");
         }
+        facts.add_some("verdict-only", self.manifest.is_verdict_only.then_some("yes"));
         let cases: Vec<_> = self.cases.par_iter().map(Case::facts).collect();
         facts.0.extend(cases.iter().map(|case| case.0.as_str()));
         for (name, file) in &self.companions {
@@ -29,6 +30,31 @@ impl Suite {
 }
 
 impl Case {
+    /// The digest of the input, or of all the inputs if there are several.
+    pub(crate) fn input_digest(&self) -> Option<Digest> {
+        if self.inputs.len() < 2 {
+            return self.input.digest();
+        }
+        let mut facts = Facts::default();
+        self.add_named_inputs(&mut facts);
+        Some(Digest::of(facts.0))
+    }
+
+    /// The files in a folder are among the suite's companions.
+    fn add_named_inputs(&self, facts: &mut Facts) {
+        for input in &self.inputs {
+            facts.add("named", &input.name);
+            facts.add_some("base", input.base.as_ref());
+            match &input.content {
+                Content::File { file_name, source } => {
+                    facts.add("as", file_name);
+                    facts.add_some("content", source.digest());
+                }
+                Content::Folder(folder) => facts.add("folder", &folder.path_of("")),
+            }
+        }
+    }
+
     fn facts(&self) -> Facts {
         let mut facts = Facts::default();
         facts.add("case", &self.id);
@@ -47,6 +73,7 @@ impl Case {
         for (key, value) in self.comparison.settings() {
             facts.add(key, &value);
         }
+        self.add_named_inputs(&mut facts);
         facts
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::tree::{Bytes, Folder, Tree};
 use super::{Source, Suite, TAGS};
-use crate::model::Models;
+use crate::model::{CANONICAL, Models};
 
 /// The suites that one way of laying out files finds under a root.
 pub(crate) trait Layout: Send + Sync {
@@ -26,6 +26,11 @@ pub(crate) trait Layout: Send + Sync {
         &[]
     }
 
+    /// What an engine emits, unless it says.
+    fn emits(&self) -> &'static str {
+ CANONICAL
+}
+
     fn load(&self, root: &Root, id: &str) -> Result<Suite>;
 
     /// The suite as earlier releases read the same files, so that their claims can be checked.
@@ -36,7 +41,7 @@ pub(crate) trait Layout: Send + Sync {
     /// A suite as the public suite would lay it out.
     fn export(&self, _root: &Root, suite: &Suite) -> Result<Export> {
         bail!(
-            "the suite {} is in a layout that cannot be exported",
+            "the suite {} is run where it lies, and cannot be exported",
             suite.id
         )
     }
@@ -94,6 +99,18 @@ impl Root {
         (self.tree.folder(path)).with_context(|| format!("{} cannot be listed", self.shown(path)))
     }
 
+    /// The file at `path`, which may be missing.
+    pub(crate) fn file(&self, path: &str) -> Source {
+        self.depends_on(Path::new(path));
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        Source::file(&Arc::new(self.tree.folder_with_only(folder, name)), name)
+    }
+
+    /// Keeps outputs off a file, whose path is absolute or starts from the root.
+    pub(crate) fn depends_on(&self, path: &Path) {
+        self.asked().insert(Asked::File(path.to_string_lossy().into_owned()));
+    }
+
     /// Replaces a file on disk. A suite that is loaded already does not change.
     pub(crate) fn write(&self, file: &Source, bytes: &[u8]) -> Result<()> {
         let path = file.path();
@@ -119,11 +136,11 @@ impl Root {
 }
 
 impl Kit {
-    /// The suites in the folder `path`, or else the embedded ones, in the first layout that fits.
+    /// The suites in the folder `path`, or else the embedded ones, in the layout that `find` gives.
     pub(crate) fn open(
         path: Option<&Path>,
-        layouts: &[Recognizer],
         models: Models,
+        find: impl FnOnce(&Root) -> Result<Box<dyn Layout>>,
     ) -> Result<Self> {
         let shown = path.unwrap_or(Path::new("the kit")).display();
         let unreadable = || format!("the suites in {shown} cannot be read");
@@ -142,13 +159,7 @@ impl Kit {
             models,
             asked: Mutex::default(),
         };
-        let layout = layouts
-            .iter()
-            .find_map(|recognize| recognize(&root).transpose());
-        let layout = layout
-            .context("it is in no known layout")
-            .flatten()
-            .with_context(unreadable)?;
+        let layout = find(&root).with_context(unreadable)?;
         let suites = layout
             .suite_ids()
             .into_iter()
@@ -183,6 +194,15 @@ impl Kit {
         warnings
             .flat_map(|warning| ["; ".to_owned(), warning])
             .collect()
+    }
+
+    pub(crate) fn emits(&self) -> &'static str {
+        self.layout.emits()
+    }
+
+    pub(crate) fn has_case(&self, id: &str) -> bool {
+        let suite = id.split('/').next().filter(|suite| self.suites.contains_key(*suite));
+        suite.is_some_and(|suite| self.suite(suite).is_ok_and(|it| it.case(id).is_some()))
     }
 
     /// The ids of the suites, sorted.

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::tree::Tree;
 use super::{Case, CaseKind, Kit, Manifest, Suite, TAGS};
 use crate::base::text;
-use crate::model::Model;
+use crate::model::{CANONICAL, Model};
 
 impl Kit {
     /// A line for each mistake, which starts with the file that has it.
@@ -33,7 +33,10 @@ impl Kit {
             };
             findings.extend(mistakes.iter().map(|mistake| format!("{place} {mistake}")));
         }
-        findings.extend(duplicates(suite));
+        findings.extend(match suite.case_list {
+ Some(_) => duplicates(suite),
+ None => contradictions(suite),
+});
         if !suite.cases.is_empty()
             && suite
                 .cases
@@ -94,10 +97,14 @@ fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
         Ok(input) => suite.question(case, &input).defect(),
         Err(error) => Some(error.to_string()),
     };
+    let unreadable = case.inputs.iter().find_map(|input| input.load().err());
+    let defect = defect.or(unreadable.map(|error| error.to_string()));
+    let is_blessed = case.expected.as_ref().is_some_and(|it| it.format == CANONICAL);
     let of_baseline = case
         .baseline()
         .and_then(|file| match suite.expected(case).err()? {
-            _ if !file.exists() => Some("has no baseline; `cxtm bless` writes one".to_owned()),
+            error if !is_blessed => Some(format!("is broken: {error}")),
+ _ if !file.exists() => Some("has no baseline; `cxtm bless` writes one".to_owned()),
             _ if file.load().is_ok_and(|bytes| bytes.is_empty()) => {
                 Some("has an empty baseline".to_owned())
             }
@@ -182,4 +189,19 @@ fn duplicates(suite: &Suite) -> Vec<String> {
         }
     }
     findings
+}
+
+/// Cases that ask the same and expect otherwise. Another project's suite may well repeat itself.
+fn contradictions(suite: &Suite) -> Vec<String> {
+    let mut questions = HashMap::new();
+    let contradicts = |case: &Case, first: &Case| match (suite.expected(case), suite.expected(first)) {
+        (Ok(Some(expected)), Ok(Some(other))) => expected != other,
+        _ => case.kind.side() != first.kind.side(),
+    };
+    let findings = suite.cases.iter().filter_map(|case| {
+        let first = *questions.entry((case.input_digest()?, &case.base)).or_insert(case);
+        (first.id != case.id && contradicts(case, first))
+            .then(|| format!("{} has the input of {}, but expects otherwise", case.id, first.id))
+    });
+    findings.collect()
 }

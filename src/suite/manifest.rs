@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use crate::base::{text, toml_file};
@@ -21,6 +22,8 @@ pub(crate) struct Manifest {
     pub checks: Vec<String>,
     /// Whether the inputs are HTTP requests and not documents.
     pub sends_requests: bool,
+    /// Whether every output is ignored.
+    pub is_verdict_only: bool,
     pub(super) fixture: Option<String>,
     pub(super) comparison: Comparison,
 }
@@ -40,6 +43,14 @@ struct File {
     input: Input,
     fixture: Option<String>,
     compare: Comparison,
+
+    // These are a preset's, which reads them itself.
+    cases: Option<IgnoredAny>,
+    inputs: Option<IgnoredAny>,
+    bases: Option<IgnoredAny>,
+    emits: Option<IgnoredAny>,
+    expected_format: Option<IgnoredAny>,
+    landmark: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -63,6 +74,23 @@ enum Input {
 impl Manifest {
     pub(super) fn parse(id: &str, bytes: &[u8], models: Models) -> Result<Self> {
         let file: File = toml_file::parse(bytes)?;
+        let of_preset = [file.cases, file.inputs, file.bases, file.emits, file.expected_format, file.landmark];
+        ensure!(
+            of_preset.iter().all(Option::is_none),
+            "it has keys of a preset, such as [cases]; give a preset with --preset"
+        );
+        Self::with_model(id, file, bytes, models)
+    }
+
+    pub(super) fn of_preset(id: &str, bytes: &[u8], models: Models) -> Result<Self> {
+        let mut file: File = toml_file::parse(bytes)?;
+        ensure!(file.cases.is_some(), "it has no [cases], to say where they are");
+        ensure!(file.fixture.is_none(), "a preset cannot have a `fixture`");
+        file.title = file.title.map(|title| title.replace("{suite}", id));
+        Self::with_model(id, file, bytes, models)
+    }
+
+    fn with_model(id: &str, file: File, bytes: &[u8], models: Models) -> Result<Self> {
         let model = match &file.model {
             Some(name) => models
                 .named(name.get_ref())
@@ -104,6 +132,7 @@ impl Manifest {
         let extensions = match (file.extension, usual_extension) {
             (Some(Extensions::One(extension)), _) => vec![extension],
             (Some(Extensions::Many(extensions)), _) if !extensions.is_empty() => extensions,
+            _ if file.cases.is_some() => Vec::new(),
             (None, Some(extension)) => vec![extension.to_owned()],
             _ => bail!("`extension` is missing: it tells cases from the files that they include"),
         };
@@ -134,6 +163,7 @@ impl Manifest {
                 .chain(own_checks)
                 .collect(),
             sends_requests,
+ is_verdict_only: false,
             fixture: file.fixture,
             comparison: file.compare,
         })

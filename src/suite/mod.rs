@@ -10,6 +10,7 @@ mod kit;
 mod lint;
 mod manifest;
 mod notes;
+mod preset;
 mod protect;
 mod selection;
 mod sheet;
@@ -19,9 +20,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-pub(crate) use case::{Case, CaseKind, Expected, Source};
+pub(crate) use case::{Case, CaseKind, Content, Expected, Input, Source};
 pub(crate) use kit::{Export, Kit, Layout, Recognizer, Root};
 pub(crate) use manifest::Manifest;
+pub(crate) use preset::Preset;
 pub(crate) use selection::{Pattern, Selected, Selection, Shard, file_name};
 
 use crate::model::{CANONICAL, Output, Question, Response};
@@ -62,17 +64,21 @@ impl Suite {
         })
     }
 
-    /// What an engine is told about a case, whose input is `content`.
+    /// What an engine is told about a case, whose first input is `content`. It lacks the others.
     pub(crate) fn question<'a>(&'a self, case: &'a Case, content: &'a [u8]) -> Question<'a> {
         Question {
             model: self.manifest.model,
             syntax: &self.manifest.syntax,
             is_request: self.manifest.sends_requests,
             root: case.input.folder.root(),
-            name: file_name(&case.input.name),
+            name: match case.inputs.first().map(|input| &input.content) {
+ Some(Content::File { file_name, .. }) => file_name,
+ _ => file_name(&case.input.name),
+},
             content,
             base: case.base.as_deref(),
             neighbours: Arc::clone(&case.neighbours),
+ inputs: &[], is_verdict_only: self.manifest.is_verdict_only,
         }
     }
 
@@ -83,10 +89,8 @@ impl Suite {
             return Ok(None);
         };
         let path = source.path();
-        ensure!(
-            source.exists(),
-            "the case has no baseline: {path} is missing"
-        );
+        let what = if *format == CANONICAL { "baseline" } else { "expected result" };
+        ensure!(source.exists(), "the case has no {what}: {path} is missing");
         let bytes = source.load()?;
         if *format == CANONICAL {
             ensure!(
@@ -109,6 +113,9 @@ impl Suite {
             bail!("{path} cannot be read as {format}");
         };
         match model.canonicalize(&output, &case.comparison, None) {
+            Ok(canonical) if source.part.is_none() && canonical.ends_with(b"\r\n") && self.check_baseline(case, &canonical).is_err() => bail!(
+                "{path} has CRLF line ends; if git wrote them, clone again with `-c core.autocrlf=false`, and if they are meant, state `line-ends` under [compare]"
+            ),
             Ok(canonical) => Ok(Some(canonical.into())),
             Err(error) => bail!("{path} is no expected result: {error}"),
         }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::kit::Asked;
 use super::tree::Tree;
-use super::{Case, Kit, Source, Suite};
+use super::{Case, Input, Kit, Source, Suite};
 use crate::base::Outputs;
 
 impl Kit {
@@ -46,7 +46,10 @@ impl Suite {
         (self
             .cases
             .iter()
-            .flat_map(|case| case.fixture.iter().chain([&case.input])))
+            .flat_map(|case| {
+ let named = case.inputs.iter().filter_map(Input::source);
+ case.fixture.iter().chain([&case.input]).chain(named)
+}))
         .chain(self.companions.iter().map(|(_, file)| file))
     }
 }

@@ -49,6 +49,18 @@ pub(crate) struct Shard {
 impl Selection {
     /// The selected cases. A filter that matches nothing is an error, since it is likely mistyped.
     pub(crate) fn apply<'a>(&self, kit: &'a Kit) -> Result<Vec<Selected<'a>>> {
+        self.clone().exact_in(kit).select(kit)
+    }
+
+    /// The same selection, in which each pattern that is the id of a case matches only that.
+    pub(crate) fn exact_in(mut self, kit: &Kit) -> Self {
+ for patterns in [&mut self.cases, &mut self.skips] {
+ *patterns = patterns.drain(..).map(|it| it.exact_in(kit)).collect();
+}
+ self
+}
+
+    fn select<'a>(&self, kit: &'a Kit) -> Result<Vec<Selected<'a>>> {
         let suites = kit.suites(&self.suites)?;
         let all = || suites.iter().flat_map(|suite| &suite.cases);
         let sizes = suites
@@ -153,9 +165,10 @@ impl Pattern {
         self.glob.is_some()
     }
 
-    /// The pattern that matches `text` and nothing else.
-    pub(crate) fn escape(text: &str) -> String {
-        globset::escape(text)
+        /// An id may hold `*` or `[`, and then stands for its case alone.
+    pub(crate) fn exact_in(mut self, kit: &Kit) -> Self {
+ self.glob.take_if(|_| kit.has_case(&self.text));
+ self
     }
 }
 
@@ -169,7 +182,11 @@ impl FromStr for Pattern {
         });
         Ok(Self {
             text: text.to_owned(),
-            glob: glob.transpose()?,
+            glob: match glob.transpose() {
+                // It may be an id.
+                Err(_) if matches!(text.split('/').nth(1), Some("in" | "invalid")) => None,
+                glob => glob?,
+            },
         })
     }
 }

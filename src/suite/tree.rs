@@ -138,6 +138,23 @@ impl Tree {
         files::write(&file, bytes)
     }
 
+    /// The folder at `path` as if it held nothing but `name`, which spares listing it.
+    pub(super) fn folder_with_only(&self, path: &str, name: &str) -> Folder {
+        let mut folder = Folder {
+            tree: self.clone(),
+            path: path.to_owned(),
+            names: Vec::new(),
+            entries: Vec::new(),
+            hidden: Vec::new(),
+            index: OnceLock::new(),
+        };
+        if matches!(self, Self::Disk(root) if root.join(folder.path_of(name)).symlink_metadata().is_ok()) {
+            folder.names.push(name.to_owned());
+            folder.entries.push(Entry { location: Location::Other, digest: OnceLock::new() });
+        }
+        folder
+    }
+
     /// Lists the folder at `path`, which is empty if it does not exist.
     pub(super) fn folder(&self, path: &str) -> io::Result<Folder> {
         self.folder_without(path, is_litter)
@@ -214,7 +231,10 @@ impl Folder {
 
     /// The path of a file from the root of the tree.
     pub(crate) fn path_of(&self, name: &str) -> String {
-        format!("{}/{name}", self.path)
+        match self.path.as_str() {
+            "" => name.to_owned(),
+            path => format!("{path}/{name}"),
+        }
     }
 
     /// Reads a file; an error names it.
@@ -320,7 +340,8 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn list_disk(folder: &Path, files: &mut Vec<(String, Location)>) -> io::Result<()> {
-    for entry in WalkDir::new(folder).min_depth(1) {
+    let entries = WalkDir::new(folder).min_depth(1).into_iter();
+    for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
         let entry = entry?;
         let (name, kind) = (relative(entry.path(), folder), entry.file_type());
         if kind.is_file() {

@@ -3,7 +3,7 @@
 use std::process::{Child, Command, Stdio};
 
 use super::{assert_ended, eventually, toy};
-use crate::support::{CXTM, Folder, Run};
+use crate::support::{CXTM, Folder, Run, is_heeded};
 
 /// Starts `check` at the end of a shell command, such as `exec nohup`.
 fn start(folder: &Folder, wrapper: &str) -> Child {
@@ -31,8 +31,7 @@ fn succeeds(script: &str) -> bool {
 
 #[test]
 fn a_signal_stops_the_children_tears_down_and_writes_the_report() {
-    // A signal that the tests were started to ignore is ignored by the kit too.
-    let is_heeded = |signal: &&str| !succeeds(&format!("kill -{signal} $$"));
+    
     for signal in ["INT", "TERM", "HUP"].into_iter().filter(is_heeded) {
         let folder = toy();
         folder.script(r#"[ -e ids ] && { sleep 600 & echo $$ $! >ids; wait; }; : >ids; accept"#);

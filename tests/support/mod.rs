@@ -221,3 +221,10 @@ pub fn files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .filter(|entry| entry.file_type().is_file())
         .map(|entry| entry.into_path())
 }
+
+/// A signal that the tests were started to ignore, as in a background job, is ignored by the kit too.
+#[cfg(unix)]
+pub fn is_heeded(signal: &&str) -> bool {
+    let script = format!("kill -{signal} $$");
+    !Command::new("sh").args(["-c", &script]).status().unwrap().success()
+}

@@ -4,6 +4,7 @@ mod client;
 mod proxy;
 mod server;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
@@ -17,10 +18,10 @@ use self::server::Server;
 use super::context::Context;
 use super::deadline::Stopped;
 use super::external::{Connection, Restarts};
-use super::wire::{self, Base64, PostedCase, Refusal};
+use super::wire::{self, Base64, PostedCase, PostedInput, Refusal};
 use super::{Description, Unavailable, process};
 use crate::model::{
-    Answer, Companions, JSON, Output, Question, RefusedStep, Rejection, Response, Root,
+    Answer, Companions, Given, JSON, Output, Question, RefusedStep, Rejection, Response, Root,
     request_file,
 };
 
@@ -76,7 +77,7 @@ impl Connection for Http {
             true => request_file::parse(question.content, &root).map_err(|cause| {
                 Unavailable(format!("{{{{root}}}} cannot be filled in: {cause}"))
             })?,
-            false => vec![post(question, &base)],
+            false => vec![post(question, &base)?],
         };
         let Delivery {
             mut result,
@@ -292,7 +293,7 @@ fn only_names_status(error: &str, status: u16) -> bool {
             .is_empty()
 }
 
-fn post(question: &Question<'_>, base: &str) -> Request<Vec<u8>> {
+fn post(question: &Question<'_>, base: &str) -> Result<Request<Vec<u8>>, Unavailable> {
     let companions = Companions::of(question);
     let files = companions
         .iter()
@@ -304,11 +305,32 @@ fn post(question: &Question<'_>, base: &str) -> Request<Vec<u8>> {
         base: base.to_owned(),
         input: Base64(question.content.to_vec()),
         files: files.collect(),
+ inputs: posted_inputs(question, base).map_err(|error| Unavailable(format!("cannot read an input: {error}")))?,
     };
     let request = Request::post(CASE_PATH).header("content-type", "application/json");
-    request
-        .body(wire::to_json(&case))
-        .expect("the request is well-formed")
+    Ok(request.body(wire::to_json(&case)).expect("the request is well-formed"))
+}
+
+/// A server shares no disk with the kit, so it gets every file of a folder with every case.
+fn posted_inputs(question: &Question<'_>, base: &str) -> std::io::Result<BTreeMap<String, Vec<PostedInput>>> {
+    let beside = &base[..base.rfind('/').map_or(0, |at| at + 1)];
+    let mut inputs = BTreeMap::<_, Vec<_>>::new();
+    for input in question.inputs {
+        let files = inputs.entry(input.name.clone()).or_default();
+        let mut add = |name: &str, base: String, content: &[u8]| {
+            files.push(PostedInput { name: name.to_owned(), base, content: Base64(content.to_vec()) });
+        };
+        let base_or = |name: &str| input.base.clone().unwrap_or(format!("{beside}{name}"));
+        match &input.content {
+            Given::File(name, content) => add(name, base_or(name), content),
+            Given::Folder(folder) => {
+                for name in folder.names() {
+                    add(name, base_or(&format!("{}/", input.name)) + name, &folder.read(name)?);
+                }
+            }
+        }
+    }
+    Ok(inputs)
 }
 
 fn interpret_request(reply: Reply, check_pointer: &str) -> Response {

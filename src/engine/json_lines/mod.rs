@@ -4,7 +4,7 @@ mod worker;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use self::worker::{EXIT_GRACE, Mishap, Worker};
+use self::worker::{EXIT_GRACE, NoAnswer, Worker};
 use super::context::Context;
 use super::external::{Connection, Restarts};
 use super::wire::{LineReply, Refusal, Status};
@@ -38,15 +38,16 @@ impl Connection for Pool {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let context = &self.context;
         let stage = context.stage(question)?;
+        let inputs = (!question.inputs.is_empty()).then(|| stage.write_index()).transpose()?;
         let idle = self.idle().pop();
         let mut worker = idle.map_or_else(|| self.start(), Ok)?;
         let mut note = String::new();
         let result = loop {
-            match worker.exchange(question.syntax, &stage, context) {
+            match worker.exchange(question.syntax, &stage, inputs.as_deref(), context) {
                 Ok(reply) => break Ok(reply),
-                Err(Mishap::Own(response)) => break Err(response),
+                Err(NoAnswer::Own(response)) => break Err(response),
                 // A fresh process has no earlier case, so this happens once at most.
-                Err(Mishap::Inherited(what)) => {
+                Err(NoAnswer::Inherited(what)) => {
                     note = format!("[asked again of a fresh process, since {what}]\n");
                     drop(worker);
                     worker = self.start()?;
@@ -101,7 +102,7 @@ impl Pool {
                 let bytes = match (output, output_base64) {
                     (Some(text), None) => text.into_bytes(),
                     (None, Some(bytes)) => bytes.0,
-                    (None, None) if !question.model.has_baselines() => Vec::new(),
+                    (None, None) if question.is_verdict_only || !question.model.has_baselines() => Vec::new(),
                     _ => {
                         let rule = "an acceptance needs one of `output` and `outputBase64`";
                         return Response::nonsense(rule);

@@ -32,7 +32,7 @@ pub(super) struct Worker {
 }
 
 /// Why a case got no answer. The process is of no more use.
-pub(super) enum Mishap {
+pub(super) enum NoAnswer {
     /// The case fails with this response.
     Own(Response),
     /// What the process did after answering an earlier case.
@@ -110,8 +110,9 @@ impl Worker {
         &mut self,
         syntax: &str,
         stage: &Stage,
+ inputs: Option<&str>,
         context: &Context,
-    ) -> Result<LineReply, Mishap> {
+    ) -> Result<LineReply, NoAnswer> {
         self.last_id += 1;
         let (id, has_answered) = (self.last_id, self.last_id > 1);
         let mut request = wire::to_json(&LineRequest {
@@ -119,6 +120,7 @@ impl Worker {
             syntax: syntax.to_owned(),
             path: stage.path().to_owned(),
             base: stage.base().to_owned(),
+ inputs: inputs.map(str::to_owned),
         });
         request.push(b'\n');
         if let Some(requests) = &self.requests {
@@ -139,12 +141,12 @@ impl Worker {
                 };
                 let is_inherited =
                     has_answered && response != Response::Interrupted && self.never_read(&request);
-                return Err(Mishap::new(is_inherited, &what, response));
+                return Err(NoAnswer::new(is_inherited, &what, response));
             }
         };
         match wire::object::<LineReply>(&line) {
             Ok(reply) if reply.id == id => Ok(reply),
-            Ok(reply) => Err(Mishap::Own(Response::nonsense(format!(
+            Ok(reply) => Err(NoAnswer::Own(Response::nonsense(format!(
                 "the answer has the id {}, not {id}",
                 reply.id
             )))),
@@ -155,7 +157,7 @@ impl Worker {
                         .unwrap_or_else(|| self.never_read(&request));
                 let problem = format!("the line {shown} is no answer: {cause}; {LOG_ELSEWHERE}");
                 let what = format!("wrote {shown} to standard output");
-                Err(Mishap::new(
+                Err(NoAnswer::new(
                     is_inherited,
                     &what,
                     Response::nonsense(problem),
@@ -212,7 +214,7 @@ impl Worker {
     }
 }
 
-impl Mishap {
+impl NoAnswer {
     fn new(is_inherited: bool, what: &str, response: Response) -> Self {
         match is_inherited {
             true => Self::Inherited(format!("after an earlier answer the engine {what}")),

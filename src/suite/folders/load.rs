@@ -241,6 +241,7 @@ impl CaseFile<'_> {
                 format: CANONICAL,
             }),
             input: Source::file(&self.input.folder, self.name),
+            inputs: Vec::new(),
             base: None,
             neighbours: self.input.folder.clone(),
             description: row.description,

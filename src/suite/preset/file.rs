@@ -1,0 +1,126 @@
+//! The keys that a preset has beyond those of a manifest.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Deserializer, de};
+use toml::{Spanned, Value};
+
+use super::glob::Glob;
+use super::place::{Condition, Place, Template};
+use crate::base::toml_file;
+
+/// The manifest has refused unknown keys at this level already.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct File {
+    pub emits: Option<String>,
+    pub expected_format: Option<String>,
+    /// What every checkout of the suite holds, so that one can be recognized.
+    pub landmark: Option<Glob>,
+    pub cases: Cases,
+    #[serde(default)]
+    inputs: BTreeMap<String, Spanned<Many<Place>>>,
+    #[serde(default)]
+    pub bases: BTreeMap<String, Template>,
+    model: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct Cases {
+    #[serde(alias = "files")]
+    pub valid: Many<Glob>,
+    pub invalid: Many<Glob>,
+    pub except: Many<Glob>,
+    pub only: Option<String>,
+    pub each: Many<Template>,
+    pub invalid_if: Many<Condition>,
+    pub smoke_if: Many<Condition>,
+    pub except_if: Many<Condition>,
+    pub expected: Many<Place>,
+    pub beside: Many<Glob>,
+    pub file_name: Many<Template>,
+    pub base: Many<Template>,
+    pub suite: Many<Template>,
+    pub name: Many<Template>,
+    pub description: Many<Template>,
+    pub tags: Many<Template>,
+    pub spec: Many<Template>,
+    pub criterion: Many<Template>,
+}
+
+/// A string, or a list of strings.
+pub(super) struct Many<T>(Vec<T>);
+
+impl File {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+        let file: Self = toml_file::parse(bytes)?;
+        let cases = &file.cases;
+        ensure!(
+            cases.valid.len() + cases.invalid.len() > 0,
+            "[cases] needs `valid`, `invalid` or `files`, to say which files hold cases"
+        );
+        ensure!(
+            cases.expected.is_empty() || file.model.is_some(),
+            "`expected` needs a `model`: \"value\" compares JSON, and \"text\" anything else"
+        );
+        ensure!(
+            cases.expected.iter().all(|place| !place.is_folder()),
+            "`expected` must be a file or a part of one, not a folder"
+        );
+        for (position, (name, places)) in file.inputs().into_iter().enumerate() {
+            let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+            ensure!(
+                !name.is_empty() && name.chars().all(is_plain),
+                "[inputs] `{name}` may hold only letters, digits, `-` and `_`"
+            );
+            let first = places.first().with_context(|| format!("[inputs] `{name}` is empty"))?;
+            ensure!(
+                !places.iter().any(Place::is_folder) || position > 0 && places.len() == 1 && first.is_folder(),
+                "[inputs] `{name}`: a folder cannot be the first input, or one of several choices"
+            );
+        }
+        for name in file.bases.keys() {
+            ensure!(file.inputs.contains_key(name), "[bases] has `{name}`, which [inputs] lacks");
+        }
+        Ok(file)
+    }
+
+    /// The named inputs, in the order in which they are written.
+    pub(super) fn inputs(&self) -> Vec<(&str, &[Place])> {
+        let mut inputs: Vec<_> = self.inputs.iter().collect();
+        inputs.sort_by_key(|(_, places)| places.span().start);
+        let inputs = inputs.into_iter();
+        inputs.map(|(name, places)| (name.as_str(), &**places.get_ref())).collect()
+    }
+}
+
+impl<T> Default for Many<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Deref for Many<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<'de, T: TryFrom<String, Error = anyhow::Error>> Deserialize<'de> for Many<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let values = match Value::deserialize(deserializer)? {
+            Value::Array(values) => values,
+            value => vec![value],
+        };
+        let items = values.into_iter().map(|value| match value {
+            Value::String(text) => T::try_from(text).map_err(de::Error::custom),
+            _ => Err(de::Error::custom("expected a string, or a list of strings")),
+        });
+        items.collect::<Result<_, _>>().map(Self)
+    }
+}

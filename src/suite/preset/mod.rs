@@ -1,0 +1,147 @@
+//! Presets: manifests that also say where the cases are, so that a suite runs as it lies.
+
+mod case;
+mod discovery;
+mod file;
+mod glob;
+mod json;
+mod place;
+mod scope;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use include_dir::{Dir, include_dir};
+
+use self::discovery::Found;
+use self::file::File;
+use super::tree::{Bytes, Tree};
+use super::{Layout, Manifest, Root, Suite};
+use crate::base::{Limits, files, toml_file};
+use crate::model::{CANONICAL, Models};
+
+static BUILT_IN: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/presets");
+
+pub(crate) struct Preset {
+    /// The id of its suite, unless it names its suites itself.
+    pub name: String,
+    pub text: Bytes,
+    /// `None` for a built-in one.
+    path: Option<PathBuf>,
+}
+
+/// What a preset found under a root.
+struct Cases {
+    preset: Preset,
+    found: Found,
+    is_verdict_only: bool,
+    emits: &'static str,
+}
+
+impl Preset {
+    pub(crate) fn built_in() -> impl Iterator<Item = Self> {
+        BUILT_IN.files().map(|file| Self::of_text(&stem(file.path()), file.contents()))
+    }
+
+ pub(crate) fn of_text(name: &str, text: impl Into<Bytes>) -> Self {
+ Self { name: name.to_owned(), text: text.into(), path: None }
+}
+
+    /// The built-in preset with this name, or else the one in this file.
+    pub(crate) fn named(name: &Path) -> Result<Self> {
+        if let Some(preset) = Self::built_in().find(|it| name.as_os_str() == &*it.name) {
+            return Ok(preset);
+        }
+        if !name.is_file() {
+            let names: Vec<_> = Self::built_in().map(|it| it.name).collect();
+            let (name, names) = (name.display(), names.join(", "));
+            bail!("there is no preset `{name}`, and no such file; the built-in ones are {names}");
+        }
+        Ok(Self {
+            name: stem(name),
+            text: files::read(name, Limits::default())?.into(),
+            path: Some(name.to_owned()),
+        })
+    }
+
+    pub(crate) fn manifest(&self, suite: &str, models: Models) -> Result<Manifest> {
+        Manifest::of_preset(suite, &self.text, models)
+    }
+
+    /// Whether a folder has the preset's landmark.
+    pub(crate) fn fits(&self, folder: &Path) -> bool {
+        let landmark = toml_file::parse::<File>(&self.text).map(|file| file.landmark);
+        match (landmark, folder.canonicalize()) {
+            (Ok(Some(landmark)), Ok(folder)) => landmark.occurs_in(&Tree::Disk(folder)),
+            _ => false,
+        }
+    }
+
+    /// Finds the cases under a root.
+    pub(crate) fn layout(self, root: &Root) -> Result<Box<dyn Layout>> {
+        let shown = (self.path.as_ref()).map_or(self.name.clone(), |it| it.display().to_string());
+        self.find(root)
+            .with_context(|| format!("the preset {shown}"))
+    }
+
+    fn find(self, root: &Root) -> Result<Box<dyn Layout>> {
+        if let Some(path) = &self.path {
+            root.depends_on(&std::path::absolute(path)?);
+        }
+        let manifest = self.manifest(&self.name, root.models)?;
+        let file = File::parse(&self.text)?;
+        let is_verdict_only = file.cases.expected.is_empty();
+        let model = manifest.model;
+        let format = |key: &str, name: &Option<String>| match name {
+            None => {
+                let usual = model.formats().iter().find(|it| !it.is_dump);
+                Ok(usual.filter(|_| !is_verdict_only).map_or(CANONICAL, |it| it.name))
+            }
+            Some(name) if model.has_format(name) => Ok(root.models.format(name)?.name),
+            Some(name) => bail!("`{key}` is {name}, which the model {} does not read", model.name()),
+        };
+        let expected_format = format("expected-format", &file.expected_format)?;
+        Ok(Box::new(Cases {
+            emits: format("emits", &file.emits)?,
+            found: discovery::find(root, &file, &self.name, &manifest, expected_format)?,
+            is_verdict_only,
+            preset: self,
+        }))
+    }
+}
+
+impl Layout for Cases {
+    fn suite_ids(&self) -> Vec<String> {
+        self.found.suites.keys().cloned().collect()
+    }
+
+    fn warnings(&self) -> &[String] {
+        &self.found.warnings
+    }
+
+    fn not_run(&self) -> &[String] {
+        &self.found.not_run
+    }
+
+    fn emits(&self) -> &'static str {
+        self.emits
+    }
+
+    fn load(&self, root: &Root, id: &str) -> Result<Suite> {
+        let mut manifest = self.preset.manifest(id, root.models)?;
+        manifest.is_verdict_only = self.is_verdict_only;
+        Ok(Suite {
+            id: id.to_owned(),
+            manifest,
+            cases: self.found.suites[id].values().cloned().collect(),
+            warnings: Vec::new(),
+            not_run: Vec::new(),
+            companions: self.found.shared.clone(),
+            case_list: None,
+        })
+    }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
