@@ -18,13 +18,21 @@ pub(crate) fn open(root: Option<&Path>, preset: Option<&Path>) -> Result<Kit> {
         return Kit::open(Some(root), MODELS, |root| preset.layout(root));
     }
     let kit = Kit::open(root, MODELS, |root| {
-        let layout = LAYOUTS.iter().find_map(|recognize| recognize(root).transpose());
+        let layout = LAYOUTS
+            .iter()
+            .find_map(|recognize| recognize(root).transpose());
         layout.context("it is in no known layout")?
     });
     let fitting = Preset::built_in().filter(|preset| root.is_some_and(|root| preset.fits(root)));
     let flags: Vec<_> = fitting.map(|it| format!("--preset {}", it.name)).collect();
-    if let Some(root) = root.filter(|_| !flags.is_empty() && !kit.as_ref().is_ok_and(has_valid_case)) {
-        bail!("{} holds another project's suite; give {}", root.display(), flags.join(" or "));
+    if let Some(root) =
+        root.filter(|_| !flags.is_empty() && !kit.as_ref().is_ok_and(has_valid_case))
+    {
+        bail!(
+            "{} holds another project's suite; give {}",
+            root.display(),
+            flags.join(" or ")
+        );
     }
     kit
 }
@@ -32,5 +40,7 @@ pub(crate) fn open(root: Option<&Path>, preset: Option<&Path>) -> Result<Kit> {
 /// Any folder called `invalid` looks like a suite, so it takes a valid case to be one.
 fn has_valid_case(kit: &Kit) -> bool {
     let suites = kit.ids().filter_map(|id| kit.suite(id).ok());
-    suites.flat_map(|suite| &suite.cases).any(|case| case.kind != CaseKind::Invalid)
+    suites
+        .flat_map(|suite| &suite.cases)
+        .any(|case| case.kind != CaseKind::Invalid)
 }

@@ -52,6 +52,9 @@ fn value(text: &[u8], format: &'static str) {
 pub fn preset(text: &[u8]) {
     let preset = Preset::of_text("fuzz", text.to_vec());
     if let Ok(kit) = Kit::open(None, MODELS, |root| preset.layout(root)) {
-        assert!(kit.suites(&[]).is_ok_and(|suites| suites.iter().all(|it| !it.cases.is_empty())));
+        assert!(
+            kit.suites(&[])
+                .is_ok_and(|suites| suites.iter().all(|it| !it.cases.is_empty()))
+        );
     }
 }

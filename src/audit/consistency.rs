@@ -254,7 +254,9 @@ impl<'a> Audit<'a> {
             .flat_map(|run| std::mem::take(&mut run.errors))
             .collect();
         let derived = self.derived.unstated_errors();
-        let others = stated.iter().filter(|error| !derived.iter().any(|it| it.starts_with(*error)));
+        let others = stated
+            .iter()
+            .filter(|error| !derived.iter().any(|it| it.starts_with(*error)));
         self.notes.extend(others.map(|error| {
             format!("the claim says, unchecked, that its run ended with the error: {error}")
         }));

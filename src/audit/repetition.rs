@@ -64,7 +64,10 @@ impl Audit<'_> {
         };
         // Nothing is claimed of a case that was skipped, declined by a tag or never reached.
         let is_claimed = |row: &Row| {
-            !is_declined(row) || !is_cut_short && !has_declined_tag(row) && !skips.iter().any(|skip| skip.matches(&row.id))
+            !is_declined(row)
+                || !is_cut_short
+                    && !has_declined_tag(row)
+                    && !skips.iter().any(|skip| skip.matches(&row.id))
         };
         let rows = claim
             .cases

@@ -53,13 +53,15 @@ pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Optio
         Some(_) if !claims(circumstances) => {
             Some("the engine does not claim its syntax".to_owned())
         }
-                Some(_) if run::declined_tag(&circumstances.engine.declined_tags, case).is_some() => {
+        Some(_) if run::declined_tag(&circumstances.engine.declined_tags, case).is_some() => {
             Some("the engine declines one of its tags".to_owned())
         }
         Some(response) => answered(row, response, run, suite, case).or_else(|| {
             let objection = match Prepared::new(suite, case) {
                 Err(_) => "the case is broken, so no engine is asked",
-                Ok(prepared) if prepared.expected_digest().as_ref() != expected_digest(row) => "its expected result is another",
+                Ok(prepared) if prepared.expected_digest().as_ref() != expected_digest(row) => {
+                    "its expected result is another"
+                }
                 Ok(_) => return None,
             };
             Some(objection.to_owned())
@@ -75,7 +77,7 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
         run,
         engine,
         suite,
- case,
+        case,
         skip,
         was_asked,
         failures,
@@ -105,7 +107,10 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
 }
 
 fn expected_digest(row: &Row) -> Option<&Digest> {
- row.digests.expected.as_ref().or(row.digests.baseline.as_ref())
+    row.digests
+        .expected
+        .as_ref()
+        .or(row.digests.baseline.as_ref())
 }
 
 fn claims(Circumstances { engine, suite, .. }: &Circumstances<'_>) -> bool {

@@ -114,11 +114,14 @@ impl Args {
         for selected in selection.apply(kit)? {
             let suite = selected.suite;
             for case in selected.cases {
-                let Some(expected) = &case.expected else { continue };
+                let Some(expected) = &case.expected else {
+                    continue;
+                };
                 ensure!(
                     expected.format == CANONICAL,
                     "the suite {} has expected results of its own, in {}, and no baselines to write",
-                    suite.id, expected.format
+                    suite.id,
+                    expected.format
                 );
                 if expected.source.exists() {
                     if !selection

@@ -68,8 +68,8 @@ impl EngineOptions {
                 bail!("two engines are called {name}; give each engine file a `name` of its own");
             }
             config.timeout = self.timeout.unwrap_or(config.timeout);
- config.default_emits = emits;
- config.reject_with(&self.reject_statuses)?;
+            config.default_emits = emits;
+            config.reject_with(&self.reject_statuses)?;
         }
         Ok(configs)
     }
@@ -98,8 +98,8 @@ impl EngineOptions {
             }
         }
         for status in &self.reject_statuses {
- add("--reject-status", status.to_string());
-}
+            add("--reject-status", status.to_string());
+        }
         if let Some(timeout) = self.timeout {
             add("--timeout", timeout.as_secs_f64().to_string());
         }

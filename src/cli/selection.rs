@@ -38,7 +38,11 @@ impl RootOption {
     /// The arguments, unquoted, that choose these suites again.
     pub(super) fn arguments(&self) -> impl Iterator<Item = String> {
         let options = [("--preset", &self.preset), ("--root", &self.root)].into_iter();
-        options.filter_map(|(flag, path)| Some([flag.to_owned(), path.as_ref()?.display().to_string()])).flatten()
+        options
+            .filter_map(|(flag, path)| {
+                Some([flag.to_owned(), path.as_ref()?.display().to_string()])
+            })
+            .flatten()
     }
 }
 

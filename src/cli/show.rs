@@ -25,9 +25,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let is_preset = |case: &Pattern| args.root.root.is_none() && Preset::built_in().any(|it| it.name == case.to_string());
+    let is_preset = |case: &Pattern| {
+        args.root.root.is_none() && Preset::built_in().any(|it| it.name == case.to_string())
+    };
     let Some(pattern) = args.case.clone().filter(|case| !is_preset(case)) else {
-        let name = args.case.map(|case| case.to_string().into()).or(args.root.preset);
+        let name = args
+            .case
+            .map(|case| case.to_string().into())
+            .or(args.root.preset);
         io::stdout().write_all(&Preset::named(&name.unwrap_or_default())?.text)?;
         return Ok(Status::Success);
     };
@@ -50,8 +55,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let input = case.input.load()?;
     write_file(&mut out, &case.input.path(), &input)?;
     for file in case.inputs.iter().skip(1).filter_map(Input::source) {
- write_file(&mut out, &file.path(), &file.load()?)?;
-}
+        write_file(&mut out, &file.path(), &file.load()?)?;
+    }
     let text = encoding_rs::UTF_8.decode(&input).0;
     for file in suite
         .companions_of(case)
@@ -113,7 +118,12 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("kind", Some(case.kind.name().to_owned())),
         ("description", Some(case.description.clone())),
         ("tags", list(&case.tags)),
-        ("inputs", list(&Vec::from_iter(case.inputs.iter().map(|it| it.name.clone())))),
+        (
+            "inputs",
+            list(&Vec::from_iter(
+                case.inputs.iter().map(|it| it.name.clone()),
+            )),
+        ),
         ("base", case.base.clone()),
         ("spec", case.spec.clone()),
         ("reason", case.reason.clone()),

@@ -214,7 +214,9 @@ fn no_rejection<'t>(engine: &Description, trials: &[&'t Trial]) -> Option<Findin
             "answer with the status \"rejected\" (with a helper, throw Rejected)"
         }
         Transport::Http => "answer 400 with {\"error\": \"…\"}",
-        _ => "exit with status 65 (or name the tool's own status with --reject-status or `reject-statuses`)",
+        _ => {
+            "exit with status 65 (or name the tool's own status with --reject-status or `reject-statuses`)"
+        }
     };
     let advice = format!("When the parser refuses an input, {signal}.");
     Some(match invalid.iter().find(|trial| !trial.is_accepted()) {

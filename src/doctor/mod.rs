@@ -29,7 +29,11 @@ pub(crate) struct Trial {
 /// Tries a sample of each suite that the engine claims, up to the first time-out.
 pub(crate) fn examine(engine: &dyn Engine, suites: &[&Suite], cancel: &Cancel) -> Vec<Trial> {
     let claimed = (suites.iter()).filter(|suite| run::declines(engine, suite).is_none());
-    let jobs = claimed.flat_map(|&suite| sample(engine, suite).into_iter().map(move |case| (suite, case)));
+    let jobs = claimed.flat_map(|&suite| {
+        sample(engine, suite)
+            .into_iter()
+            .map(move |case| (suite, case))
+    });
     let mut trials: Vec<Trial> = Vec::new();
     for job in jobs {
         trials.extend(schedule::each(
@@ -103,7 +107,7 @@ fn sample<'a>(engine: &dyn Engine, suite: &'a Suite) -> Vec<&'a Case> {
         .cases
         .iter()
         .filter(|case| !case.disputed && !case.mutates)
-.filter(|case| run::declined_tag(&engine.description().declined_tags, case).is_none())
+        .filter(|case| run::declined_tag(&engine.description().declined_tags, case).is_none())
         .collect();
     cases.sort_by_cached_key(|case| case.input.load().map_or(usize::MAX, |input| input.len()));
     let expects =

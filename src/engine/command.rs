@@ -28,17 +28,41 @@ impl Connection for PerCase {
         let Self(context) = self;
         let config = &context.config;
         let stage = context.stage(question)?;
-                let uses = |placeholder| config.command.as_ref().is_some_and(|it| it.uses(placeholder));
-        let index = if uses("{inputs}") { stage.write_index()? } else { String::new() };
-        let named = stage.inputs().iter().map(|it| (format!("{{input:{}}}", it.name), &it.path));
+        let uses = |placeholder| {
+            config
+                .command
+                .as_ref()
+                .is_some_and(|it| it.uses(placeholder))
+        };
+        let index = if uses("{inputs}") {
+            stage.write_index()?
+        } else {
+            String::new()
+        };
+        let named = stage
+            .inputs()
+            .iter()
+            .map(|it| (format!("{{input:{}}}", it.name), &it.path));
         let named: Vec<_> = named.collect();
-        let mut values = vec![("{}", stage.path()), ("{base}", stage.base()), ("{syntax}", question.syntax), ("{inputs}", &index)];
-        values.extend(named.iter().map(|(placeholder, path)| (placeholder.as_str(), path.as_str())));
+        let mut values = vec![
+            ("{}", stage.path()),
+            ("{base}", stage.base()),
+            ("{syntax}", question.syntax),
+            ("{inputs}", &index),
+        ];
+        values.extend(
+            named
+                .iter()
+                .map(|(placeholder, path)| (placeholder.as_str(), path.as_str())),
+        );
         let mut wanted = config.command.iter().flat_map(Template::named_inputs);
         if let Some(unknown) = wanted.find(|it| !named.iter().any(|(known, _)| known == it)) {
             let mut known: Vec<_> = named.iter().map(|(known, _)| known.as_str()).collect();
             known.dedup();
-            return Err(Unavailable(format!("the command has {unknown}, but the suite has only {}", known.join(", "))));
+            return Err(Unavailable(format!(
+                "the command has {unknown}, but the suite has only {}",
+                known.join(", ")
+            )));
         }
         let takes_path = uses("{}");
         let input = if takes_path { &[] } else { question.content };

@@ -93,7 +93,11 @@ impl Config {
     /// Counts these exit statuses as rejection too.
     pub(crate) fn reject_with(&mut self, statuses: &[u8]) -> Result<()> {
         for &status in statuses {
-            ensure!(self.transport == Transport::Command, "--reject-status is for an engine that is a command for each case, and {} is not", self.name());
+            ensure!(
+                self.transport == Transport::Command,
+                "--reject-status is for an engine that is a command for each case, and {} is not",
+                self.name()
+            );
             self.reject_statuses.entry(status.into()).or_default();
         }
         Ok(())
@@ -115,7 +119,7 @@ impl Config {
             url: self.url.as_deref().map(without_credentials),
             environment: self.environment.keys().cloned().collect(),
             emits: self.emits(),
- declined_tags: self.declined_tags.clone(),
+            declined_tags: self.declined_tags.clone(),
             syntaxes: self.syntaxes.clone(),
             reject_statuses: self.reject_statuses.clone(),
             timeout: (self.transport != Transport::InProcess).then_some(self.timeout),
@@ -142,7 +146,8 @@ impl Config {
             environment: BTreeMap::new(),
             emits: None,
             syntaxes: None,
- default_emits: CANONICAL, declined_tags: BTreeMap::new(),
+            default_emits: CANONICAL,
+            declined_tags: BTreeMap::new(),
             reject_statuses: BTreeMap::new(),
             check_pointer: "/check".to_owned(),
             root: None,

@@ -28,7 +28,6 @@ pub(super) struct Context {
 
 impl Context {
     pub(super) fn new(config: &Config, cancel: &Cancel) -> Result<Self, Unavailable> {
-        
         Ok(Self {
             config: config.clone(),
             cancel: cancel.clone(),

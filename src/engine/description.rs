@@ -98,7 +98,7 @@ impl Description {
             environment: Vec::new(),
             emits: crate::model::CANONICAL,
             syntaxes: None,
- declined_tags: BTreeMap::new(),
+            declined_tags: BTreeMap::new(),
             reject_statuses: BTreeMap::new(),
             timeout: None,
         }

@@ -125,8 +125,14 @@ fn read(path: &Path, models: Models) -> Result<Config> {
 
     let mut declined_tags = BTreeMap::new();
     for (tag, reason) in file.declined_tags {
-        ensure!(!reason.trim().is_empty(), "the declined tag `{tag}` has no reason");
-        declined_tags.insert(tag.to_lowercase(), Vec::from_iter(reason.split_whitespace()).join(" "));
+        ensure!(
+            !reason.trim().is_empty(),
+            "the declined tag `{tag}` has no reason"
+        );
+        declined_tags.insert(
+            tag.to_lowercase(),
+            Vec::from_iter(reason.split_whitespace()).join(" "),
+        );
     }
 
     let defaults = Config::new(&name, transport, models);
@@ -167,7 +173,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         emits,
         default_emits: defaults.default_emits,
         syntaxes: file.syntaxes,
- declined_tags,
+        declined_tags,
         reject_statuses,
         check_pointer: file.check_pointer.unwrap_or(defaults.check_pointer),
         root: file.root,

@@ -154,7 +154,8 @@ impl Served {
             content,
             base: Some(base),
             neighbours,
- inputs: &[], is_verdict_only: false,
+            inputs: &[],
+            is_verdict_only: false,
         };
         Response::catching_panics(|| model.answer(&question, base, self.emits))
     }

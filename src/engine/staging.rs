@@ -40,7 +40,10 @@ pub(crate) struct StagedInput {
 
 impl Stages {
     pub(crate) fn new() -> Result<Self, Unavailable> {
-        Ok(Self { parent: scratch_folder()?, shared: Mutex::default() })
+        Ok(Self {
+            parent: scratch_folder()?,
+            shared: Mutex::default(),
+        })
     }
 
     /// Stages the inputs of a question, with the files that the first includes.
@@ -94,7 +97,10 @@ impl Stages {
     }
 
     fn folder(&self) -> io::Result<TempDir> {
-        tempfile::Builder::new().prefix("").rand_bytes(8).tempdir_in(&self.parent)
+        tempfile::Builder::new()
+            .prefix("")
+            .rand_bytes(8)
+            .tempdir_in(&self.parent)
     }
 }
 
@@ -103,7 +109,10 @@ impl StagedInput {
         let own = || Ok(file_iri(path)? + if path.is_dir() { "/" } else { "" });
         Ok(Self {
             name: name.to_owned(),
-            path: path.to_str().ok_or(io::ErrorKind::InvalidFilename)?.to_owned(),
+            path: path
+                .to_str()
+                .ok_or(io::ErrorKind::InvalidFilename)?
+                .to_owned(),
             base: base.map_or_else(own, |base| io::Result::Ok(base.to_owned()))?,
         })
     }
@@ -111,7 +120,11 @@ impl StagedInput {
 
 impl Stage {
     fn new(folder: TempDir, inputs: Vec<StagedInput>) -> io::Result<Self> {
-        Ok(Self { folder_iri: file_iri(folder.path())? + "/", folder, inputs })
+        Ok(Self {
+            folder_iri: file_iri(folder.path())? + "/",
+            folder,
+            inputs,
+        })
     }
 
     pub(crate) fn inputs(&self) -> &[StagedInput] {
@@ -145,7 +158,10 @@ impl Stage {
 
         let folder = format!("{}{MAIN_SEPARATOR}", self.folder.path().display());
         let text = text.replace(&self.folder_iri, "").replace(&folder, "");
-        let shared = self.inputs.iter().filter(|it| !it.path.starts_with(&folder));
+        let shared = self
+            .inputs
+            .iter()
+            .filter(|it| !it.path.starts_with(&folder));
         shared.fold(text, |text, input| text.replace(&input.path, &input.name))
     }
 

@@ -142,7 +142,7 @@ impl Response {
 pub(super) struct Linked<'a> {
     engine: &'a dyn Engine,
     description: Description,
- stages: Stages,
+    stages: Stages,
 }
 
 impl<'a> Linked<'a> {
@@ -155,9 +155,13 @@ impl<'a> Linked<'a> {
             Emits::Jtm => "jtm",
             Emits::Xtm => "xtm",
             Emits::Json => "json",
- Emits::Text => "text",
+            Emits::Text => "text",
         };
-        Ok(Self { engine, description, stages: Stages::new()? })
+        Ok(Self {
+            engine,
+            description,
+            stages: Stages::new()?,
+        })
     }
 
     fn respond(&self, question: &Question<'_>, stage: &Stage) -> model::Response {
@@ -166,7 +170,7 @@ impl<'a> Linked<'a> {
             path: Path::new(stage.path()),
             base: stage.base(),
             bytes: question.content,
- named: stage.inputs(),
+            named: stage.inputs(),
         };
         model::Response::catching_panics(|| match self.engine.read(&input) {
             Ok(Response(Ok(output))) => {

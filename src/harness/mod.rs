@@ -169,7 +169,8 @@ impl Check {
         let known_failures = [KnownFailures::new(
             engine.name(),
             &self.known_failures,
-            &Default::default(), &kit,
+            &Default::default(),
+            &kit,
         )?];
         let linked = engine::Linked::new(engine)?;
         let mut spec = Spec::new(&kit, selection)?;

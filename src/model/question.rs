@@ -69,8 +69,8 @@ impl Question<'_> {
     /// The response of an engine that read the input under `base` and gave `bytes` in `format`.
     pub(crate) fn accepted(&self, bytes: Vec<u8>, format: &'static str, base: &str) -> Response {
         if self.is_verdict_only {
- return Response::Accepted(Output::canonical(Vec::new()));
-}
+            return Response::Accepted(Output::canonical(Vec::new()));
+        }
         let output = Output {
             format,
             ..Output::canonical(bytes)

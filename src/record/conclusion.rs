@@ -27,7 +27,8 @@ impl Conclusion {
     }
 }
 
-const ADVICE: &str = "; to leave out optional features, list their tags under [declined-tags] in an engine file";
+const ADVICE: &str =
+    "; to leave out optional features, list their tags under [declined-tags] in an engine file";
 
 impl Record {
     /// The errors that the rows call for and that no run states.

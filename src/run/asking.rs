@@ -25,7 +25,9 @@ pub(super) fn rows(
             .selection
             .skip(case)
             .map(|pattern| format!("skipped by --skip {pattern}"));
-        let exemption = skipped.or_else(|| declines(engine, suite)).or_else(|| declined_tag(&engine.description().declined_tags, case));
+        let exemption = skipped
+            .or_else(|| declines(engine, suite))
+            .or_else(|| declined_tag(&engine.description().declined_tags, case));
         wanted.extend(exemption.is_none().then_some((suite, case)));
         rows.push(exemption.map(|why| trial::unasked(case, Verdict::new(Outcome::Untested, &why))));
     }

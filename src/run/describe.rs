@@ -87,7 +87,7 @@ pub(super) fn describe_engine(description: Description) -> record::Engine {
             _ => Canonicalizer::Kit,
         },
         syntaxes: description.syntaxes,
- declined_tags: description.declined_tags,
+        declined_tags: description.declined_tags,
         reject_statuses: description.reject_statuses,
         timeout_seconds: description.timeout.map(|timeout| timeout.as_secs_f64()),
     }

@@ -10,7 +10,8 @@ pub(super) fn warnings(engine: &Description, suites: &[&Suite], rows: &[Row]) ->
     let cases = || suites.iter().flat_map(|suite| &suite.cases);
     let declined = engine.declined_tags.keys();
     let unused = declined.filter(|tag| !cases().any(|case| case.tags.contains(tag)));
-    let unused = unused.map(|tag| format!("{name} declines the tag `{tag}`, which no case of these suites has"));
+    let unused = unused
+        .map(|tag| format!("{name} declines the tag `{tag}`, which no case of these suites has"));
     let status = usual_status(rows).filter(|_| engine.transport == Transport::Command);
     let status = status.map(|status| {
         format!(
@@ -24,9 +25,19 @@ pub(super) fn warnings(engine: &Description, suites: &[&Suite], rows: &[Row]) ->
 /// The exit status of every invalid case that was not accepted, if they all have the same.
 fn usual_status(rows: &[Row]) -> Option<u8> {
     let mut refusals = rows.iter().filter(|row| {
-        row.kind == RowKind::Invalid && matches!(row.response, Some(Response::Rejected | Response::Crashed))
+        row.kind == RowKind::Invalid
+            && matches!(row.response, Some(Response::Rejected | Response::Crashed))
     });
-    let first = refusals.next().filter(|row| row.response == Some(Response::Crashed))?;
-    let status = first.message.rsplit_once("exited with status ")?.1.parse().ok()?;
-    refusals.all(|row| row.message == first.message).then_some(status)
+    let first = refusals
+        .next()
+        .filter(|row| row.response == Some(Response::Crashed))?;
+    let status = first
+        .message
+        .rsplit_once("exited with status ")?
+        .1
+        .parse()
+        .ok()?;
+    refusals
+        .all(|row| row.message == first.message)
+        .then_some(status)
 }

@@ -67,7 +67,7 @@ impl KnownFailures {
         engine: &str,
         entries: &[(String, String)],
         kinds: &BTreeMap<String, String>,
- kit: &Kit,
+        kit: &Kit,
     ) -> Result<Self> {
         Ok(Self {
             engine: engine.to_owned(),
@@ -88,7 +88,8 @@ impl KnownFailures {
         let mut known = Self::new(
             config.name(),
             &config.known_failures,
-            &config.known_failure_kinds, kit,
+            &config.known_failure_kinds,
+            kit,
         )?;
         if let Some(path) = &path {
             known.listed = read(path, kit)
@@ -259,7 +260,7 @@ impl List {
     fn new(
         entries: impl IntoIterator<Item = (String, String)>,
         kinds: &BTreeMap<String, String>,
- kit: &Kit,
+        kit: &Kit,
     ) -> Result<Self> {
         let mut list = Self::default();
         for (index, (text, reason)) in entries.into_iter().enumerate() {

@@ -89,8 +89,12 @@ pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> 
         let mut ask = |engine: &dyn Engine, jobs| {
             engines.push(describe::describe_engine(engine.description().clone()));
             let asked = asking::rows(spec, engine, threads(spec.jobs, jobs), cancel, observer);
- run.warnings.extend(hints::warnings(engine.description(), &spec.suites, &asked.0));
- asked
+            run.warnings.extend(hints::warnings(
+                engine.description(),
+                &spec.suites,
+                &asked.0,
+            ));
+            asked
         };
         let (rows, has_stopped) = match subject {
             Subject::Running(engine) => ask(engine, None),
@@ -230,7 +234,9 @@ pub(crate) fn declines(engine: &dyn Engine, suite: &Suite) -> Option<String> {
 /// Why a case is not put to an engine that declines these tags, if it is not.
 pub(crate) fn declined_tag(declined: &BTreeMap<String, String>, case: &Case) -> Option<String> {
     let (tag, reason) = declined.iter().find(|(tag, _)| case.tags.contains(tag))?;
-    Some(format!("the engine declines the tag {tag}, saying: {reason}"))
+    Some(format!(
+        "the engine declines the tag {tag}, saying: {reason}"
+    ))
 }
 
 /// How many cases run at once, given what the user and the engine allow.

@@ -26,7 +26,10 @@ impl<'a> Prepared<'a> {
     /// An error says why the case is broken.
     pub(crate) fn new(suite: &'a Suite, case: &'a Case) -> Result<Self> {
         let prepared = Self::without_result(suite, case)?;
- Ok(Self { expected: suite.expected(case)?, ..prepared })
+        Ok(Self {
+            expected: suite.expected(case)?,
+            ..prepared
+        })
     }
 
     /// The same for a case whose expected result is still to be written.
@@ -35,14 +38,21 @@ impl<'a> Prepared<'a> {
             suite,
             case,
             input: case.input.load()?,
- named: case.inputs.iter().map(Input::load).collect::<Result<_, _>>()?,
+            named: case
+                .inputs
+                .iter()
+                .map(Input::load)
+                .collect::<Result<_, _>>()?,
             expected: None,
         }
         .if_self_contained()
     }
 
     pub(crate) fn question(&self) -> Question<'_> {
-        Question { inputs: &self.named, ..self.suite.question(self.case, &self.input) }
+        Question {
+            inputs: &self.named,
+            ..self.suite.question(self.case, &self.input)
+        }
     }
 
     /// The digest of the canonical expected result.
@@ -90,7 +100,9 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
         response: kind_of(&answer.response),
         ..describe_case(case)
     };
-    row.digests.expected = prepared.expected_digest().filter(|it| Some(it) != row.digests.baseline.as_ref());
+    row.digests.expected = prepared
+        .expected_digest()
+        .filter(|it| Some(it) != row.digests.baseline.as_ref());
     enter(&mut row, prepared.rules().verdict(&answer));
     match &answer.response {
         Response::Rejected(rejection) => row.check.clone_from(&rejection.check),

@@ -199,6 +199,7 @@ fn question<'a>(input: &'a Input, content: &'a [u8], neighbours: Arc<Folder>) ->
         name: &input.name,
         content,
         neighbours,
- inputs: &[], is_verdict_only: false,
+        inputs: &[],
+        is_verdict_only: false,
     }
 }

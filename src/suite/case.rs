@@ -110,7 +110,9 @@ impl Input {
             name: self.name.clone(),
             base: self.base.clone(),
             content: match &self.content {
-                Content::File { file_name, source } => Given::File(file_name.clone(), source.load()?),
+                Content::File { file_name, source } => {
+                    Given::File(file_name.clone(), source.load()?)
+                }
                 Content::Folder(folder) => Given::Folder(folder.clone()),
             },
         })

@@ -18,7 +18,10 @@ impl Suite {
         if self.manifest.sends_requests {
             facts.add("input", "request");
         }
-        facts.add_some("verdict-only", self.manifest.is_verdict_only.then_some("yes"));
+        facts.add_some(
+            "verdict-only",
+            self.manifest.is_verdict_only.then_some("yes"),
+        );
         let cases: Vec<_> = self.cases.par_iter().map(Case::facts).collect();
         facts.0.extend(cases.iter().map(|case| case.0.as_str()));
         for (name, file) in &self.companions {

@@ -28,8 +28,8 @@ pub(crate) trait Layout: Send + Sync {
 
     /// What an engine emits, unless it says.
     fn emits(&self) -> &'static str {
- CANONICAL
-}
+        CANONICAL
+    }
 
     fn load(&self, root: &Root, id: &str) -> Result<Suite>;
 
@@ -108,7 +108,8 @@ impl Root {
 
     /// Keeps outputs off a file, whose path is absolute or starts from the root.
     pub(crate) fn depends_on(&self, path: &Path) {
-        self.asked().insert(Asked::File(path.to_string_lossy().into_owned()));
+        self.asked()
+            .insert(Asked::File(path.to_string_lossy().into_owned()));
     }
 
     /// Replaces a file on disk. A suite that is loaded already does not change.
@@ -201,7 +202,10 @@ impl Kit {
     }
 
     pub(crate) fn has_case(&self, id: &str) -> bool {
-        let suite = id.split('/').next().filter(|suite| self.suites.contains_key(*suite));
+        let suite = id
+            .split('/')
+            .next()
+            .filter(|suite| self.suites.contains_key(*suite));
         suite.is_some_and(|suite| self.suite(suite).is_ok_and(|it| it.case(id).is_some()))
     }
 

@@ -34,9 +34,9 @@ impl Kit {
             findings.extend(mistakes.iter().map(|mistake| format!("{place} {mistake}")));
         }
         findings.extend(match suite.case_list {
- Some(_) => duplicates(suite),
- None => contradictions(suite),
-});
+            Some(_) => duplicates(suite),
+            None => contradictions(suite),
+        });
         if !suite.cases.is_empty()
             && suite
                 .cases
@@ -99,12 +99,15 @@ fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
     };
     let unreadable = case.inputs.iter().find_map(|input| input.load().err());
     let defect = defect.or(unreadable.map(|error| error.to_string()));
-    let is_blessed = case.expected.as_ref().is_some_and(|it| it.format == CANONICAL);
+    let is_blessed = case
+        .expected
+        .as_ref()
+        .is_some_and(|it| it.format == CANONICAL);
     let of_baseline = case
         .baseline()
         .and_then(|file| match suite.expected(case).err()? {
             error if !is_blessed => Some(format!("is broken: {error}")),
- _ if !file.exists() => Some("has no baseline; `cxtm bless` writes one".to_owned()),
+            _ if !file.exists() => Some("has no baseline; `cxtm bless` writes one".to_owned()),
             _ if file.load().is_ok_and(|bytes| bytes.is_empty()) => {
                 Some("has an empty baseline".to_owned())
             }
@@ -191,17 +194,25 @@ fn duplicates(suite: &Suite) -> Vec<String> {
     findings
 }
 
-/// Cases that ask the same and expect otherwise. Another project's suite may well repeat itself.
+/// Cases that ask the same and expect otherwise. Another project's suite may well repeat itself,
+/// and its tags may stand for settings of the engine.
 fn contradictions(suite: &Suite) -> Vec<String> {
     let mut questions = HashMap::new();
-    let contradicts = |case: &Case, first: &Case| match (suite.expected(case), suite.expected(first)) {
-        (Ok(Some(expected)), Ok(Some(other))) => expected != other,
-        _ => case.kind.side() != first.kind.side(),
-    };
+    let contradicts =
+        |case: &Case, first: &Case| match (suite.expected(case), suite.expected(first)) {
+            (Ok(Some(expected)), Ok(Some(other))) => expected != other,
+            _ => case.kind.side() != first.kind.side(),
+        };
     let findings = suite.cases.iter().filter_map(|case| {
-        let first = *questions.entry((case.input_digest()?, &case.base)).or_insert(case);
-        (first.id != case.id && contradicts(case, first))
-            .then(|| format!("{} has the input of {}, but expects otherwise", case.id, first.id))
+        let first = *questions
+            .entry((case.input_digest()?, &case.base, &case.tags))
+            .or_insert(case);
+        (first.id != case.id && contradicts(case, first)).then(|| {
+            format!(
+                "{} has the input of {}, but expects otherwise",
+                case.id, first.id
+            )
+        })
     });
     findings.collect()
 }

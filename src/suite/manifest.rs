@@ -74,7 +74,14 @@ enum Input {
 impl Manifest {
     pub(super) fn parse(id: &str, bytes: &[u8], models: Models) -> Result<Self> {
         let file: File = toml_file::parse(bytes)?;
-        let of_preset = [file.cases, file.inputs, file.bases, file.emits, file.expected_format, file.landmark];
+        let of_preset = [
+            file.cases,
+            file.inputs,
+            file.bases,
+            file.emits,
+            file.expected_format,
+            file.landmark,
+        ];
         ensure!(
             of_preset.iter().all(Option::is_none),
             "it has keys of a preset, such as [cases]; give a preset with --preset"
@@ -84,7 +91,10 @@ impl Manifest {
 
     pub(super) fn of_preset(id: &str, bytes: &[u8], models: Models) -> Result<Self> {
         let mut file: File = toml_file::parse(bytes)?;
-        ensure!(file.cases.is_some(), "it has no [cases], to say where they are");
+        ensure!(
+            file.cases.is_some(),
+            "it has no [cases], to say where they are"
+        );
         ensure!(file.fixture.is_none(), "a preset cannot have a `fixture`");
         file.title = file.title.map(|title| title.replace("{suite}", id));
         Self::with_model(id, file, bytes, models)
@@ -163,7 +173,7 @@ impl Manifest {
                 .chain(own_checks)
                 .collect(),
             sends_requests,
- is_verdict_only: false,
+            is_verdict_only: false,
             fixture: file.fixture,
             comparison: file.compare,
         })

@@ -72,13 +72,14 @@ impl Suite {
             is_request: self.manifest.sends_requests,
             root: case.input.folder.root(),
             name: match case.inputs.first().map(|input| &input.content) {
- Some(Content::File { file_name, .. }) => file_name,
- _ => file_name(&case.input.name),
-},
+                Some(Content::File { file_name, .. }) => file_name,
+                _ => file_name(&case.input.name),
+            },
             content,
             base: case.base.as_deref(),
             neighbours: Arc::clone(&case.neighbours),
- inputs: &[], is_verdict_only: self.manifest.is_verdict_only,
+            inputs: &[],
+            is_verdict_only: self.manifest.is_verdict_only,
         }
     }
 
@@ -89,7 +90,11 @@ impl Suite {
             return Ok(None);
         };
         let path = source.path();
-        let what = if *format == CANONICAL { "baseline" } else { "expected result" };
+        let what = if *format == CANONICAL {
+            "baseline"
+        } else {
+            "expected result"
+        };
         ensure!(source.exists(), "the case has no {what}: {path} is missing");
         let bytes = source.load()?;
         if *format == CANONICAL {
@@ -113,9 +118,15 @@ impl Suite {
             bail!("{path} cannot be read as {format}");
         };
         match model.canonicalize(&output, &case.comparison, None) {
-            Ok(canonical) if source.part.is_none() && canonical.ends_with(b"\r\n") && self.check_baseline(case, &canonical).is_err() => bail!(
-                "{path} has CRLF line ends; if git wrote them, clone again with `-c core.autocrlf=false`, and if they are meant, state `line-ends` under [compare]"
-            ),
+            Ok(canonical)
+                if source.part.is_none()
+                    && canonical.ends_with(b"\r\n")
+                    && self.check_baseline(case, &canonical).is_err() =>
+            {
+                bail!(
+                    "{path} has CRLF line ends; if git wrote them, clone again with `-c core.autocrlf=false`, and if they are meant, state `line-ends` under [compare]"
+                )
+            }
             Ok(canonical) => Ok(Some(canonical.into())),
             Err(error) => bail!("{path} is no expected result: {error}"),
         }

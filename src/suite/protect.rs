@@ -43,13 +43,10 @@ impl Kit {
 impl Suite {
     /// The files that an engine may be given.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Source> {
-        (self
-            .cases
-            .iter()
-            .flat_map(|case| {
- let named = case.inputs.iter().filter_map(Input::source);
- case.fixture.iter().chain([&case.input]).chain(named)
-}))
+        (self.cases.iter().flat_map(|case| {
+            let named = case.inputs.iter().filter_map(Input::source);
+            case.fixture.iter().chain([&case.input]).chain(named)
+        }))
         .chain(self.companions.iter().map(|(_, file)| file))
     }
 }

@@ -54,11 +54,11 @@ impl Selection {
 
     /// The same selection, in which each pattern that is the id of a case matches only that.
     pub(crate) fn exact_in(mut self, kit: &Kit) -> Self {
- for patterns in [&mut self.cases, &mut self.skips] {
- *patterns = patterns.drain(..).map(|it| it.exact_in(kit)).collect();
-}
- self
-}
+        for patterns in [&mut self.cases, &mut self.skips] {
+            *patterns = patterns.drain(..).map(|it| it.exact_in(kit)).collect();
+        }
+        self
+    }
 
     fn select<'a>(&self, kit: &'a Kit) -> Result<Vec<Selected<'a>>> {
         let suites = kit.suites(&self.suites)?;
@@ -165,10 +165,10 @@ impl Pattern {
         self.glob.is_some()
     }
 
-        /// An id may hold `*` or `[`, and then stands for its case alone.
+    /// An id may hold `*` or `[`, and then stands for its case alone.
     pub(crate) fn exact_in(mut self, kit: &Kit) -> Self {
- self.glob.take_if(|_| kit.has_case(&self.text));
- self
+        self.glob.take_if(|_| kit.has_case(&self.text));
+        self
     }
 }
 

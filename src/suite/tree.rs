@@ -148,9 +148,13 @@ impl Tree {
             hidden: Vec::new(),
             index: OnceLock::new(),
         };
-        if matches!(self, Self::Disk(root) if root.join(folder.path_of(name)).symlink_metadata().is_ok()) {
+        if matches!(self, Self::Disk(root) if root.join(folder.path_of(name)).symlink_metadata().is_ok())
+        {
             folder.names.push(name.to_owned());
-            folder.entries.push(Entry { location: Location::Other, digest: OnceLock::new() });
+            folder.entries.push(Entry {
+                location: Location::Other,
+                digest: OnceLock::new(),
+            });
         }
         folder
     }

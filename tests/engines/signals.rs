@@ -31,7 +31,6 @@ fn succeeds(script: &str) -> bool {
 
 #[test]
 fn a_signal_stops_the_children_tears_down_and_writes_the_report() {
-    
     for signal in ["INT", "TERM", "HUP"].into_iter().filter(is_heeded) {
         let folder = toy();
         folder.script(r#"[ -e ids ] && { sleep 600 & echo $$ $! >ids; wait; }; : >ids; accept"#);

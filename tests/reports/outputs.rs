@@ -234,7 +234,10 @@ fn a_signal_leaves_no_draft() {
     let themes = Vec::from_iter((0..300).map(|n| format!("s{n}"))).join(", ");
     let variants = String::from_iter((0..5000).map(|n| format!("(\"{n}\" @v)")));
     let folder = Folder::with(&[("a.ctm", &format!("t - \"n\" @{themes} {variants} ."))]);
-    for signal in ["INT", "TERM"].into_iter().filter(crate::support::is_heeded) {
+    for signal in ["INT", "TERM"]
+        .into_iter()
+        .filter(crate::support::is_heeded)
+    {
         assert_stops_cleanly(&folder, "generate out --seed 1 --count 1000000", signal);
         assert_stops_cleanly(&folder, "canon a.ctm -o out/a.cxtm", signal);
     }

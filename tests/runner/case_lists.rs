@@ -145,9 +145,12 @@ fn a_mistake_in_a_manifest_is_named() {
             .exits_saying(2, "suites/toy.toml")
             .says(words);
     }
-    tree.write("suites/toy.toml", "\u{feff}extension = '.TOY'\r\n")
-        .check_engine("")
-        .exits(0);
+    tree.write(
+        "suites/toy.toml",
+        "\u{feff}extension = '.TOY'\r\nmodel = 'text'\r\n",
+    )
+    .check_engine("")
+    .exits(0);
 }
 
 /// Saved claims hold the digest, so it must never change.

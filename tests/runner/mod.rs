@@ -10,6 +10,7 @@ mod looking;
 mod models;
 mod order;
 mod output;
+mod presets;
 mod selection;
 mod subfolders;
 mod unearned;

@@ -25,7 +25,8 @@ fn a_dump_that_needs_the_kit_s_work_is_untested() {
     verify().exits_saying(0, "in the very syntax under test in jtm");
     tree.replace("run.json", "\"duplicatesRemoved\"", "\"other\"");
     verify().exits(1);
-    tree.check("--cmd 'sed s/\\\\\"b/\\\\\"c/g {}' --emits jtm")
+    tree.write("change.sed", r#"s/"b"/"c"/g"#)
+        .check("--cmd 'sed -f change.sed' --emits jtm")
         .has_outcomes("passed failed");
 }
 

@@ -226,5 +226,9 @@ pub fn files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 #[cfg(unix)]
 pub fn is_heeded(signal: &&str) -> bool {
     let script = format!("kill -{signal} $$");
-    !Command::new("sh").args(["-c", &script]).status().unwrap().success()
+    !Command::new("sh")
+        .args(["-c", &script])
+        .status()
+        .unwrap()
+        .success()
 }

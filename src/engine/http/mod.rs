@@ -305,27 +305,41 @@ fn post(question: &Question<'_>, base: &str) -> Result<Request<Vec<u8>>, Unavail
         base: base.to_owned(),
         input: Base64(question.content.to_vec()),
         files: files.collect(),
- inputs: posted_inputs(question, base).map_err(|error| Unavailable(format!("cannot read an input: {error}")))?,
+        inputs: posted_inputs(question, base)
+            .map_err(|error| Unavailable(format!("cannot read an input: {error}")))?,
     };
     let request = Request::post(CASE_PATH).header("content-type", "application/json");
-    Ok(request.body(wire::to_json(&case)).expect("the request is well-formed"))
+    Ok(request
+        .body(wire::to_json(&case))
+        .expect("the request is well-formed"))
 }
 
 /// A server shares no disk with the kit, so it gets every file of a folder with every case.
-fn posted_inputs(question: &Question<'_>, base: &str) -> std::io::Result<BTreeMap<String, Vec<PostedInput>>> {
+fn posted_inputs(
+    question: &Question<'_>,
+    base: &str,
+) -> std::io::Result<BTreeMap<String, Vec<PostedInput>>> {
     let beside = &base[..base.rfind('/').map_or(0, |at| at + 1)];
     let mut inputs = BTreeMap::<_, Vec<_>>::new();
     for input in question.inputs {
         let files = inputs.entry(input.name.clone()).or_default();
         let mut add = |name: &str, base: String, content: &[u8]| {
-            files.push(PostedInput { name: name.to_owned(), base, content: Base64(content.to_vec()) });
+            files.push(PostedInput {
+                name: name.to_owned(),
+                base,
+                content: Base64(content.to_vec()),
+            });
         };
         let base_or = |name: &str| input.base.clone().unwrap_or(format!("{beside}{name}"));
         match &input.content {
             Given::File(name, content) => add(name, base_or(name), content),
             Given::Folder(folder) => {
                 for name in folder.names() {
-                    add(name, base_or(&format!("{}/", input.name)) + name, &folder.read(name)?);
+                    add(
+                        name,
+                        base_or(&format!("{}/", input.name)) + name,
+                        &folder.read(name)?,
+                    );
                 }
             }
         }

@@ -38,7 +38,9 @@ impl Connection for Pool {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let context = &self.context;
         let stage = context.stage(question)?;
-        let inputs = (!question.inputs.is_empty()).then(|| stage.write_index()).transpose()?;
+        let inputs = (!question.inputs.is_empty())
+            .then(|| stage.write_index())
+            .transpose()?;
         let idle = self.idle().pop();
         let mut worker = idle.map_or_else(|| self.start(), Ok)?;
         let mut note = String::new();
@@ -102,7 +104,9 @@ impl Pool {
                 let bytes = match (output, output_base64) {
                     (Some(text), None) => text.into_bytes(),
                     (None, Some(bytes)) => bytes.0,
-                    (None, None) if question.is_verdict_only || !question.model.has_baselines() => Vec::new(),
+                    (None, None) if question.is_verdict_only || !question.model.has_baselines() => {
+                        Vec::new()
+                    }
                     _ => {
                         let rule = "an acceptance needs one of `output` and `outputBase64`";
                         return Response::nonsense(rule);

@@ -110,7 +110,7 @@ impl Worker {
         &mut self,
         syntax: &str,
         stage: &Stage,
- inputs: Option<&str>,
+        inputs: Option<&str>,
         context: &Context,
     ) -> Result<LineReply, NoAnswer> {
         self.last_id += 1;
@@ -120,7 +120,7 @@ impl Worker {
             syntax: syntax.to_owned(),
             path: stage.path().to_owned(),
             base: stage.base().to_owned(),
- inputs: inputs.map(str::to_owned),
+            inputs: inputs.map(str::to_owned),
         });
         request.push(b'\n');
         if let Some(requests) = &self.requests {

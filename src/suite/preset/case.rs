@@ -32,7 +32,17 @@ pub(super) struct Built {
 }
 
 /// What a file name may hold and an IRI may not.
-const NOT_IN_IRI: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
+const NOT_IN_IRI: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 
 impl<'a> Builder<'a> {
     pub(super) fn new(
@@ -41,7 +51,11 @@ impl<'a> Builder<'a> {
         manifest: &'a Manifest,
         expected_format: &'static str,
     ) -> Result<Self> {
-        let place = if file.cases.each.is_empty() { "{path}" } else { "#" };
+        let place = if file.cases.each.is_empty() {
+            "{path}"
+        } else {
+            "#"
+        };
         Ok(Self {
             file,
             suite,
@@ -52,10 +66,17 @@ impl<'a> Builder<'a> {
     }
 
     /// The case in a scope, unless the preset excepts it.
-    pub(super) fn build(&self, scope: &Scope<'_>, kind: CaseKind, short_path: &str) -> Result<Option<Built>> {
+    pub(super) fn build(
+        &self,
+        scope: &Scope<'_>,
+        kind: CaseKind,
+        short_path: &str,
+    ) -> Result<Option<Built>> {
         let keys = &self.file.cases;
         let any = |conditions: &[Condition]| {
-            conditions.iter().try_fold(false, |any, it| anyhow::Ok(any || scope.holds(it)?))
+            conditions
+                .iter()
+                .try_fold(false, |any, it| anyhow::Ok(any || scope.holds(it)?))
         };
         let expected = scope.locate_first(&keys.expected)?;
         if any(&keys.except_if)? {
@@ -67,20 +88,32 @@ impl<'a> Builder<'a> {
             kind => kind,
         };
         let markers = keys.invalid_if.iter().map(|it| &it.place);
-        let answers = keys.expected.iter().chain(markers).map(|place| scope.locate(place));
+        let answers = keys
+            .expected
+            .iter()
+            .chain(markers)
+            .map(|place| scope.locate(place));
         let answers = answers.collect::<Result<Vec<_>>>()?;
         let inputs = self.inputs(scope, &answers)?;
-        let input = inputs[0].source().context("the first input is a folder")?.clone();
+        let input = inputs[0]
+            .source()
+            .context("the first input is a folder")?
+            .clone();
 
         let required = |key: &str, templates: &[Template]| match templates {
             [] => Ok(None),
             _ => {
                 let filled = scope.fill_first(templates)?.filter(|it| !it.is_empty());
-                filled.map(Some).with_context(|| format!("`{key}` comes to nothing here"))
+                filled
+                    .map(Some)
+                    .with_context(|| format!("`{key}` comes to nothing here"))
             }
         };
         let suite = required("suite", &keys.suite)?.unwrap_or_else(|| self.suite.to_owned());
-        ensure!(!suite.contains('/'), "`suite` comes to `{suite}`, but cannot hold a `/`");
+        ensure!(
+            !suite.contains('/'),
+            "`suite` comes to `{suite}`, but cannot hold a `/`"
+        );
         let name = match required("name", &keys.name)? {
             Some(name) => name,
             None if keys.each.is_empty() => short_path.to_owned(),
@@ -88,7 +121,10 @@ impl<'a> Builder<'a> {
             None => {
                 let digests = inputs.iter().filter_map(|it| it.source()?.digest());
                 let digest = Digest::of(String::from_iter(digests.map(|it| it.to_string())));
-                format!("{short_path}/{}", digest.short().rsplit(':').next().unwrap_or_default())
+                format!(
+                    "{short_path}/{}",
+                    digest.short().rsplit(':').next().unwrap_or_default()
+                )
             }
         };
         let case = Case {
@@ -98,10 +134,12 @@ impl<'a> Builder<'a> {
             base: inputs[0].base.clone(),
             inputs,
             neighbours: Arc::new(()),
-            expected: expected.filter(|_| kind == CaseKind::Valid).map(|it| Expected {
-                source: it.source,
-                format: self.expected_format,
-            }),
+            expected: expected
+                .filter(|_| kind == CaseKind::Valid)
+                .map(|it| Expected {
+                    source: it.source,
+                    format: self.expected_format,
+                }),
             comparison: self.manifest.comparison.clone(),
             reason: None,
             http_status: None,
@@ -116,7 +154,11 @@ impl<'a> Builder<'a> {
             line: None,
         };
         let answer_files = answers.into_iter().filter_map(|it| it.path).collect();
-        Ok(Some(Built { suite, case, answer_files }))
+        Ok(Some(Built {
+            suite,
+            case,
+            answer_files,
+        }))
     }
 
     fn inputs(&self, scope: &Scope<'_>, answers: &[Located]) -> Result<Vec<Input>> {
@@ -131,11 +173,16 @@ impl<'a> Builder<'a> {
                 [Place::Folder(path)] => {
                     let path = scope.fill_path(path)?.unwrap_or_default();
                     let folder = scope.files.folder(&path)?;
-                    ensure!(!folder.files().is_empty(), "the folder {path}/ of the input `{name}` is missing or empty");
+                    ensure!(
+                        !folder.files().is_empty(),
+                        "the folder {path}/ of the input `{name}` is missing or empty"
+                    );
                     Content::Folder(folder)
                 }
                 _ => {
-                    let located = scope.locate_first(places)?.context("an input has no place")?;
+                    let located = scope
+                        .locate_first(places)?
+                        .context("an input has no place")?;
                     if let Some(answer) = answers.iter().find(|it| it.overlaps(&located)) {
                         anyhow::bail!(
                             "the input `{name}` would hand the engine {}, which tells the answer; under [inputs], name only the parts that it is to read",
@@ -144,7 +191,9 @@ impl<'a> Builder<'a> {
                     }
                     // The suite's own name for a file often tells whether it is valid.
                     let usual = self.manifest.extensions.first().filter(|_| is_first);
-                    let extension = usual.or(located.extension.as_ref()).map_or("txt", String::as_str);
+                    let extension = usual
+                        .or(located.extension.as_ref())
+                        .map_or("txt", String::as_str);
                     let chosen = scope.fill_first(if is_first { &keys.file_name } else { &[] })?;
                     Content::File {
                         file_name: chosen.unwrap_or_else(|| format!("{name}.{extension}")),
@@ -167,18 +216,29 @@ impl<'a> Builder<'a> {
 
     /// Gives each case the files that `beside` matches from the folder of its first input, but
     /// none that tells an answer.
-    pub(super) fn add_files_beside(&self, files: &Files<'_>, found: &mut Found, answers: &BTreeSet<String>) -> Result<()> {
+    pub(super) fn add_files_beside(
+        &self,
+        files: &Files<'_>,
+        found: &mut Found,
+        answers: &BTreeSet<String>,
+    ) -> Result<()> {
         let globs = &self.file.cases.beside;
         let cases = found.suites.values_mut().flat_map(BTreeMap::values_mut);
         for case in cases.filter(|_| !globs.is_empty()) {
             let folder = files.folder(case.input.folder.path_of("").trim_end_matches('/'))?;
             for name in folder.files() {
                 let path = folder.path_of(name);
-                if *name != case.input.name && !answers.contains(&path) && globs.iter().any(|it| it.matches(name)) {
+                if *name != case.input.name
+                    && !answers.contains(&path)
+                    && globs.iter().any(|it| it.matches(name))
+                {
                     case.inputs.push(Input {
                         name: "beside".to_owned(),
                         base: None,
-                        content: Content::File { file_name: name.clone(), source: files.source(&path) },
+                        content: Content::File {
+                            file_name: name.clone(),
+                            source: files.source(&path),
+                        },
                     });
                 }
             }
@@ -189,7 +249,8 @@ impl<'a> Builder<'a> {
 
 fn iri(text: &str) -> Result<String> {
     let iri = utf8_percent_encode(text, NOT_IN_IRI).to_string();
-    oxrdf::NamedNode::new(&iri).with_context(|| format!("the base `{text}` is not an absolute IRI"))?;
+    oxrdf::NamedNode::new(&iri)
+        .with_context(|| format!("the base `{text}` is not an absolute IRI"))?;
     Ok(iri)
 }
 
@@ -200,7 +261,9 @@ fn tags(scope: &Scope<'_>, templates: &[Template]) -> Result<Vec<String>> {
         let text = scope.fill(template)?.unwrap_or_default().to_lowercase();
         let parts: Vec<String> = serde_json::from_str(&text)
             .unwrap_or_else(|_| text.split(['/', ',', '\n']).map(str::to_owned).collect());
-        let words = parts.iter().map(|part| Vec::from_iter(part.split_whitespace()).join("-"));
+        let words = parts
+            .iter()
+            .map(|part| Vec::from_iter(part.split_whitespace()).join("-"));
         tags.extend(words.filter(|tag| !matches!(tag.as_str(), "" | ".")));
     }
     Ok(Vec::from_iter(tags))

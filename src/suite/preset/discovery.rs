@@ -39,21 +39,39 @@ pub(super) fn find(
     expected_format: &'static str,
 ) -> Result<Found> {
     let (files, keys, mut found) = (&Files::new(root), &file.cases, Found::default());
-    let listed = keys.only.as_ref().map(|path| read_list(root, path)).transpose()?;
+    let listed = keys
+        .only
+        .as_ref()
+        .map(|path| read_list(root, path))
+        .transpose()?;
     let holders = holders(files, file, listed.as_deref(), &mut found.not_run)?;
     let builder = Builder::new(file, name, manifest, expected_format)?;
     let (mut answers, mut repeats, mut is_any_marked) = (BTreeSet::new(), BTreeMap::new(), false);
     for (path, holder) in &holders {
         let captures = &holder.glob.captures(path).unwrap_or_default();
-        let whole = Scope { files, path, captures, steps: &[] };
+        let whole = Scope {
+            files,
+            path,
+            captures,
+            steps: &[],
+        };
         let elements = elements(&whole, file)?;
         if elements.is_empty() {
-            found.not_run.push(format!("{path} is not run: `each` finds nothing in it"));
+            found
+                .not_run
+                .push(format!("{path} is not run: `each` finds nothing in it"));
         }
         for steps in &elements {
-            let scope = Scope { steps, ..whole.clone() };
+            let scope = Scope {
+                steps,
+                ..whole.clone()
+            };
             let built = builder.build(&scope, holder.kind, &path[holder.prefix..]);
-            let Some(Built { suite, mut case, answer_files }) = built.with_context(|| scope.shown())?
+            let Some(Built {
+                suite,
+                mut case,
+                answer_files,
+            }) = built.with_context(|| scope.shown())?
             else {
                 continue;
             };
@@ -71,16 +89,23 @@ pub(super) fn find(
     ensure!(
         !found.suites.is_empty(),
         "it matches no case: {}",
-        found.not_run.first().map_or("every case is excepted", String::as_str)
+        found
+            .not_run
+            .first()
+            .map_or("every case is excepted", String::as_str)
     );
     if !keys.invalid_if.is_empty() && !is_any_marked {
-        found.warnings.push("`invalid-if` holds for no case of the preset".to_owned());
+        found
+            .warnings
+            .push("`invalid-if` holds for no case of the preset".to_owned());
     }
     let is_left_over = |path: &&String| {
         !holders.contains_key(*path) && !files.is_used(path) && !is_excepted(file, path)
     };
     let left_over = listed.iter().flatten().filter(is_left_over);
-    found.not_run.extend(left_over.map(|path| format!("{path} is not run: it is listed, but matches no glob")));
+    found.not_run.extend(
+        left_over.map(|path| format!("{path} is not run: it is listed, but matches no glob")),
+    );
     builder.add_files_beside(files, &mut found, &answers)?;
     found.shared = shared_files(&found, &answers)?;
     Ok(found)
@@ -96,7 +121,11 @@ fn read_list(root: &Root, path: &str) -> Result<Vec<String>> {
     let lines = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
     let resolve = |(line, number): (&str, usize)| {
         let line = line.replace('\\', "/");
-        let joined = if line.starts_with('/') { line } else { format!("{path}/../{line}") };
+        let joined = if line.starts_with('/') {
+            line
+        } else {
+            format!("{path}/../{line}")
+        };
         within_root(&joined).with_context(|| format!("{path}:{number}"))
     };
     lines.map(resolve).collect()
@@ -117,11 +146,20 @@ fn holders<'a>(
 ) -> Result<BTreeMap<String, Holder<'a>>> {
     let (mut holders, mut near_misses) = (BTreeMap::new(), BTreeMap::new());
     let keys = &file.cases;
-    for (globs, kind) in [(&keys.invalid, CaseKind::Invalid), (&keys.valid, CaseKind::Valid)] {
+    for (globs, kind) in [
+        (&keys.invalid, CaseKind::Invalid),
+        (&keys.valid, CaseKind::Valid),
+    ] {
         let prefix = common_folder(globs);
         for glob in globs.iter() {
             let folder = files.folder(glob.folder())?;
-            let present = || folder.files().iter().map(|name| folder.path_of(name)).collect();
+            let present = || {
+                folder
+                    .files()
+                    .iter()
+                    .map(|name| folder.path_of(name))
+                    .collect()
+            };
             let paths: Vec<_> = listed.map_or_else(present, <[_]>::to_vec);
             if !paths.iter().any(|path| glob.matches(path)) {
                 not_run.push(format!("`{glob}` matches no file"));
@@ -136,7 +174,10 @@ fn holders<'a>(
         }
     }
     if holders.is_empty() && !not_run.is_empty() {
-        bail!("it matches no case: {}; {WRONG_ROOT}", not_run.join(", and "));
+        bail!(
+            "it matches no case: {}; {WRONG_ROOT}",
+            not_run.join(", and ")
+        );
     }
     near_misses.retain(|path, _| !holders.contains_key(path));
     not_run.extend(near_misses.iter().map(|(path, glob)| {
@@ -147,10 +188,14 @@ fn holders<'a>(
 
 /// The length of the longest folder that holds the matches of all the globs, with its slash.
 fn common_folder(globs: &[Glob]) -> usize {
-    let folders: Vec<_> = globs.iter().map(|glob| format!("{}/", glob.folder())).collect();
+    let folders: Vec<_> = globs
+        .iter()
+        .map(|glob| format!("{}/", glob.folder()))
+        .collect();
     let first = folders.first().map_or("", String::as_str);
     let ends = first.match_indices('/').map(|(at, _)| at + 1);
-    let mut shared = ends.filter(|&end| end > 1 && folders.iter().all(|it| it.starts_with(&first[..end])));
+    let mut shared =
+        ends.filter(|&end| end > 1 && folders.iter().all(|it| it.starts_with(&first[..end])));
     shared.next_back().unwrap_or(0)
 }
 
@@ -162,15 +207,25 @@ fn elements(whole: &Scope<'_>, file: &File) -> Result<Vec<Vec<String>>> {
     let (json, mut elements) = (whole.files.json(whole.path)?, Vec::new());
     for pointer in file.cases.each.iter() {
         let pointer = whole.fill(pointer)?.unwrap_or_default();
-        ensure!(pointer.starts_with('/'), "`each` must be a JSON pointer, such as \"/tests/*\"");
-        elements.extend(json.each(&json::steps(&[], &pointer)).context(whole.shown())?);
+        ensure!(
+            pointer.starts_with('/'),
+            "`each` must be a JSON pointer, such as \"/tests/*\""
+        );
+        elements.extend(
+            json.each(&json::steps(&[], &pointer))
+                .context(whole.shown())?,
+        );
     }
     Ok(elements)
 }
 
 /// The files in the folders that are inputs. None of them may tell an answer.
 fn shared_files(found: &Found, answers: &BTreeSet<String>) -> Result<Vec<(String, Source)>> {
-    let inputs = found.suites.values().flat_map(BTreeMap::values).flat_map(|case| &case.inputs);
+    let inputs = found
+        .suites
+        .values()
+        .flat_map(BTreeMap::values)
+        .flat_map(|case| &case.inputs);
     let folders: BTreeMap<_, _> = inputs
         .filter_map(|input| match &input.content {
             Content::Folder(folder) => Some((folder.path_of(""), folder)),

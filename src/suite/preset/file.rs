@@ -76,14 +76,20 @@ impl File {
                 !name.is_empty() && name.chars().all(is_plain),
                 "[inputs] `{name}` may hold only letters, digits, `-` and `_`"
             );
-            let first = places.first().with_context(|| format!("[inputs] `{name}` is empty"))?;
+            let first = places
+                .first()
+                .with_context(|| format!("[inputs] `{name}` is empty"))?;
             ensure!(
-                !places.iter().any(Place::is_folder) || position > 0 && places.len() == 1 && first.is_folder(),
+                !places.iter().any(Place::is_folder)
+                    || position > 0 && places.len() == 1 && first.is_folder(),
                 "[inputs] `{name}`: a folder cannot be the first input, or one of several choices"
             );
         }
         for name in file.bases.keys() {
-            ensure!(file.inputs.contains_key(name), "[bases] has `{name}`, which [inputs] lacks");
+            ensure!(
+                file.inputs.contains_key(name),
+                "[bases] has `{name}`, which [inputs] lacks"
+            );
         }
         Ok(file)
     }
@@ -93,7 +99,9 @@ impl File {
         let mut inputs: Vec<_> = self.inputs.iter().collect();
         inputs.sort_by_key(|(_, places)| places.span().start);
         let inputs = inputs.into_iter();
-        inputs.map(|(name, places)| (name.as_str(), &**places.get_ref())).collect()
+        inputs
+            .map(|(name, places)| (name.as_str(), &**places.get_ref()))
+            .collect()
     }
 }
 

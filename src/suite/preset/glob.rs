@@ -23,7 +23,13 @@ impl Glob {
     /// What each wildcard matched, if the path matches. `**/` gives its folders with their slashes.
     pub(super) fn captures<'a>(&self, path: &'a str) -> Option<Vec<&'a str>> {
         let found = self.exact.captures(path)?;
-        Some(found.iter().skip(1).map(|it| it.map_or("", |it| it.as_str())).collect())
+        Some(
+            found
+                .iter()
+                .skip(1)
+                .map(|it| it.map_or("", |it| it.as_str()))
+                .collect(),
+        )
     }
 
     pub(super) fn matches(&self, path: &str) -> bool {
@@ -43,7 +49,11 @@ impl Glob {
     /// Whether a file matches. This goes a folder at a time, so it is quick in a tree of any size.
     pub(super) fn occurs_in(&self, tree: &Tree) -> bool {
         let mut paths = vec![String::new()];
-        for step in self.text.split('/').filter_map(|step| Self::try_from(step.to_owned()).ok()) {
+        for step in self
+            .text
+            .split('/')
+            .filter_map(|step| Self::try_from(step.to_owned()).ok())
+        {
             let below = |path: &String| {
                 let children = tree.children(path).unwrap_or_default().into_iter();
                 let children = children.filter(|child| step.matches(&child.name));
@@ -65,7 +75,9 @@ impl TryFrom<String> for Glob {
             pattern += &regex::escape(&rest[..at]);
             rest = &rest[at..];
             let until = |end: char| {
-                let length = rest.find(end).with_context(|| format!("`{text}` lacks a `{end}`"))?;
+                let length = rest
+                    .find(end)
+                    .with_context(|| format!("`{text}` lacks a `{end}`"))?;
                 anyhow::Ok((&rest[1..length], length + 1))
             };
             let (group, length) = match rest.as_bytes() {
@@ -76,7 +88,10 @@ impl TryFrom<String> for Glob {
                 [b'[', ..] => {
                     let (class, length) = until(']')?;
                     let (not, class) = class.strip_prefix('!').map_or(("", class), |it| ("^/", it));
-                    (format!("[{not}{}]", regex::escape(class).replace(r"\-", "-")), length)
+                    (
+                        format!("[{not}{}]", regex::escape(class).replace(r"\-", "-")),
+                        length,
+                    )
                 }
                 _ => {
                     let (choices, length) = until('}')?;
@@ -92,8 +107,12 @@ impl TryFrom<String> for Glob {
         }
         let pattern = format!("(?s)^{pattern}{}$", regex::escape(rest));
         let build = |any_case| {
-            let built = RegexBuilder::new(&pattern).case_insensitive(any_case).build();
-            built.ok().with_context(|| format!("`{text}` is not a glob"))
+            let built = RegexBuilder::new(&pattern)
+                .case_insensitive(any_case)
+                .build();
+            built
+                .ok()
+                .with_context(|| format!("`{text}` is not a glob"))
         };
         Ok(Self {
             exact: build(false)?,

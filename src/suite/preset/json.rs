@@ -62,11 +62,16 @@ impl Json {
             Some(b'[' | b'{') => serde_json::from_slice(&self.bytes).map_err(|error| {
                 // The position would be within this part, and not within the file.
                 let text = error.to_string();
-                text.rsplit_once(" at line ").map_or(&*text, |it| it.0).to_owned()
+                text.rsplit_once(" at line ")
+                    .map_or(&*text, |it| it.0)
+                    .to_owned()
             }),
             _ => Ok(Children::default()),
         });
-        children.as_ref().map(|it| &it.0).map_err(|cause| anyhow!("{cause}"))
+        children
+            .as_ref()
+            .map(|it| &it.0)
+            .map_err(|cause| anyhow!("{cause}"))
     }
 }
 
@@ -94,7 +99,9 @@ impl<'de> Visitor<'de> for Children {
         while let Some((key, value)) = members.next_entry::<String, _>()? {
             // Letting one of the two win could lose a case.
             if self.0.insert(key.clone(), Json::of(value)).is_some() {
-                return Err(de::Error::custom(format!("an object has the key `{key}` twice")));
+                return Err(de::Error::custom(format!(
+                    "an object has the key `{key}` twice"
+                )));
             }
         }
         Ok(self)
@@ -114,6 +121,8 @@ pub(super) fn steps(start: &[String], pointer: &str) -> Vec<String> {
 }
 
 pub(super) fn pointer(steps: &[String]) -> String {
-    let escaped = steps.iter().map(|step| step.replace('~', "~0").replace('/', "~1"));
+    let escaped = steps
+        .iter()
+        .map(|step| step.replace('~', "~0").replace('/', "~1"));
     escaped.flat_map(|step| ["/".to_owned(), step]).collect()
 }

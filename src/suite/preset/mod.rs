@@ -40,12 +40,18 @@ struct Cases {
 
 impl Preset {
     pub(crate) fn built_in() -> impl Iterator<Item = Self> {
-        BUILT_IN.files().map(|file| Self::of_text(&stem(file.path()), file.contents()))
+        BUILT_IN
+            .files()
+            .map(|file| Self::of_text(&stem(file.path()), file.contents()))
     }
 
- pub(crate) fn of_text(name: &str, text: impl Into<Bytes>) -> Self {
- Self { name: name.to_owned(), text: text.into(), path: None }
-}
+    pub(crate) fn of_text(name: &str, text: impl Into<Bytes>) -> Self {
+        Self {
+            name: name.to_owned(),
+            text: text.into(),
+            path: None,
+        }
+    }
 
     /// The built-in preset with this name, or else the one in this file.
     pub(crate) fn named(name: &Path) -> Result<Self> {
@@ -95,10 +101,15 @@ impl Preset {
         let format = |key: &str, name: &Option<String>| match name {
             None => {
                 let usual = model.formats().iter().find(|it| !it.is_dump);
-                Ok(usual.filter(|_| !is_verdict_only).map_or(CANONICAL, |it| it.name))
+                Ok(usual
+                    .filter(|_| !is_verdict_only)
+                    .map_or(CANONICAL, |it| it.name))
             }
             Some(name) if model.has_format(name) => Ok(root.models.format(name)?.name),
-            Some(name) => bail!("`{key}` is {name}, which the model {} does not read", model.name()),
+            Some(name) => bail!(
+                "`{key}` is {name}, which the model {} does not read",
+                model.name()
+            ),
         };
         let expected_format = format("expected-format", &file.expected_format)?;
         Ok(Box::new(Cases {
@@ -143,5 +154,8 @@ impl Layout for Cases {
 }
 
 fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }

@@ -61,11 +61,14 @@ pub(super) struct Condition {
 
 impl Template {
     fn parse(text: &str, depth: usize) -> Result<Self> {
-        ensure!(depth < MAX_NESTING, "placeholders are nested more than {MAX_NESTING} deep");
+        ensure!(
+            depth < MAX_NESTING,
+            "placeholders are nested more than {MAX_NESTING} deep"
+        );
         let (mut pieces, mut rest) = (Vec::new(), text);
         while let Some((before, after)) = rest.split_once('{') {
-            let (inside, after) =
-                split_outside_braces(after, "}").with_context(|| format!("`{text}` lacks a `}}`"))?;
+            let (inside, after) = split_outside_braces(after, "}")
+                .with_context(|| format!("`{text}` lacks a `}}`"))?;
             let variable = VARIABLES.iter().find(|(name, _)| *name == inside);
             let piece = match (variable, inside.parse()) {
                 (Some(&(_, variable)), _) => Piece::Variable(variable),
@@ -93,7 +96,9 @@ impl Place {
         if let Some(literal) = text.strip_prefix("literal:") {
             return Ok(Self::Literal(literal.to_owned()));
         }
-        let (as_text, rest) = text.strip_prefix("text:").map_or((false, text), |it| (true, it));
+        let (as_text, rest) = text
+            .strip_prefix("text:")
+            .map_or((false, text), |it| (true, it));
         let template = |text| Template::parse(text, depth);
         let (path, pointer) = match split_outside_braces(rest, "#") {
             Some((path, pointer)) => (path, Some(pointer)),
@@ -133,16 +138,23 @@ impl TryFrom<String> for Condition {
     type Error = anyhow::Error;
 
     fn try_from(text: String) -> Result<Self> {
-        let (is_not, rest) = text.strip_prefix("not ").map_or((false, &*text), |it| (true, it));
+        let (is_not, rest) = text
+            .strip_prefix("not ")
+            .map_or((false, &*text), |it| (true, it));
         let compared = ["==", "!="].into_iter().filter_map(|sign| {
             let (place, json) = split_outside_braces(rest, &format!(" {sign} "))?;
             Some((place, Some(json), sign == "!="))
         });
-        let (place, json, is_unequal) =
-            compared.min_by_key(|it| it.0.len()).unwrap_or((rest, None, false));
-        let value = json.map(serde_json::from_str).transpose().ok().with_context(|| {
-            format!("in `{text}`, the value must be JSON; a string goes in double quotes")
-        })?;
+        let (place, json, is_unequal) = compared
+            .min_by_key(|it| it.0.len())
+            .unwrap_or((rest, None, false));
+        let value = json
+            .map(serde_json::from_str)
+            .transpose()
+            .ok()
+            .with_context(|| {
+                format!("in `{text}`, the value must be JSON; a string goes in double quotes")
+            })?;
         Ok(Self {
             place: Place::parse(place.trim(), 0)?,
             value,
@@ -175,6 +187,9 @@ pub(super) fn within_root(path: &str) -> Result<String> {
             _ => steps.push(step),
         }
     }
-    ensure!(is_inside, "`{path}` points outside the root; paths start from the folder that --root names");
+    ensure!(
+        is_inside,
+        "`{path}` points outside the root; paths start from the folder that --root names"
+    );
     Ok(steps.join("/"))
 }

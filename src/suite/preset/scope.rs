@@ -70,7 +70,9 @@ impl<'a> Files<'a> {
     pub(super) fn json(&self, path: &str) -> Result<Rc<Json>> {
         cached(&self.parsed, path, || {
             let json = Json::parse(&self.source(path).load()?);
-            Ok(Rc::new(json.with_context(|| format!("{path} is not JSON"))?))
+            Ok(Rc::new(
+                json.with_context(|| format!("{path} is not JSON"))?,
+            ))
         })
     }
 }
@@ -132,7 +134,10 @@ impl Scope<'_> {
 
     /// The first of the templates that can be filled.
     pub(super) fn fill_first(&self, templates: &[Template]) -> Result<Option<String>> {
-        templates.iter().find_map(|it| self.fill(it).transpose()).transpose()
+        templates
+            .iter()
+            .find_map(|it| self.fill(it).transpose())
+            .transpose()
     }
 
     /// A path from the root.
@@ -151,7 +156,11 @@ impl Scope<'_> {
         let (path, pointer, as_text) = match place {
             Place::Literal(text) => return Ok(self.nowhere(Some(text.as_bytes().into()))),
             Place::Folder(_) => bail!("only an input can be a folder"),
-            Place::File { path, pointer, as_text } => (path, pointer, *as_text),
+            Place::File {
+                path,
+                pointer,
+                as_text,
+            } => (path, pointer, *as_text),
         };
         let (path, start) = match path {
             Some(path) => (self.fill_path(path)?, &[][..]),
@@ -176,7 +185,10 @@ impl Scope<'_> {
         let mut part = None;
         if file.exists() {
             let json = self.files.json(&path)?;
-            part = json.get(&steps).context(path.clone())?.map(|it| Arc::clone(&it.bytes));
+            part = json
+                .get(&steps)
+                .context(path.clone())?
+                .map(|it| Arc::clone(&it.bytes));
         }
         if let Some(string) = part.take_if(|bytes| as_text && bytes.starts_with(b"\"")) {
             match serde_json::from_slice::<String>(&string) {
@@ -199,9 +211,8 @@ impl Scope<'_> {
         let holds = match (&condition.value, is_json) {
             (None, false) => located.source.exists(),
             (None, true) => !matches!(&*located.source.load()?, b"false" | b"null"),
-            (Some(value), true) => {
-                serde_json::from_slice::<Value>(&located.source.load()?).is_ok_and(|it| it == *value)
-            }
+            (Some(value), true) => serde_json::from_slice::<Value>(&located.source.load()?)
+                .is_ok_and(|it| it == *value),
             (Some(value), false) => {
                 let wanted = value.as_str().map_or(value.to_string(), str::to_owned);
                 self.text(&located)? == Some(wanted)
