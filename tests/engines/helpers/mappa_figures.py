@@ -13,8 +13,10 @@ FAILURES = {
     ("invalid", "crashed"): "Crashes on an invalid input",
 }
 
-# Words in a failure, and the end of the page's cause for it. The first match counts.
+# Words in a row that did not pass, and the end of the page's cause for it.
+# The first match counts.
 CAUSES = {
+    "the kit removed duplicates": "CXTM writer removes | untested",
     "extra item identifier #id-": "adds an item identifier | failed",
     "lacks the reifier": "variants and occurrences | failed",
     "%2": "CXTM writer decodes | failed",
@@ -59,8 +61,6 @@ by_jtm, by_xtm = (
 )
 for name in {*CAUSES.values(), *by_jtm, *by_xtm}:
     expected.append(table_row(name, by_jtm[name], by_xtm[name]))
-
-expected.append(f"In {sum('duplicatesRemoved' in row for row in jtm)} cases the kit")
 
 page = Path(sys.argv[2]).read_text(encoding="utf-8")
 missing = [text for text in expected if text not in page]
