@@ -37,7 +37,7 @@ cargo clippy --quiet --manifest-path "my rust/adapter/Cargo.toml" -- -D warnings
 
 echo "== Each helper gives every kind of answer"
 mkdir -p suites in/toy baseline/toy invalid/toy
-echo 'extension = "toy"' >suites/toy.toml
+printf 'model = "text"\nextension = "toy"\n' >suites/toy.toml
 echo 'é 𝄞' | tee 'in/toy/"é".toy' >'baseline/toy/"é".toy.cxtm'
 for order in decline exit reject throw; do
   echo "$order" >"invalid/toy/$order.toy"
