@@ -35,7 +35,7 @@ done
 cargo fmt --check --manifest-path "my rust/adapter/Cargo.toml"
 cargo clippy --quiet --manifest-path "my rust/adapter/Cargo.toml" -- -D warnings
 
-echo "== Each helper gives every kind of answer"
+echo "== Each helper gives every kind of answer, and carries named inputs"
 mkdir -p suites in/toy baseline/toy invalid/toy
 printf 'model = "text"\nextension = "toy"\n' >suites/toy.toml
 echo 'é 𝄞' | tee 'in/toy/"é".toy' >'baseline/toy/"é".toy.cxtm'
@@ -50,6 +50,15 @@ toy/invalid/reject.toy passed rejected model
 toy/invalid/throw.toy failed crashed None
 END
 
+echo '[{"order": "named", "more": "x", "gives": "urn:lib/x"}]' >named.json
+cat >named.toml <<'END'
+model = "text"
+syntax = "toy"
+cases = { files = "named.json", each = "/*", expected = "text:#/gives" }
+inputs = { order = "text:#/order", path = "text:#/more", lib = "suites/" }
+bases = { lib = "urn:lib/" }
+END
+
 try_helper() {
   echo "$1"
   printf 'transport = "json-lines"\ncommand = "%s"\n' "$1" >toy.toml
@@ -62,6 +71,7 @@ for row in rows:
     print(row["id"], row["outcome"], row["response"], row.get("check"))
 assert "thrown" in rows[-1]["message"] and "noise" in rows[-1]["stderr"], rows[-1]
 END
+  PYTHONPATH=$repository/adapters/python "$CXTM" check --preset named.toml --root . --engine toy.toml
 }
 try_helper "python3 '$helpers/toy.py'"
 try_helper "'$(PYENV_VERSION=2.7.18 pyenv which python2.7)' '$helpers/toy.py'"

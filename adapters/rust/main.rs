@@ -1,6 +1,4 @@
 //! Connects an engine to cxtm. Until you change `read`, cxtm's own reader stands in.
-//!
-//! For a preset's named inputs, add `{input:NAME}` to the command in `engine.toml`.
 //! To run the suites from `cargo test` instead, see the module `cxtm::harness`.
 
 use std::io::{self, Write};
@@ -10,7 +8,10 @@ use std::process::{Command, ExitCode};
 const REJECTED: u8 = 65;
 
 /// The map, or else why the input is invalid.
-fn read(syntax: &str, path: &str, base: &str) -> io::Result<Result<Vec<u8>, String>> {
+type Answer = Result<Vec<u8>, String>;
+
+/// `_named` has the path of each `{input:NAME}` that you add to the command in `engine.toml`.
+fn read(syntax: &str, path: &str, base: &str, _named: &[String]) -> io::Result<Answer> {
     // Replace this body: parse the file at `path` with `base` as its base locator.
     let stand_in = std::env::var_os("STAND_IN").unwrap_or_default();
     let arguments = ["canon", "--syntax", syntax, "--base", base, path];
@@ -25,10 +26,10 @@ fn read(syntax: &str, path: &str, base: &str) -> io::Result<Result<Vec<u8>, Stri
 
 fn main() -> io::Result<ExitCode> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [syntax, path, base] = &arguments[..] else {
-        return Err(io::Error::other("usage: adapter SYNTAX PATH BASE"));
+    let [syntax, path, base, named @ ..] = &arguments[..] else {
+        return Err(io::Error::other("usage: adapter SYNTAX PATH BASE [INPUT…]"));
     };
-    match read(syntax, path, base)? {
+    match read(syntax, path, base, named)? {
         Ok(map) => io::stdout().write_all(&map).map(|()| ExitCode::SUCCESS),
         Err(message) => {
             eprintln!("{message}");

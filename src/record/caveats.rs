@@ -129,6 +129,12 @@ impl Record {
             "in which the kit removed duplicate statements for the engine",
         );
 
+        add(
+            count(&|row| row.duplicates_removed && row.outcome == Outcome::Passed),
+            "case",
+            "passed only by the first release's rule; today a match that needs the kit's work is untested",
+        );
+
         let not_run: IndexSet<_> = runs.clone().flat_map(|run| &run.not_run).collect();
         let listed = not_run.iter().take(MOST_CAUSES);
         caveats.extend(listed.map(|what| format!("the run is partial: {what}")));

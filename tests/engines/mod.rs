@@ -5,6 +5,7 @@ mod engine_files;
 mod http;
 mod json_lines;
 mod mock;
+mod named_inputs;
 mod reference;
 mod requests;
 mod signals;

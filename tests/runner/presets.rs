@@ -68,11 +68,17 @@ fn the_stored_preset_and_its_record_still_open() {
         "markdown",
         "html",
         "earl",
-        "earl-summary",
+        "earl-extended",
         "badge",
     ] {
         tree.cxtm(&format!("report run.json --report {format}=out"))
             .exits(0);
+        let words = if format == "badge" {
+            "1 untested"
+        } else {
+            "it has 64 bits"
+        };
+        assert!(tree.read("out").contains(words), "{format}");
     }
 }
 

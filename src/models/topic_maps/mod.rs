@@ -66,6 +66,11 @@ impl Model for TopicMaps {
     }
 
     fn check_baseline(&self, bytes: &[u8], _: &Comparison, _is_request: bool) -> Result<()> {
+        if !bytes.contains(&b'<') {
+            anyhow::bail!(
+                "not CXTM; for baselines of plain text, put `model = \"text\"` in the manifest"
+            );
+        }
         self.check_canonical(bytes)?;
         // The reader lets these pass, since it is there to explain what engines write.
         let lines = || bytes.split(|&byte| byte == b'\n');

@@ -13,6 +13,10 @@ public final class Toy {
     if (order.equals("decline")) throw new CxtmAdapter.Unsupported("not this one");
     if (order.equals("throw")) throw new IllegalStateException("thrown");
     if (order.equals("exit")) System.exit(65);
+    if (order.equals("named")) {
+      String text = new String(Files.readAllBytes(input.input("path")), UTF_8);
+      return (input.inputs.get("lib").get(0).get("base") + text).getBytes(UTF_8);
+    }
     return (order + "\n").getBytes(UTF_8);
   }
 

@@ -13,6 +13,7 @@ async function read(input) {
   if (order === "decline") throw new Unsupported("not this one");
   if (order === "throw") throw new RangeError("thrown");
   if (order === "exit") process.exit(65);
+  if (order === "named") return input.inputs.lib[0].base + (await readFile(input.inputs.path[0].path, "utf8"));
   return `${order}\n`;
 }
 

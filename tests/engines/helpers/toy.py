@@ -18,6 +18,8 @@ def read(case):
         raise KeyError("thrown")
     if order == b"exit":
         os._exit(65)
+    if order == b"named":
+        return case.inputs["lib"][0]["base"] + open(case.input("path")).read()  # noqa: SIM115
     return order + b"\n"
 
 
