@@ -18,8 +18,10 @@ use crate::model::{Companions, FIRST_INPUT, Given, Neighbours, Question, Rejecti
 pub(crate) struct Stages {
     parent: TempDir,
     /// The folders that are inputs, by address. Holding one keeps its address from being used again.
-    shared: Mutex<HashMap<usize, (Arc<dyn Neighbours>, PathBuf)>>,
+    shared: Mutex<HashMap<usize, SharedFolder>>,
 }
+
+type SharedFolder = (Arc<dyn Neighbours>, PathBuf);
 
 /// A staged case. Dropping it removes the folder.
 pub(crate) struct Stage {

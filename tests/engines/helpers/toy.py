@@ -19,7 +19,7 @@ def read(case):
     if order == b"exit":
         os._exit(65)
     if order == b"named":
-        return case.inputs["lib"][0]["base"] + open(case.input("path")).read()  # noqa: SIM115
+        return case.inputs["lib"][0]["base"] + open(case.input("path")).read()
     return order + b"\n"
 
 
