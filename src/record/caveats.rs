@@ -144,6 +144,22 @@ impl Record {
                 counted(not_run.len() - MOST_CAUSES, "more file")
             ));
         }
+        for Suite {
+            id,
+            verdict_only,
+            excepted,
+            ..
+        } in self.suites_of(&engine.name)
+        {
+            caveats.extend(
+                verdict_only
+                    .then(|| format!("in {id} only verdicts count, and no output is compared")),
+            );
+            caveats.extend(
+                (*excepted > 0)
+                    .then(|| format!("the preset of {id} excepts {}", counted(*excepted, "case"))),
+            );
+        }
         let suites = self.suites_of(&engine.name);
         let echoed = suites.filter(|suite| suite.input_format.as_ref() == Some(&engine.emits));
         let echoed: Vec<_> = echoed.map(|suite| suite.id.as_str()).collect();

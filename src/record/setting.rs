@@ -174,6 +174,12 @@ pub(crate) struct Suite {
     /// The format that an engine may emit and in which the suite's inputs are written too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub input_format: Option<String>,
+    /// No output is compared, whatever the case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub verdict_only: bool,
+    /// How many cases, or files of cases, its preset takes out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub excepted: usize,
     /// Of all its cases, whatever the filters.
     pub digest: Digest,
     /// How many cases it has, whatever the filters.

@@ -50,6 +50,8 @@ pub(crate) fn describe_suite(suite: &Suite) -> record::Suite {
                     .contains(&&*suite.manifest.syntax.to_lowercase())
             })
             .map(|format| format.name.to_owned()),
+        verdict_only: suite.manifest.is_verdict_only,
+        excepted: suite.excepted,
         digest: suite.digest(),
         cases: suite.cases.len(),
     }

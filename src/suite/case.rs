@@ -91,6 +91,14 @@ impl Case {
         self.id.splitn(3, '/').last().unwrap_or_default()
     }
 
+    /// The name under which an engine finds the first input.
+    pub(crate) fn file_name(&self) -> &str {
+        match self.inputs.first().map(|input| &input.content) {
+            Some(Content::File { file_name, .. }) => file_name,
+            _ => super::file_name(&self.input.name),
+        }
+    }
+
     /// Where the expected result is stored, in whichever format.
     pub(crate) fn baseline(&self) -> Option<&Source> {
         self.expected.as_ref().map(|expected| &expected.source)
@@ -160,6 +168,9 @@ impl Source {
     pub(crate) fn load(&self) -> io::Result<Bytes> {
         match &self.part {
             Some(part) => Ok(part.to_vec().into()),
+            None if self.name.contains('#') && !self.exists() => {
+                Err(io::Error::other(format!("{} is missing", self.path())))
+            }
             None => self.folder.load(&self.name),
         }
     }

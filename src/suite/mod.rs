@@ -41,6 +41,8 @@ pub(crate) struct Suite {
     pub warnings: Vec<String>,
     /// The files that look like cases and are not run, a sentence each. They make a run partial.
     pub not_run: Vec<String>,
+    /// How many cases its preset takes out on purpose.
+    pub excepted: usize,
     /// The files among the cases that are there to be included, each with its name in the digest.
     pub companions: Vec<(String, Source)>,
     /// The path of the case list and whether it exists, in a layout that has one.
@@ -71,10 +73,7 @@ impl Suite {
             syntax: &self.manifest.syntax,
             is_request: self.manifest.sends_requests,
             root: case.input.folder.root(),
-            name: match case.inputs.first().map(|input| &input.content) {
-                Some(Content::File { file_name, .. }) => file_name,
-                _ => file_name(&case.input.name),
-            },
+            name: case.file_name(),
             content,
             base: case.base.as_deref(),
             neighbours: Arc::clone(&case.neighbours),

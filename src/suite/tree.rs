@@ -221,6 +221,18 @@ impl Folder {
         &self.hidden
     }
 
+    /// The links to folders whose files this one does not hold anyway.
+    pub(super) fn links_to_other_folders(&self) -> impl Iterator<Item = &String> {
+        let real = |path: &str| fs::canonicalize(self.root()?.join(path)).ok();
+        let own = real(&self.path).unwrap_or_default();
+        let files = self.names.iter().zip(&self.entries);
+        let others = files.filter(|(_, entry)| matches!(entry.location, Location::Other));
+        others.map(|(name, _)| name).filter(move |name| {
+            real(&self.path_of(name))
+                .is_some_and(|target| target.is_dir() && !target.starts_with(&own))
+        })
+    }
+
     pub(crate) fn contains(&self, name: &str) -> bool {
         self.entry(name).is_ok()
     }

@@ -307,6 +307,15 @@ fn a_mistake_in_a_preset_is_named() {
             "`name` comes to nothing",
         ),
         ("== \"error\"", "== error", "double quotes"),
+        (
+            "lib = \"lib/\"",
+            "lib = \"lib/\"\nexpected = \"#/x\"",
+            "belongs under [cases]",
+        ),
+        ("expected = \"#/sum\"", "expected = []", "one or more"),
+        (" == ", " = ", "is not a condition"),
+        ("#/disabled", "#/a and not #/b", "is not a condition"),
+        ("#/disabled", "/disabled", "starts with `#`"),
         ("except-if", "skip-if", "unknown field `skip-if`"),
         ("model = \"value\"", "", "need `model"),
         ("format = 1", "format = 2", "format 2"),
@@ -397,4 +406,95 @@ fn a_status_that_is_misread_points_to_its_cure() {
         .replace("engine.toml", "it has 64 bits", "")
         .check_sums("")
         .fails(2, "has no reason");
+}
+
+#[test]
+fn a_careless_preset_gives_no_silent_pass() {
+    // A result that is `null`, or that a mistyped condition overlooks, is still compared.
+    sums()
+        .replace(CASES, r#"{"is": 6.0}"#, "null")
+        .check_sums("")
+        .exits(1);
+    sums()
+        .replace(CASES, "6.0", "7")
+        .replace("sum.toml", "not #/sum", "not #/sun")
+        .check_sums("")
+        .exits(1);
+
+    let mistyped = sums();
+    mistyped
+        .replace("sum.toml", "#/outcome", "#/outcom")
+        .replace("sum.toml", "expected = \"#/sum\"", "");
+    mistyped
+        .check("--preset sum.toml --cmd true")
+        .says("partial")
+        .says("accepts everything passes");
+    mistyped
+        .cxtm(&format!("verify run.json {SUM}"))
+        .says("only verdicts count")
+        .says("excepts 1 case");
+
+    let told = files("");
+    told.write("bad/three.txt", "")
+        .replace("kv.toml", "bad/*.kv", "bad/*.txt");
+    told.check_files()
+        .fails(2, "would tell the engine whether it is valid");
+    told.replace("kv.toml", "[cases]", "extension = 'kv'\n[cases]")
+        .check_files()
+        .exits(1);
+
+    sums()
+        .replace(
+            CASES,
+            "\"from nothing\", \"tests\"",
+            "\"from nothing\", \"test\"",
+        )
+        .check_sums("")
+        .says("small.json#/1 is not run");
+    files("")
+        .write("good/.b.kv", "")
+        .check_files()
+        .says("good/.b.kv is not run: it is hidden");
+    files("except = '**/.*'")
+        .write("good/.b.kv", "")
+        .check_files()
+        .omits("partial");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_missed_only_if_its_cases_are_not_run_anyway() {
+    let tree = files("");
+    let link =
+        |target, name| std::os::unix::fs::symlink(tree.path(target), tree.path(name)).unwrap();
+    link("good/a", "good/latest");
+    tree.check_files()
+        .has_outcomes("passed passed")
+        .omits("partial");
+    link("bad", "good/more");
+    tree.check_files()
+        .says("good/more is not run: it is a link to a folder");
+}
+
+#[test]
+fn conditions_tell_a_missing_place_from_one_that_is_false() {
+    for (condition, invalid) in [
+        ("#/x", "one"),
+        ("not #/x", "false missing null"),
+        ("exists #/x", "false null one"),
+        ("not exists #/x", "missing"),
+        ("#/x==1", "one"),
+        ("#/x != 1", "false null"),
+        ("not #/x == 1", "false missing null"),
+    ] {
+        let cases =
+            r#"{"false": {"x": false}, "missing": {}, "null": {"x": null}, "one": {"x": 1}}"#;
+        let preset = format!(
+            "inputs.a = 'literal:'\n[cases]\nfiles = '*.json'\neach = '/*'\nname = '{{key}}'\ninvalid-if = '{condition}'"
+        );
+        let ids =
+            Folder::with(&[("a.json", cases), ("p.toml", &preset)]).ids("--preset p.toml --root .");
+        let found = Vec::from_iter(ids.iter().filter_map(|id| id.strip_prefix("p/invalid/")));
+        assert_eq!(found.join(" "), invalid, "{condition}");
+    }
 }

@@ -93,6 +93,7 @@ pub(super) fn load(root: &Root, id: &str, places: &Places, reading: Reading) -> 
     }
     notes::attach(&mut cases);
     let mut suite = Suite {
+        excepted: 0,
         id: id.to_owned(),
         manifest,
         cases,

@@ -24,13 +24,6 @@ pub(super) struct Builder<'a> {
     default_input: [Place; 1],
 }
 
-pub(super) struct Built {
-    pub suite: String,
-    pub case: Case,
-    /// The files that tell its expected result, or whether it is valid.
-    pub answer_files: Vec<String>,
-}
-
 /// What a file name may hold and an IRI may not.
 const NOT_IN_IRI: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -65,13 +58,15 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// The case in a scope, unless the preset excepts it.
+    /// The case in a scope and its suite, unless the preset excepts it. Either way `answer_files`
+    /// gains the files that tell its answer.
     pub(super) fn build(
         &self,
         scope: &Scope<'_>,
         kind: CaseKind,
         short_path: &str,
-    ) -> Result<Option<Built>> {
+        answer_files: &mut BTreeSet<String>,
+    ) -> Result<Option<(String, Case)>> {
         let keys = &self.file.cases;
         let any = |conditions: &[Condition]| {
             conditions
@@ -79,14 +74,6 @@ impl<'a> Builder<'a> {
                 .try_fold(false, |any, it| anyhow::Ok(any || scope.holds(it)?))
         };
         let expected = scope.locate_first(&keys.expected)?;
-        if any(&keys.except_if)? {
-            return Ok(None);
-        }
-        let kind = match kind {
-            _ if any(&keys.invalid_if)? => CaseKind::Invalid,
-            CaseKind::Valid if any(&keys.smoke_if)? => CaseKind::Smoke,
-            kind => kind,
-        };
         let markers = keys.invalid_if.iter().map(|it| &it.place);
         let answers = keys
             .expected
@@ -94,6 +81,17 @@ impl<'a> Builder<'a> {
             .chain(markers)
             .map(|place| scope.locate(place));
         let answers = answers.collect::<Result<Vec<_>>>()?;
+        answer_files.extend(answers.iter().filter_map(|it| it.path.clone()));
+        if any(&keys.except_if)? {
+            return Ok(None);
+        }
+        let kind = match kind {
+            _ if any(&keys.invalid_if)? => CaseKind::Invalid,
+            // A result that is there is never thrown away.
+            _ if expected.as_ref().is_some_and(|it| it.source.exists()) => kind,
+            CaseKind::Valid if any(&keys.smoke_if)? => CaseKind::Smoke,
+            kind => kind,
+        };
         let inputs = self.inputs(scope, &answers)?;
         let input = inputs[0]
             .source()
@@ -104,9 +102,11 @@ impl<'a> Builder<'a> {
             [] => Ok(None),
             _ => {
                 let filled = scope.fill_first(templates)?.filter(|it| !it.is_empty());
-                filled
-                    .map(Some)
-                    .with_context(|| format!("`{key}` comes to nothing here"))
+                filled.map(Some).with_context(|| {
+                    format!(
+                        "`{key}` comes to nothing here, so it or `each` points at the wrong place"
+                    )
+                })
             }
         };
         let suite = required("suite", &keys.suite)?.unwrap_or_else(|| self.suite.to_owned());
@@ -115,7 +115,7 @@ impl<'a> Builder<'a> {
             "`suite` comes to `{suite}`, but cannot hold a `/`"
         );
         let name = match required("name", &keys.name)? {
-            Some(name) => name,
+            Some(name) => name.trim_end_matches('/').to_owned(),
             None if keys.each.is_empty() => short_path.to_owned(),
             // A position in the file would change when a case is added before this one.
             None => {
@@ -141,7 +141,10 @@ impl<'a> Builder<'a> {
                     format: self.expected_format,
                 }),
             comparison: self.manifest.comparison.clone(),
-            reason: None,
+            reason: scope
+                .fill_first(&keys.reason)?
+                .filter(|_| kind == CaseKind::Invalid)
+                .map(|it| it.to_lowercase()),
             http_status: None,
             fixture: None,
             mutates: false,
@@ -153,12 +156,7 @@ impl<'a> Builder<'a> {
             note: None,
             line: None,
         };
-        let answer_files = answers.into_iter().filter_map(|it| it.path).collect();
-        Ok(Some(Built {
-            suite,
-            case,
-            answer_files,
-        }))
+        Ok(Some((suite, case)))
     }
 
     fn inputs(&self, scope: &Scope<'_>, answers: &[Located]) -> Result<Vec<Input>> {
@@ -223,25 +221,28 @@ impl<'a> Builder<'a> {
         answers: &BTreeSet<String>,
     ) -> Result<()> {
         let globs = &self.file.cases.beside;
+        let mut by_folder = BTreeMap::new();
         let cases = found.suites.values_mut().flat_map(BTreeMap::values_mut);
         for case in cases.filter(|_| !globs.is_empty()) {
             let folder = files.folder(case.input.folder.path_of("").trim_end_matches('/'))?;
-            for name in folder.files() {
+            let is_wanted = |name: &&String| {
                 let path = folder.path_of(name);
-                if *name != case.input.name
+                globs.iter().any(|it| it.matches(name))
                     && !answers.contains(&path)
-                    && globs.iter().any(|it| it.matches(name))
-                {
-                    case.inputs.push(Input {
-                        name: "beside".to_owned(),
-                        base: None,
-                        content: Content::File {
-                            file_name: name.clone(),
-                            source: files.source(&path),
-                        },
-                    });
-                }
-            }
+                    && !self.file.cases.excepts(&path)
+            };
+            let names: &Vec<String> = by_folder
+                .entry(folder.path_of(""))
+                .or_insert_with(|| folder.files().iter().filter(is_wanted).cloned().collect());
+            let others = names.iter().filter(|name| **name != case.input.name);
+            case.inputs.extend(others.map(|name| Input {
+                name: "beside".to_owned(),
+                base: None,
+                content: Content::File {
+                    file_name: name.clone(),
+                    source: files.source(&folder.path_of(name)),
+                },
+            }));
         }
         Ok(())
     }

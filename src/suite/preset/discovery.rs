@@ -1,16 +1,15 @@
 //! Finding the cases that a preset describes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::case::{Builder, Built};
+use super::case::Builder;
 use super::file::File;
-use super::glob::Glob;
+use super::holders::Holders;
 use super::json;
-use super::place::within_root;
 use super::scope::{Files, Scope};
-use crate::base::text;
 use crate::suite::{Case, CaseKind, Content, Manifest, Root, Source};
 
 #[derive(Default)]
@@ -19,16 +18,10 @@ pub(super) struct Found {
     pub suites: BTreeMap<String, BTreeMap<String, Case>>,
     /// The files in the shared folders, each with its path.
     pub shared: Vec<(String, Source)>,
+    /// How many cases, or files of cases, the preset takes out.
+    pub excepted: usize,
     pub warnings: Vec<String>,
     pub not_run: Vec<String>,
-}
-
-/// A file that holds cases.
-struct Holder<'a> {
-    glob: &'a Glob,
-    kind: CaseKind,
-    /// The length of the part of its path that the default name leaves out.
-    prefix: usize,
 }
 
 pub(super) fn find(
@@ -38,16 +31,17 @@ pub(super) fn find(
     manifest: &Manifest,
     expected_format: &'static str,
 ) -> Result<Found> {
-    let (files, keys, mut found) = (&Files::new(root), &file.cases, Found::default());
-    let listed = keys
-        .only
-        .as_ref()
-        .map(|path| read_list(root, path))
-        .transpose()?;
-    let holders = holders(files, file, listed.as_deref(), &mut found.not_run)?;
+    let (files, keys) = (&Files::new(root), &file.cases);
+    let holders = Holders::find(files, keys)?;
     let builder = Builder::new(file, name, manifest, expected_format)?;
-    let (mut answers, mut repeats, mut is_any_marked) = (BTreeSet::new(), BTreeMap::new(), false);
-    for (path, holder) in &holders {
+    let mut found = Found {
+        not_run: holders.unmatched,
+        ..Found::default()
+    };
+    // These are the files that tell an expected result, or whether a case is valid.
+    let mut answer_files = BTreeSet::new();
+    let (mut repeats, mut is_any_marked) = (BTreeMap::new(), false);
+    for (path, holder) in &holders.files {
         let captures = &holder.glob.captures(path).unwrap_or_default();
         let whole = Scope {
             files,
@@ -55,28 +49,22 @@ pub(super) fn find(
             captures,
             steps: &[],
         };
-        let elements = elements(&whole, file)?;
-        if elements.is_empty() {
-            found
-                .not_run
-                .push(format!("{path} is not run: `each` finds nothing in it"));
-        }
-        for steps in &elements {
+        for steps in &elements(&whole, file, &mut found.not_run)? {
             let scope = Scope {
                 steps,
                 ..whole.clone()
             };
-            let built = builder.build(&scope, holder.kind, &path[holder.prefix..]);
-            let Some(Built {
-                suite,
-                mut case,
-                answer_files,
-            }) = built.with_context(|| scope.shown())?
-            else {
+            let built = builder.build(
+                &scope,
+                holder.kind,
+                &path[holder.prefix..],
+                &mut answer_files,
+            );
+            let Some((suite, mut case)) = built.with_context(|| scope.shown())? else {
+                found.excepted += 1;
                 continue;
             };
             is_any_marked |= case.kind != holder.kind && case.kind == CaseKind::Invalid;
-            answers.extend(answer_files);
             let (cases, first_id) = (found.suites.entry(suite).or_default(), case.id.clone());
             while cases.contains_key(&case.id) {
                 let count: &mut usize = repeats.entry(first_id.clone()).or_insert(1);
@@ -96,127 +84,89 @@ pub(super) fn find(
     );
     if !keys.invalid_if.is_empty() && !is_any_marked {
         found
-            .warnings
+            .not_run
             .push("`invalid-if` holds for no case of the preset".to_owned());
     }
-    let is_left_over = |path: &&String| {
-        !holders.contains_key(*path) && !files.is_used(path) && !is_excepted(file, path)
-    };
-    let left_over = listed.iter().flatten().filter(is_left_over);
-    found.not_run.extend(
-        left_over.map(|path| format!("{path} is not run: it is listed, but matches no glob")),
-    );
-    builder.add_files_beside(files, &mut found, &answers)?;
-    found.shared = shared_files(&found, &answers)?;
+    found.excepted += holders
+        .excepted
+        .iter()
+        .filter(|path| !files.is_used(path))
+        .count();
+    let passed_over = holders
+        .passed_over
+        .iter()
+        .filter(|(path, _)| !files.is_used(path));
+    found
+        .not_run
+        .extend(passed_over.map(|(path, why)| format!("{path} is not run: {why}")));
+    builder.add_files_beside(files, &mut found, &answer_files)?;
+    found.shared = shared_files(&found, &answer_files)?;
+    for (id, cases) in &found.suites {
+        if keys.file_name.is_empty() {
+            refuse_telling_extensions(cases)?;
+        }
+        if cases
+            .values()
+            .all(|case| case.kind != CaseKind::Invalid && case.expected.is_none())
+        {
+            found.warnings.push(format!(
+                "{id} has neither an invalid case nor an expected result, so an engine that accepts everything passes"
+            ));
+        }
+    }
     Ok(found)
 }
 
-/// The paths in a list file, a line each, which start from its own folder.
-fn read_list(root: &Root, path: &str) -> Result<Vec<String>> {
-    let path = within_root(path)?;
-    let missing = || format!("there is no list {}; {WRONG_ROOT}", root.shown(&path));
-    let bytes = root.read(&path)?.with_context(missing)?;
-    let text = text::decode(&bytes).context(path.clone())?;
-    let lines = text.lines().map(str::trim).zip(1..);
-    let lines = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
-    let resolve = |(line, number): (&str, usize)| {
-        let line = line.replace('\\', "/");
-        let joined = if line.starts_with('/') {
-            line
-        } else {
-            format!("{path}/../{line}")
-        };
-        within_root(&joined).with_context(|| format!("{path}:{number}"))
-    };
-    lines.map(resolve).collect()
-}
-
-const WRONG_ROOT: &str = "does --root name the top of the suite's checkout?";
-
-fn is_excepted(file: &File, path: &str) -> bool {
-    file.cases.except.iter().any(|glob| glob.matches(path))
-}
-
-/// The files that hold cases, by path. A file that is both valid and invalid is invalid.
-fn holders<'a>(
-    files: &Files<'_>,
-    file: &'a File,
-    listed: Option<&[String]>,
-    not_run: &mut Vec<String>,
-) -> Result<BTreeMap<String, Holder<'a>>> {
-    let (mut holders, mut near_misses) = (BTreeMap::new(), BTreeMap::new());
-    let keys = &file.cases;
-    for (globs, kind) in [
-        (&keys.invalid, CaseKind::Invalid),
-        (&keys.valid, CaseKind::Valid),
-    ] {
-        let prefix = common_folder(globs);
-        for glob in globs.iter() {
-            let folder = files.folder(glob.folder())?;
-            let present = || {
-                folder
-                    .files()
-                    .iter()
-                    .map(|name| folder.path_of(name))
-                    .collect()
-            };
-            let paths: Vec<_> = listed.map_or_else(present, <[_]>::to_vec);
-            if !paths.iter().any(|path| glob.matches(path)) {
-                not_run.push(format!("`{glob}` matches no file"));
-            }
-            for path in paths.into_iter().filter(|path| !is_excepted(file, path)) {
-                if glob.matches(&path) {
-                    holders.entry(path).or_insert(Holder { glob, kind, prefix });
-                } else if listed.is_none() && glob.matches_in_any_case(&path) {
-                    near_misses.insert(path, glob);
-                }
-            }
-        }
-    }
-    if holders.is_empty() && !not_run.is_empty() {
-        bail!(
-            "it matches no case: {}; {WRONG_ROOT}",
-            not_run.join(", and ")
-        );
-    }
-    near_misses.retain(|path, _| !holders.contains_key(path));
-    not_run.extend(near_misses.iter().map(|(path, glob)| {
-        format!("{path} is not run: it matches `{glob}` only in another letter case")
-    }));
-    Ok(holders)
-}
-
-/// The length of the longest folder that holds the matches of all the globs, with its slash.
-fn common_folder(globs: &[Glob]) -> usize {
-    let folders: Vec<_> = globs
-        .iter()
-        .map(|glob| format!("{}/", glob.folder()))
-        .collect();
-    let first = folders.first().map_or("", String::as_str);
-    let ends = first.match_indices('/').map(|(at, _)| at + 1);
-    let mut shared =
-        ends.filter(|&end| end > 1 && folders.iter().all(|it| it.starts_with(&first[..end])));
-    shared.next_back().unwrap_or(0)
-}
-
 /// The steps to each case in a file.
-fn elements(whole: &Scope<'_>, file: &File) -> Result<Vec<Vec<String>>> {
-    if file.cases.each.is_empty() {
+fn elements(whole: &Scope<'_>, file: &File, not_run: &mut Vec<String>) -> Result<Vec<Vec<String>>> {
+    let (pointers, path) = (&file.cases.each, whole.path);
+    if pointers.is_empty() {
         return Ok(vec![Vec::new()]);
     }
-    let (json, mut elements) = (whole.files.json(whole.path)?, Vec::new());
-    for pointer in file.cases.each.iter() {
+    let (json, mut elements, mut dead_ends) = (whole.files.json(path)?, Vec::new(), Vec::new());
+    for pointer in pointers.iter() {
         let pointer = whole.fill(pointer)?.unwrap_or_default();
         ensure!(
             pointer.starts_with('/'),
             "`each` must be a JSON pointer, such as \"/tests/*\""
         );
-        elements.extend(
-            json.each(&json::steps(&[], &pointer))
-                .context(whole.shown())?,
-        );
+        let found = json.each(&json::steps(&[], &pointer), &mut dead_ends);
+        elements.extend(found.context(whole.shown())?);
     }
+    // A group that one pointer passes by may hold the cases of another.
+    let groups = elements
+        .iter()
+        .flat_map(|steps| (0..=steps.len()).map(|end| &steps[..end]));
+    let groups: BTreeSet<_> = groups.collect();
+    dead_ends.retain(|end| !groups.contains(&end[..]));
+    let mut empty = BTreeSet::from_iter(
+        dead_ends
+            .iter()
+            .map(|end| format!("{path}#{}", json::pointer(end))),
+    );
+    if elements.is_empty() {
+        empty = BTreeSet::from([path.to_owned()]);
+    }
+    not_run.extend(
+        empty
+            .iter()
+            .map(|place| format!("{place} is not run: `each` finds nothing in it")),
+    );
     Ok(elements)
+}
+
+/// An engine that only refuses unknown extensions must not earn rejections by it.
+fn refuse_telling_extensions(cases: &BTreeMap<String, Case>) -> Result<()> {
+    let extensions = |side| {
+        let cases = cases.values().filter(|case| case.kind.side() == side);
+        BTreeSet::from_iter(cases.map(|case| Path::new(case.file_name()).extension()))
+    };
+    let (valid, invalid) = (extensions("in"), extensions("invalid"));
+    ensure!(
+        valid.is_empty() || invalid.is_empty() || !valid.is_disjoint(&invalid),
+        "an input's extension would tell the engine whether it is valid; give them all one with `extension`"
+    );
+    Ok(())
 }
 
 /// The files in the folders that are inputs. None of them may tell an answer.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
@@ -47,6 +47,7 @@ pub(super) struct Cases {
     pub name: Many<Template>,
     pub description: Many<Template>,
     pub tags: Many<Template>,
+    pub reason: Many<Template>,
     pub spec: Many<Template>,
     pub criterion: Many<Template>,
 }
@@ -76,12 +77,13 @@ impl File {
                 !name.is_empty() && name.chars().all(is_plain),
                 "[inputs] `{name}` may hold only letters, digits, `-` and `_`"
             );
-            let first = places
-                .first()
-                .with_context(|| format!("[inputs] `{name}` is empty"))?;
             ensure!(
-                !places.iter().any(Place::is_folder)
-                    || position > 0 && places.len() == 1 && first.is_folder(),
+                !["expected", "each", "except", "only"].contains(&name) && !name.ends_with("-if"),
+                "`{name}` stands under [inputs], but belongs under [cases]"
+            );
+
+            ensure!(
+                !places.iter().any(Place::is_folder) || position > 0 && places.len() == 1,
                 "[inputs] `{name}`: a folder cannot be the first input, or one of several choices"
             );
         }
@@ -105,6 +107,12 @@ impl File {
     }
 }
 
+impl Cases {
+    pub(super) fn excepts(&self, path: &str) -> bool {
+        self.except.iter().any(|glob| glob.matches(path))
+    }
+}
+
 impl<T> Default for Many<T> {
     fn default() -> Self {
         Self(Vec::new())
@@ -122,12 +130,14 @@ impl<T> Deref for Many<T> {
 impl<'de, T: TryFrom<String, Error = anyhow::Error>> Deserialize<'de> for Many<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let values = match Value::deserialize(deserializer)? {
-            Value::Array(values) => values,
+            Value::Array(values) if !values.is_empty() => values,
             value => vec![value],
         };
         let items = values.into_iter().map(|value| match value {
             Value::String(text) => T::try_from(text).map_err(de::Error::custom),
-            _ => Err(de::Error::custom("expected a string, or a list of strings")),
+            _ => Err(de::Error::custom(
+                "expected a string, or a list of one or more strings",
+            )),
         });
         items.collect::<Result<_, _>>().map(Self)
     }

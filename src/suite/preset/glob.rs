@@ -46,6 +46,11 @@ impl Glob {
         fixed.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
+    pub(super) fn searches_subfolders(&self) -> bool {
+        let rest = self.text[self.folder().len()..].trim_start_matches('/');
+        rest.contains('/') || rest.contains("**")
+    }
+
     /// Whether a file matches. This goes a folder at a time, so it is quick in a tree of any size.
     pub(super) fn occurs_in(&self, tree: &Tree) -> bool {
         let mut paths = vec![String::new()];
@@ -99,7 +104,11 @@ impl TryFrom<String> for Glob {
                         choices.contains(',') && !choices.contains(WILDCARDS),
                         "in the glob `{text}`, braces must hold plain choices, as in {{yml,yaml}}"
                     );
-                    (regex::escape(choices).replace(',', "|"), length)
+                    (
+                        Vec::from_iter(choices.split(',').map(|it| regex::escape(it.trim())))
+                            .join("|"),
+                        length,
+                    )
                 }
             };
             pattern += &format!("({group})");

@@ -37,10 +37,21 @@ impl Json {
     }
 
     /// The steps to each value that a pointer matches, in which `*` is every item or member.
-    pub(super) fn each(&self, pattern: &[String]) -> Result<Vec<Vec<String>>> {
+    /// `dead_ends` gains the steps to each object that lacks the member which comes next.
+    pub(super) fn each(
+        &self,
+        pattern: &[String],
+        dead_ends: &mut Vec<Vec<String>>,
+    ) -> Result<Vec<Vec<String>>> {
         let mut found = vec![(Vec::new(), self)];
         for step in pattern {
             for (steps, value) in std::mem::take(&mut found) {
+                if step != "*"
+                    && value.bytes.starts_with(b"{")
+                    && !value.children()?.contains_key(step)
+                {
+                    dead_ends.push(steps.clone());
+                }
                 let children = value.children()?.iter();
                 for (key, child) in children.filter(|(key, _)| step == "*" || *key == step) {
                     found.push(([&steps[..], std::slice::from_ref(key)].concat(), child));

@@ -4,6 +4,7 @@ mod case;
 mod discovery;
 mod file;
 mod glob;
+mod holders;
 mod json;
 mod place;
 mod scope;
@@ -145,6 +146,7 @@ impl Layout for Cases {
             id: id.to_owned(),
             manifest,
             cases: self.found.suites[id].values().cloned().collect(),
+            excepted: self.found.excepted,
             warnings: Vec::new(),
             not_run: Vec::new(),
             companions: self.found.shared.clone(),

@@ -54,9 +54,17 @@ pub(super) enum Place {
 
 pub(super) struct Condition {
     pub place: Place,
-    /// What the place must hold. `None` is anything but `false` and `null`.
-    pub value: Option<serde_json::Value>,
+    pub test: Test,
     pub is_negated: bool,
+}
+
+/// A place that is missing passes none of these.
+pub(super) enum Test {
+    Exists,
+    /// It is neither `false` nor `null`.
+    IsSet,
+    Equals(serde_json::Value),
+    Differs(serde_json::Value),
 }
 
 impl Template {
@@ -105,6 +113,10 @@ impl Place {
             None if rest.ends_with('/') && !as_text => return Ok(Self::Folder(template(rest)?)),
             None => (rest, None),
         };
+        ensure!(
+            !rest.starts_with('/'),
+            "`{text}` points outside the root; a JSON pointer starts with `#`"
+        );
         ensure!(!rest.is_empty(), "a place cannot be empty");
         ensure!(
             pointer.is_none_or(|it| it.is_empty() || it.starts_with('/')),
@@ -141,24 +153,35 @@ impl TryFrom<String> for Condition {
         let (is_not, rest) = text
             .strip_prefix("not ")
             .map_or((false, &*text), |it| (true, it));
-        let compared = ["==", "!="].into_iter().filter_map(|sign| {
-            let (place, json) = split_outside_braces(rest, &format!(" {sign} "))?;
-            Some((place, Some(json), sign == "!="))
-        });
-        let (place, json, is_unequal) = compared
-            .min_by_key(|it| it.0.len())
-            .unwrap_or((rest, None, false));
-        let value = json
-            .map(serde_json::from_str)
-            .transpose()
-            .ok()
-            .with_context(|| {
+        let value = |json| {
+            let value = serde_json::from_str(json).ok();
+            value.with_context(|| {
                 format!("in `{text}`, the value must be JSON; a string goes in double quotes")
-            })?;
+            })
+        };
+        let compared = ["==", "!="]
+            .into_iter()
+            .filter_map(|sign| Some((split_outside_braces(rest, sign)?, sign)));
+        let (place, test) = match (
+            rest.strip_prefix("exists "),
+            compared.min_by_key(|it| it.0.0.len()),
+        ) {
+            (Some(place), _) => (place, Test::Exists),
+            (_, Some(((place, json), "=="))) => (place, Test::Equals(value(json)?)),
+            (_, Some(((place, json), _))) => (place, Test::Differs(value(json)?)),
+            _ => (rest, Test::IsSet),
+        };
+        ensure!(
+            !place.starts_with('!')
+                && ![" = ", " == ", " and ", " or ", "&&", "||"]
+                    .iter()
+                    .any(|it| place.contains(it)),
+            "`{text}` is not a condition; write PLACE, exists PLACE, PLACE == JSON or PLACE != JSON, perhaps after `not`"
+        );
         Ok(Self {
             place: Place::parse(place.trim(), 0)?,
-            value,
-            is_negated: is_not != is_unequal,
+            test,
+            is_negated: is_not,
         })
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::json::{self, Json};
-use super::place::{Condition, Piece, Place, Template, Variable, within_root};
+use super::place::{Condition, Piece, Place, Template, Test, Variable, within_root};
 use crate::base::text;
 use crate::suite::tree::Folder;
 use crate::suite::{Root, Source};
@@ -193,7 +193,7 @@ impl Scope<'_> {
         if let Some(string) = part.take_if(|bytes| as_text && bytes.starts_with(b"\"")) {
             match serde_json::from_slice::<String>(&string) {
                 Ok(text) => part = Some(text.into_bytes().into()),
-                Err(_) => name += " as Unicode text",
+                Err(_) => name += " (as text, which it is not: it holds a lone surrogate)",
             }
         }
         Ok(Located {
@@ -208,16 +208,23 @@ impl Scope<'_> {
         let located = self.locate(&condition.place)?;
         let is_json = located.source.part.is_some()
             && matches!(condition.place, Place::File { as_text: false, .. });
-        let holds = match (&condition.value, is_json) {
-            (None, false) => located.source.exists(),
-            (None, true) => !matches!(&*located.source.load()?, b"false" | b"null"),
-            (Some(value), true) => serde_json::from_slice::<Value>(&located.source.load()?)
-                .is_ok_and(|it| it == *value),
-            (Some(value), false) => {
-                let wanted = value.as_str().map_or(value.to_string(), str::to_owned);
-                self.text(&located)? == Some(wanted)
-            }
+        let equals = |value: &Value| {
+            anyhow::Ok(match is_json {
+                true => serde_json::from_slice::<Value>(&located.source.load()?)
+                    .is_ok_and(|it| it == *value),
+                false => {
+                    self.text(&located)?
+                        == Some(value.as_str().map_or(value.to_string(), str::to_owned))
+                }
+            })
         };
+        let holds = located.source.exists()
+            && match &condition.test {
+                Test::Exists => true,
+                Test::IsSet => !is_json || !matches!(&*located.source.load()?, b"false" | b"null"),
+                Test::Equals(value) => equals(value)?,
+                Test::Differs(value) => !equals(value)?,
+            };
         Ok(holds != condition.is_negated)
     }
 
