@@ -102,7 +102,7 @@ impl TryFrom<String> for Glob {
                     let (choices, length) = until('}')?;
                     ensure!(
                         choices.contains(',') && !choices.contains(WILDCARDS),
-                        "in the glob `{text}`, braces must hold plain choices, as in {{yml,yaml}}"
+                        "in the glob `{text}`, braces must hold plain choices, as in {{htm,html}}"
                     );
                     (
                         Vec::from_iter(choices.split(',').map(|it| regex::escape(it.trim())))
