@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::base::Digest;
-use crate::engine::NEEDS_HTTP;
+use crate::engine::{NEEDS_HTTP, unclaimed};
 use crate::model::{self, Output, Rejection};
 use crate::record::{Engine, Outcome, Response, Row, Run};
 use crate::run::{self, Failure, Prepared, Rules, describe_case};
@@ -90,11 +90,11 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
     Some(match (row.response, skip) {
         (Some(Response::Accepted), _) => run::DUPLICATES_REMOVED.to_owned(),
         (Some(_), _) => "the engine answered that it does not support them".to_owned(),
-        (None, Some(pattern)) => format!("skipped by --skip {pattern}"),
+        (None, Some(pattern)) => run::skipped_by(pattern),
         _ if !claims(circumstances)
             || may_decline_unlisted && !run.interrupted && run.stopped_after.is_none() =>
         {
-            format!("the engine does not claim the syntax {}", manifest.syntax)
+            unclaimed(&manifest.syntax)
         }
         _ if manifest.sends_requests && engine.transport != "http" => NEEDS_HTTP.to_owned(),
         _ if declined.is_some() => declined?,

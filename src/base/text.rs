@@ -22,6 +22,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
 }
 
+/// UTF-8 without the byte order mark that some editors put before it.
+pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
+}
+
 /// `text` with control characters and direction overrides spelled out. Line feeds and tabs stay.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     spell_out(text, |c| is_unprintable(c) && !matches!(c, '\n' | '\t'))

@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 use std::{mem, thread};
+
+use crate::base::lock;
 
 /// A stack trace has its cause at the start (Java) or at the end (Python), so both are kept.
 const LOG_HEAD: usize = 4 << 10;
@@ -92,7 +94,7 @@ impl Capture {
     }
 
     fn lock(&self) -> MutexGuard<'_, Collected> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.0)
     }
 }
 

@@ -106,8 +106,7 @@ impl Description {
 
     pub(crate) fn declines(&self, syntax: &str) -> Option<String> {
         let claimed = self.syntaxes.as_ref()?;
-        (!claimed.iter().any(|name| name == syntax))
-            .then(|| format!("the engine does not claim the syntax {syntax}"))
+        (!claimed.iter().any(|name| name == syntax)).then(|| super::unclaimed(syntax))
     }
 }
 

@@ -30,6 +30,11 @@ use crate::model::{Answer, Model, Question};
 /// Why an engine that is not a server is not asked about request cases.
 pub(crate) const NEEDS_HTTP: &str = "request cases need an HTTP engine";
 
+/// Why an engine is not asked about a syntax that it does not list.
+pub(crate) fn unclaimed(syntax: &str) -> String {
+    format!("the engine does not claim the syntax {syntax}")
+}
+
 /// A running engine. Dropping it ends its processes; [`Engine::stop`] also reports what went wrong.
 pub(crate) trait Engine: Sync {
     /// Who the engine is and how it is run, with what its handshake added.

@@ -4,7 +4,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::fs;
 use std::io;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -12,6 +12,7 @@ use tempfile::TempDir;
 
 use super::{Unavailable, wire};
 use crate::base::files::file_iri;
+use crate::base::lock;
 use crate::model::{Companions, FIRST_INPUT, Given, Neighbours, Question, Rejection, Response};
 
 /// Where the cases of one run are staged. Dropping it removes them all.
@@ -84,7 +85,7 @@ impl Stages {
 
     /// The copy of a folder, which is made when a case first needs it.
     fn share(&self, files: &Arc<dyn Neighbours>) -> io::Result<PathBuf> {
-        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = lock(&self.shared);
         let (_, path) = match shared.entry(Arc::as_ptr(files).addr()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{Config, Description, Unavailable};
+use crate::base::text::without_bom;
 use crate::model::Rejection;
 
 pub(super) const PROTOCOL: u32 = 1;
@@ -195,7 +196,7 @@ impl<'de> Deserialize<'de> for Base64 {
 
 /// Parses a message. Serde alone would also take an array of the members' values.
 pub(super) fn object<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, String> {
-    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+    let json = without_bom(json);
     if !json.trim_ascii_start().starts_with(b"{") {
         return Err("it is not a JSON object".to_owned());
     }

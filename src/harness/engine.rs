@@ -193,8 +193,7 @@ impl engine::Engine for Linked<'_> {
         if is_request {
             return Some(engine::NEEDS_HTTP.to_owned());
         }
-        (!self.engine.claims(syntax))
-            .then(|| format!("the engine does not claim the syntax {syntax}"))
+        (!self.engine.claims(syntax)).then(|| engine::unclaimed(syntax))
     }
 
     fn ask(&self, question: &Question<'_>) -> Answer {

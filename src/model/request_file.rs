@@ -8,6 +8,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use regex::bytes::RegexSet;
 
 use super::root::{Root, Spelling};
+use crate::base::text::without_bom;
 
 /// What people type in a query, but a request line cannot carry.
 const UNSENDABLE: &AsciiSet = &CONTROLS
@@ -55,7 +56,7 @@ type Line<'a> = (&'a [u8], usize);
 
 /// The requests, at least one, each with a path for its URI. The error names the line.
 pub(crate) fn parse(file: &[u8], root: &Root<'_>) -> Result<Vec<Request<Vec<u8>>>, String> {
-    let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
+    let file = without_bom(file);
     let lines: Vec<_> = file
         .split(|&byte| byte == b'\n')
         .map(|line| line.strip_suffix(b"\r").unwrap_or(line))

@@ -8,7 +8,7 @@ use crate::base::Cancel;
 use crate::base::text::counted;
 use crate::engine::Engine;
 use crate::record::{Outcome, Row};
-use crate::suite::Selected;
+use crate::suite::{Pattern, Selected};
 
 /// A row for every case, in order, and whether the limit on failures left any untested.
 pub(super) fn rows(
@@ -21,10 +21,7 @@ pub(super) fn rows(
     let name = &engine.description().identity.name;
     let (mut rows, mut wanted) = (Vec::new(), Vec::new());
     for (suite, case) in spec.all() {
-        let skipped = spec
-            .selection
-            .skip(case)
-            .map(|pattern| format!("skipped by --skip {pattern}"));
+        let skipped = spec.selection.skip(case).map(skipped_by);
         let exemption = skipped
             .or_else(|| declines(engine, suite))
             .or_else(|| declined_tag(&engine.description().declined_tags, case));
@@ -85,6 +82,11 @@ pub(super) fn rows(
     }
     rows.iter_mut().for_each(|row| row.engine.clone_from(name));
     (rows, has_stopped)
+}
+
+/// Why a case that `--skip` matches was not asked.
+pub(crate) fn skipped_by(pattern: &Pattern) -> String {
+    format!("skipped by --skip {pattern}")
 }
 
 /// Why a case was not asked after an engine had reached the limit on failures.

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use jiff::Timestamp;
 
-pub(crate) use asking::stopped_after;
+pub(crate) use asking::{skipped_by, stopped_after};
 pub(crate) use describe::{describe_case, describe_suite};
 pub(crate) use known_failures::KnownFailures;
 pub(crate) use trial::{Prepared, judge};

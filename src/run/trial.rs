@@ -34,15 +34,17 @@ impl<'a> Prepared<'a> {
 
     /// The same for a case whose expected result is still to be written.
     pub(crate) fn without_result(suite: &'a Suite, case: &'a Case) -> Result<Self> {
+        let named = case.inputs.iter().map(Input::load);
+        let named = named.collect::<Result<Vec<_>, _>>()?;
+        let input = match named.first().map(|first| &first.content) {
+            Some(Given::File(_, bytes)) => bytes.clone(),
+            _ => case.input.load()?,
+        };
         Self {
             suite,
             case,
-            input: case.input.load()?,
-            named: case
-                .inputs
-                .iter()
-                .map(Input::load)
-                .collect::<Result<_, _>>()?,
+            input,
+            named,
             expected: None,
         }
         .if_self_contained()

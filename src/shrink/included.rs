@@ -4,9 +4,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::{fs, io};
 
+use crate::base::lock;
 use crate::model::Neighbours;
 
 pub(super) struct Folder {
@@ -27,7 +28,7 @@ impl Folder {
 
     /// The files that have been read so far.
     pub(super) fn names_read(&self) -> Vec<String> {
-        let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = lock(&self.read);
         read.iter().cloned().collect()
     }
 }
@@ -44,7 +45,7 @@ impl Neighbours for Folder {
             return Err(io::ErrorKind::NotFound.into());
         }
         let content = fs::read(path)?;
-        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut read = lock(&self.read);
         read.insert(name.to_owned());
         Ok(content.into())
     }

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::tree::{Bytes, Folder, Tree};
 use super::{Source, Suite, TAGS};
+use crate::base::lock;
 use crate::model::{CANONICAL, Models};
 
 /// The suites that one way of laying out files finds under a root.
@@ -125,7 +126,7 @@ impl Root {
     }
 
     pub(super) fn asked(&self) -> MutexGuard<'_, BTreeSet<Asked>> {
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.asked)
     }
 
     /// A path in the tree, as the user would write it.

@@ -20,6 +20,7 @@ use super::deadline::Stopped;
 use super::external::{Connection, Restarts};
 use super::wire::{self, Base64, PostedCase, PostedInput, Refusal};
 use super::{Description, Unavailable, process};
+use crate::base::lock;
 use crate::model::{
     Answer, Companions, Given, JSON, Output, Question, RefusedStep, Rejection, Response, Root,
     request_file,
@@ -379,8 +380,4 @@ fn answered(reply: &Reply) -> String {
         reply.status,
         wire::excerpt(&reply.body)
     )
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
 //! The engine's server: started if the engine file has a command, and waited for until healthy.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use http::Request;
 use serde_json::{Map, Value};
 
 use super::client::{Client, Failure, Reply};
+use crate::base::lock;
 use crate::engine::config::without_credentials;
 use crate::engine::context::Context;
 use crate::engine::deadline::Deadline;
@@ -73,12 +74,7 @@ impl Server {
     }
 
     pub(super) fn process(&self) -> Option<MutexGuard<'_, Process>> {
-        Some(
-            self.process
-                .as_ref()?
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-        )
+        self.process.as_ref().map(lock)
     }
 
     fn spawn(&mut self, context: &Context) -> Result<(), Unavailable> {

@@ -2,13 +2,14 @@
 
 mod worker;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use self::worker::{EXIT_GRACE, NoAnswer, Worker};
 use super::context::Context;
 use super::external::{Connection, Restarts};
 use super::wire::{LineReply, Refusal, Status};
 use super::{Description, Unavailable};
+use crate::base::lock;
 use crate::model::{Answer, Question, Response};
 
 /// The idle processes. One is started whenever a question finds none.
@@ -123,7 +124,7 @@ impl Pool {
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Worker>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.idle)
     }
 }
 

@@ -2,11 +2,12 @@
 
 use canon::value::{Error, MAX_DEPTH, Map, Value};
 
+use crate::base::text::without_bom;
 use crate::base::{Diagnostic, ReadError, Reason};
 
 /// Reads the JSON document called `name`.
 pub(crate) fn read_json(bytes: &[u8], name: &str) -> Result<Value, ReadError> {
-    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+    let bytes = without_bom(bytes);
     let text = str::from_utf8(bytes).map_err(|error| ReadError::Rejected {
         reason: Reason::Encoding,
         diagnostic: Diagnostic::new(name, "the bytes are not UTF-8, which JSON must be")

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Incomparable;
+use crate::base::json_pointer;
 
 /// A path into a value. `/` alone is the whole value, since a spreadsheet cell cannot say "".
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,7 +60,7 @@ impl Pointer {
         let steps = steps.split('/').map(|step| match step {
             "*" => Step::Each,
             "**" => Step::Within,
-            name => Step::Name(name.replace("~1", "/").replace("~0", "~")),
+            name => Step::Name(json_pointer::unescape(name)),
         });
         Ok(Self(steps.collect()))
     }
@@ -132,7 +133,7 @@ impl fmt::Display for Pointer {
             return f.write_str("/");
         }
         self.0.iter().try_for_each(|step| match step {
-            Step::Name(name) => write!(f, "/{}", name.replace('~', "~0").replace('/', "~1")),
+            Step::Name(name) => write!(f, "/{}", json_pointer::escape(name)),
             Step::Each => f.write_str("/*"),
             Step::Within => f.write_str("/**"),
         })

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+use crate::base::lock;
 use crate::model::{CANONICAL, Companions, Neighbours, Response};
 use crate::suite::{Case, Root, Source, Suite};
 
@@ -91,7 +92,7 @@ fn included_by(suite: &Suite, case: &Case, paths: &HashSet<String>) -> Vec<Strin
             .model
             .answer(&question, &question.base_in_memory(), CANONICAL)
     });
-    let read = watched.1.lock().unwrap_or_else(PoisonError::into_inner);
+    let read = lock(&watched.1);
     mentioned
         .filter(|(name, _)| read.contains(*name))
         .map(|(_, path)| path)
@@ -103,10 +104,7 @@ struct Watched(Arc<dyn Neighbours>, Mutex<HashSet<String>>);
 
 impl Neighbours for Watched {
     fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
-        self.1
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(name.to_owned());
+        lock(&self.1).insert(name.to_owned());
         self.0.read(name)
     }
 }

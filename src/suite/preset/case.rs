@@ -11,17 +11,14 @@ use super::file::File;
 use super::place::{Condition, Place, Template};
 use super::scope::{Files, Located, Scope};
 use crate::base::Digest;
-use crate::model::FIRST_INPUT;
 use crate::suite::{Case, CaseKind, Content, Expected, Input, Manifest};
 
 pub(super) struct Builder<'a> {
-    file: &'a File,
+    pub file: &'a File,
     /// The suite of a case, unless the preset says.
-    suite: &'a str,
-    manifest: &'a Manifest,
-    expected_format: &'static str,
-    /// The input, if the preset names none: the case itself.
-    default_input: [Place; 1],
+    pub suite: &'a str,
+    pub manifest: &'a Manifest,
+    pub expected_format: &'static str,
 }
 
 /// What a file name may hold and an IRI may not.
@@ -37,27 +34,7 @@ const NOT_IN_IRI: &AsciiSet = &CONTROLS
     .add(b'|')
     .add(b'}');
 
-impl<'a> Builder<'a> {
-    pub(super) fn new(
-        file: &'a File,
-        suite: &'a str,
-        manifest: &'a Manifest,
-        expected_format: &'static str,
-    ) -> Result<Self> {
-        let place = if file.cases.each.is_empty() {
-            "{path}"
-        } else {
-            "#"
-        };
-        Ok(Self {
-            file,
-            suite,
-            manifest,
-            expected_format,
-            default_input: [place.to_owned().try_into()?],
-        })
-    }
-
+impl Builder<'_> {
     /// The case in a scope and its suite, unless the preset excepts it. Either way `answer_files`
     /// gains the files that tell its answer.
     pub(super) fn build(
@@ -73,7 +50,6 @@ impl<'a> Builder<'a> {
                 .iter()
                 .try_fold(false, |any, it| anyhow::Ok(any || scope.holds(it)?))
         };
-        let expected = scope.locate_first(&keys.expected)?;
         let markers = keys.invalid_if.iter().map(|it| &it.place);
         let answers = keys
             .expected
@@ -81,6 +57,7 @@ impl<'a> Builder<'a> {
             .chain(markers)
             .map(|place| scope.locate(place));
         let answers = answers.collect::<Result<Vec<_>>>()?;
+        let expected = first_found(&answers[..keys.expected.len()]);
         answer_files.extend(answers.iter().filter_map(|it| it.path.clone()));
         if any(&keys.except_if)? {
             return Ok(None);
@@ -88,7 +65,7 @@ impl<'a> Builder<'a> {
         let kind = match kind {
             _ if any(&keys.invalid_if)? => CaseKind::Invalid,
             // A result that is there is never thrown away.
-            _ if expected.as_ref().is_some_and(|it| it.source.exists()) => kind,
+            _ if expected.is_some_and(|it| it.source.exists()) => kind,
             CaseKind::Valid if any(&keys.smoke_if)? => CaseKind::Smoke,
             kind => kind,
         };
@@ -137,7 +114,7 @@ impl<'a> Builder<'a> {
             expected: expected
                 .filter(|_| kind == CaseKind::Valid)
                 .map(|it| Expected {
-                    source: it.source,
+                    source: it.source.clone(),
                     format: self.expected_format,
                 }),
             comparison: self.manifest.comparison.clone(),
@@ -160,14 +137,11 @@ impl<'a> Builder<'a> {
     }
 
     fn inputs(&self, scope: &Scope<'_>, answers: &[Located]) -> Result<Vec<Input>> {
-        let (keys, mut named) = (&self.file.cases, self.file.inputs());
-        if named.is_empty() {
-            named.push((FIRST_INPUT, &self.default_input));
-        }
+        let keys = &self.file.cases;
         let mut inputs: Vec<Input> = Vec::new();
-        for (name, places) in named {
+        for (name, places) in &self.file.inputs {
             let is_first = inputs.is_empty();
-            let content = match places {
+            let content = match &places[..] {
                 [Place::Folder(path)] => {
                     let path = scope.fill_path(path)?.unwrap_or_default();
                     let folder = scope.files.folder(&path)?;
@@ -178,10 +152,10 @@ impl<'a> Builder<'a> {
                     Content::Folder(folder)
                 }
                 _ => {
-                    let located = scope
-                        .locate_first(places)?
-                        .context("an input has no place")?;
-                    if let Some(answer) = answers.iter().find(|it| it.overlaps(&located)) {
+                    let choices = places.iter().map(|place| scope.locate(place));
+                    let choices = choices.collect::<Result<Vec<_>>>()?;
+                    let located = first_found(&choices).context("an input has no place")?;
+                    if let Some(answer) = answers.iter().find(|it| it.overlaps(located)) {
                         anyhow::bail!(
                             "the input `{name}` would hand the engine {}, which tells the answer; under [inputs], name only the parts that it is to read",
                             answer.source.path()
@@ -195,7 +169,7 @@ impl<'a> Builder<'a> {
                     let chosen = scope.fill_first(if is_first { &keys.file_name } else { &[] })?;
                     Content::File {
                         file_name: chosen.unwrap_or_else(|| format!("{name}.{extension}")),
-                        source: located.source,
+                        source: located.source.clone(),
                     }
                 }
             };
@@ -246,6 +220,11 @@ impl<'a> Builder<'a> {
         }
         Ok(())
     }
+}
+
+/// The first of some choices that exists, or else the first.
+fn first_found(choices: &[Located]) -> Option<&Located> {
+    choices.iter().min_by_key(|it| !it.source.exists())
 }
 
 fn iri(text: &str) -> Result<String> {

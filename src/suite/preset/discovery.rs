@@ -33,7 +33,12 @@ pub(super) fn find(
 ) -> Result<Found> {
     let (files, keys) = (&Files::new(root), &file.cases);
     let holders = Holders::find(files, keys)?;
-    let builder = Builder::new(file, name, manifest, expected_format)?;
+    let builder = Builder {
+        file,
+        suite: name,
+        manifest,
+        expected_format,
+    };
     let mut found = Found {
         not_run: holders.unmatched,
         ..Found::default()

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use anyhow::{Result, ensure};
+use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
 use super::glob::Glob;
 use super::place::{Condition, Place, Template};
 use crate::base::toml_file;
+use crate::model::FIRST_INPUT;
 
 /// The manifest has refused unknown keys at this level already.
 #[derive(Deserialize)]
@@ -20,8 +22,9 @@ pub(super) struct File {
     /// What every checkout of the suite holds, so that one can be recognized.
     pub landmark: Option<Glob>,
     pub cases: Cases,
-    #[serde(default)]
-    inputs: BTreeMap<String, Spanned<Many<Place>>>,
+    /// Once the file is parsed, there is at least one.
+    #[serde(default, deserialize_with = "in_written_order")]
+    pub inputs: IndexMap<String, Many<Place>>,
     #[serde(default)]
     pub bases: BTreeMap<String, Template>,
     model: Option<String>,
@@ -57,7 +60,7 @@ pub(super) struct Many<T>(Vec<T>);
 
 impl File {
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
-        let file: Self = toml_file::parse(bytes)?;
+        let mut file: Self = toml_file::parse(bytes)?;
         let cases = &file.cases;
         ensure!(
             cases.valid.len() + cases.invalid.len() > 0,
@@ -71,14 +74,15 @@ impl File {
             cases.expected.iter().all(|place| !place.is_folder()),
             "`expected` must be a file or a part of one, not a folder"
         );
-        for (position, (name, places)) in file.inputs().into_iter().enumerate() {
+        for (position, (name, places)) in file.inputs.iter().enumerate() {
             let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
             ensure!(
                 !name.is_empty() && name.chars().all(is_plain),
                 "[inputs] `{name}` may hold only letters, digits, `-` and `_`"
             );
             ensure!(
-                !["expected", "each", "except", "only"].contains(&name) && !name.ends_with("-if"),
+                !["expected", "each", "except", "only"].contains(&name.as_str())
+                    && !name.ends_with("-if"),
                 "`{name}` stands under [inputs], but belongs under [cases]"
             );
 
@@ -93,17 +97,13 @@ impl File {
                 "[bases] has `{name}`, which [inputs] lacks"
             );
         }
+        if file.inputs.is_empty() {
+            let case_itself = if cases.each.is_empty() { "{path}" } else { "#" };
+            let place = case_itself.to_owned().try_into()?;
+            file.inputs
+                .insert(FIRST_INPUT.to_owned(), Many(vec![place]));
+        }
         Ok(file)
-    }
-
-    /// The named inputs, in the order in which they are written.
-    pub(super) fn inputs(&self) -> Vec<(&str, &[Place])> {
-        let mut inputs: Vec<_> = self.inputs.iter().collect();
-        inputs.sort_by_key(|(_, places)| places.span().start);
-        let inputs = inputs.into_iter();
-        inputs
-            .map(|(name, places)| (name.as_str(), &**places.get_ref()))
-            .collect()
     }
 }
 
@@ -141,4 +141,16 @@ impl<'de, T: TryFrom<String, Error = anyhow::Error>> Deserialize<'de> for Many<T
         });
         items.collect::<Result<_, _>>().map(Self)
     }
+}
+
+/// A TOML table comes sorted by key, but the first input that is written is the main one.
+fn in_written_order<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<IndexMap<String, Many<Place>>, D::Error> {
+    let mut inputs = IndexMap::<String, Spanned<Many<Place>>>::deserialize(deserializer)?;
+    inputs.sort_by_cached_key(|_, places| places.span().start);
+    Ok(inputs
+        .into_iter()
+        .map(|(name, places)| (name, places.into_inner()))
+        .collect())
 }

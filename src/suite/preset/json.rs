@@ -9,6 +9,9 @@ use indexmap::IndexMap;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::base::json_pointer;
+use crate::base::text::without_bom;
+
 /// A value, which is split into its items or members when the first of them is asked for.
 pub(super) struct Json {
     pub bytes: Arc<[u8]>,
@@ -21,7 +24,7 @@ struct Children(IndexMap<String, Json>);
 
 impl Json {
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let bytes = without_bom(bytes);
         Ok(Self::of(serde_json::from_slice(bytes)?))
     }
 
@@ -125,15 +128,13 @@ pub(super) fn steps(start: &[String], pointer: &str) -> Vec<String> {
     for step in pointer.split('/').skip(1) {
         match step {
             ".." => drop(steps.pop()),
-            _ => steps.push(step.replace("~1", "/").replace("~0", "~")),
+            _ => steps.push(json_pointer::unescape(step)),
         }
     }
     steps
 }
 
 pub(super) fn pointer(steps: &[String]) -> String {
-    let escaped = steps
-        .iter()
-        .map(|step| step.replace('~', "~0").replace('/', "~1"));
+    let escaped = steps.iter().map(|step| json_pointer::escape(step));
     escaped.flat_map(|step| ["/".to_owned(), step]).collect()
 }

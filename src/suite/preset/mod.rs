@@ -32,7 +32,7 @@ pub(crate) struct Preset {
 }
 
 /// What a preset found under a root.
-struct Cases {
+struct Discovered {
     preset: Preset,
     found: Found,
     is_verdict_only: bool,
@@ -113,7 +113,7 @@ impl Preset {
             ),
         };
         let expected_format = format("expected-format", &file.expected_format)?;
-        Ok(Box::new(Cases {
+        Ok(Box::new(Discovered {
             emits: format("emits", &file.emits)?,
             found: discovery::find(root, &file, &self.name, &manifest, expected_format)?,
             is_verdict_only,
@@ -122,7 +122,7 @@ impl Preset {
     }
 }
 
-impl Layout for Cases {
+impl Layout for Discovered {
     fn suite_ids(&self) -> Vec<String> {
         self.found.suites.keys().cloned().collect()
     }

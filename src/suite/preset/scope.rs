@@ -145,13 +145,6 @@ impl Scope<'_> {
         self.fill(template)?.as_deref().map(within_root).transpose()
     }
 
-    /// The first of the places that exists, or else the first.
-    pub(super) fn locate_first(&self, places: &[Place]) -> Result<Option<Located>> {
-        let located = places.iter().map(|place| self.locate(place));
-        let located = located.collect::<Result<Vec<_>>>()?;
-        Ok(located.into_iter().min_by_key(|it| !it.source.exists()))
-    }
-
     pub(super) fn locate(&self, place: &Place) -> Result<Located> {
         let (path, pointer, as_text) = match place {
             Place::Literal(text) => return Ok(self.nowhere(Some(text.as_bytes().into()))),
