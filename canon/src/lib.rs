@@ -7,6 +7,8 @@ mod locator;
 mod map;
 mod merge;
 mod parallel;
+#[cfg(feature = "rdf")]
+pub mod rdf;
 mod rows;
 #[doc(hidden)]
 pub mod scan;

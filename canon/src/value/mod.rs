@@ -27,6 +27,9 @@ mod serializer;
 mod tests;
 mod xml;
 
+#[cfg(feature = "rdf")]
+pub(crate) use xml::escape;
+
 use serde::Serialize;
 
 pub use collections::{Bag, Map, Unordered};

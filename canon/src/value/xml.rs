@@ -63,7 +63,13 @@ fn element(out: &mut String, key: Option<&str>, value: &Value, depth: usize) -> 
 }
 
 /// XML cannot hold most control characters even as references, hence the backslashes.
-fn escape(out: &mut String, text: &str, quote: &str) {
+pub(crate) fn escape(out: &mut String, text: &str, quote: &str) {
+    let is_plain =
+        |byte: u8| matches!(byte, b' '..=b'~') & !matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\\');
+    // Without an early exit, the compiler checks many bytes at once.
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        return out.push_str(text);
+    }
     for c in text.chars() {
         match c {
             '&' => out.push_str("&amp;"),
