@@ -43,7 +43,7 @@ fn value(text: &[u8], format: &'static str) {
         Values.canonicalize(&output, &Comparison::default(), None)
     };
     if let Ok(canonical) = canonicalize(text, format) {
-        Values.explain(&canonical, text);
+        Values.explain(&canonical, text, &[]);
         assert_eq!(canonicalize(&canonical, CANONICAL).ok(), Some(canonical));
     }
 }

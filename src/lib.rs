@@ -28,4 +28,5 @@ mod report;
 mod run;
 mod shrink;
 mod suite;
+mod w3c;
 mod xml;

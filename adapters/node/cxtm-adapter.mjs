@@ -7,7 +7,7 @@ import process from "node:process";
 import { createInterface } from "node:readline";
 
 /**
- * One input: its suite's syntax, its path, and the IRI to read it under. `inputs` has a preset's
+ * One input: its suite's syntax, its path, and the IRI to read it under. `inputs` has the
  * named inputs, as in `inputs.schema[0].path`.
  * @typedef {{path: string, base: string}} Input
  * @typedef {{syntax: string, path: string, base: string, inputs: Record<string, Input[]>}} Case
@@ -34,7 +34,7 @@ export class Unsupported extends Error {}
  * Answers cases until cxtm closes standard input. Whatever the engine prints from now on goes to
  * standard error.
  * @param {Read} read Gives what `emits` says.
- * @param {{name: string, version: string, syntaxes: string[], emits?: "cxtm" | "jtm" | "xtm" | "json" | "text"}} engine
+ * @param {{name: string, version: string, syntaxes: string[], emits?: "cxtm" | "jtm" | "xtm" | "json" | "text" | "rdf"}} engine
  */
 export async function serve(read, engine) {
   const write = process.stdout.write.bind(process.stdout);

@@ -18,7 +18,7 @@ if MYPY:
 class Case(object):  # noqa: UP004
     """One input: its suite's syntax, its path, and the IRI to read it under.
 
-    `inputs` has a preset's named inputs: {"NAME": [{"path": ..., "base": ...}]}.
+    `inputs` has the named inputs: {"NAME": [{"path": ..., "base": ...}]}.
     """
 
     def __init__(self, syntax, path, base, inputs=None):
@@ -56,7 +56,7 @@ def serve(read, name, version, syntaxes, emits="cxtm"):
     """Answer cases until cxtm closes standard input.
 
     `read` takes a Case and returns what `emits` says: "cxtm", "jtm", "xtm",
-    "json" or "text". Whatever the engine prints goes to standard error.
+    "json", "text" or "rdf". Whatever the engine prints goes to standard error.
     """
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -77,11 +77,12 @@ impl<'a> Audit<'a> {
             .or_else(|| self.kit.released_suite(id).filter(has_digest))
         else {
             object(&format!(
-                "the claim is about another suite ({}, {}) than the one at hand ({}, {})",
+                "the claim is about another suite ({}, {}) than the one at hand ({}, {}){}",
                 claimed.digest,
                 counted(claimed.cases, "case"),
                 current.digest(),
                 counted(current.cases.len(), "case"),
+                other_options(claimed, &describe_suite(current)),
             ));
             return Ok(None);
         };
@@ -97,6 +98,7 @@ impl<'a> Audit<'a> {
             ("title", claimed.title == truth.title),
             ("standard", claimed.standard == truth.standard),
             ("base IRI", claimed.base == truth.base),
+            ("comparison", claimed.caveat == truth.caveat),
             ("list of criteria", claimed.criteria == truth.criteria),
         ];
         for (what, _) in agreements.into_iter().filter(|(_, agrees)| !agrees) {
@@ -281,7 +283,7 @@ impl<'a> Audit<'a> {
             let all_valid = suite
                 .cases
                 .iter()
-                .filter(|case| case.kind != CaseKind::Invalid)
+                .filter(|case| case.kind != CaseKind::Invalid && case.why_unknown().is_none())
                 .count();
             let passes = invalid
                 .iter()
@@ -295,6 +297,21 @@ impl<'a> Audit<'a> {
             }
         }
     }
+}
+
+/// What may make a suite with the same files read otherwise, as the end of a sentence.
+fn other_options(claimed: &record::Suite, found: &record::Suite) -> String {
+    let address = match &claimed.published_at {
+        same if *same == found.published_at => None,
+        Some(address) => Some(format!("; the claim was made with --published-at {address}")),
+        None => Some("; the claim was made without --published-at".to_owned()),
+    };
+    let comparison = match (&claimed.caveat, &found.caveat) {
+        (Some(caveat), None) => Some(format!("; only in the claim, {caveat}")),
+        (None, Some(caveat)) => Some(format!("; only in the one at hand, {caveat}")),
+        _ => None,
+    };
+    address.into_iter().chain(comparison).collect()
 }
 
 fn words(row: &Row) -> (&str, &[String], &str, &str) {

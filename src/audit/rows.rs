@@ -50,6 +50,7 @@ pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Optio
             }),
         None => unasked(row, circumstances).map(str::to_owned),
         Some(_) if circumstances.skip.is_some() => Some("the run skipped it".to_owned()),
+        Some(_) if case.why_unknown().is_some() => Some("the kit cannot run it".to_owned()),
         Some(_) if !claims(circumstances) => {
             Some("the engine does not claim its syntax".to_owned())
         }
@@ -91,6 +92,7 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
         (Some(Response::Accepted), _) => run::DUPLICATES_REMOVED.to_owned(),
         (Some(_), _) => "the engine answered that it does not support them".to_owned(),
         (None, Some(pattern)) => run::skipped_by(pattern),
+        _ if case.why_unknown().is_some() => case.why_unknown()?,
         _ if !claims(circumstances)
             || may_decline_unlisted && !run.interrupted && run.stopped_after.is_none() =>
         {
@@ -182,8 +184,13 @@ fn answered(
         (Response::Rejected, Outcome::CantTell) => true,
         _ => false,
     };
+    let was_given_up = (response, row.outcome) == (Response::Accepted, Outcome::CantTell)
+        && expected.is_some()
+        && output.is_empty()
+        && suite.manifest.model.has_work_limit();
     let objection = match (response, verdict.failure) {
         _ if row.outcome == verdict.outcome
+            || was_given_up
             || verdict.outcome == Outcome::Passed && is_taken_back =>
         {
             return None;

@@ -11,6 +11,7 @@ use super::{Status, interrupt};
 use crate::base::Outputs;
 use crate::base::byte_diff::byte_diff;
 use crate::base::text::{counted, one_line, printable};
+use crate::catalog::Location;
 use crate::engine::{self, Config};
 use crate::model::{Answer, CANONICAL, Response};
 use crate::run::schedule::{self, Job};
@@ -42,7 +43,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let kit = crate::catalog::open(Some(&args.root), args.preset.as_deref())?;
+    let location = Location {
+        preset: args.preset.clone(),
+        ..Location::folder(&args.root)
+    };
+    let kit = location.open()?;
     let jobs = args.jobs(&kit)?;
     let config = args.engine.config(kit.emits())?;
     refuse_overwriting(&kit, &jobs, &config)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 
 use super::Status;
 use super::input::{self, InputOptions};
@@ -11,7 +11,7 @@ use crate::models::value;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// A topic map in any syntax, gzipped or not, or JSON; `-` is standard input
+    /// A topic map, RDF or SPARQL results, gzipped or not, or JSON; `-` is standard input
     file: PathBuf,
     /// Write to this file, which is left as it was on any failure
     #[arg(short, long, value_name = "FILE")]
@@ -22,6 +22,8 @@ pub(super) struct Args {
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
+    rdf: super::rdf_options::RdfOptions,
+    #[command(flatten)]
     json: super::json_options::JsonOptions,
     /// Write a request case's baseline: the JSON is the body of an answer with this status
     #[arg(long, value_name = "STATUS", help_heading = "JSON",
@@ -31,6 +33,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let output = Output::new(args.output.as_deref(), &args.file)?;
+    let rdf_syntax = args.input.rdf_syntax_of(&args.file);
+    args.rdf.check(rdf_syntax, &args.input)?;
     if args.is_json() {
         let json = args.input.bytes(&args.file)?;
         let body = args.json.read(&json, &input::name(&args.file))?;
@@ -40,6 +44,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     }
     if args.json.is_given() || args.http_status.is_some() {
         bail!("the JSON options apply only to a .json file, or with --syntax json");
+    }
+    if let Some(syntax) = rdf_syntax {
+        ensure!(!args.canonical_dates, "--canonical-dates applies only to topic maps");
+        let canonical = args.input.with_rdf([&args.file; 2], syntax, |it| args.rdf.canonicalize(it, false))?;
+        output.write(|out| canonical.write_to(out))?;
+        return Ok(Status::Success);
     }
     let parsed = args.input.read(&args.file)?;
     output.spare_included(&parsed.included)?;

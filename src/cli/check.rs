@@ -9,8 +9,9 @@ use anyhow::{Result, ensure};
 
 use super::engine_options::EngineOptions;
 use super::report::ReportOptions;
-use super::selection::{RootOption, SelectionOptions};
+use super::selection::SelectionOptions;
 use super::{Status, interrupt, progress};
+use crate::catalog::Location;
 use crate::base::text::{counted, one_line};
 use crate::engine::Config;
 use crate::record::Conclusion;
@@ -22,7 +23,7 @@ use crate::suite::{Kit, Pattern, Selection, Shard};
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    root: RootOption,
+    root: Location,
     #[command(flatten)]
     selection: SelectionOptions,
     /// Report the cases whose id or file name matches as untested (repeatable)

@@ -3,19 +3,20 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
 use super::Status;
 use super::input::{self, InputOptions};
 use crate::base::text::{counted, one_line};
-use crate::models::{topic_maps::explain, value};
+use crate::models::{rdf, topic_maps::explain, value};
 use crate::syntax::{Diagnostic, Syntax, cxtm};
 
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Each map is taken relative to its own location. A CXTM file is taken as it is written.
 --syntax applies to both inputs, or names one for each: --syntax ctm,cxtm
-Two .json files are compared as values."
+Two .json files are compared as values. RDF is compared up to the renaming of blank nodes,
+and both inputs are read under the first one's address."
 )]
 pub(super) struct Args {
     /// The map that is taken to be right; `-` is standard input
@@ -38,6 +39,8 @@ pub(super) struct Args {
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
+    rdf: super::rdf_options::RdfOptions,
+    #[command(flatten)]
     json: super::json_options::JsonOptions,
 }
 
@@ -57,6 +60,7 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
         id.is_some_and(|id| id.eq_ignore_ascii_case("json"))
     };
     if paths.iter().all(is_json) {
+        args.rdf.check(None, &args.input)?;
         return compare_values(&args, paths);
     }
     ensure!(
@@ -64,9 +68,10 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
         "the JSON options apply only to two .json files, or with --syntax json"
     );
     let syntaxes = syntaxes(&mut args.input, paths)?;
+    args.rdf.check(syntaxes.iter().find_map(|it| it.rdf()), &args.input)?;
 
     let progress = super::progress::spinner("reading");
-    let form = |side: usize| Form::read(&args.input, paths[side], syntaxes[side]);
+    let form = |side: usize| Form::read(&args, paths[side], syntaxes[side], syntaxes[1 - side]);
     let (expected, found) = rayon::join(|| form(0), || form(1));
     let forms = [expected?, found?];
     progress.set_message("comparing");
@@ -79,7 +84,7 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
     let [a, b] = forms.each_ref().map(|form| one_line(&form.name));
     let mut out = anstream::stdout().lock();
     match &differences {
-        None => writeln!(out, "{a} and {b} are the same map")?,
+        None => writeln!(out, "{a} and {b} are the same {}", rdf::noun(forms[0].text.as_bytes()).unwrap_or("map"))?,
         Some(differences) => write!(out, "{differences}")?,
     }
     Ok(differences.map_or(Status::Success, |_| Status::Failure))
@@ -117,67 +122,112 @@ fn compare_values(args: &Args, paths: [&Path; 2]) -> anyhow::Result<Status> {
 
 /// What to print, unless the bytes are the same.
 fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Option<String>> {
-    if expected.text == found.text {
+    let (right, wrong) = (expected.text.as_bytes(), found.text.as_bytes());
+    if right == wrong {
         // Two copies of something that is not CXTM are not the same map.
-        if expected.is_as_written && found.is_as_written {
+        if expected.is_as_written && found.is_as_written && rdf::noun(right).is_none() {
             cxtm::parse(&expected.text, &expected.name)?;
         }
         return Ok(None);
     }
     let byte_diff = || {
         let names = [expected.name.as_str(), found.name.as_str()];
-        crate::base::byte_diff::labelled_diff(
-            names,
-            expected.text.as_bytes(),
-            found.text.as_bytes(),
-        )
+        crate::base::byte_diff::labelled_diff(names, right, wrong)
     };
     if args.bytes {
         return Ok(Some(byte_diff()));
     }
-    let (right, wrong) = rayon::join(
-        || cxtm::parse(&expected.text, &expected.name),
-        || cxtm::parse(&found.text, &found.name),
-    );
-    let differences = explain::differences(&right?, &wrong?, args.limit);
+        let (count, lines) = match (rdf::noun(right), rdf::noun(wrong)) {
+        (Some(_), Some(_)) => {
+            let prefixes = rdf::Prefixes::declared_in(&[&expected.head, &found.head]);
+            let differences = rdf::differences(right, wrong, &prefixes, args.limit);
+            differences.map_or((0, String::new()), |it| (it.count, it.to_string()))
+        }
+        (None, None) => {
+            let (right, wrong) = rayon::join(
+                || cxtm::parse(&expected.text, &expected.name),
+                || cxtm::parse(&found.text, &found.name),
+            );
+            let differences = explain::differences(&right?, &wrong?, args.limit);
+            (differences.count, differences.lines().to_string())
+        }
+        _ => bail!("only one of {} and {} holds RDF or a query's result", expected.name, found.name),
+    };
     let (a, b) = (one_line(&expected.name), one_line(&found.name));
-    Ok(Some(match differences.count {
+    Ok(Some(match count {
         0 => format!(
-            "same map, but the canonical form is spelled differently:\n{}",
+            "same {}, but the canonical form is spelled differently:\n{}",
+            rdf::noun(right).unwrap_or("map"),
             byte_diff()
         ),
         count => format!(
-            "{}{b} has {} from {a}\n",
-            differences.lines(),
+            "{lines}{b} has {} from {a}\n",
             counted(count, "difference")
         ),
     }))
 }
 
-fn syntaxes(options: &mut InputOptions, paths: [&Path; 2]) -> anyhow::Result<[Syntax; 2]> {
+fn syntaxes(options: &mut InputOptions, paths: [&Path; 2]) -> anyhow::Result<[AnySyntax; 2]> {
     let given = options.syntax.take();
     let given = given
         .as_deref()
         .map(|ids| ids.split_once(',').unwrap_or((ids, ids)));
     let mut syntax_of = |path, id: Option<&str>| {
         options.syntax = id.map(|id| id.trim().to_owned());
-        options.syntax_of(path)
+        match options.rdf_syntax_of(path) {
+            Some(syntax) => Ok(AnySyntax::Rdf(syntax)),
+            None => options.syntax_of(path).map(AnySyntax::TopicMaps),
+        }
     };
     let (first, second) = given.unzip();
     Ok([syntax_of(paths[0], first)?, syntax_of(paths[1], second)?])
 }
 
+#[derive(Clone, Copy)]
+enum AnySyntax {
+    TopicMaps(Syntax),
+    Rdf(rdf::Syntax),
+}
+
+impl AnySyntax {
+    fn rdf(self) -> Option<rdf::Syntax> {
+        match self {
+            Self::Rdf(syntax) => Some(syntax),
+            Self::TopicMaps(_) => None,
+        }
+    }
+}
+
 /// The canonical form of one input.
+#[derive(Default)]
 struct Form {
     name: String,
     text: String,
     /// The input is CXTM. Reading it into the model would mend the mistakes that are looked for.
     is_as_written: bool,
     warnings: Vec<Diagnostic>,
+    /// The start of an RDF document, for its prefixes.
+    head: Vec<u8>,
 }
 
 impl Form {
-    fn read(options: &InputOptions, path: &Path, syntax: Syntax) -> anyhow::Result<Self> {
+    fn read(args: &Args, path: &Path, syntax: AnySyntax, other: AnySyntax) -> anyhow::Result<Self> {
+        let may_be_result = other.rdf().is_some_and(|it| !it.holds_graphs());
+        let of_rdf = |document: rdf::Document<'_>| {
+            Ok(Self {
+                name: document.name.to_owned(),
+                head: rdf::Prefixes::head(&document.bytes).to_vec(),
+                text: String::from_utf8(args.rdf.canonicalize(document, may_be_result)?.to_bytes())?,
+                ..Self::default()
+            })
+        };
+        match syntax {
+            AnySyntax::Rdf(syntax) => args.input.with_rdf([path, &args.expected], syntax, of_rdf),
+            AnySyntax::TopicMaps(syntax) => Self::of_map(&args.input, path, syntax),
+        }
+    }
+
+    fn of_map(options: &InputOptions, path: &Path, syntax: Syntax) -> anyhow::Result<Self> {
         let (name, bytes) = (input::name(path), options.bytes(path)?);
         let reader = options.reader().named(&name);
         let is_as_written = syntax == Syntax::Cxtm;
@@ -193,6 +243,7 @@ impl Form {
             text,
             is_as_written,
             warnings,
+            head: Vec::new(),
         })
     }
 }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 
 use super::engine_options::EngineOptions;
-use super::selection::RootOption;
 use super::{Status, interrupt};
+use crate::catalog::Location;
 use crate::base::text::{one_line, printable};
 use crate::doctor::{self, Finding, Trial};
 use crate::engine::{self, Config, Description, Unavailable};
@@ -20,7 +20,7 @@ pub(super) struct Args {
     #[arg(value_name = "SUITE")]
     suites: Vec<String>,
     #[command(flatten)]
-    root: RootOption,
+    root: Location,
     #[command(flatten)]
     engine: EngineOptions,
 }

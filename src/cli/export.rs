@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::selection::RootOption;
 use super::{Status, interrupt};
+use crate::catalog::Location;
 use crate::base::text::{counted, one_line};
 use crate::base::{Outputs, files};
 use crate::report;
@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[arg(value_name = "SUITE")]
     suites: Vec<String>,
     #[command(flatten)]
-    root: RootOption,
+    root: Location,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {

@@ -7,12 +7,14 @@ use anyhow::{Context, anyhow};
 use canon::Locator;
 
 use super::progress;
+use crate::base::fault::Position;
 use crate::base::files;
+use crate::models::rdf;
 use crate::syntax::{self, Input, Limits, Parsed, Reader, Syntax};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct InputOptions {
-    /// The input's syntax: ctm, xtm, ltm, jtm, tmxml or cxtm; for canon and diff also json [default: by its extension]
+    /// The input's syntax: ctm, xtm, ltm, jtm, tmxml or cxtm; for canon and diff also json, turtle, trig, n-triples, n-quads, rdf-xml, srx, srj or tsv [default: by its extension]
     #[arg(long)]
     pub(super) syntax: Option<String>,
     /// Read the input as if it came from this address [default: its own]
@@ -20,7 +22,7 @@ pub(super) struct InputOptions {
     base: Option<String>,
     /// Accept, with a warning, the departures from the standards that real tools write
     #[arg(long)]
-    lenient: bool,
+    pub(super) lenient: bool,
     /// Refuse a document larger than this, once unpacked
     #[arg(long, value_name = "MIB", default_value_t = Limits::default().size >> 20, help_heading = "Limits")]
     max_size: u64,
@@ -83,6 +85,31 @@ impl InputOptions {
             files::read_from(io::stdin().lock(), &name(path), self.limits())?
         } else {
             files::read(path, self.limits())?
+        })
+    }
+
+    /// The syntax of the input, if it is one of RDF or of SPARQL results.
+    pub(super) fn rdf_syntax_of(&self, path: &Path) -> Option<rdf::Syntax> {
+        match &self.syntax {
+            Some(id) => rdf::Syntax::from_id(id),
+            None => rdf::Syntax::from_name(&path.file_name()?.to_string_lossy()),
+        }
+    }
+
+    /// Has `read` read the RDF document at `path`. Without --base it is read as if it lay at `address`.
+    pub(super) fn with_rdf<T>(
+        &self,
+        [path, address]: [&Path; 2],
+        syntax: rdf::Syntax,
+        read: impl FnOnce(rdf::Document<'_>) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let (name, limits) = (name(path), self.limits());
+        let bytes = limits.unpack(self.bytes(path)?, Position::default());
+        let bytes = bytes.map_err(|fault| fault.about(&name))?;
+        let base = self.base.clone().map_or_else(|| files::file_iri(address), Ok)?;
+        read(rdf::Document {
+            limits,
+            ..rdf::Document::new(&name, bytes, syntax, Some(&base))
         })
     }
 

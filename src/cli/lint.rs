@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::Status;
-use super::selection::RootOption;
+use crate::catalog::Location;
 use crate::base::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
@@ -12,7 +12,7 @@ pub(super) struct Args {
     #[arg(value_name = "SUITE")]
     suites: Vec<String>,
     #[command(flatten)]
-    root: RootOption,
+    root: Location,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {

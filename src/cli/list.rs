@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 
 use super::Status;
-use super::selection::{RootOption, SelectionOptions};
+use super::selection::SelectionOptions;
+use crate::catalog::Location;
 use crate::base::text::one_line;
 use crate::catalog::MODELS;
 use crate::report::table;
@@ -13,7 +14,7 @@ use crate::suite::{Case, CaseKind, Preset, Selected, Selection};
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    root: RootOption,
+    root: Location,
     #[command(flatten)]
     selection: SelectionOptions,
     /// Print only the counts by suite and tag

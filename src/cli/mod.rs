@@ -18,6 +18,7 @@ mod lint;
 mod list;
 mod output;
 mod progress;
+mod rdf_options;
 mod report;
 mod selection;
 mod serve;

@@ -1,18 +1,6 @@
-//! The options that choose suites and cases.
+//! The options that choose cases.
 
-use std::path::PathBuf;
-
-use crate::suite::{Kit, Pattern, Selection};
-
-#[derive(Debug, Clone, clap::Args)]
-pub(super) struct RootOption {
-    /// Use the suites in this folder, in cxtm's layout or the public suite's [default: the built-in suites]
-    #[arg(long, value_name = "DIR")]
-    pub(super) root: Option<PathBuf>,
-    /// Read --root as this preset describes: a built-in one (see `list --presets`) or a file
-    #[arg(long, value_name = "NAME|FILE.toml")]
-    pub(super) preset: Option<PathBuf>,
-}
+use crate::suite::{Pattern, Selection};
 
 #[derive(Debug, Clone, clap::Args)]
 pub(super) struct SelectionOptions {
@@ -28,22 +16,6 @@ pub(super) struct SelectionOptions {
     /// Require every --tag, and not just one of them
     #[arg(long, requires = "tags")]
     all_tags: bool,
-}
-
-impl RootOption {
-    pub(super) fn open(&self) -> anyhow::Result<Kit> {
-        crate::catalog::open(self.root.as_deref(), self.preset.as_deref())
-    }
-
-    /// The arguments, unquoted, that choose these suites again.
-    pub(super) fn arguments(&self) -> impl Iterator<Item = String> {
-        let options = [("--preset", &self.preset), ("--root", &self.root)].into_iter();
-        options
-            .filter_map(|(flag, path)| {
-                Some([flag.to_owned(), path.as_ref()?.display().to_string()])
-            })
-            .flatten()
-    }
 }
 
 impl From<SelectionOptions> for Selection {

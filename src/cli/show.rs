@@ -1,21 +1,21 @@
-//! `cxtm show`: one case with its inputs and expected result, or a preset.
+//! `cxtm show`: one case with its inputs and expected result, or a built-in table.
 
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail};
 
 use super::Status;
-use super::selection::RootOption;
+use crate::catalog::Location;
 use crate::base::text::{one_line, printable};
-use crate::suite::{Case, Input, Kit, Pattern, Preset, Selection, Suite, file_name};
+use crate::suite::{Case, Input, Kit, Obstacle, Pattern, Preset, Selection, Suite, file_name};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// The case's id, such as ctm/in/x.ctm, or a file name or glob that matches only one; or a built-in preset
+    /// The case's id, such as ctm/in/x.ctm, or a file name or glob that matches only one; or a built-in preset, or `test-types`
     #[arg(required_unless_present = "preset")]
     case: Option<Pattern>,
     #[command(flatten)]
-    root: RootOption,
+    root: Location,
     /// Print only the input, byte for byte
     #[arg(long)]
     input: bool,
@@ -25,6 +25,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    if args.root.root.is_none() && args.case.as_ref().is_some_and(|it| it.to_string() == "test-types") {
+        io::stdout().write_all(crate::w3c::TEST_TYPES)?;
+        return Ok(Status::Success);
+    }
     let is_preset = |case: &Pattern| {
         args.root.root.is_none() && Preset::built_in().any(|it| it.name == case.to_string())
     };
@@ -64,10 +68,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
     {
         write_file(&mut out, &file.path(), &file.load()?)?;
     }
-    match case.baseline() {
-        Some(file) if file.exists() => write_file(&mut out, &file.path(), &file.load()?)?,
-        Some(_) => super::warn(&format!("{} has no baseline", case.id)),
-        None => {}
+        for file in case.expected_files() {
+        match file.exists() {
+            true => write_file(&mut out, &file.path(), &file.load()?)?,
+            false => super::warn(&format!("{} has no baseline", case.id)),
+        }
     }
     Ok(Status::Success)
 }
@@ -129,6 +134,7 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("reason", case.reason.clone()),
         ("status", case.disputed.then(|| "disputed".to_owned())),
         ("note", case.note.clone()),
+        ("not run", case.obstacle.clone().map(|(Obstacle::Unknown(why) | Obstacle::Broken(why))| why)),
         ("criterion", case.criterion.clone()),
         (
             "fixture",

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::engine_options::EngineOptions;
-use super::selection::RootOption;
 use super::{Status, interrupt, progress};
+use crate::catalog::Location;
 use crate::audit::{self, Audit};
 use crate::base::text::{counted, one_line};
 use crate::record::{Record, Totals};
@@ -28,7 +28,7 @@ pub(super) struct Args {
     #[arg(value_name = "CLAIM.json")]
     claim: PathBuf,
     #[command(flatten)]
-    root: RootOption,
+    root: Location,
     /// Run at most this many cases at once [default: one for each processor]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,

@@ -106,7 +106,7 @@ fn sample<'a>(engine: &dyn Engine, suite: &'a Suite) -> Vec<&'a Case> {
     let mut cases: Vec<_> = suite
         .cases
         .iter()
-        .filter(|case| !case.disputed && !case.mutates)
+        .filter(|case| !case.disputed && !case.mutates && case.obstacle.is_none())
         .filter(|case| run::declined_tag(&engine.description().declined_tags, case).is_none())
         .collect();
     cases.sort_by_cached_key(|case| case.input.load().map_or(usize::MAX, |input| input.len()));

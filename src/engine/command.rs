@@ -60,7 +60,7 @@ impl Connection for PerCase {
             let mut known: Vec<_> = named.iter().map(|(known, _)| known.as_str()).collect();
             known.dedup();
             return Err(Unavailable(format!(
-                "the command has {unknown}, but the suite has only {}",
+                "the command has {unknown}, but the case has only {}",
                 known.join(", ")
             )));
         }

@@ -70,6 +70,8 @@ pub enum Emits {
     Json,
     /// Text, which is compared as the suite says.
     Text,
+    /// N-Quads for a graph, and SPARQL results JSON for solutions or a boolean.
+    Rdf,
 }
 
 /// One input. Nothing in it tells whether it is valid.
@@ -156,6 +158,7 @@ impl<'a> Linked<'a> {
             Emits::Xtm => "xtm",
             Emits::Json => "json",
             Emits::Text => "text",
+Emits::Rdf => "rdf",
         };
         Ok(Self {
             engine,

@@ -41,7 +41,7 @@ pub use engine::{Emits, Engine, Failure, Input, Response};
 
 use crate::base::Cancel;
 use crate::base::text::one_line;
-use crate::catalog;
+use crate::catalog::Location;
 use crate::record::Conclusion;
 use crate::record::{Record, Row};
 use crate::report::Destination;
@@ -55,8 +55,7 @@ use crate::suite::{Pattern, Selection};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Check {
-    root: Option<PathBuf>,
-    preset: Option<PathBuf>,
+    location: Location,
     suites: Vec<String>,
     cases: Vec<String>,
     skips: Vec<String>,
@@ -84,13 +83,37 @@ impl Check {
 
     /// Uses the suites in this folder.
     pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.root = Some(folder.into());
+        self.location.root = Some(folder.into());
         self
     }
 
     /// Reads the [root](Self::root) as a built-in preset, or the one in this file, describes.
     pub fn preset(mut self, name_or_file: impl Into<PathBuf>) -> Self {
-        self.preset = Some(name_or_file.into());
+        self.location.preset = Some(name_or_file.into());
+        self
+    }
+
+    /// Runs this W3C manifest, and those that it includes.
+    pub fn manifest(mut self, file: impl Into<PathBuf>) -> Self {
+        self.location.manifest = Some(file.into());
+        self
+    }
+
+    /// The public address of a W3C manifest's root, from which test IRIs and bases follow.
+    pub fn published_at(mut self, iri: &str) -> Self {
+        self.location.w3c.published_at = Some(iri.to_owned());
+        self
+    }
+
+    /// Adds the test types in this file to those that a W3C manifest may use.
+    pub fn test_types(mut self, file: impl Into<PathBuf>) -> Self {
+        self.location.w3c.test_types.push(file.into());
+        self
+    }
+
+    /// Compares the numbers in the results of a W3C manifest by value, and not as terms.
+    pub fn numbers_by_value(mut self) -> Self {
+        self.location.w3c.numbers_by_value = true;
         self
     }
 
@@ -165,7 +188,7 @@ impl Check {
             tags: self.tags.clone(),
             ..Selection::default()
         };
-        let kit = catalog::open(self.root.as_deref(), self.preset.as_deref())?;
+        let kit = self.location.open()?;
         let known_failures = [KnownFailures::new(
             engine.name(),
             &self.known_failures,

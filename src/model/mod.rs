@@ -12,7 +12,7 @@ mod response;
 mod root;
 pub(crate) mod tokens;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 pub(crate) use companions::{Companions, NameIndex};
 pub(crate) use comparison::Comparison;
@@ -57,9 +57,24 @@ pub(crate) trait Model: Sync {
         None
     }
 
+    /// The base of a case that names none, if results must not depend on where an engine finds it.
+    fn default_base(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether the model can compare results in this way. `None` if it has no options.
     fn check_comparison(&self, _comparison: &Comparison) -> Option<Result<()>> {
         None
+    }
+
+    /// What every report must say of a suite that is compared in this way.
+    fn caveat(&self, _comparison: &Comparison) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether [`Self::canonicalize`] may give up with [`PastWorkLimit`].
+    fn has_work_limit(&self) -> bool {
+        false
     }
 
     /// Takes in what an engine gave for the input that it read under `base`. A dump is read here,
@@ -86,6 +101,11 @@ pub(crate) trait Model: Sync {
         Ok(output.bytes.clone())
     }
 
+    /// The canonical form of an expected result that any number of files make up together.
+    fn canonicalize_files(&self, _files: &[NamedInput], _comparison: &Comparison) -> Result<Vec<u8>> {
+        bail!("the model {} takes its expected result from one file", self.name())
+    }
+
     /// Whether the bytes read as a canonical form at all. The error can follow the word "is".
     fn check_canonical(&self, bytes: &[u8]) -> Result<()>;
 
@@ -100,7 +120,8 @@ pub(crate) trait Model: Sync {
     }
 
     /// How two canonical forms differ in the model's own terms. `None` leaves it to a byte diff.
-    fn explain(&self, _expected: &[u8], _found: &[u8]) -> Option<Explanation> {
+    /// The case's input may lend its abbreviations.
+    fn explain(&self, _expected: &[u8], _found: &[u8], _input: &[u8]) -> Option<Explanation> {
         None
     }
 
@@ -170,6 +191,11 @@ pub(crate) struct Explanation {
     /// A line for each difference. If this is empty, a byte diff takes its place.
     pub detail: String,
 }
+
+/// A result may be right or wrong, but finding its canonical form takes more work than is allowed.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct PastWorkLimit(pub String);
 
 /// The models that a front end offers. The first is that of a manifest which names none.
 #[derive(Clone, Copy)]

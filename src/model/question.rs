@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Model, NameIndex, Output, Response, Root, request_file};
+use super::{CANONICAL, Model, NameIndex, Output, Response, Root, request_file};
 use crate::base::files::file_iri;
 
 /// One input for an engine. It holds nothing that tells a valid case from an invalid one.
@@ -27,8 +27,10 @@ pub(crate) struct Question<'a> {
     pub neighbours: Arc<dyn Neighbours>,
     /// All the inputs by name, the one above first. Empty if the suite names none.
     pub inputs: &'a [NamedInput],
-    /// Whether the suite ignores the result of every input.
+    /// Whether the result is ignored.
     pub is_verdict_only: bool,
+    /// The format of the result, if the suite lays it down for all that the kit canonicalizes.
+    pub format: Option<&'static str>,
 }
 
 /// The name of the only input of a case, if its suite gives it none.
@@ -72,7 +74,7 @@ impl Question<'_> {
             return Response::Accepted(Output::canonical(Vec::new()));
         }
         let output = Output {
-            format,
+            format: self.format.filter(|_| format != CANONICAL).unwrap_or(format),
             ..Output::canonical(bytes)
         };
         Response::catching_panics(|| self.model.accept(output, base))

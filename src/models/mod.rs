@@ -1,5 +1,6 @@
 //! The models: for each its readers, canonical form, explanations and reference engine.
 
+pub(crate) mod rdf;
 mod text;
 pub(crate) mod topic_maps;
 #[cfg(test)]
@@ -14,6 +15,7 @@ pub(crate) const MODELS: Models = Models(&[
     &topic_maps::Tmcl,
     &value::Values,
     &text::Text,
+    &rdf::Rdf,
     #[cfg(test)]
     &toy::Words,
 ]);

@@ -75,7 +75,7 @@ impl Model for Text {
         Ok(())
     }
 
-    fn explain(&self, expected: &[u8], found: &[u8]) -> Option<Explanation> {
+    fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
         let lines = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
         let (number, (old, new)) = (1..)
             .zip(lines(expected).zip(lines(found)))

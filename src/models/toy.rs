@@ -36,7 +36,7 @@ impl Model for Words {
         Ok(())
     }
 
-    fn explain(&self, expected: &[u8], found: &[u8]) -> Option<Explanation> {
+    fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
         let [expected, found] = [expected, found].map(String::from_utf8_lossy);
         let missing = expected
             .lines()
@@ -110,7 +110,7 @@ mod tests {
     #[test]
     fn a_new_model_is_checked_explained_verified_and_shrunk() {
         let (root, cancel) = (tree(), Cancel::default());
-        let kit = catalog::open(Some(root.path()), None).unwrap();
+        let kit = catalog::Location::folder(root.path()).open().unwrap();
         assert_eq!(
             check(&kit, &Config::reference(MODELS), &cancel)
                 .totals
@@ -137,7 +137,7 @@ mod tests {
     fn cancelling_one_run_leaves_the_next_alone() {
         let (root, cancelled) = (tree(), Cancel::default());
         let (kit, config) = (
-            catalog::open(Some(root.path()), None).unwrap(),
+            catalog::Location::folder(root.path()).open().unwrap(),
             Config::reference(MODELS),
         );
         cancelled.request();
@@ -159,10 +159,7 @@ mod tests {
             let case = &mut suite.cases[0];
             let mut source = case.input.clone();
             source.part = Some(Arc::from(*b"urn:x or be"));
-            case.expected = Some(Expected {
-                source,
-                format: "prose",
-            });
+            case.expected = Some(Expected::new(source, "prose"));
             case.input.part = Some(Arc::from(*b"be or"));
             (case.id, case.base) = ("words/in/no file".to_owned(), Some("urn:x".to_owned()));
             Ok(suite)

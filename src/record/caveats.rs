@@ -148,6 +148,7 @@ impl Record {
             id,
             verdict_only,
             excepted,
+            caveat,
             ..
         } in self.suites_of(&engine.name)
         {
@@ -155,6 +156,7 @@ impl Record {
                 verdict_only
                     .then(|| format!("in {id} only verdicts count, and no output is compared")),
             );
+            caveats.extend(caveat.iter().map(|caveat| format!("in {id} {caveat}")));
             caveats.extend(
                 (*excepted > 0)
                     .then(|| format!("the preset of {id} excepts {}", counted(*excepted, "case"))),

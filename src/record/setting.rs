@@ -120,7 +120,7 @@ pub(crate) struct Engine {
     /// The names of the variables that the engine file sets.
     #[serde(default, skip_serializing_if = "is_default")]
     pub environment: Vec<String>,
-    /// `cxtm`, `jtm`, `xtm`, `json` or `text`.
+    /// `cxtm`, `jtm`, `xtm`, `json`, `text` or `rdf`.
     pub emits: String,
     pub canonicalizer: Canonicalizer,
     /// The syntaxes that the engine claims; `None` if it was asked about all.
@@ -180,6 +180,12 @@ pub(crate) struct Suite {
     /// How many cases, or files of cases, its preset takes out.
     #[serde(default, skip_serializing_if = "is_default")]
     pub excepted: usize,
+    /// The address that the user gave to the root of a W3C manifest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub published_at: Option<String>,
+    /// How its results are compared, if that is more lenient than its standard.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub caveat: Option<String>,
     /// Of all its cases, whatever the filters.
     pub digest: Digest,
     /// How many cases it has, whatever the filters.

@@ -1,8 +1,9 @@
 //! EARL 1.0 in Turtle: plain for a standards body, or extended with our own terms.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
+use indexmap::IndexSet;
 use oxrdf::{Literal, NamedNode, NamedOrBlankNode};
 
 use super::rdf::{self, Graph, term};
@@ -33,6 +34,8 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
                 .iter()
                 .filter_map(|row| info(row, rows.len() > 1))
                 .collect();
+            let caveats = rows.iter().filter_map(|row| caveat(record, row));
+            info.extend(IndexSet::<_>::from_iter(caveats));
             let left_out = sizes
                 .get(&test)
                 .map_or(0, |size| size.saturating_sub(rows.len()));
@@ -58,6 +61,7 @@ pub(super) fn write_extended(record: &Record, out: &mut dyn Write) -> anyhow::Re
         graph.add(&node, "dct:identifier", Literal::from(&*suite.id));
         graph.add_text(&node, "dct:title", Some(&suite.title));
         graph.add(&node, "cxtm:digest", Literal::from(suite.digest.as_str()));
+        graph.add_text(&node, "rdfs:comment", suite.caveat.as_ref());
         graph.add(&node, "cxtm:cases", Literal::from(suite.cases as u64));
     }
     for engine in &record.engines {
@@ -275,15 +279,16 @@ fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
             ));
         }
     }
-    let is_used = |suite: &&Suite| record.cases.iter().any(|row| row.suite() == suite.id);
+    let nameless = record.cases.iter().filter(|row| iri(&row.criterion).is_none());
+    let nameless: HashSet<_> = nameless.map(Row::suite).collect();
     for suite in record
         .suites
         .iter()
-        .filter(is_used)
+        .filter(|suite| nameless.contains(suite.id.as_str()))
         .filter(|suite| rdf::declared_base(suite).is_none())
     {
         missing.push(format!(
-            "the manifest of the suite {} lacks a base IRI (`base-iri`)",
+            "the manifest of the suite {} lacks a base IRI (`base-iri`), or --published-at if it is a W3C manifest",
             suite.id
         ));
     }
@@ -311,6 +316,12 @@ fn info(row: &Row, is_one_of_several: bool) -> Option<String> {
         true => format!("{} {}: {}", row.id, row.outcome, row.marked_message()),
         false => row.marked_message(),
     })
+}
+
+/// How the row's output was compared, if a reader must know.
+fn caveat(record: &Record, row: &Row) -> Option<String> {
+    row.digests.output.as_ref()?;
+    record.suite(row.suite())?.caveat.clone()
 }
 
 fn rows_with_suites<'a>(

@@ -23,6 +23,7 @@ pub(super) fn rows(
     for (suite, case) in spec.all() {
         let skipped = spec.selection.skip(case).map(skipped_by);
         let exemption = skipped
+            .or_else(|| case.why_unknown())
             .or_else(|| declines(engine, suite))
             .or_else(|| declined_tag(&engine.description().declined_tags, case));
         wanted.extend(exemption.is_none().then_some((suite, case)));

@@ -48,10 +48,15 @@ pub(crate) fn describe_suite(suite: &Suite) -> record::Suite {
                 format
                     .syntaxes
                     .contains(&&*suite.manifest.syntax.to_lowercase())
+                    && !suite.manifest.is_verdict_only
             })
             .map(|format| format.name.to_owned()),
         verdict_only: suite.manifest.is_verdict_only,
         excepted: suite.excepted,
+        published_at: suite.manifest.published_at.clone(),
+        caveat: (suite.cases.iter().filter(|case| case.expected.is_some()))
+            .find_map(|case| suite.manifest.model.caveat(&case.comparison))
+            .map(str::to_owned),
         digest: suite.digest(),
         cases: suite.cases.len(),
     }

@@ -10,7 +10,7 @@ use super::{Rules, Verdict, describe_case};
 use crate::base::Digest;
 use crate::model::{CANONICAL, Given, NamedInput, Question, Response};
 use crate::record::{self, Outcome, Row};
-use crate::suite::{Case, CaseKind, Input, Suite};
+use crate::suite::{Case, CaseKind, Input, Obstacle, Suite};
 
 /// A case whose files have been read.
 pub(crate) struct Prepared<'a> {
@@ -34,6 +34,9 @@ impl<'a> Prepared<'a> {
 
     /// The same for a case whose expected result is still to be written.
     pub(crate) fn without_result(suite: &'a Suite, case: &'a Case) -> Result<Self> {
+        if let Some(Obstacle::Unknown(why) | Obstacle::Broken(why)) = &case.obstacle {
+            bail!("{why}");
+        }
         let named = case.inputs.iter().map(Input::load);
         let named = named.collect::<Result<Vec<_>, _>>()?;
         let input = match named.first().map(|first| &first.content) {
@@ -78,7 +81,10 @@ impl<'a> Prepared<'a> {
     }
 
     pub(crate) fn rules(&self) -> Rules<'_> {
-        Rules::of(self.suite, self.case, self.expected.as_deref())
+        Rules {
+            input: &self.input,
+            ..Rules::of(self.suite, self.case, self.expected.as_deref())
+        }
     }
 
     fn if_self_contained(self) -> Result<Self> {

@@ -2,7 +2,7 @@
 
 use crate::base::byte_diff::{byte_summary, labelled_diff};
 use crate::model::{
-    Answer, CANONICAL, Comparison, Model, Output, RefusedStep, Rejection, Response,
+    Answer, CANONICAL, Comparison, Model, Output, PastWorkLimit, RefusedStep, Rejection, Response,
 };
 use crate::record::Outcome;
 use crate::suite::{Case, CaseKind, Suite};
@@ -15,6 +15,8 @@ pub(crate) struct Rules<'a> {
     pub model: &'static dyn Model,
     pub comparison: &'a Comparison,
     pub expectation: Expectation<'a>,
+    /// The case's input, if it is at hand. It serves only to explain.
+    pub input: &'a [u8],
     /// What a byte diff calls the expected result and the output.
     pub sides: [&'static str; 2],
 }
@@ -76,7 +78,8 @@ impl<'a> Rules<'a> {
             model: suite.manifest.model,
             comparison: &case.comparison,
             expectation,
-            sides: ["baseline", "output"],
+            input: &[],
+sides: ["baseline", "output"],
         }
     }
 
@@ -114,7 +117,7 @@ impl<'a> Rules<'a> {
             };
         }
         let diff = labelled_diff(self.sides, expected, &output);
-        let (message, detail, diff) = match self.model.explain(expected, &output) {
+        let (message, detail, diff) = match self.model.explain(expected, &output, self.input) {
             Some(explanation) if explanation.detail.is_empty() => {
                 (explanation.summary, diff, String::new())
             }
@@ -139,6 +142,9 @@ impl<'a> Rules<'a> {
                     .canonicalize(output, self.comparison, Some(expected))
                 {
                     Ok(canonical) => self.compare(expected, canonical, output.duplicates_removed),
+                    Err(error) if error.is::<PastWorkLimit>() => {
+                        Verdict::new(CantTell, &format!("the output cannot be compared: {error}"))
+                    }
                     Err(error) => Verdict::failed(Failure::Unusable, &error.to_string()),
                 }
             }
@@ -206,6 +212,7 @@ impl<'a> Rules<'a> {
                 .model
                 .canonicalize(output, &Comparison::default(), None)
                 .err()
+                .filter(|error| !error.is::<PastWorkLimit>())
                 .map(|error| error.to_string()),
         };
         objection.map_or(Verdict::new(Outcome::Passed, ""), |why| {
@@ -302,7 +309,8 @@ mod tests {
             model,
             comparison: &Comparison::default(),
             expectation,
-            sides: ["a", "b"],
+            input: &[],
+sides: ["a", "b"],
         };
         rules.verdict(&response.clone().into()).outcome
     }

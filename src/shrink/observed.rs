@@ -54,7 +54,8 @@ impl Observed {
             model,
             comparison: &Comparison::default(),
             expectation,
-            sides: ["reference", "engine"],
+            input: &[],
+sides: ["reference", "engine"],
         };
         let verdict = rules.verdict(&answer);
         Self {

@@ -1,5 +1,6 @@
 //! A case, which names outright all that it is made of. No layout can be told from it.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
@@ -30,6 +31,8 @@ pub(crate) struct Case {
     pub fixture: Option<Source>,
     /// Whether the case changes the engine's data.
     pub mutates: bool,
+    /// Why no engine is asked, if the layout knows that beforehand.
+    pub obstacle: Option<Obstacle>,
 
     pub description: String,
     pub tags: Vec<String>,
@@ -42,12 +45,21 @@ pub(crate) struct Case {
     pub line: Option<u64>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum CaseKind {
     Valid,
     Invalid,
     /// Must be accepted, and has no baseline.
     Smoke,
+}
+
+#[derive(Clone)]
+pub(crate) enum Obstacle {
+    /// The kit does not know how to run such a case, which is untested.
+    Unknown(String),
+    /// The case is at fault, and has no verdict.
+    Broken(String),
 }
 
 #[derive(Clone)]
@@ -73,6 +85,9 @@ pub(crate) struct Expected {
     pub source: Source,
     /// One of the model's formats. A baseline is in the canonical one, and is compared as it is.
     pub format: &'static str,
+    /// The files that make up the result together, if its model is to read them by their names.
+    /// The first, if there is any, is `source`.
+    pub files: Option<Vec<Input>>,
 }
 
 /// A file of a suite, which may be missing, or a part of one.
@@ -86,6 +101,43 @@ pub(crate) struct Source {
 }
 
 impl Case {
+    /// A case that expects no result, and has no more to say.
+    pub(crate) fn new(id: String, kind: CaseKind, input: Source) -> Self {
+        Self {
+            id,
+            kind,
+            input,
+            inputs: Vec::new(),
+            base: None,
+            neighbours: Arc::new(()),
+            expected: None,
+            comparison: Comparison::default(),
+            reason: None,
+            http_status: None,
+            fixture: None,
+            mutates: false,
+            obstacle: None,
+            description: String::new(),
+            tags: Vec::new(),
+            spec: None,
+            disputed: false,
+            criterion: None,
+            note: None,
+            line: None,
+        }
+    }
+
+    /// Adds the case under an id that no other has. `repeats` counts the uses of each id.
+    pub(crate) fn add_to(mut self, cases: &mut BTreeMap<String, Self>, repeats: &mut BTreeMap<String, usize>) {
+        let first_id = self.id.clone();
+        while cases.contains_key(&self.id) {
+            let count = repeats.entry(first_id.clone()).or_insert(1);
+            *count += 1;
+            self.id = format!("{first_id} ({count})");
+        }
+        cases.insert(self.id.clone(), self);
+    }
+
     /// The id without its suite and its `in` or `invalid`.
     pub(crate) fn name(&self) -> &str {
         self.id.splitn(3, '/').last().unwrap_or_default()
@@ -102,6 +154,20 @@ impl Case {
     /// Where the expected result is stored, in whichever format.
     pub(crate) fn baseline(&self) -> Option<&Source> {
         self.expected.as_ref().map(|expected| &expected.source)
+    }
+
+    /// All the files of the expected result.
+    pub(crate) fn expected_files(&self) -> impl Iterator<Item = &Source> {
+        let files = self.expected.iter().flat_map(|it| it.files.iter().flatten());
+        (self.baseline().into_iter()).chain(files.skip(1).filter_map(Input::source))
+    }
+
+    /// Why the case is untested whatever the engine, if it is.
+    pub(crate) fn why_unknown(&self) -> Option<String> {
+        match &self.obstacle {
+            Some(Obstacle::Unknown(why)) => Some(why.clone()),
+            _ => None,
+        }
     }
 }
 
@@ -124,6 +190,16 @@ impl Input {
                 Content::Folder(folder) => Given::Folder(folder.clone()),
             },
         })
+    }
+}
+
+impl Expected {
+    pub(crate) fn new(source: Source, format: &'static str) -> Self {
+        Self {
+            source,
+            format,
+            files: None,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::{Case, Content, Source, Suite};
+use super::{Case, Content, Input, Obstacle, Source, Suite};
 use crate::base::Digest;
 use crate::model::CANONICAL;
 
@@ -39,26 +39,11 @@ impl Case {
             return self.input.digest();
         }
         let mut facts = Facts::default();
-        self.add_named_inputs(&mut facts);
+        facts.add_inputs(&self.inputs);
         Some(Digest::of(facts.0))
     }
 
-    /// The files in a folder are among the suite's companions.
-    fn add_named_inputs(&self, facts: &mut Facts) {
-        for input in &self.inputs {
-            facts.add("named", &input.name);
-            facts.add_some("base", input.base.as_ref());
-            match &input.content {
-                Content::File { file_name, source } => {
-                    facts.add("as", file_name);
-                    facts.add_some("content", source.digest());
-                }
-                Content::Folder(folder) => facts.add("folder", &folder.path_of("")),
-            }
-        }
-    }
-
-    fn facts(&self) -> Facts {
+        fn facts(&self) -> Facts {
         let mut facts = Facts::default();
         facts.add("case", &self.id);
         facts.add("kind", self.kind.name());
@@ -76,7 +61,16 @@ impl Case {
         for (key, value) in self.comparison.settings() {
             facts.add(key, &value);
         }
-        self.add_named_inputs(&mut facts);
+        facts.add_inputs(&self.inputs);
+        if let Some(files) = self.expected.as_ref().and_then(|it| it.files.as_ref()) {
+            facts.add("expected", &files.len().to_string());
+            facts.add_inputs(files);
+        }
+        let obstacle = self.obstacle.as_ref().map(|it| match it {
+            Obstacle::Unknown(_) => "unknown",
+            Obstacle::Broken(_) => "broken",
+        });
+        facts.add_some("obstacle", obstacle);
         facts
     }
 }
@@ -89,6 +83,21 @@ impl Facts {
     fn add(&mut self, key: &str, value: &str) {
         self.0
             .extend([key, " ", &value.len().to_string(), " ", value, "\n"]);
+    }
+
+    /// The files in a folder are among the suite's companions.
+    fn add_inputs(&mut self, inputs: &[Input]) {
+        for input in inputs {
+            self.add("named", &input.name);
+            self.add_some("base", input.base.as_ref());
+            match &input.content {
+                Content::File { file_name, source } => {
+                    self.add("as", file_name);
+                    self.add_some("content", source.digest());
+                }
+                Content::Folder(folder) => self.add("folder", &folder.path_of("")),
+            }
+        }
     }
 
     fn add_some(&mut self, key: &str, value: Option<impl fmt::Display>) {

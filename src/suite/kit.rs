@@ -173,7 +173,7 @@ impl Kit {
         };
         ensure!(
             !kit.suites.is_empty(),
-            "{shown} holds no suites: expected suites/ID.toml with in/ID/, or ID/in/ as in the public suite; any other layout needs --preset{}",
+            "{shown} holds no suites: expected suites/ID.toml with in/ID/, or ID/in/ as in the public suite; any other layout needs --preset or --manifest{}",
             kit.hints(&[])
         );
         Ok(kit)

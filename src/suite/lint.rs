@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use super::tree::Tree;
-use super::{Case, CaseKind, Kit, Manifest, Suite, TAGS};
+use super::{Case, CaseKind, Kit, Manifest, Obstacle, Suite, TAGS};
 use crate::base::text;
 use crate::model::{CANONICAL, Model};
 
@@ -90,6 +90,11 @@ impl Kit {
 }
 
 fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
+    match &case.obstacle {
+        Some(Obstacle::Broken(why)) => return vec![format!("is broken: {why}")],
+        Some(Obstacle::Unknown(_)) => return Vec::new(),
+        None => {}
+    }
     if !case.input.exists() {
         return vec![format!("has no file: {} is missing", case.input.path())];
     }
@@ -203,7 +208,8 @@ fn contradictions(suite: &Suite) -> Vec<String> {
             (Ok(Some(expected)), Ok(Some(other))) => expected != other,
             _ => case.kind.side() != first.kind.side(),
         };
-    let findings = suite.cases.iter().filter_map(|case| {
+    let asked = suite.cases.iter().filter(|case| case.obstacle.is_none());
+let findings = asked.filter_map(|case| {
         let first = *questions
             .entry((case.input_digest()?, &case.base, &case.tags))
             .or_insert(case);

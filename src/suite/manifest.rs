@@ -8,6 +8,7 @@ use toml::Spanned;
 use crate::base::{text, toml_file};
 use crate::model::{Comparison, JSON, Model, Models};
 
+#[derive(Clone)]
 pub(crate) struct Manifest {
     pub title: String,
     pub model: &'static dyn Model,
@@ -24,8 +25,14 @@ pub(crate) struct Manifest {
     pub sends_requests: bool,
     /// Whether every output is ignored.
     pub is_verdict_only: bool,
+    /// Whether the output is ignored, and need not even be readable, where a case expects none.
+    pub ignores_unexpected_output: bool,
+    /// The format of all results, if that does not depend on what an engine says it emits.
+    pub format: Option<&'static str>,
+    /// The public address of the root, if the user gave one.
+    pub published_at: Option<String>,
     pub(super) fixture: Option<String>,
-    pub(super) comparison: Comparison,
+    pub comparison: Comparison,
 }
 
 #[derive(Default, Deserialize)]
@@ -110,6 +117,17 @@ impl Manifest {
         Self::from_file(id, file, model, models)
     }
 
+    /// For a layout that finds the cases of a syntax by other means than their extension.
+    pub(crate) fn of_syntax(syntax: &str, model: &'static dyn Model, compare: Comparison, models: Models) -> Result<Self> {
+        let file = File {
+            syntax: Some(syntax.to_owned()),
+            cases: Some(IgnoredAny),
+            compare,
+            ..File::default()
+        };
+        Self::from_file(syntax, file, model, models)
+    }
+
     /// For a folder of the public suite that we know only by its files.
     pub(super) fn inferred(id: &str, extensions: Vec<String>, models: Models) -> Result<Self> {
         let extension = Some(Extensions::Many(extensions));
@@ -174,6 +192,9 @@ impl Manifest {
                 .collect(),
             sends_requests,
             is_verdict_only: false,
+            ignores_unexpected_output: false,
+            format: None,
+            published_at: None,
             fixture: file.fixture,
             comparison: file.compare,
         })

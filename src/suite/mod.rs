@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-pub(crate) use case::{Case, CaseKind, Content, Expected, Input, Source};
+pub(crate) use case::{Case, CaseKind, Content, Expected, Input, Obstacle, Source};
 pub(crate) use kit::{Export, Kit, Layout, Recognizer, Root};
 pub(crate) use manifest::Manifest;
 pub(crate) use preset::Preset;
@@ -50,6 +50,20 @@ pub(crate) struct Suite {
 }
 
 impl Suite {
+    /// A suite that has nothing but its cases.
+    pub(crate) fn new(id: &str, manifest: Manifest, cases: Vec<Case>) -> Self {
+        Self {
+            id: id.to_owned(),
+            manifest,
+            cases,
+            warnings: Vec::new(),
+            not_run: Vec::new(),
+            excepted: 0,
+            companions: Vec::new(),
+            case_list: None,
+        }
+    }
+
     pub(crate) fn case(&self, id: &str) -> Option<&Case> {
         let index = self.cases.binary_search_by(|case| case.id.as_str().cmp(id));
         Some(&self.cases[index.ok()?])
@@ -75,20 +89,29 @@ impl Suite {
             root: case.input.folder.root(),
             name: case.file_name(),
             content,
-            base: case.base.as_deref(),
+            base: case.base.as_deref().or(self.manifest.model.default_base()),
             neighbours: Arc::clone(&case.neighbours),
             inputs: &[],
-            is_verdict_only: self.manifest.is_verdict_only,
+            is_verdict_only: self.manifest.is_verdict_only
+                || self.manifest.ignores_unexpected_output && case.expected.is_none(),
+            format: self.manifest.format,
         }
     }
 
     /// The canonical form of what a case expects, if it expects a result. An error means that the
     /// case is broken.
     pub(crate) fn expected(&self, case: &Case) -> Result<Option<Bytes>> {
-        let Some(Expected { source, format }) = &case.expected else {
+        let Some(Expected { source, format, files }) = &case.expected else {
             return Ok(None);
         };
         let path = source.path();
+        if let Some(files) = files {
+            let files = files.iter().map(Input::load).collect::<Result<Vec<_>, _>>()?;
+            return match self.manifest.model.canonicalize_files(&files, &case.comparison) {
+                Ok(canonical) => Ok(Some(canonical.into())),
+                Err(error) => bail!("the expected result cannot be read: {error:#}"),
+            };
+        }
         let what = if *format == CANONICAL {
             "baseline"
         } else {

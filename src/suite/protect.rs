@@ -20,7 +20,7 @@ impl Kit {
         for suite in self.ids().filter_map(|id| self.suite(id).ok()) {
             let sources = suite
                 .inputs()
-                .chain(suite.cases.iter().filter_map(Case::baseline));
+                .chain(suite.cases.iter().flat_map(Case::expected_files));
             for path in sources.map(|file| root.join(file.path())) {
                 folders.insert(path.with_file_name(""));
                 files.insert(path);

@@ -154,7 +154,7 @@ fn surplus<'a>(expected: &[&'a str], found: &[&'a str]) -> [Vec<&'a str>; 2] {
     }
     [(expected, 1), (found, -1)].map(|(lines, sign)| {
         let mut is_surplus = |line: &&str| {
-            let count = balance.get_mut(line).filter(|count| **count * sign > 0);
+            let count = balance.get_mut(*line).filter(|count| **count * sign > 0);
             count.map(|count| *count -= sign).is_some()
         };
         lines.iter().copied().filter(&mut is_surplus).collect()

@@ -30,6 +30,12 @@ impl<'a> Form<'a> {
     }
 }
 
+/// What the bytes are the canonical form of, going by their start.
+pub(crate) fn noun(bytes: &[u8]) -> Option<&'static str> {
+    let roots = [("<dataset ", "dataset"), ("<solutions ", "result"), ("<boolean version=", "result")];
+    roots.into_iter().find(|it| bytes.starts_with(it.0.as_bytes())).map(|it| it.1)
+}
+
 /// The error can follow the word "is".
 pub(super) fn read(bytes: &[u8]) -> Result<Data> {
     let data = Form::of(bytes).and_then(|form| match form {

@@ -176,7 +176,8 @@ impl Matcher<'_> {
 
     fn spread(&mut self) {
         while let Some(pair) = self.queue.pop_front() {
-            self.pair_within([0, 1].map(|side| std::mem::take(&mut self.sides[side].rows_of[pair[side]])));
+            let rows = [0, 1].map(|side| std::mem::take(&mut self.sides[side].rows_of[pair[side]]));
+self.pair_within(rows);
         }
     }
 

@@ -5,6 +5,7 @@ mod explain;
 mod form;
 mod graph;
 mod matching;
+mod notation;
 mod numbers;
 mod options;
 mod prefixes;
@@ -19,6 +20,7 @@ use oxrdf::NamedNode;
 
 pub(crate) use self::data::Data;
 pub(crate) use self::explain::differences;
+pub(crate) use self::form::noun;
 pub(crate) use self::graph::Graph;
 pub(crate) use self::options::Options;
 pub(crate) use self::prefixes::Prefixes;
@@ -26,6 +28,7 @@ pub(crate) use self::sparql::Query;
 pub(crate) use self::syntax::{Document, Syntax};
 use crate::base::ReadError;
 use crate::base::text::without_bom;
+use crate::model::notation::{Notation, Xml};
 use crate::model::{
     CANONICAL, Comparison, Explanation, Format, Given, Model, NamedInput, Output, PastWorkLimit, Question,
     Response,
@@ -67,8 +70,7 @@ impl Model for Rdf {
     }
 
     fn caveat(&self, comparison: &Comparison) -> Option<&'static str> {
-        let options = comparison.options::<Options>().ok()?;
-        (options.numbers_by_value).then_some("numbers are compared by value, and not as terms")
+        (comparison.0.get("numbers-by-value")?.as_bool()?).then_some("numbers are compared by value, and not as terms")
     }
 
     fn has_work_limit(&self) -> bool {
@@ -103,7 +105,7 @@ impl Model for Rdf {
                 bail!("a folder is no result");
             };
             let syntax = Syntax::from_name(name).with_context(|| Syntax::unknown(name))?;
-            let document = Document::new(name, bytes, syntax, file.base.as_deref());
+            let document = Document::new(name, &**bytes, syntax, file.base.as_deref());
             let graph = Some(&file.name).filter(|name| !name.is_empty());
             let graph = graph.map(NamedNode::new).transpose().context("the name of a graph")?;
             match document.read()? {
@@ -162,6 +164,13 @@ impl Model for Rdf {
                 Err(error) => Response::crashed(format!("gave up: {error}")),
             },
         }
+    }
+
+    fn notation(&self, syntax: Option<&str>, extension: &str, _: &[u8]) -> Option<(&'static str, &'static dyn Notation)> {
+        let wanted = syntax.unwrap_or(extension);
+        let is_wanted = |id: &&str| *id == wanted || self.default_extension(id) == Some(wanted);
+        let id = self.syntaxes().into_iter().find(is_wanted)?;
+        Some((id, if id == Syntax::RdfXml.id() { &Xml } else { &notation::Turtle }))
     }
 
     fn wiring_mistake(&self, output: &Output, _: &str) -> Option<(&'static str, &'static str)> {

@@ -21,7 +21,7 @@ impl Prefixes {
             let pattern = r#"(?i)(?:prefix\s+([\w.-]*):\s*<|xmlns:([\w.-]+)\s*=\s*["'])([a-z][\w+.-]*:[^\s<>"']*)"#;
             Regex::new(pattern).expect("the pattern is valid")
         });
-        let heads = documents.iter().map(|bytes| &bytes[..bytes.len().min(HEAD)]);
+        let heads = documents.iter().copied().map(Self::head);
         let declared = heads.flat_map(|head| DECLARATION.captures_iter(head));
         let declared = declared.map(|it| it.extract().1.map(String::from_utf8_lossy));
         let usual = [
@@ -33,6 +33,11 @@ impl Prefixes {
             prefixes.entry(prefix.into_owned()).or_insert(namespace.into_owned());
         }
         Self(prefixes)
+    }
+
+    /// The part of a document in which declarations are looked for.
+    pub(crate) fn head(document: &[u8]) -> &[u8] {
+        &document[..document.len().min(HEAD)]
     }
 
     /// A term, which is cut to the part around its first difference from `other` if it is long.

@@ -128,7 +128,7 @@ fn parse<T>(
     base: &str,
     read: impl FnOnce(SparqlParser, &str) -> Result<T, SparqlSyntaxError>,
 ) -> Result<T, ReadError> {
-    with_text(name, bytes, Rules::UTF_8_ONLY, |source| {
+    with_text(name, bytes.to_vec(), Rules::UTF_8_ONLY, |source| {
         check_size(source)?;
         let parser = SparqlParser::new().with_base_iri(base);
         let parser = parser.map_err(|error| bad_base(base, error))?;

@@ -99,32 +99,32 @@ impl Syntax {
 
 pub(crate) struct Document<'a> {
     pub name: &'a str,
-    pub bytes: &'a [u8],
+    pub bytes: Vec<u8>,
     pub syntax: Syntax,
     pub base: Option<&'a str>,
     pub limits: Limits,
 }
 
 impl<'a> Document<'a> {
-    pub(crate) fn new(name: &'a str, bytes: &'a [u8], syntax: Syntax, base: Option<&'a str>) -> Self {
+    pub(crate) fn new(name: &'a str, bytes: impl Into<Vec<u8>>, syntax: Syntax, base: Option<&'a str>) -> Self {
         Self {
             name,
-            bytes,
+            bytes: bytes.into(),
             syntax,
             base,
             limits: Limits::default(),
         }
     }
 
-    pub(crate) fn read(&self) -> Result<Data, ReadError> {
-        self.with_text(|source| {
-            let format = match self.syntax {
+    pub(crate) fn read(self) -> Result<Data, ReadError> {
+        self.with_text(|this, source| {
+            let format = match this.syntax {
                 Syntax::ResultsXml => QueryResultsFormat::Xml,
                 Syntax::ResultsJson => QueryResultsFormat::Json,
                 Syntax::ResultsTsv => QueryResultsFormat::Tsv,
                 _ => {
                     let mut quads = Vec::new();
-                    self.each_quad(source, &mut |quad| quads.push(quad))?;
+                    this.each_quad(source, &mut |quad| quads.push(quad))?;
                     return Ok(Data::Dataset(quads));
                 }
             };
@@ -133,17 +133,17 @@ impl<'a> Document<'a> {
     }
 
     /// Unlike [`Self::read`], this never holds the quads as text, and reads lines on every core.
-    pub(crate) fn canonicalize(&self, options: &Options) -> Result<Canonical> {
+    pub(crate) fn canonicalize(self, options: &Options) -> Result<Canonical> {
         if !self.syntax.holds_graphs() {
             return self.read()?.canonicalize(options);
         }
-        let dataset = self.with_text(|source| {
+        let dataset = self.with_text(|this, source| {
             let read = |share| {
                 let mut dataset = Dataset::new();
-                self.each_quad(share, &mut |quad| data::insert(&mut dataset, quad, options))?;
+                this.each_quad(share, &mut |quad| data::insert(&mut dataset, quad, options))?;
                 Ok(dataset)
             };
-            let parts: Vec<fault::Result<_>> = self.shares(source).into_par_iter().map(read).collect();
+            let parts: Vec<fault::Result<_>> = this.shares(source).into_par_iter().map(read).collect();
             let mut parts = parts.into_iter();
             let mut whole = parts.next().transpose()?.unwrap_or_default();
             for part in parts {
@@ -170,15 +170,15 @@ impl<'a> Document<'a> {
     }
 
     /// Has `read` read the text, once it is known to be within the limits.
-    fn with_text<T>(&self, read: impl FnOnce(Source<'_>) -> fault::Result<T>) -> Result<T, ReadError> {
+    fn with_text<T>(mut self, read: impl FnOnce(&Self, Source<'_>) -> fault::Result<T>) -> Result<T, ReadError> {
         let rules = if self.syntax.is_xml() { xml::ENCODING } else { Rules::UTF_8_ONLY };
-        with_text(self.name, self.bytes, rules, |source| match self.syntax {
+        with_text(self.name, std::mem::take(&mut self.bytes), rules, |source| match self.syntax {
             Syntax::RdfXml | Syntax::ResultsXml => {
                 check_xml(source, self.limits)?;
-                self.limits.with_stack(|| read(without_declaration(source)))
+                self.limits.with_stack(|| read(&self, without_declaration(source)))
             }
-            Syntax::ResultsJson => check_json(source).and_then(|()| read(source)),
-            _ => check_triple_terms(source).and_then(|()| read(source)),
+            Syntax::ResultsJson => check_json(source).and_then(|()| read(&self, source)),
+            _ => check_triple_terms(source).and_then(|()| read(&self, source)),
         })
     }
 
@@ -219,12 +219,12 @@ impl<'a> Document<'a> {
 /// Has `read` read the text of a document, and tells where in that text it fails.
 pub(super) fn with_text<T>(
     name: &str,
-    bytes: &[u8],
+    bytes: Vec<u8>,
     rules: Rules,
     read: impl FnOnce(Source<'_>) -> fault::Result<T>,
 ) -> Result<T, ReadError> {
     let (texts, start) = (Texts::default(), Position::start_of(0));
-    let (text, result) = match decode(bytes.to_vec(), rules, &texts) {
+    let (text, result) = match decode(bytes, rules, &texts) {
         Ok(text) => (text, read(Source { text, start })),
         Err(bad) => (texts.keep(bad.text), Err(start.plus(bad.offset).encoding(bad.message))),
     };

@@ -92,7 +92,7 @@ impl Model for TopicMaps {
         bail!("not canonical: {flaw}")
     }
 
-    fn explain(&self, expected: &[u8], found: &[u8]) -> Option<Explanation> {
+    fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
         explain::topic_maps(expected, found)
     }
 

@@ -16,7 +16,7 @@ use canon::value::Value;
 pub(crate) use explain::{differences, explain};
 pub(crate) use json::read_json;
 pub(crate) use projection::{Options, Projection, with_status};
-pub(crate) use xml::read_xml;
+pub(crate) use xml::{read_xml, unescape};
 
 use crate::model::{
     CANONICAL, Comparison, Explanation, Format, JSON, Model, Output, Question, Response,
@@ -95,7 +95,7 @@ impl Model for Values {
         Ok(())
     }
 
-    fn explain(&self, expected: &[u8], found: &[u8]) -> Option<Explanation> {
+    fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
         let lines = explain(expected, found)?;
         Some(Explanation {
             summary: lines.first()?.clone(),

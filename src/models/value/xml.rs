@@ -41,7 +41,7 @@ fn element(line: &str, lines: &mut Lines<'_>, depth: usize) -> Option<(String, V
 }
 
 /// The backslash escapes are a subset of JSON's.
-fn unescape(text: &str) -> Option<String> {
+pub(crate) fn unescape(text: &str) -> Option<String> {
     let text = quick_xml::escape::unescape(text).ok()?;
     serde_json::from_str(&format!("\"{}\"", text.replace('"', "\\\""))).ok()
 }

@@ -233,17 +233,11 @@ impl CaseFile<'_> {
         let row = self.row.unwrap_or_else(|| Row::blank(manifest));
         let place = self.input.place;
         let kind = row.kind.unwrap_or(place.kind);
+        let id = format!("{suite}/{}/{}", kind.side(), self.name);
+        let baseline = Source::file(baselines, format!("{}{BASELINE_SUFFIX}", self.name));
         let has_baseline = kind == CaseKind::Valid && manifest.model.has_baselines();
         Case {
-            id: format!("{suite}/{}/{}", kind.side(), self.name),
-            kind,
-            expected: has_baseline.then(|| Expected {
-                source: Source::file(baselines, format!("{}{BASELINE_SUFFIX}", self.name)),
-                format: CANONICAL,
-            }),
-            input: Source::file(&self.input.folder, self.name),
-            inputs: Vec::new(),
-            base: None,
+                        expected: has_baseline.then(|| Expected::new(baseline, CANONICAL)),
             neighbours: self.input.folder.clone(),
             description: row.description,
             tags: row.tags,
@@ -251,13 +245,12 @@ impl CaseFile<'_> {
             reason: row.reason.or(place.reason.map(str::to_owned)),
             disputed: row.disputed,
             criterion: row.criterion,
-            note: None,
             fixture: row.fixture.map(|name| Source::file(fixtures, name)),
             mutates: row.mutates,
             comparison: row.comparison,
             http_status: row.http_status,
-
             line: row.line,
+            ..Case::new(id, kind, Source::file(&self.input.folder, self.name))
         }
     }
 }

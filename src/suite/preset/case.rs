@@ -1,7 +1,6 @@
 //! Making one case from a preset's keys.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -105,33 +104,21 @@ impl Builder<'_> {
             }
         };
         let case = Case {
-            id: format!("{suite}/{}/{name}", kind.side()),
-            kind,
-            input,
             base: inputs[0].base.clone(),
             inputs,
-            neighbours: Arc::new(()),
             expected: expected
                 .filter(|_| kind == CaseKind::Valid)
-                .map(|it| Expected {
-                    source: it.source.clone(),
-                    format: self.expected_format,
-                }),
+                .map(|it| Expected::new(it.source.clone(), self.expected_format)),
             comparison: self.manifest.comparison.clone(),
             reason: scope
                 .fill_first(&keys.reason)?
                 .filter(|_| kind == CaseKind::Invalid)
                 .map(|it| it.to_lowercase()),
-            http_status: None,
-            fixture: None,
-            mutates: false,
             description: scope.fill_first(&keys.description)?.unwrap_or_default(),
             tags: tags(scope, &keys.tags)?,
             spec: scope.fill_first(&keys.spec)?,
-            disputed: false,
             criterion: scope.fill_first(&keys.criterion)?,
-            note: None,
-            line: None,
+            ..Case::new(format!("{suite}/{}/{name}", kind.side()), kind, input)
         };
         Ok(Some((suite, case)))
     }

@@ -65,18 +65,12 @@ pub(super) fn find(
                 &path[holder.prefix..],
                 &mut answer_files,
             );
-            let Some((suite, mut case)) = built.with_context(|| scope.shown())? else {
+            let Some((suite, case)) = built.with_context(|| scope.shown())? else {
                 found.excepted += 1;
                 continue;
             };
             is_any_marked |= case.kind != holder.kind && case.kind == CaseKind::Invalid;
-            let (cases, first_id) = (found.suites.entry(suite).or_default(), case.id.clone());
-            while cases.contains_key(&case.id) {
-                let count: &mut usize = repeats.entry(first_id.clone()).or_insert(1);
-                *count += 1;
-                case.id = format!("{first_id} ({count})");
-            }
-            cases.insert(case.id.clone(), case);
+            case.add_to(found.suites.entry(suite).or_default(), &mut repeats);
         }
     }
     ensure!(

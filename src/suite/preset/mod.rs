@@ -142,15 +142,11 @@ impl Layout for Discovered {
     fn load(&self, root: &Root, id: &str) -> Result<Suite> {
         let mut manifest = self.preset.manifest(id, root.models)?;
         manifest.is_verdict_only = self.is_verdict_only;
+                let cases = self.found.suites[id].values().cloned().collect();
         Ok(Suite {
-            id: id.to_owned(),
-            manifest,
-            cases: self.found.suites[id].values().cloned().collect(),
             excepted: self.found.excepted,
-            warnings: Vec::new(),
-            not_run: Vec::new(),
             companions: self.found.shared.clone(),
-            case_list: None,
+            ..Suite::new(id, manifest, cases)
         })
     }
 }
