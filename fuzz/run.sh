@@ -19,7 +19,7 @@ fi
 cp Cargo.lock fuzz/Cargo.lock
 RUSTC_WRAPPER=$PWD/fuzz/instrument.sh cargo build --manifest-path fuzz/Cargo.toml --target-dir fuzz/target --profile "$profile"
 
-[ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm request json value preset
+[ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm request json value preset rdf manifest
 for target in "$@"; do
   corpus=fuzz/corpus/$target
   mkdir -p "$corpus" "fuzz/artifacts/$target"
@@ -28,6 +28,8 @@ for target in "$@"; do
     cxtm) seeds=(baseline/xtm2) ;;
     request) seeds=(examples/jsonql/{in,invalid}/jsonql) ;;
     preset) seeds=(presets) ;;
+    rdf) seeds=(examples/w3c/rdf12 tests/formats/rdf-1/baseline) ;;
+    manifest) seeds=(tests/formats/w3c-1) ;;
     json) seeds=({in,invalid}/jtm) ;;
     value) seeds=(examples/jsonql/baseline/jsonql) ;;
     *) seeds=({in,invalid}/"$target"*) ;;

@@ -3,7 +3,9 @@
 use crate::model::{CANONICAL, Comparison, JSON, Model, Output, Root, request_file};
 use crate::models::MODELS;
 use crate::models::value::Values;
-use crate::suite::{Kit, Preset};
+use crate::models::rdf::{Document, Rdf, Syntax};
+use crate::suite::{self, Kit, Layout, Preset};
+use crate::w3c;
 
 /// A request names no host, and depends on neither line ends nor a byte order mark.
 pub fn request_file(file: &[u8]) {
@@ -51,10 +53,29 @@ fn value(text: &[u8], format: &'static str) {
 /// Whatever reads as a preset finds its cases in the built-in tree, or gives an error.
 pub fn preset(text: &[u8]) {
     let preset = Preset::of_text("fuzz", text.to_vec());
-    if let Ok(kit) = Kit::open(None, MODELS, |root| preset.layout(root)) {
-        assert!(
-            kit.suites(&[])
-                .is_ok_and(|suites| suites.iter().all(|it| !it.cases.is_empty()))
-        );
+        has_cases(|root| preset.layout(root));
+}
+
+/// Whatever reads as RDF or as its canonical form has a form that reads back as itself.
+pub fn rdf(text: &[u8]) {
+    let documents = Syntax::ALL.map(|it| Document::new("fuzz", text, it, Some("urn:base")));
+    let forms = documents.map(|it| Some(it.canonicalize(&Default::default()).ok()?.to_bytes()));
+    for form in forms.into_iter().flatten() {
+        assert!(Rdf.check_baseline(&form, &Comparison::default(), false).is_ok());
+        Rdf.explain(&form, text, text);
+    }
+    let _ = Rdf.check_baseline(text, &Comparison::default(), false);
+    Rdf.explain(text, b"<dataset version=\"1\">\n</dataset>\n", text);
+}
+
+/// Whatever reads as a W3C manifest has cases, or gives an error.
+pub fn manifest(text: &[u8]) {
+    has_cases(|root| w3c::layout_of(root, w3c::USUAL_NAME, text, &Default::default()));
+}
+
+fn has_cases(layout: impl FnOnce(&suite::Root) -> anyhow::Result<Box<dyn Layout>>) {
+    if let Ok(kit) = Kit::open(None, MODELS, layout) {
+        let suites = kit.suites(&[]);
+        assert!(suites.is_ok_and(|suites| suites.iter().all(|it| !it.cases.is_empty())));
     }
 }

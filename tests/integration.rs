@@ -6,6 +6,8 @@ mod docs;
 #[cfg(unix)]
 mod engines;
 mod layers;
+#[cfg(unix)]
+mod rdf;
 mod readers;
 #[cfg(unix)]
 mod reports;

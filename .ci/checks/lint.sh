@@ -6,8 +6,8 @@ PATH=$TOOLS/venv/bin:$TOOLS/node_modules/.bin:$PATH
 
 shellcheck .ci/{ignored-test,install,logged,run,rust} .ci/checks/*.sh examples/*/*.sh fuzz/*.sh
 
-ruff check --no-cache adapters examples tests
-ruff format --no-cache --check adapters examples tests
+ruff check --no-cache adapters benches examples tests
+ruff format --no-cache --check adapters benches examples tests
 for folder in adapters/python examples/mappa; do
   MYPYPATH=adapters/python mypy --strict --cache-dir "$TOOLS/mypy" "$folder"
 done
@@ -17,7 +17,7 @@ import js from "@eslint/js";
 import globals from "globals";
 export default [js.configs.recommended, { files: ["templates/*.js"], languageOptions: { globals: globals.browser } }];
 END
-eslint --config "$TOOLS/eslint.config.mjs" adapters/node templates/report.js tests
+eslint --config "$TOOLS/eslint.config.mjs" adapters/node examples/w3c/*.mjs templates/report.js tests
 strict=(--noEmit --strict --allowJs --checkJs --target es2022)
 tsc "${strict[@]}" --typeRoots "$TOOLS/none" templates/report.js
-tsc "${strict[@]}" --typeRoots "$TOOLS/node_modules/@types" --types node --skipLibCheck --module nodenext adapters/node/*.mjs
+tsc "${strict[@]}" --typeRoots "$TOOLS/node_modules/@types" --types node --skipLibCheck --module nodenext adapters/node/*.mjs examples/w3c/*.mjs

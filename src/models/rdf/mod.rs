@@ -4,6 +4,7 @@ mod data;
 mod explain;
 mod form;
 mod graph;
+mod guards;
 mod matching;
 mod notation;
 mod numbers;
@@ -12,8 +13,6 @@ mod prefixes;
 mod result_set;
 mod sparql;
 mod syntax;
-#[cfg(test)]
-mod tests;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use oxrdf::NamedNode;

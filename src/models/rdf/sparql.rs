@@ -16,6 +16,8 @@ use crate::base::fault::{self, Source};
 /// The parser recurses at every bracket, and its tree is as deep as a row of operators is long.
 const LONGEST: usize = 64 << 10;
 const DEEPEST: usize = 64;
+/// It also reads the arguments of some functions twice, so each level of those doubles its work.
+const MOST_DOUBLINGS: usize = 12;
 const STACK: (usize, usize) = (8 << 20, 1 << 10);
 
 #[derive(Clone, Copy)]
@@ -143,16 +145,31 @@ fn check_size(source: Source<'_>) -> fault::Result<()> {
         let message = format!("the text is longer than the limit of {} KiB for SPARQL", LONGEST >> 10);
         return Err(fault::Position::default().limit(message));
     }
-    let mut depth = 0_usize;
-    for (at, byte) in source.text.bytes().enumerate() {
-        match byte {
-            b'(' | b'[' | b'{' if depth == DEEPEST => {
-                return Err((source.at(at)).limit(format!("brackets are nested deeper than the limit of {DEEPEST} levels")));
-            }
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let tokens = [
+            r#""""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''"#,
+            r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
+            r"<[^<>()\s]*>|#[^\r\n]*|\\.",
+            r"substr|regex|replace|group_concat|[()\[\]{}]",
+        ];
+        Regex::new(&format!("(?is){}", tokens.join("|"))).expect("the pattern is valid")
+    });
+    // For each open bracket, how many of those up to it belong to such a function.
+    let (mut open, mut follows_function) = (Vec::new(), false);
+    for token in TOKEN.find_iter(source.text) {
+        match token.as_str().as_bytes()[0] {
+            b'#' => continue,
+            b'(' | b'[' | b'{' => open.push(open.last().unwrap_or(&0) + usize::from(follows_function)),
+            b')' | b']' | b'}' => drop(open.pop()),
             _ => {}
         }
+        follows_function = token.as_str().starts_with(char::is_alphabetic);
+        let (what, limit) = match open.last() {
+            _ if open.len() > DEEPEST => ("brackets", DEEPEST),
+            Some(&calls) if calls > MOST_DOUBLINGS => ("SUBSTR, REGEX, REPLACE and GROUP_CONCAT", MOST_DOUBLINGS),
+            _ => continue,
+        };
+        return Err((source.at(token.start())).limit(format!("{what} are nested deeper than the limit of {limit} levels")));
     }
     Ok(())
 }

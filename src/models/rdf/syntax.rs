@@ -1,7 +1,6 @@
 //! The syntaxes of RDF and of SPARQL results, which the Oxigraph crates read.
 
 use std::fmt::Display;
-use std::sync::LazyLock;
 
 use anyhow::Result;
 use canon::rdf::{Canonical, Dataset};
@@ -9,20 +8,17 @@ use oxrdf::{GraphName, Quad, Triple};
 use oxrdfxml::RdfXmlParser;
 use oxttl::{NQuadsParser, NTriplesParser, TriGParser, TurtleParser, TurtleSyntaxError};
 use rayon::prelude::*;
-use regex::Regex;
 use sparesults::{QueryResultsFormat, QueryResultsParser, SliceQueryResultsParserOutput};
 
 use super::data::{self, Data};
+use super::guards::{check_json, check_triple_terms, check_xml};
 use super::options::Options;
 use crate::base::decode::{Rules, Texts, decode};
 use crate::base::fault::{self, Position, Source};
-use crate::base::limits::Budget;
 use crate::base::text::one_of;
 use crate::base::{Diagnostic, Limits, ReadError};
 use crate::xml;
 
-/// How deep triple terms may lie in one another. The parsers build and drop them by recursion.
-pub(super) const DEEPEST: usize = 32;
 /// Less text than this is not worth a thread of its own.
 const LEAST_SHARE: usize = 1 << 20;
 
@@ -260,49 +256,10 @@ fn results(source: Source<'_>, format: QueryResultsFormat) -> fault::Result<Data
     }
 }
 
-/// Our own XML reader bounds the nesting and the growth of entities, and finds more that is ill-formed.
-fn check_xml(source: Source<'_>, limits: Limits) -> fault::Result<()> {
-    let budget = Budget::new(limits);
-    budget.earn(source.text.len());
-    limits.with_stack(|| {
-        xml::read(source, &budget, |cursor| {
-            while cursor.depth() > 0 {
-                cursor.next()?;
-            }
-            Ok(())
-        })
-    })
-}
-
 /// The text is UTF-8 by now, whatever encoding its declaration names.
 fn without_declaration(mut source: Source<'_>) -> Source<'_> {
     if source.text.starts_with("<?xml ") {
         source.take(source.text.find("?>").map_or(0, |at| at + 2));
     }
     source
-}
-
-/// This bounds the nesting, and refuses a document that is cut off or repeats a member.
-fn check_json(source: Source<'_>) -> fault::Result<()> {
-    let Err(error) = crate::models::value::read_json(source.text.as_bytes(), "") else {
-        return Ok(());
-    };
-    let (line, column) = error.diagnostic().position().unwrap_or((1, 1));
-    let before = source.text.split_inclusive('\n').take(line - 1).map(str::len);
-    let (at, message) = (source.at(before.sum::<usize>() + column - 1), error.diagnostic().message());
-    Err(if error.reason().is_some() { at.syntax(message) } else { at.limit(message) })
-}
-
-/// Only an object can be a triple term, so those that lie in one another all close in a row.
-fn check_triple_terms(source: Source<'_>) -> fault::Result<()> {
-    static CLOSINGS: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = format!(r"(\)>>([ \t\r\n]|#[^\r\n]*[\r\n])*){{{DEEPEST}}}\)>>");
-        Regex::new(&pattern).expect("the pattern is valid")
-    });
-    match CLOSINGS.find(source.text) {
-        Some(found) => Err((source.at(found.start())).limit(format!(
-            "triple terms are nested deeper than the limit of {DEEPEST} levels"
-        ))),
-        None => Ok(()),
-    }
 }

@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Runs the engines of examples/w3c on W3C's suites, and compares pyoxigraph's verdicts with another runner's.
+set -euo pipefail
+
+repository=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# The engines have an environment of their own, at the versions that the figures are for.
+engines=$TOOLS/w3c
+[ -x "$engines/bin/pip" ] || python3 -m venv "$engines"
+"$engines/bin/pip" install --quiet --disable-pip-version-check -r examples/w3c/requirements.txt
+cp examples/w3c/package.json "$engines"
+npm install --silent --prefix "$engines"
+MYPYPATH=adapters/python "$TOOLS/venv/bin/mypy" --strict --python-executable "$engines/bin/python" --cache-dir "$work/mypy" \
+  examples/w3c/*.py benches/graphs.py
+
+export NODE_PATH=$engines/node_modules
+PATH=$(dirname "$CXTM"):$engines/bin:$PATH
+cd "$work"
+ln -s "$repository"/{examples,benches} "$SHARED"/gen_graph.py "$SHARED"/suites/{rdf-tests,rdf-canon} .
+outside=$repository/tests/reports/outside/w3c.py
+
+# The suites name remote addresses, which no engine is to reach.
+offline=(unshare -n)
+[ "$(id -u)" -eq 0 ] || offline=(unshare -rn)
+
+# gives TOTALS ARGUMENT…: `cxtm check` ends with these totals.
+gives() {
+  "${offline[@]}" "$repository/.ci/logged" cxtm check "${@:2}" >out.txt || [ $? = 1 ]
+  tail -n 1 out.txt | tee /dev/stderr | grep -q "^$1"
+}
+
+echo "== pyoxigraph gets the listed verdicts, with literals as terms and with numbers by value"
+address=https://w3c.github.io/rdf-tests/
+oxigraph=(--engine examples/w3c/pyoxigraph.toml)
+# A manifest must lie in the root, and this one includes all that is listed.
+mkdir all
+cp -rL rdf-tests/{rdf,sparql} all
+cat >all/manifest.ttl <<'END'
+[] <http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#include>
+  (<rdf/rdf11/manifest.ttl> <sparql/sparql10/manifest.ttl> <sparql/sparql11/manifest.ttl>) .
+END
+all=(--root all --published-at "$address")
+gives '1911 passed, 55 failed, 0 cantTell, 51 untested' "${all[@]}" "${oxigraph[@]}" --report json=terms.json
+gives '1931 passed, 35 failed, 0 cantTell, 51 untested' "${all[@]}" "${oxigraph[@]}" --numbers-by-value --report json=values.json
+listed=$SHARED/suites/verdicts/w3c.pyoxigraph-0.5.13.tsv
+python3 "$outside" verdicts terms.json "$listed" outcome
+python3 "$outside" verdicts values.json "$listed" outcome_by_value
+"${offline[@]}" cxtm verify values.json "${all[@]}" --numbers-by-value "${oxigraph[@]}" | tail -n 1
+cxtm lint "${all[@]}"
+
+echo "== The commands of the docs"
+gives '313 passed, 0 failed' --manifest rdf-tests/rdf/rdf11/rdf-turtle/manifest.ttl --cmd 'cxtm canon {} --base {base}' --emits cxtm --report earl=earl.ttl
+gives '2687 passed, 123 failed' --root rdf-tests/rdf/rdf11 "${oxigraph[@]}" --engine examples/w3c/rdflib.toml --engine examples/w3c/n3.toml
+gives '463 passed, 29 failed' --manifest rdf-tests/sparql/sparql11/manifest.ttl --root rdf-tests --published-at "$address" "${oxigraph[@]}"
+canonize=(--root rdf-canon/tests --engine examples/w3c/rdf-canonize.toml)
+gives '86 passed, 0 failed, 0 cantTell, 0 untested' "${canonize[@]}"
+gives '46 passed, 1 failed, 0 cantTell, 3 untested' --root examples/w3c/rdf12 "${oxigraph[@]}" --engine examples/w3c/n3.toml
+gives 86 "${canonize[@]}" --report json=canon.json
+"${offline[@]}" cxtm verify canon.json "${canonize[@]}" | tail -n 1
+
+echo "== The EARL names the manifest's own tests"
+cat >submitted.toml <<'END'
+name = "example"
+version = "1.0"
+project = "https://example.org/#project"
+homepage = "https://example.org/"
+developer = { name = "Example Ltd", iri = "https://example.org/#company", kind = "organization" }
+assertor = { name = "Example Ltd", iri = "https://example.org/#company", kind = "organization" }
+command = "cxtm canon --syntax {syntax} --base {base} {}"
+emits = "cxtm"
+END
+for folder in rdf/rdf11/rdf-n-quads rdf/rdf11/rdf-xml; do
+  manifest=rdf-tests/$folder/manifest.ttl
+  gives '' --manifest "$manifest" --root rdf-tests --published-at "$address" --engine submitted.toml --report earl=earl.ttl
+  python3 "$outside" earl earl.ttl "$manifest" "$address$folder/manifest.ttl"
+done
+
+echo "== The benchmark still runs"
+"$repository/.ci/logged" python3 benches/graphs.py gen_graph.py --divide 100 --no-peers
