@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
+
 use super::console::style_of;
 use super::{causes, table};
 use crate::base::text::{counted, one_line};
@@ -111,10 +113,12 @@ pub(super) fn write_totals(out: &mut dyn Write, record: &Record) -> io::Result<(
             "nothing was tested".to_owned(),
         ),
     ];
+    let caveats = record.suites.iter().filter_map(|it| it.caveat.as_deref());
     let remarks: Vec<_> = remarks
         .into_iter()
         .filter(|(applies, _)| *applies)
         .map(|(_, text)| text)
+        .chain(IndexSet::<_>::from_iter(caveats.map(one_line).map(String::from)))
         .collect();
     let remarks = if remarks.is_empty() {
         String::new()
