@@ -38,9 +38,14 @@ impl Location {
     pub(crate) fn open(&self) -> Result<Kit> {
         let root = self.root.as_deref();
         if let Some(manifest) = &self.manifest {
-            ensure!(self.preset.is_none(), "give a manifest or a preset, not both");
+            ensure!(
+                self.preset.is_none(),
+                "give a manifest or a preset, not both"
+            );
             let (root, path) = w3c::place(manifest, root)?;
-            return Kit::open(Some(&root), MODELS, |root| w3c::layout(root, &path, &self.w3c));
+            return Kit::open(Some(&root), MODELS, |root| {
+                w3c::layout(root, &path, &self.w3c)
+            });
         }
         if let Some(name) = &self.preset {
             self.refuse_w3c_settings()?;
@@ -66,13 +71,21 @@ impl Location {
 
     /// The arguments, unquoted, that choose these suites again.
     pub(crate) fn arguments(&self) -> Vec<String> {
-        let paths = [("--preset", &self.preset), ("--root", &self.root), ("--manifest", &self.manifest)];
-        let paths = paths.into_iter().filter_map(|(flag, path)| Some([flag.to_owned(), path.as_ref()?.display().to_string()]));
+        let paths = [
+            ("--preset", &self.preset),
+            ("--root", &self.root),
+            ("--manifest", &self.manifest),
+        ];
+        let paths = paths.into_iter().filter_map(|(flag, path)| {
+            Some([flag.to_owned(), path.as_ref()?.display().to_string()])
+        });
         paths.flatten().chain(self.w3c.arguments()).collect()
     }
 
     fn recognize(&self, root: &Root) -> Result<Box<dyn Layout>> {
-        let layout = LAYOUTS.iter().find_map(|recognize| recognize(root).transpose());
+        let layout = LAYOUTS
+            .iter()
+            .find_map(|recognize| recognize(root).transpose());
         let layout = layout.context("it is in no known layout")??;
         if layout.suite_ids().is_empty() && root.file(w3c::USUAL_NAME).exists() {
             return w3c::layout(root, w3c::USUAL_NAME, &self.w3c);

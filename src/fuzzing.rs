@@ -2,8 +2,8 @@
 
 use crate::model::{CANONICAL, Comparison, JSON, Model, Output, Root, request_file};
 use crate::models::MODELS;
-use crate::models::value::Values;
 use crate::models::rdf::{Document, Rdf, Syntax};
+use crate::models::value::Values;
 use crate::suite::{self, Kit, Layout, Preset};
 use crate::w3c;
 
@@ -53,7 +53,7 @@ fn value(text: &[u8], format: &'static str) {
 /// Whatever reads as a preset finds its cases in the built-in tree, or gives an error.
 pub fn preset(text: &[u8]) {
     let preset = Preset::of_text("fuzz", text.to_vec());
-        has_cases(|root| preset.layout(root));
+    has_cases(|root| preset.layout(root));
 }
 
 /// Whatever reads as RDF or as its canonical form has a form that reads back as itself.
@@ -61,7 +61,10 @@ pub fn rdf(text: &[u8]) {
     let documents = Syntax::ALL.map(|it| Document::new("fuzz", text, it, Some("urn:base")));
     let forms = documents.map(|it| Some(it.canonicalize(&Default::default()).ok()?.to_bytes()));
     for form in forms.into_iter().flatten() {
-        assert!(Rdf.check_baseline(&form, &Comparison::default(), false).is_ok());
+        assert!(
+            Rdf.check_baseline(&form, &Comparison::default(), false)
+                .is_ok()
+        );
         Rdf.explain(&form, text, text);
     }
     let _ = Rdf.check_baseline(text, &Comparison::default(), false);

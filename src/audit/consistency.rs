@@ -303,7 +303,9 @@ impl<'a> Audit<'a> {
 fn other_options(claimed: &record::Suite, found: &record::Suite) -> String {
     let address = match &claimed.published_at {
         same if *same == found.published_at => None,
-        Some(address) => Some(format!("; the claim was made with --published-at {address}")),
+        Some(address) => Some(format!(
+            "; the claim was made with --published-at {address}"
+        )),
         None => Some("; the claim was made without --published-at".to_owned()),
     };
     let comparison = match (&claimed.caveat, &found.caveat) {

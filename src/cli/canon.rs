@@ -46,8 +46,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         bail!("the JSON options apply only to a .json file, or with --syntax json");
     }
     if let Some(syntax) = rdf_syntax {
-        ensure!(!args.canonical_dates, "--canonical-dates applies only to topic maps");
-        let canonical = args.input.with_rdf([&args.file; 2], syntax, |it| args.rdf.canonicalize(it, false))?;
+        ensure!(
+            !args.canonical_dates,
+            "--canonical-dates applies only to topic maps"
+        );
+        let canonical = args.input.with_rdf([&args.file; 2], syntax, |it| {
+            args.rdf.canonicalize(it, false)
+        })?;
         output.write(|out| canonical.write_to(out))?;
         return Ok(Status::Success);
     }

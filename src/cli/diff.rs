@@ -68,7 +68,8 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
         "the JSON options apply only to two .json files, or with --syntax json"
     );
     let syntaxes = syntaxes(&mut args.input, paths)?;
-    args.rdf.check(syntaxes.iter().find_map(|it| it.rdf()), &args.input)?;
+    args.rdf
+        .check(syntaxes.iter().find_map(|it| it.rdf()), &args.input)?;
 
     let progress = super::progress::spinner("reading");
     let form = |side: usize| Form::read(&args, paths[side], syntaxes[side], syntaxes[1 - side]);
@@ -84,7 +85,11 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
     let [a, b] = forms.each_ref().map(|form| one_line(&form.name));
     let mut out = anstream::stdout().lock();
     match &differences {
-        None => writeln!(out, "{a} and {b} are the same {}", rdf::noun(forms[0].text.as_bytes()).unwrap_or("map"))?,
+        None => writeln!(
+            out,
+            "{a} and {b} are the same {}",
+            rdf::noun(forms[0].text.as_bytes()).unwrap_or("map")
+        )?,
         Some(differences) => write!(out, "{differences}")?,
     }
     Ok(differences.map_or(Status::Success, |_| Status::Failure))
@@ -137,7 +142,7 @@ fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Opt
     if args.bytes {
         return Ok(Some(byte_diff()));
     }
-        let (count, lines) = match (rdf::noun(right), rdf::noun(wrong)) {
+    let (count, lines) = match (rdf::noun(right), rdf::noun(wrong)) {
         (Some(_), Some(_)) => {
             let prefixes = rdf::Prefixes::declared_in(&[&expected.head, &found.head]);
             let differences = rdf::differences(right, wrong, &prefixes, args.limit);
@@ -151,7 +156,11 @@ fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Opt
             let differences = explain::differences(&right?, &wrong?, args.limit);
             (differences.count, differences.lines().to_string())
         }
-        _ => bail!("only one of {} and {} holds RDF or a query's result", expected.name, found.name),
+        _ => bail!(
+            "only one of {} and {} holds RDF or a query's result",
+            expected.name,
+            found.name
+        ),
     };
     let (a, b) = (one_line(&expected.name), one_line(&found.name));
     Ok(Some(match count {
@@ -160,10 +169,7 @@ fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Opt
             rdf::noun(right).unwrap_or("map"),
             byte_diff()
         ),
-        count => format!(
-            "{lines}{b} has {} from {a}\n",
-            counted(count, "difference")
-        ),
+        count => format!("{lines}{b} has {} from {a}\n", counted(count, "difference")),
     }))
 }
 
@@ -217,7 +223,9 @@ impl Form {
             Ok(Self {
                 name: document.name.to_owned(),
                 head: rdf::Prefixes::head(&document.bytes).to_vec(),
-                text: String::from_utf8(args.rdf.canonicalize(document, may_be_result)?.to_bytes())?,
+                text: String::from_utf8(
+                    args.rdf.canonicalize(document, may_be_result)?.to_bytes(),
+                )?,
                 ..Self::default()
             })
         };

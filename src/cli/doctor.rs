@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::engine_options::EngineOptions;
 use super::{Status, interrupt};
-use crate::catalog::Location;
 use crate::base::text::{one_line, printable};
+use crate::catalog::Location;
 use crate::doctor::{self, Finding, Trial};
 use crate::engine::{self, Config, Description, Unavailable};
 

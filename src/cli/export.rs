@@ -10,9 +10,9 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::{Status, interrupt};
-use crate::catalog::Location;
 use crate::base::text::{counted, one_line};
 use crate::base::{Outputs, files};
+use crate::catalog::Location;
 use crate::report;
 use crate::run::{describe_case, describe_suite};
 use crate::suite::{Export, Kit, Suite, TAGS};

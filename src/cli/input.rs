@@ -106,7 +106,10 @@ impl InputOptions {
         let (name, limits) = (name(path), self.limits());
         let bytes = limits.unpack(self.bytes(path)?, Position::default());
         let bytes = bytes.map_err(|fault| fault.about(&name))?;
-        let base = self.base.clone().map_or_else(|| files::file_iri(address), Ok)?;
+        let base = self
+            .base
+            .clone()
+            .map_or_else(|| files::file_iri(address), Ok)?;
         read(rdf::Document {
             limits,
             ..rdf::Document::new(&name, bytes, syntax, Some(&base))

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::Status;
-use crate::catalog::Location;
 use crate::base::text::{counted, one_line};
+use crate::catalog::Location;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

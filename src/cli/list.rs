@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 
 use super::Status;
 use super::selection::SelectionOptions;
-use crate::catalog::Location;
 use crate::base::text::one_line;
+use crate::catalog::Location;
 use crate::catalog::MODELS;
 use crate::report::table;
 use crate::suite::{Case, CaseKind, Preset, Selected, Selection};

@@ -20,7 +20,11 @@ pub(super) struct RdfOptions {
 impl RdfOptions {
     /// The canonical form of a document. If it `may_be_result`, a graph that describes a query's
     /// result counts as that result.
-    pub(super) fn canonicalize(&self, document: Document<'_>, may_be_result: bool) -> Result<Canonical> {
+    pub(super) fn canonicalize(
+        &self,
+        document: Document<'_>,
+        may_be_result: bool,
+    ) -> Result<Canonical> {
         let options = Options {
             numbers_by_value: self.numbers_by_value,
             ordered: self.ordered,
@@ -35,8 +39,14 @@ impl RdfOptions {
     /// Fails if an option was given that does not apply to the kind of input.
     pub(super) fn check(&self, syntax: Option<Syntax>, input: &InputOptions) -> Result<()> {
         let is_given = self.numbers_by_value || self.ordered;
-        ensure!(syntax.is_some() || !is_given, "the RDF options apply only to RDF and to SPARQL results");
-        ensure!(syntax.is_none() || !input.lenient, "--lenient applies only to topic maps");
+        ensure!(
+            syntax.is_some() || !is_given,
+            "the RDF options apply only to RDF and to SPARQL results"
+        );
+        ensure!(
+            syntax.is_none() || !input.lenient,
+            "--lenient applies only to topic maps"
+        );
         Ok(())
     }
 }

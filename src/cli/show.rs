@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::{Context, Result, bail};
 
 use super::Status;
-use crate::catalog::Location;
 use crate::base::text::{one_line, printable};
+use crate::catalog::Location;
 use crate::suite::{Case, Input, Kit, Obstacle, Pattern, Preset, Selection, Suite, file_name};
 
 #[derive(Debug, clap::Args)]
@@ -25,7 +25,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    if args.root.root.is_none() && args.case.as_ref().is_some_and(|it| it.to_string() == "test-types") {
+    if args.root.root.is_none()
+        && args
+            .case
+            .as_ref()
+            .is_some_and(|it| it.to_string() == "test-types")
+    {
         io::stdout().write_all(crate::w3c::TEST_TYPES)?;
         return Ok(Status::Success);
     }
@@ -68,7 +73,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     {
         write_file(&mut out, &file.path(), &file.load()?)?;
     }
-        for file in case.expected_files() {
+    for file in case.expected_files() {
         match file.exists() {
             true => write_file(&mut out, &file.path(), &file.load()?)?,
             false => super::warn(&format!("{} has no baseline", case.id)),
@@ -134,7 +139,12 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("reason", case.reason.clone()),
         ("status", case.disputed.then(|| "disputed".to_owned())),
         ("note", case.note.clone()),
-        ("not run", case.obstacle.clone().map(|(Obstacle::Unknown(why) | Obstacle::Broken(why))| why)),
+        (
+            "not run",
+            case.obstacle
+                .clone()
+                .map(|(Obstacle::Unknown(why) | Obstacle::Broken(why))| why),
+        ),
         ("criterion", case.criterion.clone()),
         (
             "fixture",

@@ -9,9 +9,9 @@ use anyhow::bail;
 
 use super::engine_options::EngineOptions;
 use super::{Status, interrupt, progress};
-use crate::catalog::Location;
 use crate::audit::{self, Audit};
 use crate::base::text::{counted, one_line};
+use crate::catalog::Location;
 use crate::record::{Record, Totals};
 use crate::run::{self, Spec};
 

@@ -156,7 +156,7 @@ impl Served {
             neighbours,
             inputs: &[],
             is_verdict_only: false,
-format: None,
+            format: None,
         };
         Response::catching_panics(|| model.answer(&question, base, self.emits))
     }

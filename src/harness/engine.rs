@@ -158,7 +158,7 @@ impl<'a> Linked<'a> {
             Emits::Xtm => "xtm",
             Emits::Json => "json",
             Emits::Text => "text",
-Emits::Rdf => "rdf",
+            Emits::Rdf => "rdf",
         };
         Ok(Self {
             engine,

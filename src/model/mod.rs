@@ -102,8 +102,15 @@ pub(crate) trait Model: Sync {
     }
 
     /// The canonical form of an expected result that any number of files make up together.
-    fn canonicalize_files(&self, _files: &[NamedInput], _comparison: &Comparison) -> Result<Vec<u8>> {
-        bail!("the model {} takes its expected result from one file", self.name())
+    fn canonicalize_files(
+        &self,
+        _files: &[NamedInput],
+        _comparison: &Comparison,
+    ) -> Result<Vec<u8>> {
+        bail!(
+            "the model {} takes its expected result from one file",
+            self.name()
+        )
     }
 
     /// Whether the bytes read as a canonical form at all. The error can follow the word "is".

@@ -74,7 +74,10 @@ impl Question<'_> {
             return Response::Accepted(Output::canonical(Vec::new()));
         }
         let output = Output {
-            format: self.format.filter(|_| format != CANONICAL).unwrap_or(format),
+            format: self
+                .format
+                .filter(|_| format != CANONICAL)
+                .unwrap_or(format),
             ..Output::canonical(bytes)
         };
         Response::catching_panics(|| self.model.accept(output, base))

@@ -43,13 +43,20 @@ const COLUMNS: &[Column] = &[
 
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
-    csv.write_record(COLUMNS.iter().map(|(name, _)| *name).chain(["partialRun", "caveat"]))?;
+    csv.write_record(
+        COLUMNS
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(["partialRun", "caveat"]),
+    )?;
     let partial = record.engines.iter().map(|engine| &engine.name);
     let partial: Vec<_> = partial.filter(|name| record.is_partial(name)).collect();
     for row in &record.cases {
         let cells = COLUMNS.iter().map(|(_, cell)| inert(&cell(row)));
         let is_partial = partial.contains(&&row.engine).to_string();
-        let caveat = record.suite(row.suite()).and_then(|suite| suite.caveat.as_deref());
+        let caveat = record
+            .suite(row.suite())
+            .and_then(|suite| suite.caveat.as_deref());
         csv.write_record(cells.chain([is_partial, inert(caveat.unwrap_or_default())]))?;
     }
     Ok(csv.flush()?)

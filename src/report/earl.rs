@@ -279,7 +279,10 @@ fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
             ));
         }
     }
-    let nameless = record.cases.iter().filter(|row| iri(&row.criterion).is_none());
+    let nameless = record
+        .cases
+        .iter()
+        .filter(|row| iri(&row.criterion).is_none());
     let nameless: HashSet<_> = nameless.map(Row::suite).collect();
     for suite in record
         .suites

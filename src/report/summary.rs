@@ -118,7 +118,9 @@ pub(super) fn write_totals(out: &mut dyn Write, record: &Record) -> io::Result<(
         .into_iter()
         .filter(|(applies, _)| *applies)
         .map(|(_, text)| text)
-        .chain(IndexSet::<_>::from_iter(caveats.map(one_line).map(String::from)))
+        .chain(IndexSet::<_>::from_iter(
+            caveats.map(one_line).map(String::from),
+        ))
         .collect();
     let remarks = if remarks.is_empty() {
         String::new()

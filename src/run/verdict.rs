@@ -79,7 +79,7 @@ impl<'a> Rules<'a> {
             comparison: &case.comparison,
             expectation,
             input: &[],
-sides: ["baseline", "output"],
+            sides: ["baseline", "output"],
         }
     }
 
@@ -310,7 +310,7 @@ mod tests {
             comparison: &Comparison::default(),
             expectation,
             input: &[],
-sides: ["a", "b"],
+            sides: ["a", "b"],
         };
         rules.verdict(&response.clone().into()).outcome
     }

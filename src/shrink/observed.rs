@@ -55,7 +55,7 @@ impl Observed {
             comparison: &Comparison::default(),
             expectation,
             input: &[],
-sides: ["reference", "engine"],
+            sides: ["reference", "engine"],
         };
         let verdict = rules.verdict(&answer);
         Self {

@@ -201,6 +201,6 @@ fn question<'a>(input: &'a Input, content: &'a [u8], neighbours: Arc<Folder>) ->
         neighbours,
         inputs: &[],
         is_verdict_only: false,
-format: None,
+        format: None,
     }
 }

@@ -128,7 +128,11 @@ impl Case {
     }
 
     /// Adds the case under an id that no other has. `repeats` counts the uses of each id.
-    pub(crate) fn add_to(mut self, cases: &mut BTreeMap<String, Self>, repeats: &mut BTreeMap<String, usize>) {
+    pub(crate) fn add_to(
+        mut self,
+        cases: &mut BTreeMap<String, Self>,
+        repeats: &mut BTreeMap<String, usize>,
+    ) {
         let first_id = self.id.clone();
         while cases.contains_key(&self.id) {
             let count = repeats.entry(first_id.clone()).or_insert(1);
@@ -158,7 +162,10 @@ impl Case {
 
     /// All the files of the expected result.
     pub(crate) fn expected_files(&self) -> impl Iterator<Item = &Source> {
-        let files = self.expected.iter().flat_map(|it| it.files.iter().flatten());
+        let files = self
+            .expected
+            .iter()
+            .flat_map(|it| it.files.iter().flatten());
         (self.baseline().into_iter()).chain(files.skip(1).filter_map(Input::source))
     }
 

@@ -43,7 +43,7 @@ impl Case {
         Some(Digest::of(facts.0))
     }
 
-        fn facts(&self) -> Facts {
+    fn facts(&self) -> Facts {
         let mut facts = Facts::default();
         facts.add("case", &self.id);
         facts.add("kind", self.kind.name());

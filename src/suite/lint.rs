@@ -209,7 +209,7 @@ fn contradictions(suite: &Suite) -> Vec<String> {
             _ => case.kind.side() != first.kind.side(),
         };
     let asked = suite.cases.iter().filter(|case| case.obstacle.is_none());
-let findings = asked.filter_map(|case| {
+    let findings = asked.filter_map(|case| {
         let first = *questions
             .entry((case.input_digest()?, &case.base, &case.tags))
             .or_insert(case);

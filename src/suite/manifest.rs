@@ -118,7 +118,12 @@ impl Manifest {
     }
 
     /// For a layout that finds the cases of a syntax by other means than their extension.
-    pub(crate) fn of_syntax(syntax: &str, model: &'static dyn Model, compare: Comparison, models: Models) -> Result<Self> {
+    pub(crate) fn of_syntax(
+        syntax: &str,
+        model: &'static dyn Model,
+        compare: Comparison,
+        models: Models,
+    ) -> Result<Self> {
         let file = File {
             syntax: Some(syntax.to_owned()),
             cases: Some(IgnoredAny),

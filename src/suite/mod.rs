@@ -101,13 +101,25 @@ impl Suite {
     /// The canonical form of what a case expects, if it expects a result. An error means that the
     /// case is broken.
     pub(crate) fn expected(&self, case: &Case) -> Result<Option<Bytes>> {
-        let Some(Expected { source, format, files }) = &case.expected else {
+        let Some(Expected {
+            source,
+            format,
+            files,
+        }) = &case.expected
+        else {
             return Ok(None);
         };
         let path = source.path();
         if let Some(files) = files {
-            let files = files.iter().map(Input::load).collect::<Result<Vec<_>, _>>()?;
-            return match self.manifest.model.canonicalize_files(&files, &case.comparison) {
+            let files = files
+                .iter()
+                .map(Input::load)
+                .collect::<Result<Vec<_>, _>>()?;
+            return match self
+                .manifest
+                .model
+                .canonicalize_files(&files, &case.comparison)
+            {
                 Ok(canonical) => Ok(Some(canonical.into())),
                 Err(error) => bail!("the expected result cannot be read: {error:#}"),
             };

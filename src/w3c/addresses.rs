@@ -9,8 +9,21 @@ const LOCAL: &str = "cxtm:/the-root/";
 const UNPUBLISHED: &str = "https://unpublished.invalid/";
 
 const NOT_IN_PATH: &AsciiSet = &CONTROLS
-    .add(b' ').add(b'"').add(b'#').add(b'%').add(b'<').add(b'>').add(b'?').add(b'[').add(b'\\').add(b']')
-    .add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'%')
+    .add(b'<')
+    .add(b'>')
+    .add(b'?')
+    .add(b'[')
+    .add(b'\\')
+    .add(b']')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 
 /// Pairs of a local folder's IRI and its public address, the one that takes precedence first.
 pub(super) struct Addresses(Vec<(String, String)>);
@@ -32,7 +45,10 @@ impl Addresses {
 
     /// The name of a test. It is relative to the root if the root's address is not known.
     pub(super) fn criterion(&self, iri: &str) -> String {
-        let public = self.0.iter().find_map(|(local, public)| Some([public, iri.strip_prefix(local)?].concat()));
+        let public = self
+            .0
+            .iter()
+            .find_map(|(local, public)| Some([public, iri.strip_prefix(local)?].concat()));
         public.unwrap_or_else(|| iri.strip_prefix(LOCAL).unwrap_or(iri).to_owned())
     }
 
@@ -46,16 +62,26 @@ impl Addresses {
 
     /// The path of a file from the root, by its local or public IRI.
     pub(super) fn path(&self, iri: &str) -> Result<String> {
-        let folders = self.0.iter().map(|(local, public)| (local.as_str(), public.as_str()));
+        let folders = self
+            .0
+            .iter()
+            .map(|(local, public)| (local.as_str(), public.as_str()));
         let mut folders = folders.chain([(LOCAL, LOCAL), (LOCAL, UNPUBLISHED)]);
-        let local = folders.find_map(|(local, public)| Some([&local[LOCAL.len()..], iri.strip_prefix(public)?].concat()));
-        let path = local.and_then(|it| Some(percent_decode_str(&it).decode_utf8().ok()?.into_owned()));
+        let local = folders.find_map(|(local, public)| {
+            Some([&local[LOCAL.len()..], iri.strip_prefix(public)?].concat())
+        });
+        let path =
+            local.and_then(|it| Some(percent_decode_str(&it).decode_utf8().ok()?.into_owned()));
         let is_plain = |path: &String| path.split('/').all(|part| !matches!(part, "" | "." | ".."));
-        path.filter(is_plain).with_context(|| match iri.strip_prefix("cxtm:/") {
-            Some(path) if !iri.starts_with(LOCAL) => {
-                format!("../{path} lies outside the root; give a --root that holds it")
-            }
-            _ => format!("<{}> is no file under the root, and no IRI is ever fetched", self.criterion(iri)),
-        })
+        path.filter(is_plain)
+            .with_context(|| match iri.strip_prefix("cxtm:/") {
+                Some(path) if !iri.starts_with(LOCAL) => {
+                    format!("../{path} lies outside the root; give a --root that holds it")
+                }
+                _ => format!(
+                    "<{}> is no file under the root, and no IRI is ever fetched",
+                    self.criterion(iri)
+                ),
+            })
     }
 }

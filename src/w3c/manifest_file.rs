@@ -20,7 +20,9 @@ pub(super) struct ManifestFile {
 impl ManifestFile {
     pub(super) fn read(path: &str, bytes: &[u8], published_at: Option<&str>) -> Result<Self> {
         let syntax = Syntax::from_name(path).filter(|it| it.holds_graphs());
-        let syntax = syntax.with_context(|| format!("{path} is no manifest: give one in Turtle, with the extension .ttl"))?;
+        let syntax = syntax.with_context(|| {
+            format!("{path} is no manifest: give one in Turtle, with the extension .ttl")
+        })?;
         // A parser's error is not passed on as such, since that would say that an input was rejected.
         let quads = match Document::new(path, bytes, syntax, Some(&local_iri(path))).read() {
             Ok(Data::Dataset(quads)) => quads,
@@ -38,7 +40,12 @@ impl ManifestFile {
         };
         let items = |name| {
             let lists = values(name).into_iter().map(|list| graph.items(list));
-            anyhow::Ok(lists.collect::<Result<Vec<_>>>().with_context(|| format!("mf:{name}"))?.concat())
+            anyhow::Ok(
+                lists
+                    .collect::<Result<Vec<_>>>()
+                    .with_context(|| format!("mf:{name}"))?
+                    .concat(),
+            )
         };
         ensure!(
             values("entries").len() + values("include").len() > 0,
@@ -47,7 +54,11 @@ impl ManifestFile {
         );
         let assumed = match values("assumedTestBase")[..] {
             [] => None,
-            [Term::NamedNode(base), ref others @ ..] if others.iter().all(|it| **it == base.clone().into()) => Some(base.as_str()),
+            [Term::NamedNode(base), ref others @ ..]
+                if others.iter().all(|it| **it == base.clone().into()) =>
+            {
+                Some(base.as_str())
+            }
             _ => bail!("mf:assumedTestBase must be one IRI"),
         };
         let addresses = Addresses::new(path, assumed, published_at);

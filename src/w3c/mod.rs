@@ -45,39 +45,76 @@ struct Manifests(BTreeMap<String, (Manifest, BTreeMap<String, Case>)>);
 pub(crate) fn place(manifest: &Path, root: Option<&Path>) -> Result<(PathBuf, String)> {
     let shown = manifest.display();
     ensure!(manifest.is_file(), "the manifest {shown} is no file");
-    let folder = manifest.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+    let folder = manifest
+        .parent()
+        .filter(|it| *it != Path::new(""))
+        .unwrap_or(Path::new("."));
     let root = root.unwrap_or(folder);
-    let real = |path: &Path| path.canonicalize().with_context(|| format!("{} cannot be read", path.display()));
+    let real = |path: &Path| {
+        path.canonicalize()
+            .with_context(|| format!("{} cannot be read", path.display()))
+    };
     let path = real(folder)?.join(manifest.file_name().unwrap_or_default());
     let path = path.strip_prefix(real(root)?).ok();
-    let path = path.with_context(|| format!("the manifest {shown} does not lie in the root {}", root.display()))?;
-    Ok((root.to_owned(), path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")))
+    let path = path.with_context(|| {
+        format!(
+            "the manifest {shown} does not lie in the root {}",
+            root.display()
+        )
+    })?;
+    Ok((
+        root.to_owned(),
+        path.to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/"),
+    ))
 }
 
 /// The entries of the manifest at `path`, and of those that it includes.
 pub(crate) fn layout(root: &Root, path: &str, settings: &Settings) -> Result<Box<dyn Layout>> {
-    let bytes = root.read(path)?.with_context(|| format!("{path} is missing"))?;
+    let bytes = root
+        .read(path)?
+        .with_context(|| format!("{path} is missing"))?;
     layout_of(root, path, &bytes, settings)
 }
 
-pub(crate) fn layout_of(root: &Root, path: &str, bytes: &[u8], settings: &Settings) -> Result<Box<dyn Layout>> {
+pub(crate) fn layout_of(
+    root: &Root,
+    path: &str,
+    bytes: &[u8],
+    settings: &Settings,
+) -> Result<Box<dyn Layout>> {
     let (table, address) = (settings.table(root)?, settings.address()?);
     let mut files = vec![ManifestFile::read(path, bytes, address.as_deref())?];
     let mut paths = IndexSet::from([path.to_owned()]);
     while let Some(last) = files.last() {
         paths.extend(last.includes.iter().cloned());
-        let Some(path) = paths.get_index(files.len()) else { break };
-        let bytes = root.read(path)?.with_context(|| format!("{path} is included, but is missing"))?;
+        let Some(path) = paths.get_index(files.len()) else {
+            break;
+        };
+        let bytes = root
+            .read(path)?
+            .with_context(|| format!("{path} is included, but is missing"))?;
         files.push(ManifestFile::read(path, &bytes, address.as_deref())?);
     }
     let (mut suites, mut seen, mut repeats) = (BTreeMap::new(), HashSet::new(), BTreeMap::new());
     for file in &files {
-        for node in file.entries.iter().filter(|&node| seen.insert((&file.path, node))) {
-            let entry = Entry { root, table: &table, file, node };
+        for node in file
+            .entries
+            .iter()
+            .filter(|&node| seen.insert((&file.path, node)))
+        {
+            let entry = Entry {
+                root,
+                table: &table,
+                file,
+                node,
+            };
             let id = entry.test_type().map_or(UNKNOWN, |it| &it.syntax);
             let (manifest, cases) = match suites.entry(id.to_owned()) {
                 Slot::Occupied(known) => known.into_mut(),
-                Slot::Vacant(new) => new.insert((settings.manifest(id, &table, root)?, BTreeMap::new())),
+                Slot::Vacant(new) => {
+                    new.insert((settings.manifest(id, &table, root)?, BTreeMap::new()))
+                }
             };
             entry.case(manifest).add_to(cases, &mut repeats);
         }
@@ -89,9 +126,17 @@ pub(crate) fn layout_of(root: &Root, path: &str, bytes: &[u8], settings: &Settin
 impl Settings {
     /// The arguments, unquoted, that give these settings.
     pub(crate) fn arguments(&self) -> Vec<String> {
-        let address = self.published_at.iter().map(|iri| ["--published-at".to_owned(), iri.clone()]);
-        let types = self.test_types.iter().map(|path| ["--test-types".to_owned(), path.display().to_string()]);
-        let by_value = self.numbers_by_value.then(|| "--numbers-by-value".to_owned());
+        let address = self
+            .published_at
+            .iter()
+            .map(|iri| ["--published-at".to_owned(), iri.clone()]);
+        let types = self
+            .test_types
+            .iter()
+            .map(|path| ["--test-types".to_owned(), path.display().to_string()]);
+        let by_value = self
+            .numbers_by_value
+            .then(|| "--numbers-by-value".to_owned());
         address.chain(types).flatten().chain(by_value).collect()
     }
 
@@ -100,7 +145,9 @@ impl Settings {
         for path in &self.test_types {
             root.depends_on(&std::path::absolute(path)?);
             let bytes = files::read(path, Limits::default())?;
-            table.add(&bytes, root.models).with_context(|| path.display().to_string())?;
+            table
+                .add(&bytes, root.models)
+                .with_context(|| path.display().to_string())?;
         }
         Ok(table)
     }
@@ -143,7 +190,8 @@ impl Layout for Manifests {
     fn load(&self, _root: &Root, id: &str) -> Result<Suite> {
         let (manifest, cases) = &self.0[id];
         let mut suite = Suite::new(id, manifest.clone(), cases.values().cloned().collect());
-        suite.manifest.is_verdict_only = id != UNKNOWN && cases.values().all(|case| case.expected.is_none());
+        suite.manifest.is_verdict_only =
+            id != UNKNOWN && cases.values().all(|case| case.expected.is_none());
         Ok(suite)
     }
 }

@@ -77,7 +77,8 @@ pub(super) struct Place {
 impl Table {
     pub(super) fn built_in(models: Models) -> Result<Self> {
         let mut table = Self::default();
-        table.syntaxes.entry(UNKNOWN.to_owned()).or_default().title = Some("Tests of unknown types".to_owned());
+        table.syntaxes.entry(UNKNOWN.to_owned()).or_default().title =
+            Some("Tests of unknown types".to_owned());
         table.add(BUILT_IN, models)?;
         Ok(table)
     }
@@ -96,17 +97,24 @@ impl Table {
                 new.syntaxes.entry(row.syntax.clone()).or_default();
             }
         }
-        let places = new.syntaxes.values_mut().flat_map(|it| it.inputs.iter_mut().chain(&mut it.expected));
-        let names = (places.flat_map(|it| [Some(&mut it.path), it.file.as_mut(), it.label.as_mut()]).flatten())
-            .chain(new.types.iter_mut().map(|row| &mut row.iri))
-            .chain(&mut new.tags)
-            .chain(&mut new.ignored);
+        let places = new
+            .syntaxes
+            .values_mut()
+            .flat_map(|it| it.inputs.iter_mut().chain(&mut it.expected));
+        let names = (places
+            .flat_map(|it| [Some(&mut it.path), it.file.as_mut(), it.label.as_mut()])
+            .flatten())
+        .chain(new.types.iter_mut().map(|row| &mut row.iri))
+        .chain(&mut new.tags)
+        .chain(&mut new.ignored);
         for names in names {
             let iris = names.split_whitespace().map(|name| self.expand(name));
             *names = iris.collect::<Result<Vec<_>>>()?.join(" ");
         }
         for (id, syntax) in &new.syntaxes {
-            syntax.check(id, models).with_context(|| format!("[syntaxes.{id}]"))?;
+            syntax
+                .check(id, models)
+                .with_context(|| format!("[syntaxes.{id}]"))?;
         }
         self.syntaxes.append(&mut new.syntaxes);
         self.types.splice(..0, new.types);
@@ -117,15 +125,25 @@ impl Table {
 
     /// An IRI as the table would write it.
     pub(super) fn abbreviate(&self, iri: &str) -> String {
-        let name = |(prefix, namespace)| Some(format!("{prefix}:{}", iri.strip_prefix::<&String>(namespace)?));
-        self.prefixes.iter().find_map(name).unwrap_or_else(|| format!("<{iri}>"))
+        let name = |(prefix, namespace)| {
+            Some(format!(
+                "{prefix}:{}",
+                iri.strip_prefix::<&String>(namespace)?
+            ))
+        };
+        self.prefixes
+            .iter()
+            .find_map(name)
+            .unwrap_or_else(|| format!("<{iri}>"))
     }
 
     fn expand(&self, name: &str) -> Result<String> {
         if let Some(iri) = name.strip_prefix('<').and_then(|it| it.strip_suffix('>')) {
             return Ok(iri.to_owned());
         }
-        let iri = name.split_once(':').and_then(|(prefix, rest)| Some([self.prefixes.get(prefix)?, rest].concat()));
+        let iri = name
+            .split_once(':')
+            .and_then(|(prefix, rest)| Some([self.prefixes.get(prefix)?, rest].concat()));
         iri.with_context(|| {
             let prefixes = one_of(&Vec::from_iter(self.prefixes.keys().cloned()));
             format!("`{name}` is neither an IRI in angle brackets nor a name with one of the [prefixes]: {prefixes}")
@@ -143,31 +161,58 @@ impl Syntax {
         manifest.extensions.extend(self.extension.clone().or(usual));
         manifest.ignores_unexpected_output = true;
         // One engine may run suites of several models, and says only once what it emits.
-        manifest.format = model.formats().iter().find(|it| !it.is_dump).map(|it| it.name);
+        manifest.format = model
+            .formats()
+            .iter()
+            .find(|it| !it.is_dump)
+            .map(|it| it.name);
         Ok(manifest)
     }
 
     fn check(&self, id: &str, models: Models) -> Result<()> {
-        let is_plain = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let is_plain = |name: &str| {
+            !name.is_empty()
+                && name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_".contains(c))
+        };
         let is_word = |name: &str| name.split('.').all(is_plain);
         let manifest = self.manifest(id, models)?;
-        ensure!(is_word(id), "the name of a syntax is made of letters, digits, `-`, `_` and `.`");
+        ensure!(
+            is_word(id),
+            "the name of a syntax is made of letters, digits, `-`, `_` and `.`"
+        );
         ensure!(!self.inputs.is_empty(), "`inputs` is empty");
         ensure!(
-            self.inputs.iter().map(|it| &it.name).chain(&self.from).all(|name| is_plain(name)),
+            self.inputs
+                .iter()
+                .map(|it| &it.name)
+                .chain(&self.from)
+                .all(|name| is_plain(name)),
             "each input needs a `name` of letters, digits, `-` and `_`"
         );
         let extensions = self.inputs.iter().filter_map(|it| it.extension.as_ref());
-        ensure!(extensions.chain(&self.extension).all(|it| is_word(it)), "an `extension` is written as in \"ttl\"");
         ensure!(
-            self.inputs.iter().chain(&self.expected).all(|it| !it.path.is_empty()),
+            extensions.chain(&self.extension).all(|it| is_word(it)),
+            "an `extension` is written as in \"ttl\""
+        );
+        ensure!(
+            self.inputs
+                .iter()
+                .chain(&self.expected)
+                .all(|it| !it.path.is_empty()),
             "each input and expected file needs a `path`, such as \"mf:action\""
         );
         ensure!(
-            self.inputs.iter().all(|input| self.expected.iter().all(|it| it.path != input.path)),
+            self.inputs
+                .iter()
+                .all(|input| self.expected.iter().all(|it| it.path != input.path)),
             "an input has the `path` of the expected result, and would tell the engine the answer"
         );
-        ensure!(self.from.is_none() || manifest.model.name() == RDF, "`from` needs the model rdf");
+        ensure!(
+            self.from.is_none() || manifest.model.name() == RDF,
+            "`from` needs the model rdf"
+        );
         Ok(())
     }
 }

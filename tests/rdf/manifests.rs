@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::Folder;
 
-const SAMPLE: &str = "--test-types types.toml --published-at https://example.org/tests --engine engine.toml";
+const SAMPLE: &str =
+    "--test-types types.toml --published-at https://example.org/tests --engine engine.toml";
 
 pub fn manifest(entries: &str, statements: &str) -> String {
     format!(
@@ -30,25 +31,36 @@ fn sample() -> Folder {
 fn entries_become_cases_of_their_syntax_and_an_old_claim_holds() {
     let folder = sample();
     let run = folder.check(SAMPLE);
-    run.exits(0).has_outcomes("passed passed passed passed passed passed untested");
+    run.exits(0)
+        .has_outcomes("passed passed passed passed passed passed untested");
     assert_eq!(
         run.column("id").join(" "),
         "rules/in/sound rules/invalid/cyclic sparql-query/in/ordered turtle/in/eval turtle/in/good turtle/invalid/bad unknown-types/in/strange"
     );
     let row = run.row("turtle/in/eval");
-    assert_eq!(row["criterion"], "https://example.org/tests/manifest.ttl#eval");
+    assert_eq!(
+        row["criterion"],
+        "https://example.org/tests/manifest.ttl#eval"
+    );
     assert_eq!(row["description"], "A relative IRI");
     assert_eq!(row["tags"], json!(["testturtleeval", "approved"]));
     run.says("does not have the type rules:Other");
-    folder.cxtm(&format!("verify record.json --root . {SAMPLE}")).exits_saying(0, "The claim holds");
-    folder.cxtm("verify record.json --root . --test-types types.toml").exits_saying(1, "made with --published-at https://example.org/tests/");
+    folder
+        .cxtm(&format!("verify record.json --root . {SAMPLE}"))
+        .exits_saying(0, "The claim holds");
+    folder
+        .cxtm("verify record.json --root . --test-types types.toml")
+        .exits_saying(1, "made with --published-at https://example.org/tests/");
 }
 
 #[test]
 fn a_type_names_the_check_that_must_refuse() {
     let folder = sample();
     folder.replace("engine.sh", "stratification", "syntax");
-    folder.check(&format!("rules {SAMPLE}")).has_outcomes("passed failed").says("--test-types types.toml --case");
+    folder
+        .check(&format!("rules {SAMPLE}"))
+        .has_outcomes("passed failed")
+        .says("--test-types types.toml --case");
 }
 
 #[test]
@@ -56,9 +68,12 @@ fn an_untested_entry_cannot_be_claimed_as_passed() {
     let folder = sample();
     let mut record: Value = serde_json::from_str(&folder.read("record.json")).unwrap();
     let row = record["cases"].as_array_mut().unwrap().last_mut().unwrap();
-    (row["outcome"], row["response"], row["message"]) = ("passed".into(), "accepted".into(), "".into());
+    (row["outcome"], row["response"], row["message"]) =
+        ("passed".into(), "accepted".into(), "".into());
     folder.write("record.json", record.to_string());
-    folder.cxtm(&format!("verify record.json --root . {SAMPLE}")).exits_saying(1, "the kit cannot run it");
+    folder
+        .cxtm(&format!("verify record.json --root . {SAMPLE}"))
+        .exits_saying(1, "the kit cannot run it");
 }
 
 #[test]
@@ -73,31 +88,72 @@ fn a_mere_parser_earns_its_rejections_and_an_engine_that_rejects_all_does_not() 
         ("d.ru", "CLEAR ALL"),
         ("parser.sh", "grep -q oops && exit 65; echo It is fine."),
     ]);
-    folder.check("").has_outcomes("passed passed passed passed").row("sparql-update-syntax/invalid/c");
-    folder.check("--cmd 'sh parser.sh'").has_outcomes("passed passed passed passed");
-    folder.check("--cmd 'sh -c \"exit 65\"'").has_outcomes("failed cantTell failed cantTell");
+    folder
+        .check("")
+        .has_outcomes("passed passed passed passed")
+        .row("sparql-update-syntax/invalid/c");
+    folder
+        .check("--cmd 'sh parser.sh'")
+        .has_outcomes("passed passed passed passed");
+    folder
+        .check("--cmd 'sh -c \"exit 65\"'")
+        .has_outcomes("failed cantTell failed cantTell");
 }
 
 #[test]
 fn includes_are_followed_once_and_an_assumed_base_wins() {
     let entry = ":t a rdft:TestTurtleEval ; mf:name 'same' ; mf:action <deep/a%20b.ttl> ; mf:result <r.nt> .";
     let folder = Folder::with(&[
-        ("all.ttl", &manifest("", "[] mf:include (<one/m.ttl> <two/m.ttl> <one/m.ttl> <all.ttl>) .")),
-        ("one/m.ttl", &manifest(":t :t", &format!("<> mf:assumedTestBase <http://one.example/x/> . {entry}"))),
-        ("one/r.nt", "<http://one.example/x/deep/a%20b.ttl> <urn:p> <urn:o> ."),
-        ("two/m.ttl", &format!("\u{feff}{}", manifest(":t", entry).replace('\n', "\r\n"))),
-        ("two/r.nt", "<http://root.example/two/deep/a%20b.ttl> <urn:p> <urn:o> ."),
+        (
+            "all.ttl",
+            &manifest(
+                "",
+                "[] mf:include (<one/m.ttl> <two/m.ttl> <one/m.ttl> <all.ttl>) .",
+            ),
+        ),
+        (
+            "one/m.ttl",
+            &manifest(
+                ":t :t",
+                &format!("<> mf:assumedTestBase <http://one.example/x/> . {entry}"),
+            ),
+        ),
+        (
+            "one/r.nt",
+            "<http://one.example/x/deep/a%20b.ttl> <urn:p> <urn:o> .",
+        ),
+        (
+            "two/m.ttl",
+            &format!("\u{feff}{}", manifest(":t", entry).replace('\n', "\r\n")),
+        ),
+        (
+            "two/r.nt",
+            "<http://root.example/two/deep/a%20b.ttl> <urn:p> <urn:o> .",
+        ),
         ("one/deep/a b.ttl", "<> <urn:p> <urn:o> ."),
         ("two/deep/a b.ttl", "<> <urn:p> <urn:o> ."),
     ]);
-    let run = folder.check("--manifest all.ttl --published-at http://root.example/ --report earl=earl.ttl");
+    let run = folder
+        .check("--manifest all.ttl --published-at http://root.example/ --report earl=earl.ttl");
     run.has_outcomes("passed passed");
-    assert_eq!(run.column("criterion"), ["http://one.example/x/m.ttl#t", "http://root.example/two/m.ttl#t"]);
+    assert_eq!(
+        run.column("criterion"),
+        [
+            "http://one.example/x/m.ttl#t",
+            "http://root.example/two/m.ttl#t"
+        ]
+    );
     assert!(!folder.read("earl.ttl").contains("--published-at"));
-    folder.check("--manifest all.ttl --report earl=earl.ttl").has_outcomes("passed failed");
+    folder
+        .check("--manifest all.ttl --report earl=earl.ttl")
+        .has_outcomes("passed failed");
     assert!(folder.read("earl.ttl").contains("--published-at"));
-    folder.cxtm("check --manifest one/m.ttl").exits_saying(0, "1 passed");
-    folder.cxtm("check --manifest one/m.ttl --report json=one/r.nt").exits(2);
+    folder
+        .cxtm("check --manifest one/m.ttl")
+        .exits_saying(0, "1 passed");
+    folder
+        .cxtm("check --manifest one/m.ttl --report json=one/r.nt")
+        .exits(2);
 }
 
 #[test]
@@ -105,19 +161,31 @@ fn an_engine_gets_the_named_inputs_and_the_files_of_from() {
     let entry = ":t a mf:QueryEvaluationTest ; mf:action [ qt:query <q.rq> ; qt:graphData <g.ttl>, <h.rdf> ] ; mf:result <r.ttl> .";
     let folder = Folder::with(&[
         ("manifest.ttl", &manifest(":t", entry)),
-        ("q.rq", "CONSTRUCT {} FROM <f.ttl> FROM NAMED <g.ttl> FROM <absent.ttl> FROM <http://remote.example/> {}"),
+        (
+            "q.rq",
+            "CONSTRUCT {} FROM <f.ttl> FROM NAMED <g.ttl> FROM <absent.ttl> FROM <http://remote.example/> {}",
+        ),
         ("engine.sh", r#"cp "$1" index.json; cat "$2""#),
     ]);
     for name in ["f.ttl", "g.ttl", "h.rdf", "r.ttl"] {
         folder.write(name, "");
     }
-    folder.check("--published-at http://e.example/ --cmd 'sh engine.sh {inputs} {input:data}'").has_outcomes("passed");
+    folder
+        .check("--published-at http://e.example/ --cmd 'sh engine.sh {inputs} {input:data}'")
+        .has_outcomes("passed");
     let index: Value = serde_json::from_str(&folder.read("index.json")).unwrap();
     let graphs = index["graphData"].as_array().unwrap().iter().map(|it| {
         let extension = it["path"].as_str().unwrap().rsplit('.').next().unwrap();
         format!("{} {extension}", it["base"].as_str().unwrap())
     });
-    assert_eq!(Vec::from_iter(graphs), ["http://e.example/g.ttl ttl", "http://e.example/h.rdf rdf", "http://e.example/f.ttl ttl"]);
+    assert_eq!(
+        Vec::from_iter(graphs),
+        [
+            "http://e.example/g.ttl ttl",
+            "http://e.example/h.rdf rdf",
+            "http://e.example/f.ttl ttl"
+        ]
+    );
     assert_eq!(index["query"][0]["base"], "http://e.example/q.rq");
 }
 
@@ -132,29 +200,84 @@ fn canonicalization_tests_compare_text_and_json() {
         ("empty.nq", ""),
         ("out.nq", "_:c14n0 <urn:p> <urn:o> .\n"),
         ("map.json", "{\n  \"a\": \"c14n0\"\n}\n"),
-        ("engine.sh", r#"case $1-$(cat "$2") in *map*) echo '{"a":"c14n0"}' ;; *384) echo '_:c14n0 <urn:p> <urn:o> .' ;; *256) ;; *) exit 1 ;; esac"#),
+        (
+            "engine.sh",
+            r#"case $1-$(cat "$2") in *map*) echo '{"a":"c14n0"}' ;; *384) echo '_:c14n0 <urn:p> <urn:o> .' ;; *256) ;; *) exit 1 ;; esac"#,
+        ),
     ]);
     let engine = "--cmd 'sh engine.sh {syntax} {input:hashAlgorithm}'";
     folder.check(engine).has_outcomes("passed passed passed");
-    folder.replace("engine.sh", "c14n0", "c14n1").check(engine).has_outcomes("passed failed failed");
+    folder
+        .replace("engine.sh", "c14n0", "c14n1")
+        .check(engine)
+        .has_outcomes("passed failed failed");
 }
 
 #[test]
 fn an_entry_that_cannot_be_run_says_why() {
     for (statements, outcome, why) in [
-        ("a rdft:TestTurtleEval ; mf:action <a.ttl>", "cantTell", "has no mf:result"),
-        ("a rdft:TestTurtleEval ; mf:action <a.ttl> ; mf:result <gone.nt>", "cantTell", "gone.nt"),
-        ("a rdft:TestTurtleEval ; mf:action <a.ttl> ; mf:result []", "cantTell", "names no file"),
-        ("a rdft:TestTurtleNegativeSyntax", "cantTell", "must have one mf:action"),
-        ("a rdft:TestTurtleNegativeSyntax ; mf:action <gone.ttl>", "cantTell", "gone.ttl"),
-        ("a rdft:TestTurtleNegativeSyntax ; mf:action <../a.ttl>", "cantTell", "outside the root"),
-        ("a rdft:TestTurtleNegativeSyntax ; mf:action <%2E%2E/a.ttl>", "cantTell", "no file under the root"),
-        ("a rdft:TestTurtleNegativeSyntax ; mf:action <http://remote.example/a.ttl>", "cantTell", "no IRI is ever fetched"),
-        ("a mf:QueryEvaluationTest ; mf:action [ qt:query <a.ttl> ; qt:serviceData [] ]", "untested", "the property qt:serviceData"),
+        (
+            "a rdft:TestTurtleEval ; mf:action <a.ttl>",
+            "cantTell",
+            "has no mf:result",
+        ),
+        (
+            "a rdft:TestTurtleEval ; mf:action <a.ttl> ; mf:result <gone.nt>",
+            "cantTell",
+            "gone.nt",
+        ),
+        (
+            "a rdft:TestTurtleEval ; mf:action <a.ttl> ; mf:result []",
+            "cantTell",
+            "names no file",
+        ),
+        (
+            "a rdft:TestTurtleNegativeSyntax",
+            "cantTell",
+            "must have one mf:action",
+        ),
+        (
+            "a rdft:TestTurtleNegativeSyntax ; mf:action <gone.ttl>",
+            "cantTell",
+            "gone.ttl",
+        ),
+        (
+            "a rdft:TestTurtleNegativeSyntax ; mf:action <../a.ttl>",
+            "cantTell",
+            "outside the root",
+        ),
+        (
+            "a rdft:TestTurtleNegativeSyntax ; mf:action <%2E%2E/a.ttl>",
+            "cantTell",
+            "no file under the root",
+        ),
+        (
+            "a rdft:TestTurtleNegativeSyntax ; mf:action <http://remote.example/a.ttl>",
+            "cantTell",
+            "no IRI is ever fetched",
+        ),
+        (
+            "a mf:QueryEvaluationTest ; mf:action [ qt:query <a.ttl> ; qt:serviceData [] ]",
+            "untested",
+            "the property qt:serviceData",
+        ),
         ("mf:action <a.ttl>", "untested", "without a type"),
     ] {
-        let folder = Folder::with(&[("manifest.ttl", &manifest(":t", &format!(":t {statements} ."))), ("a.ttl", "")]);
-        assert_ne!(folder.check("--cmd true").has_outcomes(outcome).says(why).status, 0);
+        let folder = Folder::with(&[
+            (
+                "manifest.ttl",
+                &manifest(":t", &format!(":t {statements} .")),
+            ),
+            ("a.ttl", ""),
+        ]);
+        assert_ne!(
+            folder
+                .check("--cmd true")
+                .has_outcomes(outcome)
+                .says(why)
+                .status,
+            0
+        );
     }
 }
 
@@ -164,22 +287,44 @@ fn a_faulty_manifest_table_or_option_is_an_error() {
     for (text, why) in [
         (manifest("", ""), "lists no entry"),
         (manifest("", "oops"), "manifest.ttl:9:"),
-        (manifest(":t", "<> mf:include (<gone.ttl>) ."), "gone.ttl is included, but is missing"),
-        (manifest(":t", "<> mf:include (<../up.ttl>) ."), "give a --root"),
+        (
+            manifest(":t", "<> mf:include (<gone.ttl>) ."),
+            "gone.ttl is included, but is missing",
+        ),
+        (
+            manifest(":t", "<> mf:include (<../up.ttl>) ."),
+            "give a --root",
+        ),
         (manifest(":t", circle), "runs in a circle"),
-        ("<a> <b> <c> .".to_owned(), "neither mf:entries nor mf:include"),
+        (
+            "<a> <b> <c> .".to_owned(),
+            "neither mf:entries nor mf:include",
+        ),
     ] {
-        Folder::with(&[("manifest.ttl", &text)]).check("").fails(2, why);
+        Folder::with(&[("manifest.ttl", &text)])
+            .check("")
+            .fails(2, why);
     }
     for (old, new, why) in [
-        ("rules = \"https", "other = \"https", "`rules:PositiveTest` is neither"),
+        (
+            "rules = \"https",
+            "other = \"https",
+            "`rules:PositiveTest` is neither",
+        ),
         ("\"smoke\"", "\"fine\"", "line 3"),
         ("\"smoke\"", "\"smoke\", check = \"x\"", "is not invalid"),
         ("mf:action", "mf:result", "would tell the engine the answer"),
         ("name = \"rules\"", "name = \"../x\"", "needs a `name`"),
     ] {
-        sample().replace("types.toml", old, new).check(SAMPLE).fails(2, why);
+        sample()
+            .replace("types.toml", old, new)
+            .check(SAMPLE)
+            .fails(2, why);
     }
-    sample().check("--published-at tests/").fails(2, "absolute address");
-    sample().cxtm("check --numbers-by-value").fails(2, "only to a W3C manifest");
+    sample()
+        .check("--published-at tests/")
+        .fails(2, "absolute address");
+    sample()
+        .cxtm("check --numbers-by-value")
+        .fails(2, "only to a W3C manifest");
 }

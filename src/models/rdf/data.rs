@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 use anyhow::Result;
 use canon::rdf::{self, Canonical, Direction};
 use oxrdf::{
-    BaseDirection, BlankNode, GraphName, GraphNameRef, NamedNode, NamedOrBlankNode, Quad, Term, TermRef, TripleRef,
+    BaseDirection, BlankNode, GraphName, GraphNameRef, NamedNode, NamedOrBlankNode, Quad, Term,
+    TermRef, TripleRef,
 };
 
 use super::options::Options;
@@ -34,7 +35,11 @@ impl Data {
                 within_limit(dataset.canonicalize())
             }
             Self::Solutions(mut rows) => {
-                for (_, term) in rows.iter_mut().flatten().filter(|_| options.numbers_by_value) {
+                for (_, term) in rows
+                    .iter_mut()
+                    .flatten()
+                    .filter(|_| options.numbers_by_value)
+                {
                     numbers::normalize(term);
                 }
                 let (mut solutions, mut rank) = (rdf::Solutions::new(), 0);
@@ -42,7 +47,9 @@ impl Data {
                     if options.ordered && !(at > 0 && options.is_tie(&rows[at - 1], row)) {
                         rank += 1;
                     }
-                    let bindings = row.iter().map(|(name, it)| (name.as_str(), term(it.as_ref())));
+                    let bindings = row
+                        .iter()
+                        .map(|(name, it)| (name.as_str(), term(it.as_ref())));
                     solutions.push(&Vec::from_iter(bindings), NonZeroU32::new(rank));
                 }
                 within_limit(solutions.canonicalize())
@@ -78,7 +85,9 @@ pub(super) fn within_limit(canonical: Result<Canonical, rdf::Error>) -> Result<C
 
 /// The quads of one of several files, which share no blank node. Its default graph becomes `graph`.
 pub(super) fn apart(mut quads: Vec<Quad>, file: usize, graph: Option<&NamedNode>) -> Vec<Quad> {
-    let rename = |node: &mut BlankNode| *node = BlankNode::new_unchecked(format!("{file}-{}", node.as_str()));
+    let rename = |node: &mut BlankNode| {
+        *node = BlankNode::new_unchecked(format!("{file}-{}", node.as_str()))
+    };
     for quad in &mut quads {
         match (&mut quad.graph_name, graph) {
             (GraphName::BlankNode(node), _) => rename(node),
@@ -101,7 +110,12 @@ pub(super) fn apart(mut quads: Vec<Quad>, file: usize, graph: Option<&NamedNode>
 }
 
 fn triple(triple: TripleRef<'_>) -> [rdf::Term<'_>; 3] {
-    [triple.subject.into(), triple.predicate.into(), triple.object].map(term)
+    [
+        triple.subject.into(),
+        triple.predicate.into(),
+        triple.object,
+    ]
+    .map(term)
 }
 
 fn term(term: TermRef<'_>) -> rdf::Term<'_> {

@@ -25,19 +25,49 @@ pub(crate) struct Differences {
 type Row = Vec<(String, Term)>;
 
 /// `None` if either is no canonical form, or if they differ only in how it is written.
-pub(crate) fn differences(expected: &[u8], found: &[u8], prefixes: &Prefixes, limit: usize) -> Option<Differences> {
+pub(crate) fn differences(
+    expected: &[u8],
+    found: &[u8],
+    prefixes: &Prefixes,
+    limit: usize,
+) -> Option<Differences> {
     match (Form::of(expected)?, Form::of(found)?) {
         (Form::Dataset(expected), Form::Dataset(found)) => {
-            let read = |line: &str| Some(PARTS.map(str::to_owned).into_iter().zip(form::quad(line)?).collect());
-            Writer { prefixes, limit, read }.of_bags(&expected, &found)
+            let read = |line: &str| {
+                Some(
+                    PARTS
+                        .map(str::to_owned)
+                        .into_iter()
+                        .zip(form::quad(line)?)
+                        .collect(),
+                )
+            };
+            Writer {
+                prefixes,
+                limit,
+                read,
+            }
+            .of_bags(&expected, &found)
         }
         (Form::Solutions(expected), Form::Solutions(found)) => {
             let read = |line: &str| {
                 let bindings = form::solution(line)?.into_iter();
-                Some(bindings.map(|(name, term)| (format!("?{name}"), term)).collect())
+                Some(
+                    bindings
+                        .map(|(name, term)| (format!("?{name}"), term))
+                        .collect(),
+                )
             };
-            let writer = Writer { prefixes, limit, read };
-            let [expected, found] = [expected, found].map(|it| it.into_iter().map(form::split_rank).collect::<Option<(Vec<_>, Vec<_>)>>());
+            let writer = Writer {
+                prefixes,
+                limit,
+                read,
+            };
+            let [expected, found] = [expected, found].map(|it| {
+                it.into_iter()
+                    .map(form::split_rank)
+                    .collect::<Option<(Vec<_>, Vec<_>)>>()
+            });
             let (expected, found) = (expected?, found?);
             (writer.of_bags(&expected.1, &found.1)).or_else(|| writer.of_order(&expected, &found))
         }
@@ -47,7 +77,8 @@ pub(crate) fn differences(expected: &[u8], found: &[u8], prefixes: &Prefixes, li
                 Form::Solutions(rows) => counted(rows.len(), "solution"),
                 Form::Boolean(answer) => format!("the answer {answer}"),
             });
-            (expected != found).then(|| Differences::one(format!("expected {expected}, found {found}")))
+            (expected != found)
+                .then(|| Differences::one(format!("expected {expected}, found {found}")))
         }
     }
 }
@@ -71,7 +102,9 @@ impl Differences {
 
 impl fmt::Display for Differences {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines.iter().try_for_each(|line| writeln!(f, "{}", one_line(line)))?;
+        self.lines
+            .iter()
+            .try_for_each(|line| writeln!(f, "{}", one_line(line)))?;
         match self.count - self.lines.len() {
             0 => Ok(()),
             more => writeln!(f, "… and {more} more"),
@@ -88,20 +121,39 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn of_bags(&self, expected: &[&str], found: &[&str]) -> Option<Differences> {
         // Only the lines with blank nodes change, and most lines of a large dataset have none.
-        let (blank, mut found): (Vec<&str>, Vec<&str>) = found.iter().partition(|line| line.contains("<blank>"));
+        let (blank, mut found): (Vec<&str>, Vec<&str>) =
+            found.iter().partition(|line| line.contains("<blank>"));
         let relabelled = matching::relabelled(expected, &blank);
         found.extend(relabelled.iter().map(String::as_str));
         let [missing, extra] = surplus(expected, &found);
-        let is_few = (missing.iter().chain(&extra).map(|line| line.matches('<').count()).sum::<usize>()) < 2 * MOST_PAIRED;
+        let is_few = (missing
+            .iter()
+            .chain(&extra)
+            .map(|line| line.matches('<').count())
+            .sum::<usize>())
+            < 2 * MOST_PAIRED;
         let read = |lines: &[&str]| {
             let wanted = if is_few { lines.len() } else { self.limit };
-            lines.iter().take(wanted).map(|line| (self.read)(line)).collect::<Option<Vec<_>>>()
+            lines
+                .iter()
+                .take(wanted)
+                .map(|line| (self.read)(line))
+                .collect::<Option<Vec<_>>>()
         };
         let (mut old, mut new) = (read(&missing)?, read(&extra)?);
-        let changed = if is_few { take_changed(&mut old, &mut new) } else { Vec::new() };
-        let lines = (changed.iter().map(|(part, old, new)| self.change(part, old, new)))
-            .chain(old.iter().map(|row| format!("missing: {}", self.row(row))))
-            .chain(new.iter().map(|row| format!("unexpected: {}", self.row(row))));
+        let changed = if is_few {
+            take_changed(&mut old, &mut new)
+        } else {
+            Vec::new()
+        };
+        let lines = (changed
+            .iter()
+            .map(|(part, old, new)| self.change(part, old, new)))
+        .chain(old.iter().map(|row| format!("missing: {}", self.row(row))))
+        .chain(
+            new.iter()
+                .map(|row| format!("unexpected: {}", self.row(row))),
+        );
         let count = missing.len() + extra.len() - changed.len();
         (count > 0).then(|| Differences {
             count,
@@ -110,15 +162,23 @@ impl Writer<'_> {
     }
 
     /// For the same solutions, each side as its ranks and its lines.
-    fn of_order(&self, expected: &(Vec<u32>, Vec<&str>), found: &(Vec<u32>, Vec<&str>)) -> Option<Differences> {
+    fn of_order(
+        &self,
+        expected: &(Vec<u32>, Vec<&str>),
+        found: &(Vec<u32>, Vec<&str>),
+    ) -> Option<Differences> {
         let relabelled = matching::relabelled(&expected.1, &found.1);
         let mut start = 0;
         for ties in expected.0.chunk_by(u32::eq) {
             let places = start..start + ties.len();
             let found = Vec::from_iter(relabelled.get(places.clone())?.iter().map(String::as_str));
-            if let [Some(old), Some(new)] = surplus(&expected.1[places], &found).map(|it| (self.read)(it.first()?)) {
+            if let [Some(old), Some(new)] =
+                surplus(&expected.1[places], &found).map(|it| (self.read)(it.first()?))
+            {
                 let (place, old, new) = (start + 1, self.row(&old), self.row(&new));
-                return Some(Differences::one(format!("wrong order: from place {place}, expected {old}, found {new}")));
+                return Some(Differences::one(format!(
+                    "wrong order: from place {place}, expected {old}, found {new}"
+                )));
             }
             start += ties.len();
         }
@@ -132,16 +192,32 @@ impl Writer<'_> {
             None if part == "graph" => "the default graph".to_owned(),
             None => "no binding".to_owned(),
         };
-        let is_same_number = was.zip(is).is_some_and(|(was, is)| numbers::are_equal(was, is));
-        let remark = if is_same_number { " (the same number, but another term)" } else { "" };
-        format!("wrong {part} in {}: expected {}, found {}{remark}", self.row(old), show(was, is), show(is, was))
+        let is_same_number = was
+            .zip(is)
+            .is_some_and(|(was, is)| numbers::are_equal(was, is));
+        let remark = if is_same_number {
+            " (the same number, but another term)"
+        } else {
+            ""
+        };
+        format!(
+            "wrong {part} in {}: expected {}, found {}{remark}",
+            self.row(old),
+            show(was, is),
+            show(is, was)
+        )
     }
 
     fn row(&self, row: &Row) -> String {
-        let shown = row.iter().map(|(name, term)| (name, self.prefixes.show(term, None)));
+        let shown = row
+            .iter()
+            .map(|(name, term)| (name, self.prefixes.show(term, None)));
         match term(row, PARTS[0]) {
             Some(_) => Vec::from_iter(shown.map(|(_, term)| term)).join(" "),
-            None => format!("{{{}}}", Vec::from_iter(shown.map(|(name, term)| format!("{name} = {term}"))).join(", ")),
+            None => format!(
+                "{{{}}}",
+                Vec::from_iter(shown.map(|(name, term)| format!("{name} = {term}"))).join(", ")
+            ),
         }
     }
 }
@@ -150,7 +226,9 @@ impl Writer<'_> {
 fn surplus<'a>(expected: &[&'a str], found: &[&'a str]) -> [Vec<&'a str>; 2] {
     let mut balance = HashMap::<&str, isize>::default();
     for (lines, sign) in [(expected, 1), (found, -1)] {
-        lines.iter().for_each(|line| *balance.entry(line).or_default() += sign);
+        lines
+            .iter()
+            .for_each(|line| *balance.entry(line).or_default() += sign);
     }
     [(expected, 1), (found, -1)].map(|(lines, sign)| {
         let mut is_surplus = |line: &&str| {
@@ -163,20 +241,29 @@ fn surplus<'a>(expected: &[&'a str], found: &[&'a str]) -> [Vec<&'a str>; 2] {
 
 /// Takes out the pairs of rows that differ in just one part, each with the name of that part.
 fn take_changed(old: &mut Vec<Row>, new: &mut Vec<Row>) -> Vec<(String, Row, Row)> {
-    let names = old.iter().chain(&*new).flatten().map(|(name, _)| name.clone());
+    let names = old
+        .iter()
+        .chain(&*new)
+        .flatten()
+        .map(|(name, _)| name.clone());
     let mut parts = Vec::from_iter(IndexSet::<String>::from_iter(names));
     parts.sort_by_key(|part| part != "object");
     let mut changed = Vec::new();
     for part in parts.into_iter().take(32) {
-        let rest = |row: &Row| Vec::from_iter(row.iter().filter(|(name, _)| *name != part).cloned());
+        let rest =
+            |row: &Row| Vec::from_iter(row.iter().filter(|(name, _)| *name != part).cloned());
         let mut waiting = HashMap::<_, Vec<_>>::default();
         for (at, row) in new.iter().enumerate().rev() {
             waiting.entry(rest(row)).or_default().push(at);
         }
         let mut left = Vec::from_iter(new.drain(..).map(Some));
         old.retain(|row| {
-            let partner = waiting.get_mut(&rest(row)).and_then(|it| left[it.pop()?].take());
-            partner.map(|partner| changed.push((part.clone(), row.clone(), partner))).is_none()
+            let partner = waiting
+                .get_mut(&rest(row))
+                .and_then(|it| left[it.pop()?].take());
+            partner
+                .map(|partner| changed.push((part.clone(), row.clone(), partner)))
+                .is_none()
         });
         new.extend(left.into_iter().flatten());
     }
@@ -184,5 +271,7 @@ fn take_changed(old: &mut Vec<Row>, new: &mut Vec<Row>) -> Vec<(String, Row, Row
 }
 
 fn term<'a>(row: &'a Row, part: &str) -> Option<&'a Term> {
-    row.iter().find(|(name, _)| name == part).map(|(_, term)| term)
+    row.iter()
+        .find(|(name, _)| name == part)
+        .map(|(_, term)| term)
 }

@@ -1,7 +1,9 @@
 //! Reading the canonical form back. It has a row on each line.
 
 use anyhow::{Context, Result};
-use oxrdf::{BaseDirection, BlankNode, GraphName, Literal, NamedNode, NamedOrBlankNode, Term, Triple};
+use oxrdf::{
+    BaseDirection, BlankNode, GraphName, Literal, NamedNode, NamedOrBlankNode, Term, Triple,
+};
 
 use super::data::{Data, Solution};
 use crate::models::value::unescape;
@@ -23,7 +25,14 @@ impl<'a> Form<'a> {
             let content = text.strip_prefix(&format!("<{root} version=\"1\">"))?;
             content.strip_suffix(&format!("</{root}>\n"))
         };
-        let lines = |root| Some(within(root)?.strip_prefix('\n')?.split_terminator('\n').collect());
+        let lines = |root| {
+            Some(
+                within(root)?
+                    .strip_prefix('\n')?
+                    .split_terminator('\n')
+                    .collect(),
+            )
+        };
         (lines("dataset").map(Self::Dataset))
             .or_else(|| lines("solutions").map(Self::Solutions))
             .or_else(|| within("boolean")?.parse().ok().map(Self::Boolean))
@@ -32,20 +41,35 @@ impl<'a> Form<'a> {
 
 /// What the bytes are the canonical form of, going by their start.
 pub(crate) fn noun(bytes: &[u8]) -> Option<&'static str> {
-    let roots = [("<dataset ", "dataset"), ("<solutions ", "result"), ("<boolean version=", "result")];
-    roots.into_iter().find(|it| bytes.starts_with(it.0.as_bytes())).map(|it| it.1)
+    let roots = [
+        ("<dataset ", "dataset"),
+        ("<solutions ", "result"),
+        ("<boolean version=", "result"),
+    ];
+    roots
+        .into_iter()
+        .find(|it| bytes.starts_with(it.0.as_bytes()))
+        .map(|it| it.1)
 }
 
 /// The error can follow the word "is".
 pub(super) fn read(bytes: &[u8]) -> Result<Data> {
     let data = Form::of(bytes).and_then(|form| match form {
         Form::Boolean(answer) => Some(Data::Boolean(answer)),
-        Form::Solutions(lines) => lines.into_iter().map(|line| solution(split_rank(line)?.1)).collect::<Option<_>>().map(Data::Solutions),
+        Form::Solutions(lines) => lines
+            .into_iter()
+            .map(|line| solution(split_rank(line)?.1))
+            .collect::<Option<_>>()
+            .map(Data::Solutions),
         Form::Dataset(lines) => {
             let quads = lines.into_iter().map(|line| {
                 let mut terms = quad(line)?.into_iter();
                 let triple = triple([terms.next()?, terms.next()?, terms.next()?])?;
-                let graph = terms.next().map(NamedOrBlankNode::try_from).transpose().ok()?;
+                let graph = terms
+                    .next()
+                    .map(NamedOrBlankNode::try_from)
+                    .transpose()
+                    .ok()?;
                 Some(triple.in_graph(graph.map_or(GraphName::DefaultGraph, Into::into)))
             });
             quads.collect::<Option<_>>().map(Data::Dataset)
@@ -56,7 +80,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Data> {
 
 /// The three or four terms on a line.
 pub(super) fn quad(line: &str) -> Option<Vec<Term>> {
-    let (mut rest, mut terms) = (line.strip_prefix("<quad>")?.strip_suffix("</quad>")?, Vec::new());
+    let (mut rest, mut terms) = (
+        line.strip_prefix("<quad>")?.strip_suffix("</quad>")?,
+        Vec::new(),
+    );
     while !rest.is_empty() {
         terms.push(term(&mut rest, 0)?);
     }
@@ -68,7 +95,11 @@ pub(super) fn split_rank(line: &str) -> Option<(u32, &str)> {
     let (attribute, rest) = line.strip_prefix("<solution")?.split_once('>')?;
     let rank = match attribute {
         "" => 0,
-        _ => attribute.strip_prefix(" rank=\"")?.strip_suffix('"')?.parse().ok()?,
+        _ => attribute
+            .strip_prefix(" rank=\"")?
+            .strip_suffix('"')?
+            .parse()
+            .ok()?,
     };
     Some((rank, rest.strip_suffix("</solution>")?))
 }
@@ -98,15 +129,22 @@ fn term(rest: &mut &str, depth: usize) -> Option<Term> {
         return Some(triple.into());
     }
     *rest = rest.strip_prefix("<literal")?;
-    let attributes = [" datatype=\"", " language=\"", " direction=\""].map(|it| between(rest, it, "\""));
+    let attributes =
+        [" datatype=\"", " language=\"", " direction=\""].map(|it| between(rest, it, "\""));
     let text = between(rest, ">", "</literal>")?;
     let literal = match attributes {
         [None, None, None] => Literal::new_simple_literal(text),
-        [Some(datatype), None, None] => Literal::new_typed_literal(text, NamedNode::new_unchecked(datatype)),
-        [None, Some(language), None] => Literal::new_language_tagged_literal_unchecked(text, language),
+        [Some(datatype), None, None] => {
+            Literal::new_typed_literal(text, NamedNode::new_unchecked(datatype))
+        }
+        [None, Some(language), None] => {
+            Literal::new_language_tagged_literal_unchecked(text, language)
+        }
         [None, Some(language), Some(direction)] => {
             let directions = [BaseDirection::Ltr, BaseDirection::Rtl];
-            let direction = directions.into_iter().find(|it| it.to_string() == direction)?;
+            let direction = directions
+                .into_iter()
+                .find(|it| it.to_string() == direction)?;
             Literal::new_directional_language_tagged_literal_unchecked(text, language, direction)
         }
         _ => return None,
@@ -116,7 +154,11 @@ fn term(rest: &mut &str, depth: usize) -> Option<Term> {
 
 fn triple([subject, predicate, object]: [Term; 3]) -> Option<Triple> {
     let subject = NamedOrBlankNode::try_from(subject).ok()?;
-    Some(Triple::new(subject, NamedNode::try_from(predicate).ok()?, object))
+    Some(Triple::new(
+        subject,
+        NamedNode::try_from(predicate).ok()?,
+        object,
+    ))
 }
 
 /// Takes the text between two marks from the start of `rest`.

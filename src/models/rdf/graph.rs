@@ -30,13 +30,19 @@ impl Graph {
 
     pub(crate) fn objects<'a>(&'a self, subject: &Term, predicate: &str) -> Vec<&'a Term> {
         let statements = self.about(subject).iter();
-        statements.filter(|it| it.0.as_str() == predicate).map(|it| &it.1).collect()
+        statements
+            .filter(|it| it.0.as_str() == predicate)
+            .map(|it| &it.1)
+            .collect()
     }
 
     /// The object, where there may be at most one.
     pub(crate) fn object(&self, subject: &Term, predicate: &str) -> Result<Option<&Term>> {
         let objects = self.objects(subject, predicate);
-        ensure!(objects.len() < 2, "<{predicate}> has several values, where one is expected");
+        ensure!(
+            objects.len() < 2,
+            "<{predicate}> has several values, where one is expected"
+        );
         Ok(objects.first().copied())
     }
 

@@ -34,9 +34,20 @@ pub(super) fn check_json(source: Source<'_>) -> fault::Result<()> {
         return Ok(());
     };
     let (line, column) = error.diagnostic().position().unwrap_or((1, 1));
-    let before = source.text.split_inclusive('\n').take(line - 1).map(str::len);
-    let (at, message) = (source.at(before.sum::<usize>() + column - 1), error.diagnostic().message());
-    Err(if error.reason().is_some() { at.syntax(message) } else { at.limit(message) })
+    let before = source
+        .text
+        .split_inclusive('\n')
+        .take(line - 1)
+        .map(str::len);
+    let (at, message) = (
+        source.at(before.sum::<usize>() + column - 1),
+        error.diagnostic().message(),
+    );
+    Err(if error.reason().is_some() {
+        at.syntax(message)
+    } else {
+        at.limit(message)
+    })
 }
 
 /// Only an object can be a triple term, so those that lie in one another all close in a row.
@@ -55,13 +66,19 @@ pub(super) fn check_triple_terms(source: Source<'_>) -> fault::Result<()> {
 
 /// The parser of RDF/XML expands every entity that is declared, used or not, and lets a later declaration win.
 fn check_entities(source: Source<'_>, limits: Limits) -> fault::Result<()> {
-    static DECLARATION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"<!ENTITY\s*%?\s*(\S+)\s+"([^"]*)""#).expect("the pattern is valid"));
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"<!ENTITY\s*%?\s*(\S+)\s+"([^"]*)""#).expect("the pattern is valid")
+    });
     let (budget, mut sizes) = (Budget::new(limits), HashMap::<&str, usize>::default());
     budget.earn(source.text.len());
     let size_of = |text: &str, sizes: &HashMap<&str, usize>| {
-        let names = text.split('&').skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
-        names.filter_map(|name| sizes.get(name)).fold(text.len(), |sum, size| sum.saturating_add(*size))
+        let names = text
+            .split('&')
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once(';')?.0));
+        names
+            .filter_map(|name| sizes.get(name))
+            .fold(text.len(), |sum, size| sum.saturating_add(*size))
     };
     for found in DECLARATION.captures_iter(source.text) {
         let (_, [name, text]) = found.extract();

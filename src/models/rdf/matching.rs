@@ -41,7 +41,9 @@ pub(super) fn relabelled(expected: &[&str], found: &[&str]) -> Vec<String> {
     };
     matcher.pair_all();
     let [expected, side] = &matcher.sides;
-    let mut unused = (1..).map(|it: usize| it.to_string()).filter(|it| !expected.labels.contains(it.as_str()));
+    let mut unused = (1..)
+        .map(|it: usize| it.to_string())
+        .filter(|it| !expected.labels.contains(it.as_str()));
     let labels = side.partners.iter().map(|partner| match partner {
         Some(partner) => expected.labels[*partner].to_owned(),
         None => unused.next().unwrap_or_default(),
@@ -59,11 +61,15 @@ pub(super) fn relabelled(expected: &[&str], found: &[&str]) -> Vec<String> {
 
 /// Whether every expected solution was found, none more often than expected, and no other.
 pub(super) fn is_reduced(expected: &[u8], found: &[u8]) -> bool {
-    let (Some(Form::Solutions(expected)), Some(Form::Solutions(found))) = (Form::of(expected), Form::of(found)) else {
+    let (Some(Form::Solutions(expected)), Some(Form::Solutions(found))) =
+        (Form::of(expected), Form::of(found))
+    else {
         return false;
     };
     let mut left = HashMap::<_, usize>::default();
-    expected.iter().for_each(|&line| *left.entry(split_rank(line)).or_default() += 1);
+    expected
+        .iter()
+        .for_each(|&line| *left.entry(split_rank(line)).or_default() += 1);
     let found = relabelled(&expected, &found);
     let distinct = HashSet::from_iter(&found).len();
     let mut take = |line| {
@@ -76,10 +82,11 @@ pub(super) fn is_reduced(expected: &[u8], found: &[u8]) -> bool {
 
 /// A line as stretches of other text, each with the label that follows it.
 fn parts(line: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
-    line.split("</blank>").map(|part| match part.rsplit_once("<blank>") {
-        Some((text, label)) => (text, Some(label)),
-        None => (part, None),
-    })
+    line.split("</blank>")
+        .map(|part| match part.rsplit_once("<blank>") {
+            Some((text, label)) => (text, Some(label)),
+            None => (part, None),
+        })
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -95,7 +102,10 @@ impl<'a> Side<'a> {
         for line in lines {
             let nodes = parts(line).filter_map(|(_, label)| Some(labels.insert_full(label?).0));
             let nodes = Vec::from_iter(nodes);
-            rows.push((parts(line).fold(0, |sum, (text, _)| hash((sum, text))), nodes));
+            rows.push((
+                parts(line).fold(0, |sum, (text, _)| hash((sum, text))),
+                nodes,
+            ));
         }
         let mut rows_of = vec![Vec::new(); labels.len()];
         for (row, (_, nodes)) in rows.iter().enumerate() {
@@ -104,7 +114,9 @@ impl<'a> Side<'a> {
         let mut surroundings = vec![[0_u64; REACH + 1]; labels.len()];
         for reach in 1..=REACH {
             for (shape, nodes) in &rows {
-                let row = (nodes.iter()).fold(*shape, |sum, &node| hash((sum, surroundings[node][reach - 1])));
+                let row = (nodes.iter()).fold(*shape, |sum, &node| {
+                    hash((sum, surroundings[node][reach - 1]))
+                });
                 for (position, &node) in nodes.iter().enumerate() {
                     let sum = &mut surroundings[node][reach];
                     *sum = sum.wrapping_add(hash((row, position)));
@@ -128,7 +140,10 @@ impl<'a> Side<'a> {
     fn alike(&self, reach: usize) -> HashMap<u64, Vec<usize>> {
         let mut groups = HashMap::<_, Vec<_>>::default();
         for node in self.unpaired().rev() {
-            groups.entry(self.surroundings[node][reach]).or_default().push(node);
+            groups
+                .entry(self.surroundings[node][reach])
+                .or_default()
+                .push(node);
         }
         groups
     }
@@ -141,7 +156,9 @@ impl Matcher<'_> {
             let [ours, theirs] = self.sides.each_ref().map(|side| side.alike(reach));
             for node in Vec::from_iter(self.sides[0].unpaired()) {
                 let key = &self.sides[0].surroundings[node][reach];
-                if let ([_], Some(&[partner])) = (&ours[key][..], theirs.get(key).map(Vec::as_slice)) {
+                if let ([_], Some(&[partner])) =
+                    (&ours[key][..], theirs.get(key).map(Vec::as_slice))
+                {
                     self.pair([node, partner]);
                 }
             }
@@ -151,16 +168,25 @@ impl Matcher<'_> {
             let mut theirs = self.sides[1].alike(reach);
             for node in 0..self.sides[0].partners.len() {
                 while self.sides[0].partners[node].is_none()
-                    && let Some(partner) = theirs.get_mut(&self.sides[0].surroundings[node][reach]).and_then(Vec::pop)
+                    && let Some(partner) = theirs
+                        .get_mut(&self.sides[0].surroundings[node][reach])
+                        .and_then(Vec::pop)
                 {
                     self.pair([node, partner]);
                     self.spread();
                 }
             }
         }
-        self.pair_within(self.sides.each_ref().map(|side| Vec::from_iter(0..side.rows.len())));
+        self.pair_within(
+            self.sides
+                .each_ref()
+                .map(|side| Vec::from_iter(0..side.rows.len())),
+        );
         self.spread();
-        let [ours, theirs] = self.sides.each_ref().map(|side| Vec::from_iter(side.unpaired()));
+        let [ours, theirs] = self
+            .sides
+            .each_ref()
+            .map(|side| Vec::from_iter(side.unpaired()));
         if let ([node], [partner]) = (&ours[..], &theirs[..]) {
             self.pair([*node, *partner]);
         }
@@ -177,7 +203,7 @@ impl Matcher<'_> {
     fn spread(&mut self) {
         while let Some(pair) = self.queue.pop_front() {
             let rows = [0, 1].map(|side| std::mem::take(&mut self.sides[side].rows_of[pair[side]]));
-self.pair_within(rows);
+            self.pair_within(rows);
         }
     }
 
@@ -194,10 +220,16 @@ self.pair_within(rows);
                 return;
             }
             for &row in &ours {
-                let Some(other) = self.key(0, row, reach).and_then(|key| waiting.get_mut(&key)?.pop()) else {
+                let Some(other) = self
+                    .key(0, row, reach)
+                    .and_then(|key| waiting.get_mut(&key)?.pop())
+                else {
                     continue;
                 };
-                let nodes = self.sides[0].rows[row].1.iter().zip(&self.sides[1].rows[other].1);
+                let nodes = self.sides[0].rows[row]
+                    .1
+                    .iter()
+                    .zip(&self.sides[1].rows[other].1);
                 for pair in Vec::from_iter(nodes.map(|(&ours, &theirs)| [ours, theirs])) {
                     self.pair(pair);
                 }
@@ -209,9 +241,13 @@ self.pair_within(rows);
     fn key(&self, side: usize, row: usize, reach: usize) -> Option<u64> {
         let (own, (shape, nodes)) = (&self.sides[side], &self.sides[side].rows[row]);
         nodes.iter().find(|&&node| own.partners[node].is_none())?;
-        Some(nodes.iter().fold(*shape, |sum, &node| match own.partners[node] {
-            Some(partner) => hash((sum, true, [node, partner][side] as u64)),
-            None => hash((sum, false, own.surroundings[node][reach])),
-        }))
+        Some(
+            nodes
+                .iter()
+                .fold(*shape, |sum, &node| match own.partners[node] {
+                    Some(partner) => hash((sum, true, [node, partner][side] as u64)),
+                    None => hash((sum, false, own.surroundings[node][reach])),
+                }),
+        )
     }
 }

@@ -29,8 +29,8 @@ use crate::base::ReadError;
 use crate::base::text::without_bom;
 use crate::model::notation::{Notation, Xml};
 use crate::model::{
-    CANONICAL, Comparison, Explanation, Format, Given, Model, NamedInput, Output, PastWorkLimit, Question,
-    Response,
+    CANONICAL, Comparison, Explanation, Format, Given, Model, NamedInput, Output, PastWorkLimit,
+    Question, Response,
 };
 
 /// The name of the model, and of the format that engines emit.
@@ -69,7 +69,8 @@ impl Model for Rdf {
     }
 
     fn caveat(&self, comparison: &Comparison) -> Option<&'static str> {
-        (comparison.0.get("numbers-by-value")?.as_bool()?).then_some("numbers are compared by value, and not as terms")
+        (comparison.0.get("numbers-by-value")?.as_bool()?)
+            .then_some("numbers are compared by value, and not as terms")
     }
 
     fn has_work_limit(&self) -> bool {
@@ -86,13 +87,15 @@ impl Model for Rdf {
         let canonical = match output.format {
             CANONICAL if options == Options::default() => return Ok(output.bytes.clone()),
             CANONICAL => {
-                let data = form::read(&output.bytes).map_err(|error| anyhow!("the result is {error}"))?;
+                let data =
+                    form::read(&output.bytes).map_err(|error| anyhow!("the result is {error}"))?;
                 data.canonicalize(&options)?
             }
             _ => canonicalize_emitted(&output.bytes, &options)?,
         };
         let canonical = canonical.to_bytes();
-        let fitting = expected.filter(|it| options.lax_cardinality && matching::is_reduced(it, &canonical));
+        let fitting =
+            expected.filter(|it| options.lax_cardinality && matching::is_reduced(it, &canonical));
         Ok(fitting.map_or(canonical, <[u8]>::to_vec))
     }
 
@@ -106,7 +109,10 @@ impl Model for Rdf {
             let syntax = Syntax::from_name(name).with_context(|| Syntax::unknown(name))?;
             let document = Document::new(name, &**bytes, syntax, file.base.as_deref());
             let graph = Some(&file.name).filter(|name| !name.is_empty());
-            let graph = graph.map(NamedNode::new).transpose().context("the name of a graph")?;
+            let graph = graph
+                .map(NamedNode::new)
+                .transpose()
+                .context("the name of a graph")?;
             match document.read()? {
                 Data::Dataset(part) => quads.extend(data::apart(part, number, graph.as_ref())),
                 result if files.len() == 1 => return Ok(result.canonicalize(&options)?.to_bytes()),
@@ -165,11 +171,23 @@ impl Model for Rdf {
         }
     }
 
-    fn notation(&self, syntax: Option<&str>, extension: &str, _: &[u8]) -> Option<(&'static str, &'static dyn Notation)> {
+    fn notation(
+        &self,
+        syntax: Option<&str>,
+        extension: &str,
+        _: &[u8],
+    ) -> Option<(&'static str, &'static dyn Notation)> {
         let wanted = syntax.unwrap_or(extension);
         let is_wanted = |id: &&str| *id == wanted || self.default_extension(id) == Some(wanted);
         let id = self.syntaxes().into_iter().find(is_wanted)?;
-        Some((id, if id == Syntax::RdfXml.id() { &Xml } else { &notation::Turtle }))
+        Some((
+            id,
+            if id == Syntax::RdfXml.id() {
+                &Xml
+            } else {
+                &notation::Turtle
+            },
+        ))
     }
 
     fn wiring_mistake(&self, output: &Output, _: &str) -> Option<(&'static str, &'static str)> {
@@ -195,8 +213,10 @@ fn canonicalize_emitted(bytes: &[u8], options: &Options) -> Result<canon::rdf::C
         _ => (Syntax::NQuads, "N-Quads"),
     };
     let document = Document::new("output", bytes, syntax, None);
-    document.canonicalize(options).map_err(|error| match error.is::<PastWorkLimit>() {
-        true => error,
-        false => anyhow!("the result cannot be read as {what}: {error}"),
-    })
+    document
+        .canonicalize(options)
+        .map_err(|error| match error.is::<PastWorkLimit>() {
+            true => error,
+            false => anyhow!("the result cannot be read as {what}: {error}"),
+        })
 }

@@ -5,8 +5,19 @@ use oxrdf::{Literal, Term};
 
 const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 const INTEGERS: [&str; 13] = [
-    "integer", "long", "int", "short", "byte", "nonNegativeInteger", "positiveInteger", "nonPositiveInteger",
-    "negativeInteger", "unsignedLong", "unsignedInt", "unsignedShort", "unsignedByte",
+    "integer",
+    "long",
+    "int",
+    "short",
+    "byte",
+    "nonNegativeInteger",
+    "positiveInteger",
+    "nonPositiveInteger",
+    "negativeInteger",
+    "unsignedLong",
+    "unsignedInt",
+    "unsignedShort",
+    "unsignedByte",
 ];
 
 /// Gives a number the one spelling of its value. Its datatype stays, and so does an ill-typed literal.

@@ -30,7 +30,9 @@ impl Prefixes {
         ];
         let mut prefixes = IndexMap::new();
         for [prefix, namespace] in declared.chain(usual) {
-            prefixes.entry(prefix.into_owned()).or_insert(namespace.into_owned());
+            prefixes
+                .entry(prefix.into_owned())
+                .or_insert(namespace.into_owned());
         }
         Self(prefixes)
     }
@@ -47,7 +49,11 @@ impl Prefixes {
             return text;
         }
         let other = other.map(|other| self.spell(other)).unwrap_or_default();
-        let same = text.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+        let same = text
+            .bytes()
+            .zip(other.bytes())
+            .take_while(|(a, b)| a == b)
+            .count();
         let start = text.floor_char_boundary(same.saturating_sub(LONGEST_TERM / 2));
         let end = text.floor_char_boundary(start + LONGEST_TERM);
         let mark = |is_cut| if is_cut { "…" } else { "" };
@@ -57,24 +63,37 @@ impl Prefixes {
     fn spell(&self, term: &Term) -> String {
         match term {
             Term::NamedNode(node) => self.iri(node.as_str()),
-            Term::Literal(literal) if literal.language().is_none() && literal.datatype() != xsd::STRING => {
+            Term::Literal(literal)
+                if literal.language().is_none() && literal.datatype() != xsd::STRING =>
+            {
                 let text = Literal::new_simple_literal(literal.value());
                 format!("{text}^^{}", self.iri(literal.datatype().as_str()))
             }
             Term::Triple(triple) => {
-                let (subject, object) = (self.spell(&triple.subject.clone().into()), self.spell(&triple.object));
-                format!("<<( {subject} {} {object} )>>", self.iri(triple.predicate.as_str()))
+                let (subject, object) = (
+                    self.spell(&triple.subject.clone().into()),
+                    self.spell(&triple.object),
+                );
+                format!(
+                    "<<( {subject} {} {object} )>>",
+                    self.iri(triple.predicate.as_str())
+                )
             }
             other => other.to_string(),
         }
     }
 
     fn iri(&self, iri: &str) -> String {
-        let is_plain = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let is_plain = |name: &&str| {
+            name.chars()
+                .all(|c| c.is_alphanumeric() || "_-".contains(c))
+        };
         let names = self.0.iter().filter_map(|(prefix, namespace)| {
             let name = iri.strip_prefix(namespace).filter(is_plain)?;
             Some(format!("{prefix}:{name}"))
         });
-        names.min_by_key(String::len).unwrap_or_else(|| format!("<{iri}>"))
+        names
+            .min_by_key(String::len)
+            .unwrap_or_else(|| format!("<{iri}>"))
     }
 }

@@ -14,11 +14,16 @@ fn rs(name: &str) -> String {
 /// The result that the quads describe, if they describe one.
 pub(super) fn read(quads: &[Quad]) -> Result<Option<Data>> {
     let class = Term::from(NamedNode::new_unchecked(rs("ResultSet")));
-    let mut sets = quads.iter().filter(|it| it.predicate == rdf::TYPE && it.object == class);
+    let mut sets = quads
+        .iter()
+        .filter(|it| it.predicate == rdf::TYPE && it.object == class);
     let Some(set) = sets.next().map(|quad| &quad.subject) else {
         return Ok(None);
     };
-    ensure!(sets.all(|other| other.subject == *set), "it describes several result sets");
+    ensure!(
+        sets.all(|other| other.subject == *set),
+        "it describes several result sets"
+    );
     let (graph, set) = (Graph::of(quads), set.clone().into());
     if let Some(answer) = text(&graph, &set, "boolean")? {
         return Ok(Some(Data::Boolean(answer.parse().context("rs:boolean")?)));
@@ -26,21 +31,31 @@ pub(super) fn read(quads: &[Quad]) -> Result<Option<Data>> {
     let mut solutions = Vec::new();
     for node in graph.objects(&set, &rs("solution")) {
         let index = text(&graph, node, "index")?.map(str::parse::<u64>);
-        solutions.push((index.transpose().context("rs:index")?, solution(&graph, node)?));
+        solutions.push((
+            index.transpose().context("rs:index")?,
+            solution(&graph, node)?,
+        ));
     }
     solutions.sort_by_key(|(index, _)| *index);
-    Ok(Some(Data::Solutions(solutions.into_iter().map(|it| it.1).collect())))
+    Ok(Some(Data::Solutions(
+        solutions.into_iter().map(|it| it.1).collect(),
+    )))
 }
 
 fn solution(graph: &Graph, node: &Term) -> Result<Solution> {
     let mut solution = Solution::new();
     for binding in graph.objects(node, &rs("binding")) {
         let name = text(graph, binding, "variable")?.context("a binding has no rs:variable")?;
-        let value = graph.object(binding, &rs("value"))?.context("a binding has no rs:value")?;
+        let value = graph
+            .object(binding, &rs("value"))?
+            .context("a binding has no rs:value")?;
         solution.push((name.to_owned(), value.clone()));
     }
     solution.sort_by(|a, b| a.0.cmp(&b.0));
-    ensure!(solution.is_sorted_by(|a, b| a.0 < b.0), "a solution binds a variable twice");
+    ensure!(
+        solution.is_sorted_by(|a, b| a.0 < b.0),
+        "a solution binds a variable twice"
+    );
     Ok(solution)
 }
 

@@ -63,7 +63,9 @@ impl Query {
         static KEYWORDS: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
             regex::bytes::Regex::new(r"(?i-u)order|from|\\u").expect("the pattern is valid")
         });
-        let parsed = parse(name, bytes, base, |parser, text| Ok(Self::of(&parser.parse_query(text)?)));
+        let parsed = parse(name, bytes, base, |parser, text| {
+            Ok(Self::of(&parser.parse_query(text)?))
+        });
         // A suite may hold queries that our parser refuses. Without these words there is nothing to learn.
         parsed.or_else(|error| match KEYWORDS.is_match(bytes) {
             true => Err(error),
@@ -78,12 +80,18 @@ impl Query {
     }
 
     fn of(query: &spargebra::Query) -> Self {
-        let graphs = query.dataset().into_iter().flat_map(|it| it.default.iter().chain(it.named.iter().flatten()));
+        let graphs = query
+            .dataset()
+            .into_iter()
+            .flat_map(|it| it.default.iter().chain(it.named.iter().flatten()));
         let mut options = match query {
             spargebra::Query::Select { pattern, .. } => order_of(pattern),
             _ => Options::default(),
         };
-        options.result_set = matches!(query, spargebra::Query::Select { .. } | spargebra::Query::Ask { .. });
+        options.result_set = matches!(
+            query,
+            spargebra::Query::Select { .. } | spargebra::Query::Ask { .. }
+        );
         Self {
             graphs: graphs.map(|iri| iri.as_str().to_owned()).collect(),
             options,
@@ -93,9 +101,12 @@ impl Query {
 
 /// Ties are known only where the result shows all that the keys are made of.
 fn order_of(pattern: &GraphPattern) -> Options {
-    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\?([\w·]+)").expect("the pattern is valid"));
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\?([\w·]+)").expect("the pattern is valid"));
     let (keys, shown) = match pattern {
-        GraphPattern::Slice { inner, .. } | GraphPattern::Distinct { inner } | GraphPattern::Reduced { inner } => {
+        GraphPattern::Slice { inner, .. }
+        | GraphPattern::Distinct { inner }
+        | GraphPattern::Reduced { inner } => {
             return order_of(inner);
         }
         GraphPattern::Project { inner, variables } => match &**inner {
@@ -108,7 +119,11 @@ fn order_of(pattern: &GraphPattern) -> Options {
     for OrderExpression::Asc(key) | OrderExpression::Desc(key) in keys {
         match key {
             Expression::Variable(variable) => sort_keys.push(variable.as_str().to_owned()),
-            _ => sort_inputs.extend(VARIABLE.captures_iter(&key.to_string()).map(|it| it[1].to_owned())),
+            _ => sort_inputs.extend(
+                VARIABLE
+                    .captures_iter(&key.to_string())
+                    .map(|it| it[1].to_owned()),
+            ),
         }
     }
     let is_shown = |name: &String| shown.iter().any(|it| it.as_str() == name);
@@ -134,7 +149,9 @@ fn parse<T>(
         check_size(source)?;
         let parser = SparqlParser::new().with_base_iri(base);
         let parser = parser.map_err(|error| bad_base(base, error))?;
-        let parsed = stacker::grow(STACK.0 + STACK.1 * source.text.len(), || read(parser, source.text));
+        let parsed = stacker::grow(STACK.0 + STACK.1 * source.text.len(), || {
+            read(parser, source.text)
+        });
         // The parser's message holds the line and the column.
         parsed.map_err(|error| fault::Position::default().syntax(error.to_string()))
     })
@@ -142,10 +159,13 @@ fn parse<T>(
 
 fn check_size(source: Source<'_>) -> fault::Result<()> {
     if source.text.len() > LONGEST {
-        let message = format!("the text is longer than the limit of {} KiB for SPARQL", LONGEST >> 10);
+        let message = format!(
+            "the text is longer than the limit of {} KiB for SPARQL",
+            LONGEST >> 10
+        );
         return Err(fault::Position::default().limit(message));
     }
-        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let tokens = [
             r#""""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''"#,
             r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
@@ -159,17 +179,23 @@ fn check_size(source: Source<'_>) -> fault::Result<()> {
     for token in TOKEN.find_iter(source.text) {
         match token.as_str().as_bytes()[0] {
             b'#' => continue,
-            b'(' | b'[' | b'{' => open.push(open.last().unwrap_or(&0) + usize::from(follows_function)),
+            b'(' | b'[' | b'{' => {
+                open.push(open.last().unwrap_or(&0) + usize::from(follows_function))
+            }
             b')' | b']' | b'}' => drop(open.pop()),
             _ => {}
         }
         follows_function = token.as_str().starts_with(char::is_alphabetic);
         let (what, limit) = match open.last() {
             _ if open.len() > DEEPEST => ("brackets", DEEPEST),
-            Some(&calls) if calls > MOST_DOUBLINGS => ("SUBSTR, REGEX, REPLACE and GROUP_CONCAT", MOST_DOUBLINGS),
+            Some(&calls) if calls > MOST_DOUBLINGS => {
+                ("SUBSTR, REGEX, REPLACE and GROUP_CONCAT", MOST_DOUBLINGS)
+            }
             _ => continue,
         };
-        return Err((source.at(token.start())).limit(format!("{what} are nested deeper than the limit of {limit} levels")));
+        return Err((source.at(token.start())).limit(format!(
+            "{what} are nested deeper than the limit of {limit} levels"
+        )));
     }
     Ok(())
 }

@@ -69,7 +69,11 @@ impl Syntax {
 
     /// By its id or its extension, in any letter case.
     pub(crate) fn from_id(id: &str) -> Option<Self> {
-        let is_called = |it: &Self| [it.id(), it.extension()].iter().any(|name| name.eq_ignore_ascii_case(id));
+        let is_called = |it: &Self| {
+            [it.id(), it.extension()]
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(id))
+        };
         Self::ALL.into_iter().find(is_called)
     }
 
@@ -81,11 +85,17 @@ impl Syntax {
 
     pub(super) fn unknown(name: &str) -> String {
         let extensions = Self::ALL.map(|it| format!(".{}", it.extension()));
-        format!("cannot tell the syntax of {name}: it needs the extension {}", one_of(&extensions))
+        format!(
+            "cannot tell the syntax of {name}: it needs the extension {}",
+            one_of(&extensions)
+        )
     }
 
     pub(crate) fn holds_graphs(self) -> bool {
-        !matches!(self, Self::ResultsXml | Self::ResultsJson | Self::ResultsTsv)
+        !matches!(
+            self,
+            Self::ResultsXml | Self::ResultsJson | Self::ResultsTsv
+        )
     }
 
     fn is_xml(self) -> bool {
@@ -102,7 +112,12 @@ pub(crate) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub(crate) fn new(name: &'a str, bytes: impl Into<Vec<u8>>, syntax: Syntax, base: Option<&'a str>) -> Self {
+    pub(crate) fn new(
+        name: &'a str,
+        bytes: impl Into<Vec<u8>>,
+        syntax: Syntax,
+        base: Option<&'a str>,
+    ) -> Self {
         Self {
             name,
             bytes: bytes.into(),
@@ -139,7 +154,8 @@ impl<'a> Document<'a> {
                 this.each_quad(share, &mut |quad| data::insert(&mut dataset, quad, options))?;
                 Ok(dataset)
             };
-            let parts: Vec<fault::Result<_>> = this.shares(source).into_par_iter().map(read).collect();
+            let parts: Vec<fault::Result<_>> =
+                this.shares(source).into_par_iter().map(read).collect();
             let mut parts = parts.into_iter();
             let mut whole = parts.next().transpose()?.unwrap_or_default();
             for part in parts {
@@ -155,7 +171,8 @@ impl<'a> Document<'a> {
         let mut shares = Vec::new();
         let size = LEAST_SHARE.max(rest.text.len() / rayon::current_num_threads());
         while matches!(self.syntax, Syntax::NTriples | Syntax::NQuads)
-            && let Some(end) = (rest.text.as_bytes().get(size..)).and_then(|it| memchr::memchr(b'\n', it))
+            && let Some(end) =
+                (rest.text.as_bytes().get(size..)).and_then(|it| memchr::memchr(b'\n', it))
         {
             let start = rest.start;
             let text = rest.take(size + end + 1);
@@ -166,16 +183,29 @@ impl<'a> Document<'a> {
     }
 
     /// Has `read` read the text, once it is known to be within the limits.
-    fn with_text<T>(mut self, read: impl FnOnce(&Self, Source<'_>) -> fault::Result<T>) -> Result<T, ReadError> {
-        let rules = if self.syntax.is_xml() { xml::ENCODING } else { Rules::UTF_8_ONLY };
-        with_text(self.name, std::mem::take(&mut self.bytes), rules, |source| match self.syntax {
-            Syntax::RdfXml | Syntax::ResultsXml => {
-                check_xml(source, self.limits)?;
-                self.limits.with_stack(|| read(&self, without_declaration(source)))
-            }
-            Syntax::ResultsJson => check_json(source).and_then(|()| read(&self, source)),
-            _ => check_triple_terms(source).and_then(|()| read(&self, source)),
-        })
+    fn with_text<T>(
+        mut self,
+        read: impl FnOnce(&Self, Source<'_>) -> fault::Result<T>,
+    ) -> Result<T, ReadError> {
+        let rules = if self.syntax.is_xml() {
+            xml::ENCODING
+        } else {
+            Rules::UTF_8_ONLY
+        };
+        with_text(
+            self.name,
+            std::mem::take(&mut self.bytes),
+            rules,
+            |source| match self.syntax {
+                Syntax::RdfXml | Syntax::ResultsXml => {
+                    check_xml(source, self.limits)?;
+                    self.limits
+                        .with_stack(|| read(&self, without_declaration(source)))
+                }
+                Syntax::ResultsJson => check_json(source).and_then(|()| read(&self, source)),
+                _ => check_triple_terms(source).and_then(|()| read(&self, source)),
+            },
+        )
     }
 
     fn each_quad(&self, source: Source<'_>, take: &mut dyn FnMut(Quad)) -> fault::Result<()> {
@@ -183,28 +213,42 @@ impl<'a> Document<'a> {
         let in_default = |triple: Triple| triple.in_graph(GraphName::DefaultGraph);
         let mut take_all = |quads: &mut dyn Iterator<Item = Result<Quad, TurtleSyntaxError>>| {
             for quad in quads {
-                take(quad.map_err(|error| (source.at(error.location().start.offset as usize)).syntax(error.message()))?);
+                take(quad.map_err(|error| {
+                    (source.at(error.location().start.offset as usize)).syntax(error.message())
+                })?);
             }
             Ok(())
         };
         macro_rules! with_base {
             ($parser:expr) => {
                 match self.base {
-                    Some(base) => $parser.with_base_iri(base).map_err(|error| bad_base(base, error))?,
+                    Some(base) => $parser
+                        .with_base_iri(base)
+                        .map_err(|error| bad_base(base, error))?,
                     None => $parser,
                 }
             };
         }
         match self.syntax {
-            Syntax::Turtle => take_all(&mut with_base!(TurtleParser::new()).for_slice(text).map(|it| it.map(in_default))),
+            Syntax::Turtle => take_all(
+                &mut with_base!(TurtleParser::new())
+                    .for_slice(text)
+                    .map(|it| it.map(in_default)),
+            ),
             Syntax::TriG => take_all(&mut with_base!(TriGParser::new()).for_slice(text)),
-            Syntax::NTriples => take_all(&mut NTriplesParser::new().for_slice(text).map(|it| it.map(in_default))),
+            Syntax::NTriples => take_all(
+                &mut NTriplesParser::new()
+                    .for_slice(text)
+                    .map(|it| it.map(in_default)),
+            ),
             Syntax::NQuads => take_all(&mut NQuadsParser::new().for_slice(text)),
             _ => {
                 let mut triples = with_base!(RdfXmlParser::new()).for_slice(text);
                 while let Some(triple) = triples.next() {
                     let at = source.at(triples.buffer_position() as usize);
-                    take(in_default(triple.map_err(|error| at.syntax(error.to_string()))?));
+                    take(in_default(
+                        triple.map_err(|error| at.syntax(error.to_string()))?,
+                    ));
                 }
                 Ok(())
             }
@@ -222,7 +266,10 @@ pub(super) fn with_text<T>(
     let (texts, start) = (Texts::default(), Position::start_of(0));
     let (text, result) = match decode(bytes, rules, &texts) {
         Ok(text) => (text, read(Source { text, start })),
-        Err(bad) => (texts.keep(bad.text), Err(start.plus(bad.offset).encoding(bad.message))),
+        Err(bad) => (
+            texts.keep(bad.text),
+            Err(start.plus(bad.offset).encoding(bad.message)),
+        ),
     };
     result.map_err(|fault| {
         fault.into_error(|at, message| match at.split() {
@@ -238,7 +285,9 @@ pub(super) fn bad_base(base: &str, error: impl Display) -> fault::Fault {
 
 fn results(source: Source<'_>, format: QueryResultsFormat) -> fault::Result<Data> {
     let fault = |error: sparesults::QueryResultsSyntaxError| {
-        let at = error.location().map(|at| source.at(at.start.offset as usize));
+        let at = error
+            .location()
+            .map(|at| source.at(at.start.offset as usize));
         at.unwrap_or_default().syntax(error.to_string())
     };
     let parser = QueryResultsParser::from_format(format);
@@ -247,7 +296,10 @@ fn results(source: Source<'_>, format: QueryResultsFormat) -> fault::Result<Data
         SliceQueryResultsParserOutput::Solutions(rows) => {
             let rows = rows.map(|row| {
                 let row = row.map_err(fault)?;
-                let mut solution = Vec::from_iter(row.iter().map(|(it, term)| (it.as_str().to_owned(), term.clone())));
+                let mut solution = Vec::from_iter(
+                    row.iter()
+                        .map(|(it, term)| (it.as_str().to_owned(), term.clone())),
+                );
                 solution.sort_by(|a, b| a.0.cmp(&b.0));
                 Ok(solution)
             });

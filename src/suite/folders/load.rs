@@ -237,7 +237,7 @@ impl CaseFile<'_> {
         let baseline = Source::file(baselines, format!("{}{BASELINE_SUFFIX}", self.name));
         let has_baseline = kind == CaseKind::Valid && manifest.model.has_baselines();
         Case {
-                        expected: has_baseline.then(|| Expected::new(baseline, CANONICAL)),
+            expected: has_baseline.then(|| Expected::new(baseline, CANONICAL)),
             neighbours: self.input.folder.clone(),
             description: row.description,
             tags: row.tags,

@@ -142,7 +142,7 @@ impl Layout for Discovered {
     fn load(&self, root: &Root, id: &str) -> Result<Suite> {
         let mut manifest = self.preset.manifest(id, root.models)?;
         manifest.is_verdict_only = self.is_verdict_only;
-                let cases = self.found.suites[id].values().cloned().collect();
+        let cases = self.found.suites[id].values().cloned().collect();
         Ok(Suite {
             excepted: self.found.excepted,
             companions: self.found.shared.clone(),
