@@ -138,21 +138,30 @@ impl Search {
         mode: Mode,
     ) -> Result<Vec<u32>, Error> {
         let of_blanks = partition.cells().take_while(|&cell| cell < graph.blanks);
-        let cell = of_blanks.min_by_key(|&cell| partition.members(cell).len());
-        let cell = cell.expect("every row holds a blank node");
-        let members = partition.members(cell).to_vec();
-        let work = &mut self.refiner.work;
-        let are_twins = |pair: &[u32]| graph.are_twins(pair[0], pair[1], &partition, work);
+        let mut cells = Vec::from_iter(of_blanks);
         // Twins, as in a clique, give the same result in any order.
-        let chosen = match mode {
-            _ if members.windows(2).all(are_twins) => &members[1..],
-            Mode::Probe => &members[self.pick(members.len())..][..1],
-            Mode::Exact => return self.least(graph, &partition, &members),
-        };
-        let changed = chosen
-            .iter()
-            .map(|&node| partition.split_off(cell, [node].into_iter()));
-        let changed = Vec::from_iter(changed);
+        let mut chosen = Vec::new();
+        for &cell in &cells {
+            let (members, work) = (partition.members(cell), &mut self.refiner.work);
+            let are_twins = |pair: &[u32]| graph.are_twins(pair[0], pair[1], &partition, work);
+            if members.windows(2).all(are_twins) {
+                chosen.extend(members[1..].iter().map(|&node| (cell, node)));
+            }
+        }
+        if chosen.is_empty() {
+            let size = |&cell: &u32| partition.members(cell).len();
+            let least = cells.iter().map(size).min();
+            cells.retain(|cell| Some(size(cell)) == least);
+            // The middle one of the smallest cells tends to cut a chain in two.
+            let cell = cells[cells.len() / 2];
+            let members = partition.members(cell);
+            match mode {
+                Mode::Probe => chosen.push((cell, members[self.pick(members.len())])),
+                Mode::Exact => return self.least(graph, &partition, members),
+            }
+        }
+        let split = |(cell, node)| partition.split_off(cell, [node].into_iter());
+        let changed = Vec::from_iter(chosen.into_iter().map(split));
         self.refiner.refine(graph, &mut partition, &changed, None);
         self.complete(graph, &partition, mode)
     }
