@@ -154,7 +154,7 @@ fn earl_opens_with_what_is_missing() {
     # - the engine file of env lacks the home page's IRI (`homepage`)
     # - the engine file of env lacks the developer (`[developer]`)
     # - the engine file of env lacks the assertor (`[assertor]`)
-    # - the manifest of the suite toy lacks a base IRI (`base-iri`)
+    # - the manifest of the suite toy lacks a base IRI (`base-iri`), or --published-at if it is a W3C manifest
     ");
     assert_eq!(Graph::parse(&turtle).outcomes().len(), 12);
     assert_eq!(
