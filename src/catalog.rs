@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 pub(crate) use crate::models::MODELS;
-use crate::suite::{CaseKind, Kit, Layout, Preset, Recognizer, Root, folders};
+use crate::suite::{CaseKind, Edition, Kit, Layout, Preset, Recognizer, Root, folders};
 use crate::w3c;
 
 /// The first that recognizes a root is used.
@@ -23,6 +23,9 @@ pub(crate) struct Location {
     /// Use this W3C manifest and those that it includes; --root is by default its folder
     #[arg(long, value_name = "FILE.ttl", conflicts_with = "preset", help_heading = w3c::HEADING)]
     pub manifest: Option<PathBuf>,
+    /// Use this edition of the built-in suites [default: the latest]
+    #[arg(long, value_name = "N", conflicts_with_all = ["root", "preset", "manifest"])]
+    pub edition: Option<u32>,
     #[command(flatten)]
     pub w3c: w3c::Settings,
 }
@@ -37,26 +40,34 @@ impl Location {
 
     pub(crate) fn open(&self) -> Result<Kit> {
         let root = self.root.as_deref();
+        ensure!(
+            self.edition.is_none() || root.is_none() && self.manifest.is_none(),
+            "only the built-in suites have editions"
+        );
         if let Some(manifest) = &self.manifest {
             ensure!(
                 self.preset.is_none(),
                 "give a manifest or a preset, not both"
             );
             let (root, path) = w3c::place(manifest, root)?;
-            return Kit::open(Some(&root), MODELS, |root| {
-                w3c::layout(root, &path, &self.w3c)
-            });
+            return Kit::open(&root, MODELS, |root| w3c::layout(root, &path, &self.w3c));
         }
         if let Some(name) = &self.preset {
             self.refuse_w3c_settings()?;
             let preset = Preset::named(name)?;
             let root = root.context("a preset needs --root, the folder that holds the suite")?;
-            return Kit::open(Some(root), MODELS, |root| preset.layout(root));
+            return Kit::open(root, MODELS, |root| preset.layout(root));
         }
-        let kit = Kit::open(root, MODELS, |root| self.recognize(root));
-        let Some(root) = root.filter(|_| !kit.as_ref().is_ok_and(has_valid_case)) else {
-            return kit;
+        let Some(root) = root else {
+            let edition = self
+                .edition
+                .map_or(Ok(Edition::LATEST), Edition::numbered)?;
+            return Kit::built_in(edition, MODELS, |root| self.recognize(root));
         };
+        let kit = Kit::open(root, MODELS, |root| self.recognize(root));
+        if kit.as_ref().is_ok_and(has_valid_case) {
+            return kit;
+        }
         let fitting = Preset::built_in().filter(|preset| preset.fits(root));
         let flags: Vec<_> = fitting.map(|it| format!("--preset {}", it.name)).collect();
         if !flags.is_empty() {
@@ -79,7 +90,14 @@ impl Location {
         let paths = paths.into_iter().filter_map(|(flag, path)| {
             Some([flag.to_owned(), path.as_ref()?.display().to_string()])
         });
-        paths.flatten().chain(self.w3c.arguments()).collect()
+        let edition = self
+            .edition
+            .map(|number| ["--edition".to_owned(), number.to_string()]);
+        paths
+            .chain(edition)
+            .flatten()
+            .chain(self.w3c.arguments())
+            .collect()
     }
 
     fn recognize(&self, root: &Root) -> Result<Box<dyn Layout>> {

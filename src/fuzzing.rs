@@ -77,7 +77,7 @@ pub fn manifest(text: &[u8]) {
 }
 
 fn has_cases(layout: impl FnOnce(&suite::Root) -> anyhow::Result<Box<dyn Layout>>) {
-    if let Ok(kit) = Kit::open(None, MODELS, layout) {
+    if let Ok(kit) = Kit::built_in(suite::Edition::LATEST, MODELS, layout) {
         let suites = kit.suites(&[]);
         assert!(suites.is_ok_and(|suites| suites.iter().all(|it| !it.cases.is_empty())));
     }

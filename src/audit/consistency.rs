@@ -9,7 +9,7 @@ use super::rows::{self, Circumstances};
 use crate::base::text::counted;
 use crate::record::{self, Canonicalizer, Outcome, Record, Row, RowKind, Run};
 use crate::run::{describe_case, describe_suite};
-use crate::suite::{CaseKind, Kit, Pattern, Selection, Shard, Suite};
+use crate::suite::{CaseKind, Edition, Kit, Pattern, Selection, Shard, Suite};
 
 /// The position in the claim of each row, by its engine and case.
 type Positions<'a> = HashMap<(&'a str, &'a str), usize>;
@@ -24,6 +24,7 @@ impl<'a> Audit<'a> {
             derived: claim.clone(),
             discrepancies: claim.flaws(),
             notes: Vec::new(),
+            changes: Vec::new(),
         };
         audit.discrepancies.extend(claim.miscount());
         for engine in &claim.engines {
@@ -71,11 +72,27 @@ impl<'a> Audit<'a> {
             return Ok(None);
         }
         let current = self.kit.suite(id)?;
-        let has_digest = |suite: &&Suite| suite.digest() == claimed.digest;
-        let Some(suite) = Some(current)
-            .filter(has_digest)
-            .or_else(|| self.kit.released_suite(id).filter(has_digest))
-        else {
+        let stated = claimed.edition.filter(|_| current.edition.is_some());
+        let stated = stated
+            .map(Edition::numbered)
+            .transpose()
+            .context("the claim needs a later kit")?;
+        let versions = || [current].into_iter().chain(self.kit.other_versions(id));
+        let fits = |suite: &&Suite| {
+            suite.digest() == claimed.digest && stated.is_none_or(|it| suite.edition == Some(it))
+        };
+        // A claim that names no edition has the first, unless it was run from an exported copy.
+        let has_evidence = self.claim.cases.iter().any(|row| !row.evidence.is_empty());
+        let suite = match current.edition {
+            Some(_) if !has_evidence => versions()
+                .filter(fits)
+                .min_by_key(|it| it.edition.map(Edition::number)),
+            _ => Some(current).filter(fits).or_else(|| versions().find(fits)),
+        };
+        let Some(suite) = suite else {
+            let current = versions()
+                .find(|it| stated.is_some() && it.edition == stated)
+                .unwrap_or(current);
             object(&format!(
                 "the claim is about another suite ({}, {}) than the one at hand ({}, {}){}",
                 claimed.digest,
@@ -104,10 +121,14 @@ impl<'a> Audit<'a> {
         for (what, _) in agreements.into_iter().filter(|(_, agrees)| !agrees) {
             object(&format!("the claim gives it another {what} than it has"));
         }
+        if suite.edition.map(Edition::number) < current.edition.map(Edition::number) {
+            self.changes
+                .extend(super::editions::changes(self.claim, suite, current));
+        }
         let mut left_out = current
             .cases
             .iter()
-            .filter(|case| suite.case(&case.id).is_none());
+            .filter(|case| suite.edition.is_none() && suite.case(&case.id).is_none());
         if let Some(first) = left_out.next() {
             self.notes.push(format!(
                 "the run is partial: its release left out the {} in subfolders of {id}, such as {}",
@@ -316,8 +337,11 @@ fn other_options(claimed: &record::Suite, found: &record::Suite) -> String {
     address.into_iter().chain(comparison).collect()
 }
 
-fn words(row: &Row) -> (&str, &[String], &str, &str) {
-    (&row.description, &row.tags, &row.spec, &row.note)
+fn words(row: &Row) -> ([&str; 4], &[String]) {
+    (
+        [&row.description, &row.spec, &row.evidence, &row.note],
+        &row.tags,
+    )
 }
 
 fn selection(run: &Run) -> Result<Selection> {

@@ -4,16 +4,17 @@
 
 mod changes;
 mod consistency;
+mod editions;
 mod repetition;
 mod rows;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use changes::{Change, Changes};
 pub(crate) use repetition::pair_engines;
 
 use crate::record::{Record, Row};
-use crate::suite::{Kit, Suite};
+use crate::suite::{Edition, Kit, Suite};
 
 /// An audit of a claim, and what it has found so far.
 pub(crate) struct Audit<'a> {
@@ -27,12 +28,23 @@ pub(crate) struct Audit<'a> {
     pub discrepancies: Vec<String>,
     /// What a reader should know, though an honest claim may have it.
     notes: Vec<String>,
+    /// How the suites at hand differ from the edition that is claimed, if that is an earlier one.
+    pub changes: Vec<String>,
 }
 
 impl Audit<'_> {
     /// What the claim leaves out or excuses, in words that its author did not choose.
     pub(crate) fn caveats(&self) -> Vec<String> {
         [self.derived.caveats(), self.notes.clone()].concat()
+    }
+
+    /// The editions of the built-in suites that the claim is about.
+    pub(crate) fn editions(&self) -> BTreeSet<u32> {
+        self.suites
+            .values()
+            .filter_map(|suite| suite.edition)
+            .map(Edition::number)
+            .collect()
     }
 
     fn object(&mut self, row: &Row, discrepancy: &str) {

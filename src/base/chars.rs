@@ -67,3 +67,25 @@ pub(crate) fn split_prefix(name: &str) -> (&str, &str) {
 pub(crate) fn is_name(text: &str) -> bool {
     !text.is_empty() && name_length(text) == text.len()
 }
+
+/// The character that two UTF-16 units stand for, if they are a surrogate pair.
+pub(crate) fn surrogate_pair(high: u32, low: u32) -> Option<char> {
+    let units = [u16::try_from(high).ok()?, u16::try_from(low).ok()?];
+    char::decode_utf16(units)
+        .next()?
+        .ok()
+        .filter(|c| c.len_utf16() == 2)
+}
+
+/// The same for two escapes such as `\ud83d\udea2` at the start of `text`, which take 12 bytes.
+pub(crate) fn escaped_surrogate_pair(text: &str) -> Option<char> {
+    let unit = |at: usize| u32::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    surrogate_pair(unit(0)?, unit(6)?)
+}
+
+pub(crate) fn surrogate_pair_message(c: char) -> String {
+    format!(
+        "U+{:X} is escaped as a surrogate pair, whose halves are not characters",
+        u32::from(c)
+    )
+}

@@ -124,6 +124,12 @@ impl Fault {
         self
     }
 
+    /// Where the grammar is broken, if that is what is wrong and no help is known yet.
+    pub(crate) fn place_of_unexpected(&self) -> Option<Position> {
+        let is_syntax = matches!(self.0.kind, FaultKind::Rejected(Reason::Syntax));
+        (is_syntax && self.0.help.is_none()).then_some(self.0.at)
+    }
+
     /// The error for a fault of the file `name` as a whole.
     pub(crate) fn about(self, name: &str) -> ReadError {
         self.into_error(|_, message| Diagnostic::new(name, message))

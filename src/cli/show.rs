@@ -138,6 +138,7 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("spec", case.spec.clone()),
         ("reason", case.reason.clone()),
         ("status", case.disputed.then(|| "disputed".to_owned())),
+        ("evidence", Some(case.evidence())),
         ("note", case.note.clone()),
         (
             "not run",

@@ -30,15 +30,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         .map(PathBuf::as_path)
         .collect();
     let parsed = args.input.read_all(&paths)?;
-    let validation = tmcl::validate(&parsed.map, &parsed.base)?;
+    let validation = tmcl::validate_as(&parsed.map, &parsed.base, args.input.lenient)?;
     let mut out = BufWriter::new(io::stdout().lock());
     if args.json {
         write_json(&mut out, &validation)?;
     } else {
-        validation
-            .warnings()
-            .iter()
-            .for_each(|warning| super::warn(&text::one_line(warning)));
         write_text(&mut out, &input::name(&args.file), &validation)?;
     }
     out.flush()?;
@@ -62,6 +58,11 @@ fn write_text(out: &mut impl Write, name: &str, validation: &Validation<'_>) -> 
         if let Some(constraint) = finding.constraint_label() {
             writeln!(out, "  constraint: {}", text::one_line(&constraint))?;
         }
+    }
+    // A warning may be the cause of all the findings, so it must not scroll away.
+    out.flush()?;
+    for warning in validation.warnings() {
+        super::warn(&text::one_line(warning));
     }
     let (name, count) = (
         text::one_line(name),

@@ -50,6 +50,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let pairs = audit::pair_engines(&claim, &configs)?;
 
     let mut audit = Audit::of(&claim, &kit)?;
+    if let Some(wanted) = args.root.edition {
+        let others = audit
+            .editions()
+            .into_iter()
+            .filter(|claimed| *claimed != wanted);
+        let others = others.map(|claimed| {
+            format!("the claim is about edition {claimed}, and --edition asks for {wanted}")
+        });
+        audit.discrepancies.extend(others);
+    }
     // An engine may have learnt the order of the claim, or the usual one.
     let order = (args.order).unwrap_or_else(|| RandomState::new().hash_one(0).to_string());
     let mut repeated = 0;
@@ -153,12 +163,19 @@ fn print(out: &mut impl Write, claim: &Record, audit: &Audit<'_>) -> io::Result<
     if left_out.is_empty() {
         left_out.push("nothing".to_owned());
     }
+    let editions = Vec::from_iter(audit.editions().iter().map(u32::to_string)).join(" and ");
+    let on = if editions.is_empty() {
+        String::new()
+    } else {
+        format!(" on edition {editions} of its suites")
+    };
     let sections = [
         (
-            format!("Claimed, with {} {}", claim.kit.name, claim.kit.version),
+            format!("Claimed, with {} {}{on}", claim.kit.name, claim.kit.version),
             &claimed.collect(),
         ),
         ("Left out or excused".to_owned(), &left_out),
+        ("Changed since that edition".to_owned(), &audit.changes),
         ("Discrepancies".to_owned(), &audit.discrepancies),
     ];
     for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {

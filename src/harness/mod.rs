@@ -117,6 +117,12 @@ impl Check {
         self
     }
 
+    /// Uses this edition of the built-in suites, and not the latest, as `--edition` does.
+    pub fn edition(mut self, number: u32) -> Self {
+        self.location.edition = Some(number);
+        self
+    }
+
     /// Runs this suite, and no others but those named likewise.
     pub fn suite(mut self, id: &str) -> Self {
         self.suites.push(id.to_owned());

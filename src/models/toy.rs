@@ -169,7 +169,7 @@ mod tests {
     #[test]
     fn a_case_is_what_its_layout_says() {
         let root = tree();
-        let kit = Kit::open(Some(root.path()), MODELS, |_| Ok(Box::new(Parts))).unwrap();
+        let kit = Kit::open(root.path(), MODELS, |_| Ok(Box::new(Parts))).unwrap();
         let passes = |line| {
             check(&kit, &command(line), &Cancel::default())
                 .totals

@@ -36,6 +36,9 @@ pub(crate) struct Row {
     pub tags: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub spec: String,
+    /// What the expected result rests on, and why a disputed case is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub evidence: String,
     /// The IRI of the test that the case belongs to, perhaps relative to the suite's base.
     #[serde(default, skip_serializing_if = "is_default")]
     pub criterion: Option<String>,

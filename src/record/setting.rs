@@ -168,6 +168,9 @@ pub(crate) struct Suite {
     /// The standard that the suite tests.
     #[serde(default, skip_serializing_if = "is_default")]
     pub standard: Option<String>,
+    /// Of a built-in suite. The first release, which had edition 1, did not say.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edition: Option<u32>,
     /// The IRI that the IRIs of its tests start with.
     #[serde(default, skip_serializing_if = "is_default")]
     pub base: Option<String>,

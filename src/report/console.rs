@@ -112,6 +112,7 @@ impl Console<'_> {
         writeln!(out, "{}{label}", heading(row))?;
         write_text(out, "", &row.description)?;
         write_text(out, "spec: ", &row.spec)?;
+        write_text(out, "evidence: ", &row.evidence)?;
         write_text(out, "note: ", &row.note)?;
         write_text(
             out,

@@ -43,12 +43,11 @@ const COLUMNS: &[Column] = &[
 
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
-    csv.write_record(
-        COLUMNS
-            .iter()
-            .map(|(name, _)| *name)
-            .chain(["partialRun", "caveat"]),
-    )?;
+    csv.write_record(COLUMNS.iter().map(|(name, _)| *name).chain([
+        "partialRun",
+        "caveat",
+        "evidence",
+    ]))?;
     let partial = record.engines.iter().map(|engine| &engine.name);
     let partial: Vec<_> = partial.filter(|name| record.is_partial(name)).collect();
     for row in &record.cases {
@@ -57,7 +56,11 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
         let caveat = record
             .suite(row.suite())
             .and_then(|suite| suite.caveat.as_deref());
-        csv.write_record(cells.chain([is_partial, inert(caveat.unwrap_or_default())]))?;
+        csv.write_record(cells.chain([
+            is_partial,
+            inert(caveat.unwrap_or_default()),
+            inert(&row.evidence),
+        ]))?;
     }
     Ok(csv.flush()?)
 }

@@ -39,6 +39,8 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
                 .suite(id)
                 .map(|suite| property("digest", suite.digest.as_str())),
         );
+        let edition = record.suite(id).and_then(|suite| suite.edition);
+        suite.add_properties(edition.map(|number| property("edition", &number.to_string())));
         if index == 0 && !caveats.is_empty() {
             suite.set_system_err(&*text::printable(&caveats));
         }
@@ -83,8 +85,18 @@ fn case(row: &Row, class: &str) -> TestCase {
     };
     status.set_message(&*text::one_line(&row.marked_message()));
     if row.is_problem() {
-        let parts =
-            [&row.description, &row.note, &row.detail, &row.diff].map(|part| part.trim_end());
+        let evidence = match row.evidence.as_str() {
+            "" => String::new(),
+            evidence => format!("Evidence: {evidence}"),
+        };
+        let parts = [
+            &row.description,
+            &evidence,
+            &row.note,
+            &row.detail,
+            &row.diff,
+        ]
+        .map(|part| part.trim_end());
         let body: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         status
             .set_type(row.outcome.as_str())

@@ -118,6 +118,9 @@ fn failure(record: &Record, row: &Row, is_explained: bool) -> String {
         item += &format!(": {}", prose(&message));
     }
     item.push('\n');
+    if is_explained && !row.evidence.is_empty() {
+        item += &format!("  Evidence: {}\n", prose(&row.evidence));
+    }
     if !is_explained || row.detail.is_empty() || row.detail.trim_end() == row.message {
         return item;
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::engine::{Agent, Description};
 use crate::model::CANONICAL;
 use crate::record::{self, Canonicalizer, Digests, Row};
-use crate::suite::{Case, CaseKind, Pattern, Selection, Source, Suite};
+use crate::suite::{Case, CaseKind, Edition, Pattern, Selection, Source, Suite};
 
 /// The row of a case before any engine has been asked.
 pub(crate) fn describe_case(case: &Case) -> Row {
@@ -20,6 +20,7 @@ pub(crate) fn describe_case(case: &Case) -> Row {
         description: case.description.clone(),
         tags: case.tags.clone(),
         spec: case.spec.clone().unwrap_or_default(),
+        evidence: case.evidence(),
         criterion: case.criterion.clone(),
         reason: case.reason.clone(),
         note: case.note.clone().unwrap_or_default(),
@@ -42,6 +43,7 @@ pub(crate) fn describe_suite(suite: &Suite) -> record::Suite {
         id: suite.id.clone(),
         title: suite.manifest.title.clone(),
         standard: suite.manifest.standard.clone(),
+        edition: suite.edition.map(Edition::number),
         base: suite.manifest.base_iri.clone(),
         input_format: (suite.manifest.model.formats().iter())
             .find(|format| {

@@ -327,9 +327,21 @@ impl List {
 
     fn unmatched(&self, kit: &Kit) -> Vec<&Pattern> {
         let is_whole = !self.entries.is_empty() && is_whole(kit);
+        // A list stays usable when the kit is upgraded, and with --edition.
+        let is_of_another_edition = |pattern: &Pattern| {
+            let suites = kit
+                .ids()
+                .filter(|_| kit.root.edition().is_some())
+                .flat_map(|id| kit.other_versions(id));
+            suites
+                .flat_map(|suite| &suite.cases)
+                .any(|case| pattern.matches(&case.id))
+        };
         let entries = self.entries.iter().zip(self.matches(kit));
         entries
-            .filter(|(_, ids)| ids.is_empty() && is_whole)
+            .filter(|(entry, ids)| {
+                ids.is_empty() && is_whole && !is_of_another_edition(&entry.pattern)
+            })
             .map(|(entry, _)| &entry.pattern)
             .collect()
     }

@@ -37,6 +37,8 @@ pub(crate) struct Case {
     pub description: String,
     pub tags: Vec<String>,
     pub spec: Option<String>,
+    /// As the case list gives it. [`Self::evidence`] is what holds of it.
+    pub evidence: String,
     pub disputed: bool,
     pub criterion: Option<String>,
     /// Why a case of the public suite may fail through no fault of the engine.
@@ -120,6 +122,7 @@ impl Case {
             description: String::new(),
             tags: Vec::new(),
             spec: None,
+            evidence: String::new(),
             disputed: false,
             criterion: None,
             note: None,

@@ -7,7 +7,7 @@ use super::sheet::{Record, Sheet};
 use super::{CaseKind, Manifest};
 use crate::model::{Comparison, Models};
 
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 14] = [
     "case",
     "kind",
     "description",
@@ -15,6 +15,7 @@ const COLUMNS: [&str; 13] = [
     "spec",
     "reason",
     "status",
+    "evidence",
     "criterion",
     "fixture",
     "mutates",
@@ -43,6 +44,7 @@ pub(super) struct Row {
     pub description: String,
     pub tags: Vec<String>,
     pub spec: Option<String>,
+    pub evidence: String,
     pub reason: Option<String>,
     pub disputed: bool,
     pub criterion: Option<String>,
@@ -113,6 +115,7 @@ impl Row {
             description: text("description").unwrap_or_default(),
             tags: tags(cell("tags").unwrap_or_default()),
             spec: text("spec"),
+            evidence: text("evidence").unwrap_or_default(),
             reason: reason.map(str::to_owned),
             disputed: choice("status", cell("status"), &statuses)?.unwrap_or(false),
             criterion: text("criterion"),

@@ -43,6 +43,18 @@ impl Case {
         Some(Digest::of(facts.0))
     }
 
+    /// A digest of what the case asks and expects, whether it is disputed or not.
+    pub(crate) fn digest_without_status(&self) -> Digest {
+        Digest::of(
+            Self {
+                disputed: false,
+                ..self.clone()
+            }
+            .facts()
+            .0,
+        )
+    }
+
     fn facts(&self) -> Facts {
         let mut facts = Facts::default();
         facts.add("case", &self.id);

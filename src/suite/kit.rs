@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::tree::{Bytes, Folder, Tree};
-use super::{Source, Suite, TAGS};
+use super::{Edition, Source, Suite, TAGS};
 use crate::base::lock;
 use crate::model::{CANONICAL, Models};
 
@@ -84,10 +84,26 @@ pub(crate) struct Kit {
 #[derive(Default)]
 struct Loaded {
     current: OnceLock<Suite>,
-    released: OnceLock<Option<Suite>>,
+    others: OnceLock<Vec<Suite>>,
 }
 
 impl Root {
+    fn new(tree: Tree, path: Option<&Path>, models: Models) -> Self {
+        Self {
+            tree,
+            path: path.map(Path::to_owned),
+            models,
+            asked: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn edition(&self) -> Option<Edition> {
+        match self.tree {
+            Tree::Embedded(edition) => Some(edition),
+            Tree::Disk(_) => None,
+        }
+    }
+
     /// The file at `path`, or `None` if there is none.
     pub(crate) fn read(&self, path: &str) -> Result<Option<Bytes>> {
         self.asked().insert(Asked::File(path.to_owned()));
@@ -138,45 +154,47 @@ impl Root {
 }
 
 impl Kit {
-    /// The suites in the folder `path`, or else the embedded ones, in the layout that `find` gives.
+    /// The suites in the folder `path`, in the layout that `find` gives.
     pub(crate) fn open(
-        path: Option<&Path>,
+        path: &Path,
         models: Models,
         find: impl FnOnce(&Root) -> Result<Box<dyn Layout>>,
     ) -> Result<Self> {
-        let shown = path.unwrap_or(Path::new("the kit")).display();
+        let shown = path.display();
         let unreadable = || format!("the suites in {shown} cannot be read");
-        let tree = match path
-            .map(fs::canonicalize)
-            .transpose()
-            .with_context(unreadable)?
-        {
-            None => Tree::Embedded,
-            Some(real) if real.is_dir() => Tree::Disk(real),
-            Some(_) => bail!("{shown} is not a folder"),
-        };
-        let root = Root {
-            tree,
-            path: path.map(Path::to_owned),
-            models,
-            asked: Mutex::default(),
-        };
+        let real = fs::canonicalize(path).with_context(unreadable)?;
+        ensure!(real.is_dir(), "{shown} is not a folder");
+        let root = Root::new(Tree::Disk(real), Some(path), models);
         let layout = find(&root).with_context(unreadable)?;
-        let suites = layout
-            .suite_ids()
-            .into_iter()
-            .map(|id| (id, Loaded::default()));
-        let kit = Self {
-            suites: suites.collect(),
-            root,
-            layout,
-        };
+        let kit = Self::new(root, layout);
         ensure!(
             !kit.suites.is_empty(),
             "{shown} holds no suites: expected suites/ID.toml with in/ID/, or ID/in/ as in the public suite; any other layout needs --preset or --manifest{}",
             kit.hints(&[])
         );
         Ok(kit)
+    }
+
+    pub(crate) fn built_in(
+        edition: Edition,
+        models: Models,
+        find: impl FnOnce(&Root) -> Result<Box<dyn Layout>>,
+    ) -> Result<Self> {
+        let root = Root::new(Tree::Embedded(edition), None, models);
+        let layout = find(&root)?;
+        Ok(Self::new(root, layout))
+    }
+
+    fn new(root: Root, layout: Box<dyn Layout>) -> Self {
+        let suites = layout
+            .suite_ids()
+            .into_iter()
+            .map(|id| (id, Loaded::default()));
+        Self {
+            suites: suites.collect(),
+            root,
+            layout,
+        }
     }
 
     /// A warning for each part of the root that is in no suite, and each of `suites` without cases.
@@ -238,12 +256,23 @@ impl Kit {
         }
     }
 
-    /// The suite with this id as earlier releases read it, if they could.
-    pub(crate) fn released_suite(&self, id: &str) -> Option<&Suite> {
-        let loaded = &self.suites.get(id)?.released;
-        loaded
-            .get_or_init(|| self.layout.load_as_released(&self.root, id))
-            .as_ref()
+    /// The suite with this id as other releases have it: in its other editions, or as the same
+    /// files were once read.
+    pub(crate) fn other_versions(&self, id: &str) -> &[Suite] {
+        let load = || match self.root.edition() {
+            None => Vec::from_iter(self.layout.load_as_released(&self.root, id)),
+            Some(edition) => {
+                let roots = edition
+                    .others()
+                    .map(|it| Root::new(Tree::Embedded(it), None, self.root.models));
+                roots
+                    .filter_map(|root| self.layout.load(&root, id).ok())
+                    .collect()
+            }
+        };
+        self.suites
+            .get(id)
+            .map_or(&[], |it| it.others.get_or_init(load))
     }
 
     /// The suites with these ids, or all if none is given, in the order of their ids.

@@ -24,6 +24,10 @@ impl Kit {
             let place = match case.line {
                 Some(line) => {
                     mistakes.extend(row_mistakes(suite, case, vocabulary.as_ref()));
+                    let stale = case.stale_evidence();
+                    mistakes.extend(stale.map(|it| {
+                        format!("has changed since its evidence `{it}`, which is dropped")
+                    }));
                     format!("{list}:{line}: {}", case.name())
                 }
                 None => {
@@ -55,7 +59,7 @@ impl Kit {
     /// tags by default.
     fn vocabulary(&self, model: &dyn Model) -> Result<Option<HashSet<String>>> {
         let is_built_in = |name: &String| {
-            let bytes = Tree::Embedded
+            let bytes = Tree::BUILT_IN
                 .read(&format!("suites/{name}"))
                 .ok()
                 .flatten();
@@ -65,13 +69,13 @@ impl Kit {
             manifest.is_some_and(|it| it.model.name() == model.name())
         };
         let file = match self.root.tags_file()? {
-            None if Tree::Embedded
+            None if Tree::BUILT_IN
                 .folder("suites")?
                 .files()
                 .iter()
                 .any(is_built_in) =>
             {
-                Tree::Embedded.read(&format!("suites/{TAGS}"))?
+                Tree::BUILT_IN.read(&format!("suites/{TAGS}"))?
             }
             file => file,
         };

@@ -5,6 +5,8 @@
 mod case;
 mod case_list;
 mod digest;
+mod editions;
+mod evidence;
 pub(crate) mod folders;
 mod kit;
 mod lint;
@@ -21,6 +23,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 
 pub(crate) use case::{Case, CaseKind, Content, Expected, Input, Obstacle, Source};
+pub(crate) use editions::Edition;
 pub(crate) use kit::{Export, Kit, Layout, Recognizer, Root};
 pub(crate) use manifest::Manifest;
 pub(crate) use preset::Preset;
@@ -35,6 +38,8 @@ pub(crate) const TAGS: &str = "tags.txt";
 pub(crate) struct Suite {
     pub id: String,
     pub manifest: Manifest,
+    /// Only a built-in suite has one.
+    pub edition: Option<Edition>,
     /// Sorted by id, which puts those in `in` first.
     pub cases: Vec<Case>,
     /// What is odd about the suite without stopping it from being run.
@@ -55,6 +60,7 @@ impl Suite {
         Self {
             id: id.to_owned(),
             manifest,
+            edition: None,
             cases,
             warnings: Vec::new(),
             not_run: Vec::new(),

@@ -6,24 +6,17 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
+use super::Edition;
 use crate::base::files;
 use crate::base::{Digest, Limits};
 use crate::model::{NameIndex, Neighbours};
 
-static EMBEDDED: [(&str, Dir<'static>); 4] = [
-    ("suites", include_dir!("$CARGO_MANIFEST_DIR/suites")),
-    ("in", include_dir!("$CARGO_MANIFEST_DIR/in")),
-    ("invalid", include_dir!("$CARGO_MANIFEST_DIR/invalid")),
-    ("baseline", include_dir!("$CARGO_MANIFEST_DIR/baseline")),
-];
-
 /// Paths in a tree are relative to its root and have `/` between their parts.
 #[derive(Debug, Clone)]
 pub(super) enum Tree {
-    Embedded,
+    Embedded(Edition),
     /// The root, with every link followed.
     Disk(PathBuf),
 }
@@ -65,6 +58,8 @@ pub(super) struct Child {
 }
 
 impl Tree {
+    pub(super) const BUILT_IN: Self = Self::Embedded(Edition::LATEST);
+
     /// What lies directly in `path`; nothing if there is no such folder.
     pub(super) fn children(&self, path: &str) -> io::Result<Vec<Child>> {
         let child = |path: &Path, is_folder| Child {
@@ -77,19 +72,16 @@ impl Tree {
         };
         let mut children = Vec::new();
         match self {
-            Self::Embedded if path.is_empty() => {
+            Self::Embedded(edition) => {
+                let tops = edition.below(path).map(|(name, _)| {
+                    name.split_once('/')
+                        .map_or((name, false), |(folder, _)| (folder, true))
+                });
+                let mut tops = Vec::from_iter(tops);
+                tops.dedup();
                 children.extend(
-                    EMBEDDED
-                        .iter()
-                        .map(|(name, _)| child(Path::new(name), true)),
-                );
-            }
-            Self::Embedded => {
-                let entries = embedded_folder(path).map_or(&[][..], Dir::entries);
-                children.extend(
-                    entries
-                        .iter()
-                        .map(|e| child(e.path(), e.as_dir().is_some())),
+                    tops.into_iter()
+                        .map(|(name, is_folder)| child(Path::new(name), is_folder)),
                 );
             }
             Self::Disk(root) => {
@@ -111,10 +103,7 @@ impl Tree {
     /// The file at `path`, or `None` if there is none.
     pub(super) fn read(&self, path: &str) -> io::Result<Option<Bytes>> {
         match self {
-            Self::Embedded => {
-                let file = embedded_top(path).and_then(|(top, rest)| top.get_file(rest));
-                Ok(file.map(|file| Cow::Borrowed(file.contents())))
-            }
+            Self::Embedded(edition) => Ok(edition.file(path).map(Cow::Borrowed)),
             Self::Disk(root) => match inside(root, path)? {
                 // This is checked before opening, since opening a pipe waits for a writer.
                 Some(real) if real.is_file() => Ok(Some(read_file(&real)?.into())),
@@ -172,10 +161,12 @@ impl Tree {
     ) -> io::Result<Folder> {
         let mut files = Vec::new();
         match self {
-            Self::Embedded => {
-                if let Some(folder) = embedded_folder(path) {
-                    list_embedded(folder, folder.path(), &mut files);
-                }
+            Self::Embedded(edition) => {
+                files.extend(
+                    edition
+                        .below(path)
+                        .map(|(name, bytes)| (name.to_owned(), Location::Embedded(bytes))),
+                );
             }
             Self::Disk(root) => {
                 if let Some(folder) = folder_inside(root, path)? {
@@ -240,7 +231,7 @@ impl Folder {
     /// The root of the tree, unless that is embedded.
     pub(super) fn root(&self) -> Option<&Path> {
         match &self.tree {
-            Tree::Embedded => None,
+            Tree::Embedded(_) => None,
             Tree::Disk(root) => Some(root),
         }
     }
@@ -369,34 +360,7 @@ fn list_disk(folder: &Path, files: &mut Vec<(String, Location)>) -> io::Result<(
     Ok(())
 }
 
-fn list_embedded(folder: &Dir<'static>, top: &Path, files: &mut Vec<(String, Location)>) {
-    for entry in folder.entries() {
-        match entry {
-            DirEntry::Dir(folder) => list_embedded(folder, top, files),
-            DirEntry::File(file) => {
-                files.push((
-                    relative(file.path(), top),
-                    Location::Embedded(file.contents()),
-                ));
-            }
-        }
-    }
-}
-
 fn relative(path: &Path, folder: &Path) -> String {
     let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
     name.replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-fn embedded_top(path: &str) -> Option<(&'static Dir<'static>, &str)> {
-    let (top, rest) = path.split_once('/').unwrap_or((path, ""));
-    let (_, folder) = EMBEDDED.iter().find(|(name, _)| *name == top)?;
-    Some((folder, rest))
-}
-
-fn embedded_folder(path: &str) -> Option<&'static Dir<'static>> {
-    match embedded_top(path)? {
-        (top, "") => Some(top),
-        (top, rest) => top.get_dir(rest),
-    }
 }

@@ -18,45 +18,56 @@ enum Node<'a> {
 type Binding<'a> = (&'a str, Namespace);
 
 impl<'a> Cursor<'a> {
-    /// All the content of the element just entered. None of its elements may be in `reserved`.
-    pub(crate) fn canonical_content(&mut self, reserved: Namespace) -> Result<String> {
-        let (at, wrapper, depth) = (self.element.at, self.element.qualified, self.depth());
+    /// All the content of an element, given what [`Self::text_up_to_child`] has found of it. None
+    /// of its elements may be in `reserved`.
+    pub(crate) fn canonical_content(
+        &mut self,
+        (text, has_child): (Cow<'a, str>, bool),
+        reserved: Namespace,
+    ) -> Result<String> {
+        let (at, depth) = (self.element.at, self.depth() - usize::from(has_child));
         // If several ancestors have an attribute, the nearest one's value is inherited.
         let inherited = self
             .inherited
             .iter()
-            .map(|(_, attribute)| (attribute.name.local, attribute.clone()));
+            .filter(|(level, _)| has_child && *level <= depth);
+        let inherited = inherited.map(|(_, attribute)| (attribute.name.local, attribute.clone()));
         let inherited: BTreeMap<_, _> = inherited.collect();
-        let mut own = self.declarations(&self.attributes.clone());
 
         // Which bindings are used is known only at the end, so the content is held first.
-        let (mut nodes, mut used) = (Vec::new(), HashSet::default());
-        while self.depth() >= depth {
-            nodes.push(match self.next()? {
+        let (mut nodes, mut used) = (vec![Node::Text(text)], HashSet::default());
+        let (mut in_scope, mut prefixes) = (BTreeMap::new(), Vec::new());
+        let mut event = has_child.then_some(Event::Start);
+        while let Some(current) = event {
+            nodes.push(match current {
                 Event::Start if self.element.namespace == reserved => {
-                    let Name { at, qualified, .. } = self.element;
+                    let (Name { at, qualified, .. }, wrapper) =
+                        (self.element, self.open[depth - 1]);
                     return Err(at.syntax(format!(
                         "<{wrapper}> cannot hold <{qualified}>, which is in its own namespace"
                     )));
                 }
                 Event::Start => {
                     let names = self.attributes.iter().map(|attribute| attribute.name);
-                    let bound = names
-                        .chain([self.element])
-                        .filter(|name| name.namespace > Namespace::XMLNS);
-                    used.extend(bound.map(|name| (name.prefix(), name.namespace)));
+                    let names = names.chain([self.element]);
+                    for name in names.filter(|name| name.namespace > Namespace::XMLNS) {
+                        used.insert((name.prefix(), name.namespace));
+                        prefixes.push(name.prefix());
+                    }
                     Node::Start(self.element, self.attributes.clone())
                 }
                 Event::Text(_, text) => Node::Text(text),
                 Event::End(_, name) => Node::End(name),
             });
+            if self.depth() == depth {
+                in_scope.extend(
+                    prefixes
+                        .drain(..)
+                        .map(|prefix| (prefix, self.namespaces.get(prefix))),
+                );
+            }
+            event = Some(self.next()?).filter(|_| self.depth() >= depth);
         }
-        nodes.pop();
-        let outer = used
-            .iter()
-            .map(|&(prefix, _)| (prefix, self.namespaces.get(prefix)));
-        let mut in_scope: BTreeMap<_, _> = outer.collect();
-        in_scope.append(&mut own);
         in_scope.retain(|&prefix, &mut namespace| used.contains(&(prefix, namespace)));
 
         let mut writer = Writer {

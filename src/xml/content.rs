@@ -122,14 +122,16 @@ impl<'a> Cursor<'a> {
 
     /// All the content of the element just entered, which must be text.
     pub(crate) fn text(&mut self) -> Result<Cow<'a, str>> {
-        let parent = self.element.qualified;
         match self.text_up_to_child()? {
             (text, false) => Ok(text),
-            (_, true) => Err(self.element.at.syntax(format!(
-                "expected only text in <{parent}>, found <{}>",
-                self.element.qualified
-            ))),
+            (_, true) => Err(self.element.at.syntax(self.only_text())),
         }
+    }
+
+    /// The message for when the element just entered stands where only text may.
+    pub(crate) fn only_text(&self) -> String {
+        let (parent, child) = (self.open[self.open.len() - 2], self.element.qualified);
+        format!("expected only text in <{parent}>, found <{child}>")
     }
 
     /// The text up to the first child, which is entered, or the end; and whether it was a child.

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
+use super::dialect::{Forgive, Lapse};
 use super::dtd::Dtd;
 use super::lexical::{self, Malformed, Reference};
 use super::namespaces::{Namespace, Namespaces};
 use super::tokens::{Batch, Token, TokenKind, Tokenizer};
+use crate::base::chars::surrogate_pair_message;
 use crate::base::fault::Source;
 use crate::base::fault::{Fault, Position, Result};
 use crate::base::limits::Budget;
@@ -26,6 +28,7 @@ pub(crate) struct Cursor<'a> {
     pub(crate) budget: &'a Budget,
     document: Source<'a>,
     dtd: &'a Dtd,
+    forgive: Forgive<'a>,
     next_batch: &'a mut dyn FnMut() -> Option<Batch<'a>>,
     /// What is left of the current batch.
     batch: Rest<'a>,
@@ -81,6 +84,7 @@ impl<'a> Cursor<'a> {
     pub(super) fn at_root(
         document: Source<'a>,
         dtd: &'a Dtd,
+        forgive: Forgive<'a>,
         budget: &'a Budget,
         next_batch: &'a mut dyn FnMut() -> Option<Batch<'a>>,
     ) -> Result<Self> {
@@ -94,6 +98,7 @@ impl<'a> Cursor<'a> {
             budget,
             document,
             dtd,
+            forgive,
             next_batch,
             batch: Rest::default(),
             entities: Vec::new(),
@@ -188,7 +193,12 @@ impl<'a> Cursor<'a> {
                 TokenKind::PlainValue => Cow::Borrowed(value.text),
                 _ => {
                     let raw = self.with_line_feeds(value.text);
-                    Cow::Owned(self.dtd.attribute_value(&raw, self.budget, name.at)?)
+                    Cow::Owned(self.dtd.attribute_value(
+                        &raw,
+                        self.forgive,
+                        self.budget,
+                        name.at,
+                    )?)
                 }
             };
             self.attributes.push(Attribute { name, value });
@@ -289,7 +299,7 @@ impl<'a> Cursor<'a> {
 
     /// The text that a reference stands for, unless it is an entity, whose tokens then follow.
     fn reference(&mut self, name: &'a str) -> Result<Option<Cow<'a, str>>> {
-        let name = match lexical::reference(name).map_err(|error| self.fault(error))? {
+        let name = match lexical::reference(name).or_else(|error| self.surrogates(name, error))? {
             Reference::Character(c) => return Ok(Some(String::from(c).into())),
             Reference::Predefined(text) => return Ok(Some(text.into())),
             Reference::Entity(name) => name,
@@ -306,6 +316,21 @@ impl<'a> Cursor<'a> {
             interrupted: std::mem::take(&mut self.batch),
         });
         Ok(None)
+    }
+
+    /// The character that a faulty reference stands for together with the next, if there is one.
+    #[cold]
+    fn surrogates(&mut self, high: &str, error: Malformed<'_>) -> Result<Reference<'a>> {
+        let (at, fault) = (self.position_of(high), self.fault(error));
+        let low = self
+            .token()
+            .ok()
+            .filter(|low| low.kind == TokenKind::Reference);
+        let c = low
+            .and_then(|low| lexical::surrogate_pair(high, low.text))
+            .ok_or(fault)?;
+        (self.forgive)(Lapse::SurrogatePair, at, &surrogate_pair_message(c))?;
+        Ok(Reference::Character(c))
     }
 
     #[inline]

@@ -3,8 +3,10 @@
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
+use super::dialect::{Forgive, Lapse};
 use super::lexical::{self, Reference};
-use crate::base::fault::{Fault, Position, Result};
+use crate::base::chars::surrogate_pair_message;
+use crate::base::fault::{Position, Result};
 use crate::base::limits::Budget;
 
 #[derive(Default)]
@@ -28,6 +30,20 @@ pub(super) struct AttributeRule {
 }
 
 impl Dtd {
+    /// If an attribute is declared twice, the first declaration counts.
+    pub(super) fn declare_attribute(
+        &mut self,
+        element: &str,
+        name: &str,
+        is_text: bool,
+        default: Option<String>,
+    ) {
+        let rules = self.attributes.entry(element.to_owned()).or_default();
+        rules
+            .entry(name.to_owned())
+            .or_insert(AttributeRule { is_text, default });
+    }
+
     /// The replacement text of an entity that is referred to inside the entities `open`.
     pub(super) fn expand<'o>(
         &self,
@@ -75,6 +91,7 @@ impl Dtd {
     pub(super) fn attribute_value(
         &self,
         raw: &str,
+        forgive: Forgive<'_>,
         budget: &Budget,
         at: Position,
     ) -> Result<String> {
@@ -98,9 +115,7 @@ impl Dtd {
                         at.syntax("an attribute's value cannot hold `<`: write it as `&lt;`")
                     );
                 }
-                [b'&', ..] => match lexical::take_reference(&mut rest)
-                    .map_err(|error| fault(error, at))?
-                {
+                [b'&', ..] => match take_reference(&mut rest, forgive, at)? {
                     Reference::Character(c) => value.push(c),
                     Reference::Predefined(text) => value.push_str(text),
                     Reference::Entity(name) if self.entities.get(name) == Some(&None) => {
@@ -122,6 +137,21 @@ impl Dtd {
     }
 }
 
-fn fault(error: lexical::Malformed<'_>, at: Position) -> Fault {
-    at.syntax(error.message)
+fn take_reference<'a>(
+    rest: &mut &'a str,
+    forgive: Forgive<'_>,
+    at: Position,
+) -> Result<Reference<'a>> {
+    let start = *rest;
+    lexical::take_reference(rest).or_else(|error| {
+        let pair = || {
+            let (high, after) = start[1..].split_once(";&")?;
+            let (low, after) = after.split_once(';')?;
+            Some((lexical::surrogate_pair(high, low)?, after))
+        };
+        let (c, after) = pair().ok_or_else(|| at.syntax(error.message))?;
+        *rest = after;
+        forgive(Lapse::SurrogatePair, at, &surrogate_pair_message(c))
+            .map(|()| Reference::Character(c))
+    })
 }

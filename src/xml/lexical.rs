@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use canon::scan::any_byte;
 use memchr::memmem;
 
-use crate::base::chars::{is_name, is_space, name_length};
+use crate::base::chars::{self, is_name, is_space, name_length};
 use crate::base::fault::quoted;
 
 pub(super) const STRAY_AMPERSAND: &str = "`&` starts no reference here: write it as `&amp;`";
@@ -179,27 +179,42 @@ pub(super) enum Reference<'a> {
 /// `name` is what stands between `&` and `;`.
 #[inline]
 pub(super) fn reference(name: &str) -> Result<Reference<'_>, Malformed<'_>> {
-    let (digits, radix) = match name.as_bytes() {
+    match name.as_bytes() {
         b"amp" => return Ok(Reference::Predefined("&")),
         b"lt" => return Ok(Reference::Predefined("<")),
         b"gt" => return Ok(Reference::Predefined(">")),
         b"quot" => return Ok(Reference::Predefined("\"")),
         b"apos" => return Ok(Reference::Predefined("'")),
-        [b'#', b'x', ..] => (&name[2..], 16),
-        [b'#', ..] => (&name[1..], 10),
+        [b'#', ..] => {}
         _ if is_name(name) => return Ok(Reference::Entity(name)),
         _ => return malformed(name, STRAY_AMPERSAND),
-    };
-    let number = u32::from_str_radix(digits, radix)
-        .ok()
-        .filter(|_| !digits.starts_with('+'));
-    match number.and_then(char::from_u32).filter(|&c| is_character(c)) {
+    }
+    match number(name)
+        .and_then(char::from_u32)
+        .filter(|&c| is_character(c))
+    {
         Some(c) => Ok(Reference::Character(c)),
         None => malformed(
             name,
             format!("`&{name};` is not a character that XML can hold"),
         ),
     }
+}
+
+/// The number in a character reference.
+fn number(name: &str) -> Option<u32> {
+    let digits = name.strip_prefix('#')?;
+    let (digits, radix) = digits
+        .strip_prefix('x')
+        .map_or((digits, 10), |hex| (hex, 16));
+    u32::from_str_radix(digits, radix)
+        .ok()
+        .filter(|_| !digits.starts_with('+'))
+}
+
+/// The character that two references stand for, if they are the halves of a surrogate pair.
+pub(super) fn surrogate_pair(high: &str, low: &str) -> Option<char> {
+    chars::surrogate_pair(number(high)?, number(low)?)
 }
 
 /// Takes the reference that `rest` starts with.

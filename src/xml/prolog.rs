@@ -1,14 +1,29 @@
 //! What comes before the root element: the XML declaration and the DOCTYPE.
 
-use super::dtd::{AttributeRule, Dtd};
+use super::declarations::{
+    self, Scanned, eat, name, opt_external_id, space, spaced_name, take, unqualified_name,
+};
+use super::dialect::{Dialect, Lapse};
+use super::dtd::Dtd;
 use super::lexical::{self, Malformed, Reference, expected, malformed, skip_space};
-use crate::base::chars::{ascii_name_chars_length, is_space, name_chars_length};
+use crate::base::chars::{ascii_name_chars_length, is_space};
 use crate::base::decode::check_declared_early;
 use crate::base::fault::Source;
 use crate::base::fault::{Fault, Position, Result};
 use crate::base::limits::Budget;
 
-type Scanned<'a, T> = std::result::Result<T, Malformed<'a>>;
+/// `text` without the white space and comments before its XML declaration, if it has one.
+pub(super) fn up_to_declaration(text: &str) -> &str {
+    let mut rest = skip_space(text);
+    while let Some(Ok(after)) = rest.starts_with("<!--").then(|| lexical::comment(rest)) {
+        rest = skip_space(after);
+    }
+    if matches!(rest.as_bytes(), [b'<', b'?', b'x', b'm', b'l', next, ..] if is_space(*next)) {
+        rest
+    } else {
+        text
+    }
+}
 
 /// The encoding that the XML declaration names, and what follows the declaration.
 pub(super) fn declaration(text: &str) -> Scanned<'_, (Option<&str>, &str)> {
@@ -55,14 +70,24 @@ pub(super) fn declaration(text: &str) -> Scanned<'_, (Option<&str>, &str)> {
 }
 
 /// The declarations in the prolog, and the text from the root element on.
-pub(super) fn read<'a>(document: Source<'a>, budget: &Budget) -> Result<(Dtd, &'a str)> {
+pub(super) fn read<'a>(
+    document: Source<'a>,
+    dialect: Dialect<'_>,
+    budget: &Budget,
+) -> Result<(Dtd, &'a str)> {
     let place = |error: Malformed<'_>| document.position_of(error.at).syntax(error.message);
-    let (encoding, rest) = declaration(document.text).map_err(place)?;
+    let text = up_to_declaration(document.text);
+    if text.len() < document.text.len() {
+        let message = "`<?xml` must be the very first thing in the document";
+        (dialect.forgive)(Lapse::LateDeclaration, document.position_of(text), message)?;
+    }
+    let (encoding, rest) = declaration(text).map_err(place)?;
     if encoding.is_some() {
         check_declared_early(document.position_of(rest))?;
     }
     let mut parser = Parser {
         document,
+        dialect,
         budget,
         dtd: Dtd::default(),
         expanding: Vec::new(),
@@ -92,6 +117,7 @@ fn miscellany(mut text: &str) -> Scanned<'_, &str> {
 
 struct Parser<'p> {
     document: Source<'p>,
+    dialect: Dialect<'p>,
     budget: &'p Budget,
     dtd: Dtd,
     /// The parameter entities being read, and where the outermost was referred to.
@@ -105,12 +131,18 @@ impl Parser<'_> {
     // doctype ::= '<!DOCTYPE' name external-id? ('[' subset ']')? '>'
     fn doctype<'t>(&mut self, mut rest: &'t str) -> Result<&'t str> {
         let head = spaced_name(&mut rest).and_then(|_| opt_external_id(&mut rest));
-        self.dtd.is_partial = head.map_err(|error| self.fault(error))?;
+        let external = head.map_err(|error| self.fault(error))?;
+        self.dtd.is_partial = external.is_some();
         if let Some(subset) = skip_space(rest).strip_prefix('[') {
             rest = self.subset(subset)?;
             take(&mut rest, "]", "a declaration or `]`").map_err(|error| self.fault(error))?;
         }
         take(&mut rest, ">", "the end of the DOCTYPE").map_err(|error| self.fault(error))?;
+        let defaults = external.map(|[public, system]| (self.dialect.defaults)(public, system));
+        for [element, name, value] in defaults.unwrap_or_default() {
+            self.dtd
+                .declare_attribute(element, name, true, Some((*value).to_owned()));
+        }
         Ok(rest)
     }
 
@@ -127,8 +159,10 @@ impl Parser<'_> {
                 self.entity(&mut rest).map_err(|error| self.fault(error))?;
             } else if eat(&mut rest, "<!ATTLIST") {
                 self.attribute_list(&mut rest)?;
-            } else if eat(&mut rest, "<!ELEMENT") || eat(&mut rest, "<!NOTATION") {
-                skip_declaration(&mut rest).map_err(|error| self.fault(error))?;
+            } else if eat(&mut rest, "<!ELEMENT") {
+                declarations::element(&mut rest).map_err(|error| self.fault(error))?;
+            } else if eat(&mut rest, "<!NOTATION") {
+                declarations::notation(&mut rest).map_err(|error| self.fault(error))?;
             } else {
                 return Ok(rest);
             }
@@ -157,24 +191,24 @@ impl Parser<'_> {
     fn entity<'t>(&mut self, rest: &mut &'t str) -> Scanned<'t, ()> {
         space(rest)?;
         let is_parameter = eat(rest, "%");
-        let name = if is_parameter {
-            spaced_name(rest)?
-        } else {
-            name(rest)?
-        };
-        let text = if opt_external_id(rest)? {
-            if !is_parameter && eat(rest, "NDATA") {
-                spaced_name(rest)?;
+        if is_parameter {
+            space(rest)?;
+        }
+        let name = unqualified_name(rest)?;
+        space(rest)?;
+        let text = if opt_external_id(rest)?.is_some() {
+            if !is_parameter && rest.bytes().next().is_some_and(is_space) && eat(rest, "NDATA") {
+                space(rest)?;
+                unqualified_name(rest)?;
                 if !self.dtd.entities.contains_key(name) {
                     self.dtd.unparsed.insert(name.to_owned());
                 }
             }
             None
         } else {
-            space(rest)?;
             Some(self.replacement_text(lexical::literal(rest)?)?)
         };
-        take(rest, ">", "the end of the declaration")?;
+        declarations::end(rest)?;
         let entities = match is_parameter {
             true => &mut self.dtd.parameter_entities,
             false => &mut self.dtd.entities,
@@ -216,21 +250,22 @@ impl Parser<'_> {
     fn attribute_list(&mut self, rest: &mut &str) -> Result<()> {
         let element = spaced_name(rest).map_err(|error| self.fault(error))?;
         while !eat(rest, ">") {
-            let definition = attribute_definition(rest);
+            let definition = declarations::attribute(rest);
             let (name, is_text, default) = definition.map_err(|error| self.fault(error))?;
             if self.is_skipping {
                 continue;
             }
             let normalize = |value: &str| {
                 let value = lexical::normalize_line_ends(value);
-                self.dtd
-                    .attribute_value(&value, self.budget, self.position_of(name))
+                self.dtd.attribute_value(
+                    &value,
+                    self.dialect.forgive,
+                    self.budget,
+                    self.position_of(name),
+                )
             };
             let default = default.map(normalize).transpose()?;
-            let rules = self.dtd.attributes.entry(element.to_owned()).or_default();
-            rules
-                .entry(name.to_owned())
-                .or_insert(AttributeRule { is_text, default });
+            self.dtd.declare_attribute(element, name, is_text, default);
         }
         Ok(())
     }
@@ -244,90 +279,5 @@ impl Parser<'_> {
 
     fn fault(&self, error: Malformed<'_>) -> Fault {
         self.position_of(error.at).syntax(error.message)
-    }
-}
-
-/// An attribute's name, whether its type is `CDATA`, and its default.
-fn attribute_definition<'t>(rest: &mut &'t str) -> Scanned<'t, (&'t str, bool, Option<&'t str>)> {
-    const TYPES: [&str; 8] = [
-        "CDATA", "ID", "IDREF", "IDREFS", "ENTITY", "ENTITIES", "NMTOKEN", "NMTOKENS",
-    ];
-    let name = spaced_name(rest)?;
-    space(rest)?;
-    let (r#type, after) = rest.split_at(name_chars_length(rest));
-    *rest = after;
-    if matches!(r#type, "" | "NOTATION") {
-        take(rest, "(", "an attribute's type")?;
-        *rest = rest.trim_start_matches(|c| !matches!(c, ')' | '>'));
-        take(rest, ")", "`)`")?;
-    } else if !TYPES.contains(&r#type) {
-        return expected("an attribute's type", r#type);
-    }
-    space(rest)?;
-    if eat(rest, "#REQUIRED") || eat(rest, "#IMPLIED") {
-        return Ok((name, r#type == "CDATA", None));
-    }
-    if eat(rest, "#FIXED") {
-        space(rest)?;
-    }
-    Ok((name, r#type == "CDATA", Some(lexical::literal(rest)?)))
-}
-
-// external-id ::= 'SYSTEM' literal | 'PUBLIC' literal literal
-fn opt_external_id<'t>(rest: &mut &'t str) -> Scanned<'t, bool> {
-    let literals = if eat(rest, "PUBLIC") {
-        2
-    } else {
-        usize::from(eat(rest, "SYSTEM"))
-    };
-    for _ in 0..literals {
-        space(rest)?;
-        lexical::literal(rest)?;
-    }
-    Ok(literals > 0)
-}
-
-/// Content models and notations matter only to a validating processor.
-fn skip_declaration<'t>(rest: &mut &'t str) -> Scanned<'t, ()> {
-    spaced_name(rest)?;
-    loop {
-        *rest = rest.trim_start_matches(|c| !matches!(c, '"' | '\'' | '<' | '>'));
-        if !rest.starts_with(['"', '\'']) {
-            return take(rest, ">", "the end of the declaration");
-        }
-        lexical::literal(rest)?;
-    }
-}
-
-fn name<'t>(rest: &mut &'t str) -> Scanned<'t, &'t str> {
-    let (name, _) = lexical::qualified_name(rest, "a name")?;
-    *rest = &rest[name.len()..];
-    Ok(name)
-}
-
-fn spaced_name<'t>(rest: &mut &'t str) -> Scanned<'t, &'t str> {
-    space(rest)?;
-    name(rest)
-}
-
-fn space<'t>(rest: &mut &'t str) -> Scanned<'t, ()> {
-    if !rest.bytes().next().is_some_and(is_space) {
-        return expected("a space", rest);
-    }
-    *rest = skip_space(rest);
-    Ok(())
-}
-
-/// Takes `word`, and any space before it, if it is next.
-fn eat(rest: &mut &str, word: &str) -> bool {
-    let after = skip_space(rest).strip_prefix(word);
-    *rest = after.unwrap_or(rest);
-    after.is_some()
-}
-
-fn take<'t>(rest: &mut &'t str, word: &str, what: &str) -> Scanned<'t, ()> {
-    match eat(rest, word) {
-        true => Ok(()),
-        false => expected(what, skip_space(rest)),
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Event, Namespace};
+use super::{Dialect, Event, Namespace};
 use crate::base::fault::{Position, Source};
 use crate::base::limits::{Budget, Limits};
 
@@ -92,6 +92,11 @@ const ALSO_ILL_FORMED: &[&str] = &[
     "<a xmlns:p=''/>",
     "<a xmlns:xmlns='u'/>",
     "<:a/>",
+    "<!DOCTYPE a [<!ELEMENT a (b|c*>]><a/>",
+    "<!DOCTYPE a [<!ELEMENT a (b|c,d)>]><a/>",
+    "<!DOCTYPE a [<!ELEMENT a (#PCDATA|b)>]><a/>",
+    "<!DOCTYPE a [<!NOTATION n>]><a/>",
+    "<!DOCTYPE a [<!ATTLIST a b (c,d) #IMPLIED>]><a/>",
     "<a>&#xD800;</a>",
     "<a>&#x110000;</a>",
     "<?xml version='2.0'?><a/>",
@@ -109,7 +114,7 @@ fn ours(text: &str) -> Option<String> {
     };
     let (budget, mut out) = (Budget::new(Limits::default()), String::new());
     budget.earn(text.len());
-    let read = super::read(document, &budget, |xml| {
+    let read = super::read(document, Dialect::PLAIN, &budget, |xml| {
         let mut event = Event::Start;
         loop {
             match event {

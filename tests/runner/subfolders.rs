@@ -75,7 +75,7 @@ fn what_looks_like_a_case_and_is_not_run_makes_every_report_partial() {
                 report.contains("partial") && !report.contains(">100%"),
                 "{stray} {format}"
             );
-            assert!(format != "csv" || report.ends_with(",true,\n"));
+            assert!(format != "csv" || report.ends_with(",true,,\n"));
         }
         let mut claim: Value = serde_json::from_str(&tree.read("run.json")).unwrap();
         claim["runs"][0]["notRun"] = json!([]);

@@ -19,7 +19,7 @@ pub(super) fn check_xml(source: Source<'_>, limits: Limits) -> fault::Result<()>
     let budget = Budget::new(limits);
     budget.earn(source.text.len());
     limits.with_stack(|| {
-        xml::read(source, &budget, |cursor| {
+        xml::read(source, xml::Dialect::PLAIN, &budget, |cursor| {
             while cursor.depth() > 0 {
                 cursor.next()?;
             }

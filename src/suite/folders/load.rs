@@ -94,6 +94,7 @@ pub(super) fn load(root: &Root, id: &str, places: &Places, reading: Reading) -> 
     notes::attach(&mut cases);
     let mut suite = Suite {
         excepted: 0,
+        edition: root.edition(),
         id: id.to_owned(),
         manifest,
         cases,
@@ -140,7 +141,7 @@ fn manifest_for(
     inputs: &[InputFolder],
     baselines: &Folder,
 ) -> Result<Manifest> {
-    if let Some(bytes) = Tree::Embedded.read(&format!("suites/{id}.toml"))? {
+    if let Some(bytes) = Tree::BUILT_IN.read(&format!("suites/{id}.toml"))? {
         // These are other tests than ours, so they must not get our IRIs.
         return Ok(Manifest {
             base_iri: None,
@@ -242,6 +243,7 @@ impl CaseFile<'_> {
             description: row.description,
             tags: row.tags,
             spec: row.spec,
+            evidence: row.evidence,
             reason: row.reason.or(place.reason.map(str::to_owned)),
             disputed: row.disputed,
             criterion: row.criterion,

@@ -67,7 +67,7 @@ pub(crate) fn public(root: &Root) -> Result<Option<Box<dyn Layout>>> {
     // The root may itself be one suite, which is then named after it.
     let name = match &root.tree {
         Tree::Disk(path) => path.file_name().unwrap_or_default().to_string_lossy(),
-        Tree::Embedded => "".into(),
+        Tree::Embedded(_) => "".into(),
     };
     in_public_layout(&root.tree, &name)?
         .into_layout(root)
@@ -196,7 +196,7 @@ fn is_one_suite(tree: &Tree, folders: &BTreeMap<String, Places>) -> io::Result<b
         return Ok(true);
     }
     for places in folders.values() {
-        let is_built_in = Tree::Embedded.read(&places.manifest)?.is_some();
+        let is_built_in = Tree::BUILT_IN.read(&places.manifest)?.is_some();
         if is_built_in || !tree.children(&places.baselines)?.is_empty() {
             return Ok(false);
         }

@@ -238,11 +238,6 @@ impl Scatterer<'_> {
                 .pick_mut(&mut copies)
                 .item_identifiers
                 .push(iri.clone());
-            // Equal items may share an identifier, unless it is an XML id.
-            if self.profile.syntax != Syntax::Xtm1 && self.random.chance(30) {
-                let held = &mut self.random.pick_mut(&mut copies).item_identifiers;
-                held.extend((!held.contains(iri)).then(|| iri.clone()));
-            }
         }
         for child in &item.children {
             // Every copy of an association needs every role, but a variant may be under any one name.
@@ -277,9 +272,9 @@ impl Scatterer<'_> {
                 .add(&Identifier::new(Identity::SubjectIdentifier, &link));
             return copies[0].item_identifiers.push(link);
         }
-        for _ in 0..copies.len() {
-            self.random.pick_mut(copies).reifier = Some(self.refer(reifier));
-        }
+        // Copies may become equal only by a late merge, and it is disputed whether they can share a
+        // reifier until then. The same goes for an item identifier.
+        self.random.pick_mut(copies).reifier = Some(self.refer(reifier));
     }
 
     fn copy_count(&mut self, least: usize) -> usize {

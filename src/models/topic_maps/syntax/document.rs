@@ -1,13 +1,16 @@
 //! One document's text, and how its references become locators.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
-use canon::{Locator, LocatorError, xsd};
+use canon::{Locator, xsd};
 
 use super::dump::spell_as_base;
-use crate::base::chars::{SPACE, is_name};
-use crate::base::fault::{Position, Result, Source, quoted};
+use super::lenient::{Departure, relative_file};
+use crate::base::chars::is_name;
+use crate::base::fault::{Position, Result, Source};
+use crate::base::limits::Budget;
+use crate::xml::{self, Cursor, Dialect};
 
 pub(super) struct Document<'a> {
     /// The document's name in messages.
@@ -17,7 +20,7 @@ pub(super) struct Document<'a> {
     pub(super) start: Position,
     pub(super) mode: Mode,
     /// Where each kind of [`Departure`] was first tolerated.
-    pub(super) departures: [OnceLock<Position>; Departure::ALL.len()],
+    pub(super) departures: Mutex<Vec<(Departure, Position)>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,33 +30,6 @@ pub(super) enum Mode {
     Lenient,
     /// An engine's dump of its model, whose locators are decoded and resolved already.
     Dump,
-}
-
-/// What real tools write although the standards forbid it.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Departure {
-    TypedName,
-    StrayPercent,
-    SpaceInIri,
-    UnknownEscape,
-}
-
-impl Departure {
-    pub(super) const ALL: [Self; 4] = [
-        Self::TypedName,
-        Self::StrayPercent,
-        Self::SpaceInIri,
-        Self::UnknownEscape,
-    ];
-
-    pub(super) fn warning(self) -> &'static str {
-        match self {
-            Self::TypedName => "accepted names with <instanceOf>, which XTM 1.0 does not have",
-            Self::StrayPercent => "kept `%` in locators where it starts no UTF-8 escape",
-            Self::SpaceInIri => "accepted spaces in IRIs between `<` and `>`",
-            Self::UnknownEscape => "kept `\\` in strings where it starts no escape",
-        }
-    }
 }
 
 impl<'a> Document<'a> {
@@ -73,13 +49,64 @@ impl<'a> Document<'a> {
         self.source().position_of(part)
     }
 
-    /// Notes a departure when lenient, and otherwise rejects it with `message`.
-    pub(super) fn tolerate(&self, departure: Departure, at: Position, message: &str) -> Result<()> {
-        if self.mode != Mode::Lenient {
-            return Err(at.syntax(message).with_help("--lenient accepts this"));
+    /// Has `read` read the document as XML, in a vocabulary's `dialect`.
+    pub(super) fn read_xml(
+        &self,
+        dialect: Dialect<'_>,
+        budget: &Budget,
+        read: impl FnOnce(&mut Cursor<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let dialect = Dialect {
+            forgive: &|lapse, at, message| self.forgive(lapse, at, message),
+            is_lenient: self.mode == Mode::Lenient,
+            ..dialect
+        };
+        xml::read(self.source(), dialect, budget, read)
+    }
+
+    /// The item identifier that an `id` attribute gives.
+    pub(super) fn id_locator(
+        &self,
+        base: &Locator<'_>,
+        id: &str,
+        at: Position,
+    ) -> Result<Locator<'static>> {
+        let id = id.trim_ascii();
+        if !is_name(id) {
+            self.odd_id(id, at)?;
         }
-        self.departures[departure as usize].get_or_init(|| at);
-        Ok(())
+        Ok(base.with_fragment(id))
+    }
+
+    /// The value of an attribute that holds an IRI, which may have space around it. A dump gives
+    /// locators just as they are.
+    #[inline]
+    pub(super) fn trimmed<'r>(&self, value: Cow<'r, str>) -> Cow<'r, str> {
+        match value {
+            _ if self.mode == Mode::Dump => value,
+            Cow::Borrowed(value) => value.trim_ascii().into(),
+            Cow::Owned(value) => value.trim_ascii().to_owned().into(),
+        }
+    }
+
+    /// The locator that a prefix stands for. A local part continues its last segment, so a final
+    /// dot there is no dot segment.
+    pub(super) fn resolve_prefix<'r>(
+        &self,
+        base: &Locator<'_>,
+        reference: Cow<'r, str>,
+        at: Position,
+    ) -> Result<Locator<'r>> {
+        let is_absolute = Locator::new(&*reference).is_ok();
+        if !(reference.ends_with("/.") || is_absolute && reference.ends_with("/..")) {
+            return self.resolve_against(base, reference, at);
+        }
+        let mut text = self
+            .resolve_against(base, reference + "_", at)?
+            .into_text()
+            .into_owned();
+        text.pop();
+        Locator::new(text).map_err(|error| at.syntax(error.to_string()))
     }
 
     /// The locator that `reference` stands for in this document.
@@ -103,11 +130,7 @@ impl<'a> Document<'a> {
 
     /// The locator that is the text of an element, which may have space around it.
     pub(super) fn resolve_content(&self, text: &str, at: Position) -> Result<Locator<'static>> {
-        let reference = match self.mode {
-            Mode::Dump => text,
-            Mode::Strict | Mode::Lenient => text.trim_matches(SPACE),
-        };
-        Ok(self.resolve(reference.into(), at)?.into_owned())
+        Ok(self.resolve(self.trimmed(text.into()), at)?.into_owned())
     }
 
     /// The datatype that an XML attribute gives, if it is there.
@@ -116,7 +139,9 @@ impl<'a> Document<'a> {
         iri: Option<Cow<'r, str>>,
         at: Position,
     ) -> Result<Locator<'r>> {
-        iri.map_or(Ok(xsd::STRING.clone()), |iri| self.absolute(iri, at))
+        iri.map_or(Ok(xsd::STRING.clone()), |iri| {
+            self.absolute(self.trimmed(iri), at)
+        })
     }
 
     /// A locator that has no base to be relative to.
@@ -136,32 +161,14 @@ impl<'a> Document<'a> {
                 Locator::new(reference).unwrap_or_else(|_| base.resolve_decoded(reference));
             return Ok(spell_as_base(locator, base));
         }
+        let mut reference = reference;
+        if self.mode == Mode::Lenient
+            && let Some(relative) = relative_file(reference)
+        {
+            self.tolerate_relative_file(reference, at)?;
+            reference = relative;
+        }
         base.resolve(reference)
             .or_else(|error| self.resolve_malformed(base, reference, &error, at))
-    }
-
-    #[cold]
-    fn resolve_malformed(
-        &self,
-        base: &Locator<'_>,
-        reference: &str,
-        error: &LocatorError,
-        at: Position,
-    ) -> Result<Locator<'static>> {
-        self.tolerate(Departure::StrayPercent, at, &error.to_string())?;
-        let decoded = percent_encoding::percent_decode_str(reference).decode_utf8();
-        let reference = decoded.as_deref().unwrap_or(reference);
-        Ok(base.resolve_decoded(reference).into_owned())
-    }
-}
-
-/// The item identifier that an `id` attribute gives.
-pub(super) fn id_locator(base: &Locator<'_>, id: &str, at: Position) -> Result<Locator<'static>> {
-    match is_name(id) {
-        true => Ok(base.with_fragment(id)),
-        false => Err(at.syntax(format!(
-            "the id {} is not an XML name without a colon",
-            quoted(id)
-        ))),
     }
 }

@@ -9,13 +9,16 @@ use canon::{Builder, Identity, ItemId, Locator, TopicId, TopicMap};
 use foldhash::HashSet;
 use typed_arena::Arena;
 
-use super::document::{Departure, Document, Mode};
+use super::document::{Document, Mode};
 use super::dump::Repeats;
-use super::resolver::{Found, Resolver, Unresolved, file_path};
+use super::lenient::{Departure, relative_file};
+use super::resolver::{
+    Found, OTHER_TMCL_TEMPLATES, Resolver, TMCL_TEMPLATES, Unresolved, file_path,
+};
 use crate::base::decode::{Rules, Texts, decode};
 use crate::base::fault::{Fault, Position, Result};
 use crate::base::limits::Budget;
-use crate::base::{Diagnostic, ReadError, Reason};
+use crate::base::{Diagnostic, ReadError, Reason, lock};
 
 /// The parser of a syntax.
 #[derive(Clone, Copy)]
@@ -111,7 +114,7 @@ impl<'a> Load<'a> {
         at: Position,
         read: impl FnOnce(&mut Self, &'a Document<'a>) -> Result<()>,
     ) -> Result<()> {
-        let target = target.without_fragment();
+        let target = self.address(target, at)?;
         let name = self.name_of(&target);
         if self.mode == Mode::Dump {
             return Err(at.reference(format!(
@@ -151,6 +154,24 @@ impl<'a> Load<'a> {
             self.budget.earn(document.text.len());
         }
         self.enter(document, path, read)
+    }
+
+    /// The document that is meant by `target`, which the one being read names at `at`.
+    pub(super) fn address(&self, target: &Locator<'_>, at: Position) -> Result<Locator<'static>> {
+        let target = target.without_fragment().into_owned();
+        let (text, (document, _)) = (target.as_str(), &self.open[self.open.len() - 1]);
+        let is_odd = relative_file(text).is_some() || OTHER_TMCL_TEMPLATES.contains(&text);
+        if !is_odd || self.resolver.find(&target).is_ok() {
+            return Ok(target);
+        }
+        if let Some(relative) = relative_file(text) {
+            document.tolerate_relative_file(text, at)?;
+            return Ok(document.locator.resolve_decoded(relative).into_owned());
+        }
+        let message =
+            format!("the address of TMCL's template library is <{TMCL_TEMPLATES}>, not <{text}>");
+        document.tolerate(Departure::LIBRARY_ADDRESS, at, &message)?;
+        Ok(target.resolve_decoded(TMCL_TEMPLATES))
     }
 
     /// Refers to the topic with an identity that is written at `at`.
@@ -271,15 +292,14 @@ impl<'a> Load<'a> {
 
     /// One warning for each kind of departure, at its first place, and one for each doubt.
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
-        let first = |departure: Departure| {
-            let mut documents = self.documents.iter();
-            let at =
-                documents.find_map(|document| document.departures[departure as usize].get())?;
-            Some((*at, departure.warning()))
-        };
-        let all = Departure::ALL
-            .into_iter()
-            .filter_map(first)
+        let mut seen = HashSet::default();
+        let departures = self
+            .documents
+            .iter()
+            .flat_map(|it| lock(&it.departures).clone());
+        let departures = departures.map(|(Departure(warning), at)| (at, warning));
+        let all = departures
+            .filter(|(_, warning)| seen.insert(*warning))
             .chain(self.doubts.iter().copied());
         all.map(|(at, message)| self.diagnostic(at, message.to_owned(), ""))
             .collect()

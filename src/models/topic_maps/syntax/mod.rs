@@ -17,6 +17,7 @@ pub(crate) mod cxtm;
 mod document;
 mod dump;
 mod jtm;
+mod lenient;
 mod load;
 mod ltm;
 mod reader;

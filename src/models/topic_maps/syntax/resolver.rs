@@ -13,7 +13,13 @@ use foldhash::HashMap;
 use crate::base::files::file_iri;
 
 /// Where TMCL schemas expect the standard template library to be.
-const TMCL_TEMPLATES: &str = "http://www.isotopicmaps.org/tmcl/templates.ctm";
+pub(super) const TMCL_TEMPLATES: &str = "http://www.isotopicmaps.org/tmcl/templates.ctm";
+/// Where some expect it all the same.
+pub(super) const OTHER_TMCL_TEMPLATES: [&str; 3] = [
+    "http://www.topicmaps.org/tmcl/templates.ctm",
+    "https://www.topicmaps.org/tmcl/templates.ctm",
+    "https://www.isotopicmaps.org/tmcl/templates.ctm",
+];
 
 /// Files that are not on disk, by their absolute paths.
 pub(super) type Files = dyn Fn(&Path) -> io::Result<Cow<'static, [u8]>> + Send + Sync;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use canon::{AssociationId, Identity, ItemId, Locator, TopicId, xsd};
 
-use super::document::{Document, id_locator};
+use super::document::Document;
 use super::load::{Grammar, Load};
 use super::xtm;
 use crate::base::chars::{SPACE, is_space};
@@ -28,7 +28,7 @@ struct Parser<'p, 'a, 'x> {
 const IS_XTM: &str = "this looks like XTM, but is read as TM/XML; --syntax xtm reads it as XTM";
 
 fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>) -> Result<()> {
-    xml::read(document.source(), load.budget, |xml| {
+    document.read_xml(xml::Dialect::PLAIN, load.budget, |xml| {
         // The root of TM/XML may have any name, so XTM in an .xml file can pass as valid TM/XML.
         // That deserves a warning.
         let is_xtm = xtm::NAMESPACES.contains(&xml.namespaces.iri(xml.element.namespace));
@@ -68,12 +68,12 @@ impl<'x> Parser<'_, '_, 'x> {
         Ok(())
     }
 
-    // topic ::= @id? (tm:identifier | tm:locator)* (association | name | occurrence)*
+    // topic ::= @id? (tm:identifier | tm:locator | association | name | occurrence)*
     fn topic(&mut self) -> Result<()> {
         let Tag { at, values: [id] } = self.xml.tag(["id"])?;
         let (topic, mut has_identity) = (self.load.at(at).new_topic()?, id.is_some());
         if let Some(id) = id {
-            let locator = id_locator(&self.document.locator, &id, at)?;
+            let locator = self.document.id_locator(&self.document.locator, &id, at)?;
             self.load
                 .identify(topic, Identity::ItemIdentifier, &locator, at)?;
         }
@@ -81,21 +81,16 @@ impl<'x> Parser<'_, '_, 'x> {
             let r#type = self.element_type()?;
             self.load.builder.type_instance(r#type, topic)?;
         }
-        let mut has_statements = false;
         while self.xml.child()? {
             let identity = if self.xml.is_in("identifier") {
                 Identity::SubjectIdentifier
             } else if self.xml.is_in("locator") {
                 Identity::SubjectLocator
             } else {
-                has_statements = true;
                 self.statement(topic)?;
                 continue;
             };
-            let (at, name) = (self.xml.tag([])?.at, self.xml.element.qualified);
-            if has_statements {
-                return Err(at.syntax(format!("<{name}> must come before the topic's statements")));
-            }
+            let at = self.xml.tag([])?.at;
             let locator = self.document.resolve_content(&self.xml.text()?, at)?;
             self.load.identify(topic, identity, &locator, at)?;
             has_identity = true;
@@ -125,8 +120,17 @@ impl<'x> Parser<'_, '_, 'x> {
         } = self.xml.tag(["scope", "reifier", "datatype"])?;
         let (scope, reifier) = (self.scope(scope, at)?, self.opt_topic_ref(reifier, at)?);
         let (text, has_child) = self.xml.text_up_to_child()?;
-        if !has_child {
-            let (value, datatype) = self.typed_value(text, datatype, at)?;
+        let own = has_child.then(|| self.xml.namespaces.intern(NAMESPACE));
+        if own != Some(self.xml.element.namespace) {
+            let (value, datatype) = match own {
+                Some(own) => self.document.markup(
+                    self.xml,
+                    text,
+                    self.document.datatype(datatype, at)?,
+                    own,
+                )?,
+                None => self.typed_value(text, datatype, at)?,
+            };
             let occurrence = self
                 .load
                 .builder
@@ -278,7 +282,9 @@ impl<'x> Parser<'_, '_, 'x> {
 
     fn topic_named(&mut self, namespace: Namespace, local: &str, at: Position) -> Result<TopicId> {
         if namespace == Namespace::NONE {
-            let locator = id_locator(&self.document.locator, local, at)?;
+            let locator = self
+                .document
+                .id_locator(&self.document.locator, local, at)?;
             return self.load.topic(Identity::ItemIdentifier, &locator, at);
         }
         let iri = [self.xml.namespaces.iri(namespace), local].concat();

@@ -1,6 +1,6 @@
 //! How the built-in datatypes of XML Schema derive from one another.
 
-const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
+pub(super) const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 
 /// Whether `datatype` is `ancestor` or is derived from it.
 pub(super) fn derives(datatype: &str, ancestor: &str) -> bool {

@@ -67,6 +67,21 @@ pub(super) fn declared<'m>(index: &Index<'m>, declaration: Rule) -> Vec<Topic<'m
     topics
 }
 
+/// The declared types and the constraints, and any topic that stands for the schema itself.
+pub(super) fn schema_topics<'m>(index: &Index<'m>) -> impl Iterator<Item = Topic<'m>> {
+    let kinds = Rule::ALL
+        .iter()
+        .map(|rule| rule.as_str())
+        .chain(["constraint", "schema"]);
+    kinds
+        .filter_map(|name| index.tmcl(name))
+        .flat_map(|kind| index.instances(kind))
+}
+
+pub(super) fn has_schema(index: &Index<'_>) -> bool {
+    schema_topics(index).next().is_some()
+}
+
 /// Warnings for undeclared types whose id is declared in another file: the usual mistake when a
 /// schema is kept apart from its data.
 pub(super) fn same_id_warnings<'m>(

@@ -7,6 +7,7 @@ use canon::{Item, Role, Topic};
 
 use super::Rule;
 use super::datatypes;
+use super::index::type_of;
 use super::labels::Labels;
 use super::schema::Cardinality;
 
@@ -44,17 +45,24 @@ pub(super) enum Problem<'m> {
     Overlap(Topic<'m>, Topic<'m>),
     Abstract(Topic<'m>),
     Count(usize, Cardinality),
-    NotAllowed,
-    ThemeNotAllowed(Topic<'m>),
+    /// The type is that of the topic which has the statement, or plays the role.
+    NotAllowed {
+        r#type: Option<Topic<'m>>,
+    },
+    ThemeNotAllowed {
+        theme: Topic<'m>,
+        r#type: Option<Topic<'m>>,
+    },
     WrongReifier {
         reifier: Topic<'m>,
-        expected: Topic<'m>,
+        expected: Arc<[Topic<'m>]>,
     },
     WrongReified {
         reified: Item<'m>,
-        expected: Topic<'m>,
+        expected: Arc<[Topic<'m>]>,
     },
-    Combination(Role<'m>, Role<'m>),
+    /// Two roles, each with the type of its player.
+    Combination([(Role<'m>, Option<Topic<'m>>); 2]),
     Datatype(&'m str),
     Repeats(Item<'m>),
     NoMatch,
@@ -110,6 +118,58 @@ impl<'m> Finding<'m> {
         self.statement().map(|item| self.labels.item(item))
     }
 
+    /// The line of CTM that would allow what no constraint does.
+    fn remedy(&self) -> Option<String> {
+        let Culprit::Statement(item) = self.culprit else {
+            return None;
+        };
+        let (first, template, arguments) = match (&self.problem, item) {
+            (&Problem::NotAllowed { r#type }, item) => match item {
+                Item::Name(it) => (r#type, "has-name", vec![Some(it.r#type())]),
+                Item::Occurrence(it) => (r#type, "has-occurrence", vec![Some(it.r#type())]),
+                Item::Variant(it) => {
+                    let own = it
+                        .scope()
+                        .find(|&theme| it.parent().scope().all(|other| other != theme));
+                    (r#type, "has-variant", vec![Some(it.parent().r#type()), own])
+                }
+                Item::Role(it) if self.rule == Rule::TopicRole => (
+                    r#type,
+                    "plays-role",
+                    vec![Some(it.r#type()), Some(it.parent().r#type())],
+                ),
+                Item::Role(it) => (
+                    Some(it.parent().r#type()),
+                    "has-role",
+                    vec![Some(it.r#type())],
+                ),
+                Item::Association(_) | Item::Map => return None,
+            },
+            (&Problem::ThemeNotAllowed { r#type, .. }, _) => {
+                (type_of(item), "has-scope", vec![r#type])
+            }
+            (Problem::Combination(sides), _) => {
+                let sides = sides
+                    .iter()
+                    .flat_map(|&(role, player)| [Some(role.r#type()), player]);
+                (type_of(item), "role-combination", sides.collect())
+            }
+            _ => return None,
+        };
+        let label =
+            |topic: Option<_>| topic.map_or("tm:subject".to_owned(), |it| self.labels.topic(it));
+        let bounds = if self.rule == Rule::RoleCombination {
+            ""
+        } else {
+            ", 0, *"
+        };
+        let arguments = Vec::from_iter(arguments.into_iter().map(label)).join(", ");
+        Some(format!(
+            "{} {template}({arguments}{bounds}) .",
+            label(first)
+        ))
+    }
+
     fn label(&self, culprit: Culprit<'m>) -> String {
         match culprit {
             Culprit::Topic(topic) => self.labels.topic(topic),
@@ -122,6 +182,7 @@ impl fmt::Display for Finding<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let topic = |topic| self.labels.topic(topic);
         let item = |item| self.labels.item(item);
+        let any_of = |types: &[Topic<'_>]| self.labels.any_of(types);
         let (culprit, rule) = (self.label(self.culprit), self.rule.as_str());
         match self.problem {
             Problem::Undeclared { example } => {
@@ -154,33 +215,40 @@ impl fmt::Display for Finding<'_> {
                     "{culprit} has too {amount} {counted}: found {found}, expected {expected}"
                 )
             }
-            Problem::NotAllowed => write!(f, "no {rule} allows {culprit}"),
-            Problem::ThemeNotAllowed(theme) => {
+            Problem::NotAllowed { .. } => write!(f, "no {rule} allows {culprit}"),
+            Problem::ThemeNotAllowed { theme, .. } => {
                 write!(
                     f,
                     "no {rule} allows the theme {} on {culprit}",
                     topic(theme)
                 )
             }
-            Problem::WrongReifier { reifier, expected } => {
+            Problem::WrongReifier {
+                reifier,
+                ref expected,
+            } => {
                 write!(
                     f,
                     "{culprit} is reified by {}, which is not an instance of {}",
                     topic(reifier),
-                    topic(expected)
+                    any_of(expected)
                 )
             }
-            Problem::WrongReified { reified, expected } => {
+            Problem::WrongReified {
+                reified,
+                ref expected,
+            } => {
                 write!(
                     f,
                     "{culprit} reifies {}, which is not of type {}",
                     item(reified),
-                    topic(expected)
+                    any_of(expected)
                 )
             }
-            Problem::Combination(a, b) => {
-                let [a, b] = [a, b]
-                    .map(|role| format!("{} as {}", topic(role.player()), topic(role.r#type())));
+            Problem::Combination(sides) => {
+                let [a, b] = sides.map(|(role, _)| {
+                    format!("{} as {}", topic(role.player()), topic(role.r#type()))
+                });
                 write!(f, "no {rule} allows {a} together with {b} in {culprit}")
             }
             Problem::Datatype(found) => {
@@ -193,6 +261,8 @@ impl fmt::Display for Finding<'_> {
             Problem::Repeats(first) => write!(f, "{culprit} has the same value as {}", item(first)),
             Problem::NoMatch => write!(f, "{culprit} does not match the regular expression"),
             Problem::Fault(ref fault) => f.write_str(fault),
-        }
+        }?;
+        self.remedy()
+            .map_or(Ok(()), |line| write!(f, "; `{line}` would"))
     }
 }

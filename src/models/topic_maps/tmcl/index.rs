@@ -117,6 +117,16 @@ impl<'m> Index<'m> {
         self.types.get(topic.index()..topic.index() + 1)
     }
 
+    /// A direct type of `topic` that is no supertype of another, for a constraint to name.
+    pub(super) fn narrowest_type(&self, topic: Topic<'m>) -> Option<Topic<'m>> {
+        // A topic may have very many types, and very many findings.
+        self.types(topic)
+            .iter()
+            .copied()
+            .take(8)
+            .min_by_key(|&r#type| self.rank(r#type))
+    }
+
     pub(super) fn is_instance(&self, topic: Topic<'m>, r#type: Topic<'m>) -> bool {
         self.types(topic)
             .iter()
@@ -209,6 +219,16 @@ impl<'m> Index<'m> {
         let runs = self.hierarchy.below(r#type.index()).iter();
         runs.flat_map(|run| groups.get(run.start as usize..run.end as usize))
             .copied()
+    }
+}
+
+pub(super) fn type_of(item: Item<'_>) -> Option<Topic<'_>> {
+    match item {
+        Item::Name(it) => Some(it.r#type()),
+        Item::Occurrence(it) => Some(it.r#type()),
+        Item::Association(it) => Some(it.r#type()),
+        Item::Role(it) => Some(it.r#type()),
+        Item::Map | Item::Variant(_) => None,
     }
 }
 

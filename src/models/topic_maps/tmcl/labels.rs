@@ -59,6 +59,12 @@ impl<'m> Labels<'m> {
         written.then(|| self.topic(topic))
     }
 
+    pub(super) fn any_of(self, topics: &[Topic<'_>]) -> String {
+        let shown = topics.iter().take(MEMBERS).map(|&topic| self.topic(topic));
+        let rest = (topics.len() > MEMBERS).then(|| "another".to_owned());
+        crate::base::text::one_of(&Vec::from_iter(shown.chain(rest)))
+    }
+
     pub(super) fn item(self, item: Item<'_>) -> String {
         match item {
             Item::Map => "the map".to_owned(),

@@ -58,9 +58,18 @@ use schema::Schema;
 /// If no verdict can be given: the schema has a level 2 constraint or a regular expression that
 /// cannot be translated, or its subtyping is past the limit.
 pub fn validate<'m>(map: &'m TopicMap, base: &'m Locator<'_>) -> Result<Validation<'m>, Error> {
+    validate_as(map, base, false)
+}
+
+/// If `is_lenient`, a datatype may be given as a string.
+pub(crate) fn validate_as<'m>(
+    map: &'m TopicMap,
+    base: &'m Locator<'_>,
+    is_lenient: bool,
+) -> Result<Validation<'m>, Error> {
     let labels = Labels::new(base.as_str());
     let index = Index::new(map)?;
-    let schema = Schema::read(&index, labels)?;
+    let schema = Schema::read(&index, labels, is_lenient)?;
     let mut warnings = schema.warnings;
     if !schema.faults.is_empty() {
         return Ok(Validation {
@@ -68,6 +77,9 @@ pub fn validate<'m>(map: &'m TopicMap, base: &'m Locator<'_>) -> Result<Validati
             findings: schema.faults,
             warnings,
         });
+    }
+    if !declarations::has_schema(&index) {
+        warnings.push("the map holds no schema at all, so no type is declared and no statement allowed; include one, or merge it in with --schema".to_owned());
     }
     let mut findings = declarations::check(&index, &schema.overlaps, labels);
     warnings.extend(declarations::same_id_warnings(&index, &findings, labels));

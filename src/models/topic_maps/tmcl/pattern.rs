@@ -56,6 +56,21 @@ impl Pattern {
         self.0.1.is_match(value)
     }
 
+    /// Whether it holds a `^` or `$` that another dialect would take for an anchor.
+    pub(super) fn looks_anchored(&self) -> bool {
+        let (mut chars, mut depth) = (self.as_str().chars(), 0_usize);
+        while let Some(c) = chars.next() {
+            match c {
+                '\\' => drop(chars.next()),
+                '[' => depth += 1,
+                ']' => depth = depth.saturating_sub(1),
+                '^' | '$' if depth == 0 => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+
     pub(super) fn as_str(&self) -> &str {
         &self.0.0
     }

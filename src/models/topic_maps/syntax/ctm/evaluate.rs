@@ -131,8 +131,9 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn include(&mut self, target: &Locator<'_>, includer: usize, at: Position) -> Result<()> {
+        let target = &self.load.address(target, at)?;
         // A document is included only once, or it would define its templates again.
-        if !(self.shared.included).insert(target.without_fragment().into_owned()) {
+        if !(self.shared.included).insert(target.clone()) {
             return Ok(());
         }
         let shared = &mut *self.shared;

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::literal;
 use crate::base::chars::{is_space, name_chars_length, name_length};
 use crate::base::fault::{Position, Result, Source, quoted};
-use crate::syntax::document::{Departure, Document};
+use crate::syntax::document::Document;
+use crate::syntax::lenient::Departure;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
@@ -18,6 +19,8 @@ pub(super) struct Token<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
     Name,
+    /// A name but for its first character, which is a digit.
+    DigitId,
     QName,
     Variable,
     Wildcard,
@@ -52,9 +55,21 @@ pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
         [] => (TokenKind::End, 0),
         [b'"', ..] => (TokenKind::String, string_length(rest, at)?),
         [b'<', ..] => (TokenKind::WrappedIri, wrapped_iri_length(rest, at)?),
-        [b'0'..=b'9', ..]
-        | [b'+' | b'-' | b'.', b'0'..=b'9', ..]
-        | [b'+' | b'-', b'.', b'0'..=b'9', ..] => literal::number_or_date(rest, at)?,
+        [b'0'..=b'9', ..] => match literal::number_or_date(rest, at)? {
+            // No integer runs on into a name, so this is meant as an id, for the parser to judge.
+            (TokenKind::Integer, length)
+                if name_chars_length(&rest[length..]) > 0 && !rest[length..].starts_with('.') =>
+            {
+                (
+                    TokenKind::DigitId,
+                    rest[..name_chars_length(rest)].trim_end_matches('.').len(),
+                )
+            }
+            literal => literal,
+        },
+        [b'+' | b'-' | b'.', b'0'..=b'9', ..] | [b'+' | b'-', b'.', b'0'..=b'9', ..] => {
+            literal::number_or_date(rest, at)?
+        }
         [b'^', b'^', ..] => (TokenKind::Datatype, 2),
         [b'?', ..] => named(TokenKind::NamedWildcard).unwrap_or((TokenKind::Wildcard, 1)),
         [b'$', ..] => named(TokenKind::Variable).ok_or_else(unnamed)?,
@@ -207,11 +222,14 @@ impl<'a> Token<'a> {
                 Some(b'n') => ('\n', 1),
                 Some(b'r') => ('\r', 1),
                 Some(b't') => ('\t', 1),
-                Some(b'u') => (code_point(escape, 4, at)?, 5),
+                Some(b'u') => match document.surrogate_pair(&rest[before.len()..])? {
+                    Some(c) => (c, 11),
+                    None => (code_point(escape, 4, at)?, 5),
+                },
                 Some(b'U') => (code_point(escape, 6, at)?, 7),
                 _ => {
                     let message = r#"expected one of `\ " n r t u U` after `\` in a string"#;
-                    document.tolerate(Departure::UnknownEscape, at, message)?;
+                    document.tolerate(Departure::UNKNOWN_ESCAPE, at, message)?;
                     ('\\', 0)
                 }
             };

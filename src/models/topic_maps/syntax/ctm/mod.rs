@@ -20,7 +20,13 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 };
 
 fn declared_encoding(head: &str) -> Option<String> {
-    let (text, start) = (head.strip_prefix("%encoding")?, Position::default());
-    let name = next_token(&mut Source { text, start }).ok()?;
+    let mut rest = Source {
+        text: head,
+        start: Position::default(),
+    };
+    next_token(&mut rest)
+        .ok()
+        .filter(|first| first.text == "%encoding")?;
+    let name = next_token(&mut rest).ok()?;
     (name.kind == TokenKind::String).then(|| name.unquoted().to_owned())
 }

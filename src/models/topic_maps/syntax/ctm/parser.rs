@@ -1,5 +1,7 @@
 //! The grammar of CTM. Statements are parsed one at a time, and prefixes resolved on the way.
 
+use std::borrow::Cow;
+
 use canon::{Identity, Locator, numbers, xsd};
 use foldhash::HashMap;
 
@@ -7,9 +9,10 @@ use super::lexer::{Token, TokenKind, next_token};
 use super::tree::{Call, Clause, Fact, Form, Role, Statement, Tail, Template, Term};
 use crate::base::chars::split_prefix;
 use crate::base::decode::check_declared_early;
-use crate::base::fault::{Fault, Result, Source};
+use crate::base::fault::{Fault, Position, Result, Source};
 use crate::base::limits::{Budget, Limits};
-use crate::syntax::document::{Departure, Document};
+use crate::syntax::document::Document;
+use crate::syntax::lenient::Departure;
 
 /// The datatype of `*`.
 const CTM_INTEGER: &str = "http://psi.topicmaps.org/iso13250/ctm-integer";
@@ -44,7 +47,12 @@ impl<'a> Parser<'a> {
             may_reify: true,
             depth: 0,
         };
-        if p.token.at == document.start && p.eat_word("%encoding")? {
+        let at = p.token.at;
+        if p.eat_word("%encoding")? {
+            if at != document.start {
+                let message = "`%encoding` must be the very first thing in the document";
+                document.tolerate(Departure::LATE_ENCODING, at, message)?;
+            }
             let name = p.expect(TokenKind::String, "the encoding's name, in quotes")?;
             check_declared_early(name.at.plus(name.text.len()))?;
         }
@@ -107,7 +115,7 @@ impl<'a> Parser<'a> {
         if self.token.kind == TokenKind::QName {
             return Err(self.expected("an IRI that is not abbreviated"));
         }
-        let iri = self.iri("the prefix's IRI")?;
+        let iri = self.iri_by("the prefix's IRI", Document::resolve_prefix)?;
         let bound = self
             .prefixes
             .entry(name.text)
@@ -151,9 +159,7 @@ impl<'a> Parser<'a> {
 
     // clause ::= identity facts? '.' | association | call
     fn clause(&mut self, expected: &str) -> Result<Clause<'a>> {
-        let first = self
-            .opt_topic_ref()?
-            .ok_or_else(|| self.expected(expected))?;
+        let first = self.required_topic_ref(expected)?;
         if self.eat(b'(')? {
             return self.association_or_call(first);
         }
@@ -338,8 +344,15 @@ impl<'a> Parser<'a> {
     }
 
     fn topic_ref(&mut self) -> Result<Term<'a>> {
-        self.opt_topic_ref()?
-            .ok_or_else(|| self.expected("a topic"))
+        self.required_topic_ref("a topic")
+    }
+
+    fn required_topic_ref(&mut self, expected: &str) -> Result<Term<'a>> {
+        // No number can stand here, so digits alone are meant as an id.
+        if self.token.kind == TokenKind::Integer && !self.token.text.starts_with(['+', '-']) {
+            self.token.kind = TokenKind::DigitId;
+        }
+        self.opt_topic_ref()?.ok_or_else(|| self.expected(expected))
     }
 
     // topic-ref ::= identity | '[' facts ']'
@@ -348,6 +361,10 @@ impl<'a> Parser<'a> {
         let at = self.token.at;
         let form = match self.token.kind {
             TokenKind::Name => Form::Id(self.bump()?.text),
+            TokenKind::DigitId => {
+                self.document.check_id_start(self.token.text, at)?;
+                Form::Id(self.bump()?.text)
+            }
             TokenKind::QName | TokenKind::BareIri | TokenKind::WrappedIri => {
                 Form::Iri(self.iri("an IRI")?)
             }
@@ -431,15 +448,29 @@ impl<'a> Parser<'a> {
 
     // iri ::= BARE_IRI | WRAPPED_IRI | QNAME
     fn iri(&mut self, expected: &str) -> Result<Locator<'a>> {
+        self.iri_by(expected, Document::resolve_against)
+    }
+
+    #[inline]
+    fn iri_by(
+        &mut self,
+        expected: &str,
+        resolve: impl Fn(&Document<'a>, &Locator<'a>, Cow<'a, str>, Position) -> Result<Locator<'a>>,
+    ) -> Result<Locator<'a>> {
         let Token { kind, text, at } = self.token;
         let locator = match kind {
             TokenKind::BareIri => self.document.resolve(text.into(), at)?,
             TokenKind::WrappedIri => {
                 if let Some(space) = memchr::memchr(b' ', text.as_bytes()) {
                     let message = "an IRI cannot hold a space: write it as `%20`";
-                    (self.document).tolerate(Departure::SpaceInIri, at.plus(space), message)?;
+                    (self.document).tolerate(Departure::SPACE_IN_IRI, at.plus(space), message)?;
                 }
-                self.document.resolve(text[1..text.len() - 1].into(), at)?
+                resolve(
+                    self.document,
+                    &self.document.locator,
+                    text[1..text.len() - 1].into(),
+                    at,
+                )?
             }
             TokenKind::QName => {
                 let (prefix, local) = split_prefix(text);

@@ -57,6 +57,12 @@ impl<'a> Members<'a> {
         Some(self.list.remove(found))
     }
 
+    /// The same for a member that need not be there, and counts as absent if it is `null`.
+    pub(super) fn take_optional(&mut self, name: &str) -> Option<Member<'a>> {
+        self.take(name)
+            .filter(|member| member.value.get() != "null")
+    }
+
     pub(super) fn take_string(&mut self, name: &str) -> Result<(Position, Cow<'a, str>)> {
         let member = self.take(name);
         let member = member.ok_or_else(|| self.at.syntax(format!("missing member `{name}`")))?;
@@ -165,6 +171,33 @@ pub(super) fn check_depth(document: &Document<'_>, limits: Limits) -> Result<()>
         }
     }
     Ok(())
+}
+
+/// The names, as they are written, of the members of well-formed `json` that are `null`.
+pub(super) fn null_members(json: &str) -> impl Iterator<Item = &str> {
+    // Most documents hold no `null` at all, which is quick to see.
+    let mut rest = memchr::memmem::find(json.as_bytes(), b"null").map_or("", |_| json);
+    let strings = std::iter::from_fn(move || {
+        rest = &rest[rest.find('"')?..];
+        let mut length = 1;
+        loop {
+            length += memchr::memchr2(b'"', b'\\', rest.as_bytes().get(length..)?)? + 1;
+            match rest.as_bytes()[length - 1] {
+                b'"' => break,
+                _ => length += 1,
+            }
+        }
+        let string;
+        (string, rest) = rest.split_at(length);
+        Some((string, rest))
+    });
+    strings.filter_map(|(string, after)| {
+        let value = after
+            .trim_ascii_start()
+            .strip_prefix(':')?
+            .trim_ascii_start();
+        value.starts_with("null").then_some(string)
+    })
 }
 
 #[cold]

@@ -78,7 +78,11 @@ impl<'a> Deserializer<'a> for Reread<'a> {
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_some(self)
+        if self.0.starts_with("null") {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     /// Raw values are read this way, and only serde_json can make them.

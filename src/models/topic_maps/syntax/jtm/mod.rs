@@ -11,6 +11,7 @@ use foldhash::HashMap;
 
 use self::json::{Member, Members, Object, Raw};
 use super::document::Document;
+use super::lenient::Departure;
 use super::load::{Grammar, Load};
 use crate::base::decode::Rules;
 use crate::base::fault::{Position, Result, quoted};
@@ -36,7 +37,19 @@ fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>) -> Result<()> {
         document,
         prefixes: None,
     };
-    (parser.document()).or_else(|fault| json::check_depth(document, limits).and(Err(fault)))
+    (parser.document()).or_else(|fault| json::check_depth(document, limits).and(Err(fault)))?;
+    let is_reifier = |name: &str| {
+        name == r#""reifier""#
+            || serde_json::from_str::<String>(name).is_ok_and(|it| it == "reifier")
+    };
+    match json::null_members(document.text).find(|name| !is_reifier(name)) {
+        Some(name) => {
+            let message =
+                format!("the member {name} is `null`, which only a reifier may be: leave it out");
+            document.tolerate(Departure::NULL_MEMBER, document.position_of(name), &message)
+        }
+        None => Ok(()),
+    }
 }
 
 impl<'a> Parser<'_, 'a> {
@@ -44,7 +57,7 @@ impl<'a> Parser<'_, 'a> {
     fn document(&mut self) -> Result<()> {
         let mut members = Members::of(self.document.text, self.document)?;
         let (at, version) = members.take_string("version")?;
-        match (&*version, members.take("prefixes")) {
+        match (&*version, members.take_optional("prefixes")) {
             ("1.0", None) => {}
             ("1.0", Some(prefixes)) => {
                 return Err(prefixes.at.syntax("`prefixes` needs version 1.1"));
@@ -57,7 +70,7 @@ impl<'a> Parser<'_, 'a> {
                 )));
             }
         }
-        let (start, parent) = (members.at, members.take("parent"));
+        let (start, parent) = (members.at, members.take_optional("parent"));
         let parent =
             parent.map(|parent| json::parse::<Vec<Raw<'a>>>(parent.value.get(), self.document));
         let parent = parent.transpose()?.unwrap_or_default();
@@ -102,7 +115,10 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn topic_map(&mut self, mut members: Members<'a>) -> Result<()> {
-        let (topics, associations) = (members.take("topics"), members.take("associations"));
+        let (topics, associations) = (
+            members.take_optional("topics"),
+            members.take_optional("associations"),
+        );
         let is_known =
             |member: &&Member<'_>| matches!(&*member.name, "item_identifiers" | "reifier");
         if let Some(Member { at, name, .. }) = members.list.iter().find(|member| !is_known(member))

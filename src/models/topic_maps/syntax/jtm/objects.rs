@@ -8,7 +8,7 @@ use super::json::{Object, Raw};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
 pub(super) struct Map<'a> {
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) item_identifiers: Vec<Raw<'a>>,
     pub(super) reifier: Option<Raw<'a>>,
 }
@@ -16,17 +16,16 @@ pub(super) struct Map<'a> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
 pub(super) struct Topic<'a> {
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) item_identifiers: Vec<Raw<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) subject_identifiers: Vec<Raw<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) subject_locators: Vec<Raw<'a>>,
-    #[serde(default, deserialize_with = "not_null")]
     pub(super) instance_of: Option<Vec<Raw<'a>>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) names: Vec<Object<Name<'a>>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) occurrences: Vec<Object<Occurrence<'a>>>,
 }
 
@@ -34,13 +33,12 @@ pub(super) struct Topic<'a> {
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
 pub(super) struct Name<'a> {
     pub(super) value: Raw<'a>,
-    #[serde(default, deserialize_with = "not_null")]
     pub(super) r#type: Option<Raw<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) scope: Vec<Raw<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) variants: Vec<Object<Variant<'a>>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) item_identifiers: Vec<Raw<'a>>,
     pub(super) reifier: Option<Raw<'a>>,
 }
@@ -49,10 +47,9 @@ pub(super) struct Name<'a> {
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
 pub(super) struct Variant<'a> {
     pub(super) value: Raw<'a>,
-    #[serde(default, deserialize_with = "not_null")]
     pub(super) datatype: Option<Raw<'a>>,
     pub(super) scope: Vec<Raw<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) item_identifiers: Vec<Raw<'a>>,
     pub(super) reifier: Option<Raw<'a>>,
 }
@@ -62,11 +59,10 @@ pub(super) struct Variant<'a> {
 pub(super) struct Occurrence<'a> {
     pub(super) value: Raw<'a>,
     pub(super) r#type: Raw<'a>,
-    #[serde(default, deserialize_with = "not_null")]
     pub(super) datatype: Option<Raw<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) scope: Vec<Raw<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) item_identifiers: Vec<Raw<'a>>,
     pub(super) reifier: Option<Raw<'a>>,
 }
@@ -76,9 +72,9 @@ pub(super) struct Occurrence<'a> {
 pub(super) struct Association<'a> {
     pub(super) r#type: Raw<'a>,
     pub(super) roles: Vec<Object<Role<'a>>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) scope: Vec<Raw<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) item_identifiers: Vec<Raw<'a>>,
     pub(super) reifier: Option<Raw<'a>>,
 }
@@ -88,14 +84,12 @@ pub(super) struct Association<'a> {
 pub(super) struct Role<'a> {
     pub(super) r#type: Raw<'a>,
     pub(super) player: Raw<'a>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(super) item_identifiers: Vec<Raw<'a>>,
     pub(super) reifier: Option<Raw<'a>>,
 }
 
-/// An optional member may be left out, but only a reifier may be `null`.
-fn not_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    json: D,
-) -> Result<Option<T>, D::Error> {
-    T::deserialize(json).map(Some)
+/// A list that is `null` counts as absent. Whether that is allowed is judged for the whole document.
+fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(json: D) -> Result<Vec<T>, D::Error> {
+    Option::deserialize(json).map(Option::unwrap_or_default)
 }

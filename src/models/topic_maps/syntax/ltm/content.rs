@@ -149,7 +149,7 @@ impl<'a> Parser<'_, 'a> {
         let r#type = self.topic_ref("the occurrence's type")?;
         self.tokens.expect(TokenKind::Mark(b','), "`,`")?;
         let (value, datatype) = match self.tokens.current.kind {
-            TokenKind::Data => (self.tokens.bump()?.value()?, &xsd::STRING),
+            TokenKind::Data => (self.tokens.bump()?.value(self.document)?, &xsd::STRING),
             _ => {
                 let iri = self.iri("an IRI in quotes, or data in `[[` and `]]`")?;
                 (iri.into_text(), &xsd::ANY_URI)

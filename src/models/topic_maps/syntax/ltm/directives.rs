@@ -6,12 +6,20 @@ use super::lexer::{Token, TokenKind};
 use super::{GRAMMAR, Parser, Shared, read};
 use crate::base::decode::check_declared_early;
 use crate::base::fault::Result;
+use crate::syntax::document::Document;
+use crate::syntax::lenient::Departure;
 use crate::syntax::xtm;
 
 impl<'a> Parser<'_, 'a> {
     // file ::= ('@' STRING)? ('#VERSION' STRING)? directive* content
     pub(super) fn directives(&mut self) -> Result<()> {
-        if self.tokens.current.at == self.document.start && self.tokens.eat(b'@')? {
+        let at = self.tokens.current.at;
+        if self.tokens.eat(b'@')? {
+            if at != self.document.start {
+                let message = "the encoding must be the very first thing in the document";
+                self.document
+                    .tolerate(Departure::LATE_ENCODING, at, message)?;
+            }
             let name = self
                 .tokens
                 .expect(TokenKind::String, "the encoding's name, in quotes")?;
@@ -64,6 +72,7 @@ impl<'a> Parser<'_, 'a> {
         let id = self
             .tokens
             .expect(TokenKind::Id, "the map's id, or `~` and its reifier")?;
+        self.document.check_id_start(id.text, id.at)?;
         if self.load.is_in_main_document() {
             let (map, locator) = (
                 self.load.builder.map(),
@@ -84,7 +93,7 @@ impl<'a> Parser<'_, 'a> {
             return self.load.merge(&target, GRAMMAR, at);
         }
         let name = self.tokens.bump()?;
-        match name.value()?.to_ascii_lowercase().as_str() {
+        match name.value(self.document)?.to_ascii_lowercase().as_str() {
             "ltm" => self.load.merge(&target, GRAMMAR, at),
             "xtm" => xtm::merge(self.load, &target, at),
             _ => Err(name.at.reference(format!(
@@ -125,13 +134,15 @@ impl<'a> Parser<'_, 'a> {
     // '#PREFIX' ID ('@' | '%') STRING
     fn prefix(&mut self) -> Result<()> {
         let name = self.tokens.expect(TokenKind::Id, "the prefix's name")?;
+        self.document.check_id_start(name.text, name.at)?;
         let identity = match self.tokens.current.kind {
             TokenKind::Mark(b'@') => Identity::SubjectIdentifier,
             TokenKind::Mark(b'%') => Identity::SubjectLocator,
             _ => return self.tokens.unexpected("`@` or `%`"),
         };
         self.tokens.bump()?;
-        let iri: Locator<'a> = self.iri("the prefix's IRI, in quotes")?;
+        let iri: Locator<'a> =
+            self.iri_by("the prefix's IRI, in quotes", Document::resolve_prefix)?;
         match self.prefixes.insert(name.text, (identity, iri)) {
             None => Ok(()),
             Some(_) => {

@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use crate::base::chars::{ascii_name_chars_length, is_space};
 use crate::base::fault::{Position, Result, Source, quoted};
+use crate::syntax::document::Document;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
@@ -63,7 +64,8 @@ pub(super) fn next_token<'a>(source: &mut Source<'a>) -> Result<Token<'a>> {
 
 fn id_length(text: &str) -> usize {
     match text.as_bytes() {
-        [b'A'..=b'Z' | b'a'..=b'z' | b'_', ..] => ascii_name_chars_length(text),
+        // The parser judges a digit, since it may be tolerated.
+        [b'A'..=b'Z' | b'a'..=b'z' | b'_' | b'0'..=b'9', ..] => ascii_name_chars_length(text),
         _ => 0,
     }
 }
@@ -97,7 +99,7 @@ fn string_length(text: &str, at: Position) -> Result<usize> {
 
 impl<'a> Token<'a> {
     /// The value of a string or of data.
-    pub(super) fn value(&self) -> Result<Cow<'a, str>> {
+    pub(super) fn value(&self, document: &Document<'_>) -> Result<Cow<'a, str>> {
         let is_string = self.kind == TokenKind::String;
         let delimiter = if is_string { 1 } else { 2 };
         let mut rest = &self.text[delimiter..self.text.len() - delimiter];
@@ -112,6 +114,7 @@ impl<'a> Token<'a> {
                 .take_while(u8::is_ascii_hexdigit)
                 .count();
             let (c, length) = match u32::from_str_radix(&hex[..digits], 16) {
+                _ if let Some(c) = document.surrogate_pair(rest)? => (c, 12),
                 Ok(number) if digits >= 4 => {
                     let at = self.at.plus(self.text.len() - delimiter - rest.len());
                     let unfit = || at.syntax(format!("U+{number:04X} is not a character"));

@@ -51,9 +51,15 @@ struct Parser<'p, 'a> {
 }
 
 fn declared_encoding(head: &str) -> Option<String> {
-    let (text, start) = (head.strip_prefix('@')?, Position::default());
-    let name = next_token(&mut Source { text, start }).ok()?;
-    (name.kind == TokenKind::String).then(|| name.value().ok().map(String::from))?
+    let mut rest = Source {
+        text: head,
+        start: Position::default(),
+    };
+    next_token(&mut rest)
+        .ok()
+        .filter(|first| first.text == "@")?;
+    let name = next_token(&mut rest).ok()?;
+    (name.kind == TokenKind::String).then(|| name.text.trim_matches('"').to_owned())
 }
 
 fn read<'a>(load: &mut Load<'a>, chain: Vec<&'a Document<'a>>) -> Result<()> {
@@ -81,6 +87,7 @@ impl<'a> Parser<'_, 'a> {
         }
         let Token { text, at, .. } = self.tokens.bump()?;
         let (prefix, local) = split_prefix(text);
+        self.document.check_id_start(local, at)?;
         let (identity, iri) = self.prefixes.get(prefix).ok_or_else(|| {
             at.reference(format!("the prefix `{prefix}` is not declared"))
                 .with_help("declare it with `#PREFIX`, or put a space after the colon")
@@ -95,21 +102,32 @@ impl<'a> Parser<'_, 'a> {
         if let Some(&topic) = self.ids.get(id.text) {
             return Ok(topic);
         }
+        self.document.check_id_start(id.text, id.at)?;
         let topic = self.load.topic_by_id(&self.chain, id.text, id.at)?;
         self.ids.insert(id.text, topic);
         Ok(topic)
     }
 
     fn string(&mut self, expected: &str) -> Result<Cow<'a, str>> {
-        self.tokens.expect(TokenKind::String, expected)?.value()
+        self.tokens
+            .expect(TokenKind::String, expected)?
+            .value(self.document)
+    }
+
+    fn iri(&mut self, expected: &str) -> Result<Locator<'a>> {
+        self.iri_by(expected, Document::resolve_against)
     }
 
     /// A bare fragment belongs to the file, whatever the `#BASEURI`.
-    fn iri(&mut self, expected: &str) -> Result<Locator<'a>> {
+    fn iri_by(
+        &mut self,
+        expected: &str,
+        resolve: impl Fn(&Document<'a>, &Locator<'a>, Cow<'a, str>, Position) -> Result<Locator<'a>>,
+    ) -> Result<Locator<'a>> {
         let (at, reference) = (self.tokens.current.at, self.string(expected)?);
         let base = self.base.as_ref().filter(|_| !reference.starts_with('#'));
         let base = base.unwrap_or(&self.document.locator);
-        let locator = self.document.resolve_against(base, reference, at)?;
+        let locator = resolve(self.document, base, reference, at)?;
         self.load.budget.spend_on_locator(locator.as_str(), at)?;
         Ok(locator)
     }

@@ -1,6 +1,7 @@
 //! The readers of XTM 1.0, 2.0 and 2.1. The document says which it is.
 
 pub(super) mod core;
+mod dialect;
 mod post_processing;
 mod v1;
 mod v2;
@@ -25,7 +26,7 @@ pub(super) const NAMESPACES: [&str; 2] = [NAMESPACE_1, NAMESPACE_2];
 
 /// `themes` are those that XTM 1.0's `mergeMap` adds to every statement.
 fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>, themes: &[TopicId]) -> Result<()> {
-    xml::read(document.source(), load.budget, |xml| {
+    document.read_xml(dialect::DIALECT, load.budget, |xml| {
         let root = xml.element;
         let namespace = xml.namespaces.intern(NAMESPACE_2);
         xml.use_vocabulary(namespace);

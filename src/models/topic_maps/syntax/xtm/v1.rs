@@ -7,11 +7,12 @@ use canon::{AssociationId, Identity, ItemId, Locator, NameId, TopicId, xsd};
 use super::post_processing::{Id, Postponed};
 use super::{core, merge_map};
 use crate::base::fault::{Fault, Position, Result, quoted};
-use crate::syntax::document::{Departure, Document, id_locator};
+use crate::syntax::document::Document;
+use crate::syntax::lenient::Departure;
 use crate::syntax::load::Load;
 use crate::xml::{Cursor, Namespace, Tag};
 
-const XLINK: &str = "http://www.w3.org/1999/xlink";
+pub(super) const XLINK: &str = "http://www.w3.org/1999/xlink";
 
 struct Parser<'p, 'a, 'x> {
     load: &'p mut Load<'a>,
@@ -128,7 +129,7 @@ impl<'x> Parser<'_, '_, 'x> {
         if self.xml.is_before("instanceOf")? {
             let message = "a <baseName> cannot have <instanceOf>: XTM 1.0 has no typed names";
             self.document
-                .tolerate(Departure::TypedName, self.xml.element.at, message)?;
+                .tolerate(Departure::TYPED_NAME, self.xml.element.at, message)?;
             r#type = self.opt_wrapped_ref("instanceOf")?;
         }
         let scope = self.scope()?;
@@ -156,7 +157,7 @@ impl<'x> Parser<'_, '_, 'x> {
                 let variant = self
                     .load
                     .at(element.at)
-                    .variant(name, &value, datatype, themes)?;
+                    .variant(name, &value, &datatype, themes)?;
                 self.identify(variant, element);
             }
             self.variants(name, themes)?;
@@ -172,7 +173,7 @@ impl<'x> Parser<'_, '_, 'x> {
         let occurrence = self
             .load
             .builder
-            .occurrence(topic, r#type, &value, datatype, &scope)?;
+            .occurrence(topic, r#type, &value, &datatype, &scope)?;
         self.identify(occurrence, element);
         self.xml.end()
     }
@@ -211,16 +212,22 @@ impl<'x> Parser<'_, '_, 'x> {
         Ok(())
     }
 
-    fn resource(&mut self) -> Result<(Cow<'x, str>, &'static Locator<'static>)> {
+    fn resource(&mut self) -> Result<(Cow<'x, str>, Locator<'x>)> {
         if self.eat("resourceRef")?.is_some() {
             let locator = self.link()?;
             return self
                 .xml
                 .end()
-                .map(|()| (locator.into_text(), &xsd::ANY_URI));
+                .map(|()| (locator.into_text(), xsd::ANY_URI.clone()));
         }
         self.expect("resourceData")?;
-        Ok((self.xml.text()?, &xsd::STRING))
+        let reserved = self.xml.element.namespace;
+        match self.xml.text_up_to_child()? {
+            (text, false) => Ok((text, xsd::STRING.clone())),
+            (text, true) => self
+                .document
+                .markup(self.xml, text, xsd::STRING.clone(), reserved),
+        }
     }
 
     fn r#type(&mut self, default: &core::Subject) -> Result<TopicId> {
@@ -304,9 +311,11 @@ impl<'x> Parser<'_, '_, 'x> {
             .xml
             .attribute(self.xlink, "href")
             .ok_or_else(|| self.xml.lacks("xlink:href"))?;
-        let locator = self
-            .document
-            .resolve_against(self.bases.current(self.document), href, at)?;
+        let locator = self.document.resolve_against(
+            self.bases.current(self.document),
+            self.document.trimmed(href),
+            at,
+        )?;
         self.load.budget.spend_on_locator(locator.as_str(), at)?;
         Ok(locator)
     }
@@ -350,7 +359,9 @@ impl<'x> Parser<'_, '_, 'x> {
         let Some(id) = id else {
             return Ok(Element { at, id: None });
         };
-        let locator = id_locator(self.bases.current(self.document), &id, at)?;
+        let locator = self
+            .document
+            .id_locator(self.bases.current(self.document), &id, at)?;
         self.load.budget.spend_on_locator(locator.as_str(), at)?;
         Ok(Element {
             at,

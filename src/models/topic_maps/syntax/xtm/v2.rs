@@ -6,7 +6,8 @@ use canon::{AssociationId, Identity, ItemId, Locator, NameId, TopicId, xsd};
 
 use super::merge_map;
 use crate::base::fault::{Position, Result, quoted};
-use crate::syntax::document::{Document, id_locator};
+use crate::syntax::document::Document;
+use crate::syntax::lenient::Departure;
 use crate::syntax::load::Load;
 use crate::xml::{Cursor, Tag};
 
@@ -38,10 +39,11 @@ pub(super) fn topic_map<'a>(
         values: [version, reifier],
     } = xml.tag(["version", "reifier"])?;
     let version = version.ok_or_else(|| xml.lacks("version"))?;
-    if !matches!(&*version, "2.0" | "2.1") {
+    let version = version.trim_ascii();
+    if !matches!(version, "2.0" | "2.1") {
         return Err(at.syntax(format!(
             "expected the version `2.0` or `2.1`, found {}",
-            quoted(&version)
+            quoted(version)
         )));
     }
     let mut p = Parser {
@@ -51,23 +53,19 @@ pub(super) fn topic_map<'a>(
         themes,
         is_2_1: version == "2.1",
     };
-    let mut reifiable = p.reifiable_with(reifier, at)?;
-    if let Some(reifier) = reifiable.reifier.take() {
-        p.load.reify_map(reifier, at)?;
-    }
-    p.attach(p.load.builder.map(), reifiable)?;
-    while p.xml.eat("mergeMap")? {
-        let (at, target) = p.href()?;
-        if target.as_str().contains('#') {
-            return Err(at.syntax("the `href` of <mergeMap> cannot have a fragment"));
-        }
-        merge_map(p.load, &target, themes, at)?;
-    }
+    p.head(reifier, at)?;
     loop {
         if p.xml.eat("topic")? {
             p.topic()?;
         } else if p.xml.eat("association")? {
             p.association()?;
+        } else if p.xml.is_before("mergeMap")?
+            || p.xml.is_before("itemIdentity")?
+            || p.xml.is_before("reifier")?
+        {
+            let message = format!("<{}> comes too late in <topicMap>", p.xml.element.qualified);
+            document.tolerate(Departure::CHILD_ORDER, p.xml.element.at, &message)?;
+            p.head(None, at)?;
         } else {
             return p.xml.end();
         }
@@ -75,6 +73,23 @@ pub(super) fn topic_map<'a>(
 }
 
 impl<'x> Parser<'_, '_, 'x> {
+    /// What comes before a map's topics and associations.
+    fn head(&mut self, reifier: Option<Cow<'x, str>>, at: Position) -> Result<()> {
+        let mut reifiable = self.reifiable_with(reifier, at)?;
+        if let Some(reifier) = reifiable.reifier.take() {
+            self.load.reify_map(reifier, at)?;
+        }
+        self.attach(self.load.builder.map(), reifiable)?;
+        while self.xml.eat("mergeMap")? {
+            let (at, target) = self.href()?;
+            if target.as_str().contains('#') {
+                return Err(at.syntax("the `href` of <mergeMap> cannot have a fragment"));
+            }
+            merge_map(self.load, &target, self.themes, at)?;
+        }
+        Ok(())
+    }
+
     // topic ::= @id (itemIdentity | subjectIdentifier | subjectLocator)* instanceOf?
     //           (name | occurrence)*
     fn topic(&mut self) -> Result<()> {
@@ -83,7 +98,7 @@ impl<'x> Parser<'_, '_, 'x> {
         let mut from_id = match id {
             Some(id) => {
                 // The public suite has an id on two topics, which then merge.
-                let locator = id_locator(&self.document.locator, &id, at)?;
+                let locator = self.document.id_locator(&self.document.locator, &id, at)?;
                 self.load
                     .identify(topic, Identity::ItemIdentifier, &locator, at)?;
                 Some(locator)
@@ -110,10 +125,19 @@ impl<'x> Parser<'_, '_, 'x> {
         if !has_identity {
             return Err(at.syntax("a <topic> needs an `id`, or an <itemIdentity>, <subjectIdentifier> or <subjectLocator>"));
         }
-        if self.xml.eat("instanceOf")? {
+        while self.xml.eat("instanceOf")? {
             for r#type in self.topic_refs()? {
                 self.load.builder.type_instance(r#type, topic)?;
             }
+            if !self.xml.is_before("instanceOf")? {
+                break;
+            }
+            let message = "a <topic> has only one <instanceOf>, which holds all its types";
+            self.document.tolerate(
+                Departure::REPEATED_INSTANCE_OF,
+                self.xml.element.at,
+                message,
+            )?;
         }
         loop {
             if self.xml.eat("name")? {
@@ -218,16 +242,16 @@ impl<'x> Parser<'_, '_, 'x> {
             values: [datatype],
         } = self.xml.tag(["datatype"])?;
         let datatype = self.document.datatype(datatype, at)?;
-        let value = if datatype == xsd::ANY_TYPE {
-            self.xml
-                .canonical_content(self.xml.element.namespace)?
-                .into()
-        } else if datatype == xsd::ANY_URI {
-            self.document
-                .resolve_content(&self.xml.text()?, at)?
-                .into_text()
-        } else {
-            self.xml.text()?
+        let reserved = self.xml.element.namespace;
+        let value = match self.xml.text_up_to_child()? {
+            start if datatype == xsd::ANY_TYPE => {
+                self.xml.canonical_content(start, reserved)?.into()
+            }
+            (text, true) => return self.document.markup(self.xml, text, datatype, reserved),
+            (text, _) if datatype == xsd::ANY_URI => {
+                self.document.resolve_content(&text, at)?.into_text()
+            }
+            (text, _) => text,
         };
         Ok((value, datatype))
     }
@@ -250,7 +274,9 @@ impl<'x> Parser<'_, '_, 'x> {
     ) -> Result<Reifiable<'x>> {
         let mut reifier = None;
         if let Some(reference) = attribute {
-            let locator = self.document.resolve(reference, at)?;
+            let locator = self
+                .document
+                .resolve(self.document.trimmed(reference), at)?;
             reifier = Some(
                 self.load
                     .builder
@@ -370,9 +396,8 @@ impl<'x> Parser<'_, '_, 'x> {
     #[inline]
     fn href(&mut self) -> Result<(Position, Locator<'x>)> {
         let Tag { at, values: [href] } = self.xml.tag(["href"])?;
-        let locator = self
-            .document
-            .resolve(href.ok_or_else(|| self.xml.lacks("href"))?, at)?;
+        let href = href.ok_or_else(|| self.xml.lacks("href"))?;
+        let locator = self.document.resolve(self.document.trimmed(href), at)?;
         self.xml.end()?;
         Ok((at, locator))
     }

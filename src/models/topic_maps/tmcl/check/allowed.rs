@@ -3,9 +3,9 @@
 use canon::{Item, Topic, TopicMap};
 use foldhash::HashSet;
 
-use crate::tmcl::Rule;
 use crate::tmcl::finding::Problem;
 use crate::tmcl::index::Index;
+use crate::tmcl::{Rule, declarations, vocabulary};
 
 /// What some constraint has counted, by each item's number.
 pub(super) struct Allowed<'m> {
@@ -45,12 +45,22 @@ impl<'m> Allowed<'m> {
         index: &Index<'m>,
         report: &mut impl FnMut(Rule, Item<'m>, Problem<'m>),
     ) {
+        // The meta-schema would allow a schema to name its own topics, in any way.
+        let predeclared = Rule::TYPES
+            .into_iter()
+            .flat_map(|rule| vocabulary::predeclared(index.map, rule));
+        let own: HashSet<_> = declarations::schema_topics(index)
+            .chain(predeclared)
+            .collect();
+        let not_allowed = |topic| Problem::NotAllowed {
+            r#type: index.narrowest_type(topic),
+        };
         for topic in index.map.topics() {
-            for name in topic.names() {
+            for name in topic.names().filter(|_| !own.contains(&topic)) {
                 if !self.names[name.index()] {
-                    report(Rule::TopicName, Item::Name(name), Problem::NotAllowed);
+                    report(Rule::TopicName, Item::Name(name), not_allowed(topic));
                 }
-                self.report_themes(Item::Name(name), name.scope(), report);
+                self.report_themes(index, Item::Name(name), name.scope(), report);
                 for variant in name
                     .variants()
                     .filter(|variant| !self.variants[variant.index()])
@@ -58,7 +68,7 @@ impl<'m> Allowed<'m> {
                     report(
                         Rule::VariantName,
                         Item::Variant(variant),
-                        Problem::NotAllowed,
+                        not_allowed(topic),
                     );
                 }
             }
@@ -71,10 +81,15 @@ impl<'m> Allowed<'m> {
                     report(
                         Rule::TopicOccurrence,
                         Item::Occurrence(occurrence),
-                        Problem::NotAllowed,
+                        not_allowed(topic),
                     );
                 }
-                self.report_themes(Item::Occurrence(occurrence), occurrence.scope(), report);
+                self.report_themes(
+                    index,
+                    Item::Occurrence(occurrence),
+                    occurrence.scope(),
+                    report,
+                );
             }
         }
         for association in index
@@ -84,24 +99,45 @@ impl<'m> Allowed<'m> {
         {
             for role in association.roles() {
                 if !self.players[role.index()] {
-                    report(Rule::TopicRole, Item::Role(role), Problem::NotAllowed);
+                    report(
+                        Rule::TopicRole,
+                        Item::Role(role),
+                        not_allowed(role.player()),
+                    );
                 }
                 if !self.roles[role.index()] {
-                    report(Rule::AssociationRole, Item::Role(role), Problem::NotAllowed);
+                    report(
+                        Rule::AssociationRole,
+                        Item::Role(role),
+                        not_allowed(role.player()),
+                    );
                 }
             }
-            self.report_themes(Item::Association(association), association.scope(), report);
+            self.report_themes(
+                index,
+                Item::Association(association),
+                association.scope(),
+                report,
+            );
         }
     }
 
     fn report_themes(
         &self,
+        index: &Index<'m>,
         statement: Item<'m>,
         themes: impl Iterator<Item = Topic<'m>>,
         report: &mut impl FnMut(Rule, Item<'m>, Problem<'m>),
     ) {
         for theme in themes.filter(|&theme| !self.themes.contains(&(statement, theme))) {
-            report(Rule::Scope, statement, Problem::ThemeNotAllowed(theme));
+            report(
+                Rule::Scope,
+                statement,
+                Problem::ThemeNotAllowed {
+                    theme,
+                    r#type: index.narrowest_type(theme),
+                },
+            );
         }
     }
 }

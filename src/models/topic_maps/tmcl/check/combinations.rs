@@ -1,4 +1,5 @@
-//! Clause 7.15: where an association type has role combinations, each pair of roles matches one.
+//! Clause 7.15: where an association type has role combinations, each pair of roles of
+//! different types matches one.
 
 use canon::{Association, Item, Role};
 use foldhash::HashMap;
@@ -40,7 +41,9 @@ pub(super) fn check<'m>(
             report(
                 Rule::RoleCombination,
                 Item::Association(association),
-                Problem::Combination(a, b),
+                Problem::Combination(
+                    [a, b].map(|role| (role, index.narrowest_type(role.player()))),
+                ),
             );
         }
     }
@@ -66,9 +69,10 @@ fn clash<'m>(
             )
         })
         .collect();
-    // Roles that fit the same sides are interchangeable, so it is enough to check two of each such
-    // group.
-    roles.sort_by(|a, b| a.0.cmp(&b.0));
+    // Roles that fit the same sides are interchangeable, so it is enough to check two types in
+    // each such group.
+    roles.sort_by(|a, b| (&a.0, a.1.r#type().index()).cmp(&(&b.0, b.1.r#type().index())));
+    roles.dedup_by(|a, b| a.0 == b.0 && a.1.r#type() == b.1.r#type());
     let kinds: Vec<_> = roles
         .chunk_by(|a, b| a.0 == b.0)
         .flat_map(|kind| kind.iter().take(2))
@@ -79,8 +83,11 @@ fn clash<'m>(
         .flat_map(|(at, &a)| kinds[at + 1..].iter().map(move |&b| (a, b)));
     pairs
         .find(|(a, b)| {
-            !a.0.iter()
-                .any(|side| b.0.binary_search(&(side ^ 1)).is_ok())
+            a.1.r#type() != b.1.r#type()
+                && !a
+                    .0
+                    .iter()
+                    .any(|side| b.0.binary_search(&(side ^ 1)).is_ok())
         })
         .map(|(a, b)| (a.1, b.1))
 }

@@ -2,6 +2,7 @@
 
 mod allowed;
 mod combinations;
+mod reification;
 mod search;
 mod tallies;
 
@@ -14,7 +15,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::finding::{Culprit, Problem};
-use super::index::Index;
+use super::index::{Index, type_of};
 use super::labels::Labels;
 use super::pattern::Pattern;
 use super::schema::{Constraint, Parameters};
@@ -31,7 +32,8 @@ pub(super) fn constraints<'m>(
     let mut findings = Vec::new();
     let search = Search::new(index);
     let miscounts = tallies::miscounts(&search, constraints, &mut allowed);
-    for (constraint, miscounts) in constraints.iter().zip(miscounts) {
+    let expected = reification::expected_types(constraints);
+    for ((constraint, miscounts), expected) in constraints.iter().zip(miscounts).zip(expected) {
         Check {
             index,
             labels,
@@ -40,7 +42,7 @@ pub(super) fn constraints<'m>(
             allowed: &mut allowed,
             findings: &mut findings,
         }
-        .run(miscounts);
+        .run(miscounts, expected);
     }
     let mut report = |rule: Rule, item, problem| {
         findings.push(Finding {
@@ -66,7 +68,7 @@ struct Check<'a, 'm> {
 }
 
 impl<'m> Check<'_, 'm> {
-    fn run(&mut self, miscounts: Vec<(Topic<'m>, usize)>) {
+    fn run(&mut self, miscounts: Vec<(Topic<'m>, usize)>, expected: Option<Arc<[Topic<'m>]>>) {
         match self.constraint.kind {
             Parameters::Abstract { topic } => self.r#abstract(topic),
             Parameters::Identifier {
@@ -87,8 +89,8 @@ impl<'m> Check<'_, 'm> {
                 statement,
                 theme_type,
             } => self.scope(statement, theme_type),
-            Parameters::Reifier { statement, reifier } => self.reifier(statement, reifier),
-            Parameters::TopicReifies { topic, statement } => self.topic_reifies(topic, statement),
+            Parameters::Reifier { statement, .. } => self.reifier(statement, expected),
+            Parameters::TopicReifies { topic, .. } => self.topic_reifies(topic, expected),
             Parameters::AssociationRole { association, role } => {
                 self.association_role(association, role)
             }
@@ -96,7 +98,7 @@ impl<'m> Check<'_, 'm> {
             Parameters::RoleCombination { .. } => {}
             Parameters::OccurrenceDatatype {
                 occurrence,
-                datatype,
+                ref datatype,
             } => self.occurrence_datatype(occurrence, datatype),
             Parameters::UniqueValue { statement } => self.unique_value(statement),
             Parameters::RegularExpression {
@@ -189,7 +191,7 @@ impl<'m> Check<'_, 'm> {
     }
 
     /// Clause 7.12.
-    fn reifier(&mut self, statement_type: Topic<'m>, expected: Topic<'m>) {
+    fn reifier(&mut self, statement_type: Topic<'m>, expected: Option<Arc<[Topic<'m>]>>) {
         let index = self.index;
         for statement in index.statements(statement_type) {
             let culprit = Culprit::Statement(statement);
@@ -199,10 +201,9 @@ impl<'m> Check<'_, 'm> {
                 Item::Association(it) => it.reifier(),
                 Item::Map | Item::Variant(_) | Item::Role(_) => continue,
             };
-            match reifier {
-                Some(reifier)
-                    if self.constraint.cardinality.allows(1)
-                        && !index.is_instance(reifier, expected) =>
+            match (reifier, expected.clone()) {
+                (Some(reifier), Some(expected))
+                    if !expected.iter().any(|&it| index.is_instance(reifier, it)) =>
                 {
                     self.report(culprit, Problem::WrongReifier { reifier, expected });
                 }
@@ -212,13 +213,12 @@ impl<'m> Check<'_, 'm> {
     }
 
     /// Clause 7.13.
-    fn topic_reifies(&mut self, topic_type: Topic<'m>, statement_type: Option<Topic<'m>>) {
+    fn topic_reifies(&mut self, topic_type: Topic<'m>, expected: Option<Arc<[Topic<'m>]>>) {
         let index = self.index;
         for topic in index.instances(topic_type) {
-            match (topic.reified(), statement_type) {
+            match (topic.reified(), expected.clone()) {
                 (Some(reified), Some(expected))
-                    if self.constraint.cardinality.allows(1)
-                        && !is_of_type(index, reified, expected) =>
+                    if !expected.iter().any(|&it| is_of_type(index, reified, it)) =>
                 {
                     self.report(
                         Culprit::Topic(topic),
@@ -302,6 +302,10 @@ impl<'m> Check<'_, 'm> {
     }
 }
 
+fn is_of_type<'m>(index: &Index<'m>, item: Item<'m>, r#type: Topic<'m>) -> bool {
+    type_of(item).is_some_and(|own| index.is_subtype(own, r#type))
+}
+
 fn values<'m>(index: &Index<'m>, r#type: Topic<'m>) -> impl Iterator<Item = (Item<'m>, &'m str)> {
     let names = index.names(r#type).map(|it| (Item::Name(it), it.value()));
     names.chain(
@@ -309,17 +313,6 @@ fn values<'m>(index: &Index<'m>, r#type: Topic<'m>) -> impl Iterator<Item = (Ite
             .occurrences(r#type)
             .map(|it| (Item::Occurrence(it), it.value())),
     )
-}
-
-fn is_of_type<'m>(index: &Index<'m>, item: Item<'m>, r#type: Topic<'m>) -> bool {
-    let own = match item {
-        Item::Name(it) => it.r#type(),
-        Item::Occurrence(it) => it.r#type(),
-        Item::Association(it) => it.r#type(),
-        Item::Role(it) => it.r#type(),
-        Item::Map | Item::Variant(_) => return false,
-    };
-    index.is_subtype(own, r#type)
 }
 
 /// The themes of a name, occurrence or association.

@@ -99,7 +99,7 @@ fn call(
         ),
         Parameters::OccurrenceDatatype {
             occurrence,
-            datatype,
+            ref datatype,
         } => (
             occurrence,
             "has-datatype",

@@ -3,6 +3,7 @@
 mod describe;
 mod read;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -83,7 +84,7 @@ pub(super) enum Parameters<'m> {
     },
     OccurrenceDatatype {
         occurrence: Topic<'m>,
-        datatype: &'m str,
+        datatype: Cow<'m, str>,
     },
     UniqueValue {
         statement: Topic<'m>,

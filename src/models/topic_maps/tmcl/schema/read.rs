@@ -1,8 +1,10 @@
 //! Finding the constraint topics in a map, and what is wrong with them.
 
+use std::borrow::Cow;
+use std::cell::Cell;
 use std::sync::Arc;
 
-use canon::{Identity, Item, Occurrence, Topic, xsd};
+use canon::{Identity, Item, Locator, Occurrence, Topic, xsd};
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
@@ -18,6 +20,7 @@ impl<'m> Schema<'m> {
     pub(in crate::models::topic_maps::tmcl) fn read(
         index: &Index<'m>,
         labels: Labels<'m>,
+        is_lenient: bool,
     ) -> Result<Self, Error> {
         let instances = |name| {
             index
@@ -25,7 +28,7 @@ impl<'m> Schema<'m> {
                 .map_or_else(Vec::new, |r#type| index.instances(r#type))
         };
         let mut schema = Self::default();
-        let mut reader = Reader::new(index, labels, &mut schema.warnings);
+        let mut reader = Reader::new(index, labels, is_lenient, &mut schema.warnings);
         let mut unsupported = USER_DEFINED
             .into_iter()
             .flat_map(instances)
@@ -57,6 +60,11 @@ impl<'m> Schema<'m> {
                 labels.topic(topic)
             ));
         }
+        if reader.has_string_datatype.get() {
+            schema
+                .warnings
+                .push("took datatypes that are given as strings for IRIs".to_owned());
+        }
         // A fault makes the schema bad even if it also has parts that we cannot check.
         match unsupported {
             Some(why) if schema.faults.is_empty() => Err(Error(why)),
@@ -77,10 +85,17 @@ struct Reader<'a, 'm> {
     ties: IndexMap<Topic<'m>, Vec<(Key, Topic<'m>)>>,
     declared: HashSet<(Rule, Topic<'m>)>,
     patterns: HashMap<&'m str, Pattern>,
+    is_lenient: bool,
+    has_string_datatype: Cell<bool>,
 }
 
 impl<'a, 'm> Reader<'a, 'm> {
-    fn new(index: &'a Index<'m>, labels: Labels<'m>, warnings: &mut Vec<String>) -> Self {
+    fn new(
+        index: &'a Index<'m>,
+        labels: Labels<'m>,
+        is_lenient: bool,
+        warnings: &mut Vec<String>,
+    ) -> Self {
         let find = |names: &[&str]| -> Vec<_> {
             names.iter().filter_map(|name| index.tmcl(name)).collect()
         };
@@ -116,6 +131,8 @@ impl<'a, 'm> Reader<'a, 'm> {
             ties,
             declared: declared.collect(),
             patterns: HashMap::default(),
+            is_lenient,
+            has_string_datatype: Cell::new(false),
         }
     }
 
@@ -140,6 +157,18 @@ impl<'a, 'm> Reader<'a, 'm> {
             self.misplaced(&kind)
                 .map(|why| format!("{why}, but is constrained as one by {}", source.label)),
         );
+        if let Parameters::Identifier {
+            pattern: Some(pattern),
+            ..
+        }
+        | Parameters::RegularExpression { pattern, .. } = &kind
+            && pattern.looks_anchored()
+        {
+            schema.warnings.push(format!(
+                "`^` and `$` are ordinary characters in XML Schema, where a pattern always matches the whole value: leave them out of {}, or write `\\^` and `[$]`",
+                source.label
+            ));
+        }
         schema.constraints.push(Constraint {
             rule,
             kind,
@@ -339,17 +368,31 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
     }
 
-    fn datatype(&self, constraint: Topic<'m>) -> Result<&'m str, Flaw> {
+    fn datatype(&self, constraint: Topic<'m>) -> Result<Cow<'m, str>, Flaw> {
         let occurrence = self
             .occurrence(constraint, "datatype")?
             .ok_or_else(|| missing("datatype"))?;
         if occurrence.datatype() == xsd::ANY_URI.as_str() {
-            return Ok(occurrence.value());
+            return Ok(occurrence.value().into());
+        }
+        let text = occurrence.value().trim_ascii();
+        let is_meant_as_iri =
+            occurrence.datatype() == xsd::STRING.as_str() && Locator::new(text).is_ok();
+        if is_meant_as_iri && self.is_lenient {
+            self.has_string_datatype.set(true);
+            return Ok(text
+                .strip_prefix("xsd:")
+                .map_or(text.into(), |name| [datatypes::XSD, name].concat().into()));
         }
         Err(Flaw::Fault(format!(
-            "the datatype {} is given as an {}, but must be an IRI",
+            "the datatype {} is given as an {}, but must be an IRI{}",
             quoted(occurrence.value()),
-            datatypes::label(occurrence.datatype())
+            datatypes::label(occurrence.datatype()),
+            if is_meant_as_iri {
+                "; --lenient accepts this"
+            } else {
+                ""
+            }
         )))
     }
 
