@@ -30,8 +30,10 @@ sys.stdout.writelines(sorted(f"{quad} .\\n" for quad in dataset))
 """
 CANONIZE = """
 const text = require("fs").readFileSync(process.argv[1], "utf8");
-const options = {algorithm: "RDFC-1.0", inputFormat: "application/n-quads", maxWorkFactor: Infinity};
-require("rdf-canonize").canonize(text, options).then((quads) => process.stdout.write(quads));
+const {canonize, NQuads} = require("rdf-canonize");
+// Its parser compares each quad with all before it, so it is given a line at a time.
+const dataset = text.split("\\n").flatMap((line) => NQuads.parse(line));
+canonize(dataset, {algorithm: "RDFC-1.0", maxWorkFactor: Infinity}).then((quads) => process.stdout.write(quads));
 """
 PEERS = {
     "rdf-canonize": ["node", "-e", CANONIZE],

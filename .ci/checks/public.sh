@@ -37,6 +37,14 @@ while IFS=$'\t' read -r file expected _; do
   fi
 done < <(tail -n +2 "$SHARED/corner-cases/cases.tsv")
 
+echo "a claim on edition 1"
+"$CXTM" verify "$SHARED/runs/ontopia.json" | grep -F 'The claim is consistent'
+
+echo "the public cases that the evidence names"
+grep -ohE 'public case: [^ ,;"]+' suites/*.csv | sort -u | while read -r _ _ file; do
+  ls "$SHARED/cxtm-tests/$file"
+done
+
 gives() {
   echo "digest of ${2##*/}"
   [ "$("$CXTM" canon "$2" | sha256sum)" = "$1  -" ]

@@ -147,6 +147,15 @@ fn public_id<'t>(rest: &mut &'t str) -> Scanned<'t, &'t str> {
     }
 }
 
+/// The name between `%` and `;`.
+pub(super) fn parameter_reference<'t>(rest: &mut &'t str) -> Scanned<'t, &'t str> {
+    let name = unqualified_name(rest)?;
+    *rest = rest
+        .strip_prefix(';')
+        .map_or_else(|| expected("`;`", rest), Ok)?;
+    Ok(name)
+}
+
 pub(super) fn end<'t>(rest: &mut &'t str) -> Scanned<'t, ()> {
     take(rest, ">", "the end of the declaration")
 }
@@ -170,7 +179,7 @@ pub(super) fn unqualified_name<'t>(rest: &mut &'t str) -> Scanned<'t, &'t str> {
     }
 }
 
-pub(super) fn name<'t>(rest: &mut &'t str) -> Scanned<'t, &'t str> {
+fn name<'t>(rest: &mut &'t str) -> Scanned<'t, &'t str> {
     let (name, _) = lexical::qualified_name(rest, "a name")?;
     *rest = &rest[name.len()..];
     Ok(name)

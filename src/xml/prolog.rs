@@ -1,7 +1,7 @@
 //! What comes before the root element: the XML declaration and the DOCTYPE.
 
 use super::declarations::{
-    self, Scanned, eat, name, opt_external_id, space, spaced_name, take, unqualified_name,
+    self, Scanned, eat, opt_external_id, space, spaced_name, take, unqualified_name,
 };
 use super::dialect::{Dialect, Lapse};
 use super::dtd::Dtd;
@@ -152,8 +152,7 @@ impl Parser<'_> {
             rest = miscellany(rest).map_err(|error| self.fault(error))?;
             let at = self.position_of(rest);
             if eat(&mut rest, "%") {
-                let name =
-                    name(&mut rest).and_then(|name| take(&mut rest, ";", "`;`").map(|()| name));
+                let name = declarations::parameter_reference(&mut rest);
                 self.parameter_entity(name.map_err(|error| self.fault(error))?, at)?;
             } else if eat(&mut rest, "<!ENTITY") {
                 self.entity(&mut rest).map_err(|error| self.fault(error))?;

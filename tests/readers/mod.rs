@@ -4,6 +4,7 @@ mod bad_input;
 mod command;
 mod files;
 mod fuzzed;
+mod lenient;
 mod messages;
 
 use std::io::Write;

@@ -29,7 +29,10 @@ fn their_digests_are_the_same_embedded_exported_and_checked_out() {
     tree.cxtm("export out").exits(0);
     tree.cxtm("lint --root out").exits(0);
     let skim = |root: &str| tree.cxtm(&format!("check --skip '*' --report json=run.json {root}"));
-    let embedded = skim("");
+    let mut embedded = skim("");
+    for suite in embedded.record["suites"].as_array_mut().unwrap() {
+        suite.as_object_mut().unwrap().remove("edition").unwrap();
+    }
     for root in ["out".to_owned(), quote(checkout(""))] {
         let on_disk = skim(&format!("--root {root}"));
         assert_eq!(

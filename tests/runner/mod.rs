@@ -3,6 +3,8 @@
 mod authoring;
 mod built_in;
 mod case_lists;
+mod editions;
+mod evidence;
 mod harness;
 mod known_failures;
 mod layouts;

@@ -2,6 +2,7 @@
 
 mod command;
 mod large;
+mod schemas;
 mod suite;
 mod templates;
 
