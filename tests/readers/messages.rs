@@ -72,7 +72,7 @@ fn each_mistake_in_json_is_named() {
         (map(r#"{"\ud800":1}"#), "this string holds half of a surrogate pair, which is no character"),
         (map(r#"{"names":[{}]}"#), "missing member `value`"),
         (map(r#"{"names":[],"names":[]}"#), "duplicate member `names`"),
-        (map(r#"{"names":null}"#), "found null, expected an array"),
+        (map(r#"{"names":true}"#), "found boolean `true`, expected an array"),
         (lone(r#""roles":[]"#), "missing member `type`"),
         (lone(r#""roles":[1.5]"#), "found floating point `1.5`, expected an object"),
     ];

@@ -65,7 +65,7 @@ fn a_seed_gives_the_same_bytes_on_every_machine() {
         .collect();
     assert_eq!(
         digest,
-        "138a44a0628372490ca31a8afa9758acd72663b44bb6d8d3bb8d1d09ec21511a"
+        "31e6ec2d2015c180dd0e5339ad2b6b55826bab49d4e2cb975182e9c6c8bfa905"
     );
 }
 

@@ -78,7 +78,7 @@ pub(crate) fn validate_as<'m>(
             warnings,
         });
     }
-    if !declarations::has_schema(&index) {
+    if warnings.is_empty() && !declarations::has_schema(&index) {
         warnings.push("the map holds no schema at all, so no type is declared and no statement allowed; include one, or merge it in with --schema".to_owned());
     }
     let mut findings = declarations::check(&index, &schema.overlaps, labels);
