@@ -39,15 +39,16 @@ PEERS = {
     "rdf-canonize": ["node", "-e", CANONIZE],
     "pyoxigraph": [sys.executable, "-c", OXIGRAPH],
 }
-PATIENCE = 60
 
 
-def measure(command: list[str], output: Path) -> tuple[float, int] | None:
+def measure(
+    command: list[str], output: Path, patience: int
+) -> tuple[float, int] | None:
     """Seconds and peak MiB, unless the command fails or takes too long."""
     with output.open("wb") as out:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=out, stderr=subprocess.DEVNULL)
-        timer = threading.Timer(PATIENCE, process.kill)
+        timer = threading.Timer(patience, process.kill)
         timer.start()
         _, status, usage = os.wait4(process.pid, 0)
         timer.cancel()
@@ -73,7 +74,7 @@ def main() -> None:
 
         def ours(output: Path, runs: int) -> tuple[float, int]:
             command = [options.cxtm, "canon", str(graph)]
-            results = [measure(command, output) or sys.exit(1) for _ in range(runs)]
+            results = [measure(command, output, 90) or sys.exit(1) for _ in range(runs)]
             times, peaks = zip(*results, strict=True)
             return statistics.median(times), max(peaks)
 
@@ -94,7 +95,9 @@ def main() -> None:
             cells = [f"`{shape}` {size:,}", f"{seconds:.3f} s, {peak} MiB"]
             cells += [f"{seconds / plain:.2f}", f"{seconds / tenth:.1f}"]
             for command in peers.values():
-                result = measure([*command, str(graph)], other)
+                result = measure(
+                    [*command, str(graph)], other, 90 if shape == "plain" else 20
+                )
                 cells.append(
                     f"{result[0] / seconds:.0f} times, {result[1]} MiB"
                     if result

@@ -18,7 +18,7 @@ MYPYPATH=adapters/python "$TOOLS/venv/bin/mypy" --strict --python-executable "$e
 export NODE_PATH=$engines/node_modules
 PATH=$(dirname "$CXTM"):$engines/bin:$PATH
 cd "$work"
-ln -s "$repository"/{examples,benches} "$SHARED"/gen_graph.py "$SHARED"/suites/{rdf-tests,rdf-canon} .
+ln -s "$repository"/{adapters,examples,benches} "$SHARED"/gen_graph.py "$SHARED"/suites/{rdf-tests,rdf-canon} .
 outside=$repository/tests/reports/outside/w3c.py
 
 # The suites name remote addresses, which no engine is to reach.
@@ -28,7 +28,8 @@ offline=(unshare -n)
 # gives TOTALS ARGUMENT…: `cxtm check` ends with these totals.
 gives() {
   "${offline[@]}" "$repository/.ci/logged" cxtm check "${@:2}" >out.txt || [ $? = 1 ]
-  tail -n 1 out.txt | tee /dev/stderr | grep -q "^$1"
+  tail -n 1 out.txt
+  [[ $(tail -n 1 out.txt) == "$1"* ]]
 }
 
 echo "== pyoxigraph gets the listed verdicts, with literals as terms and with numbers by value"

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Rejected, serve } from "../../adapters/node/cxtm-adapter.mjs";
 
-const require = createRequire(import.meta.url);
-const { Parser, Writer } = require("n3");
+const load = createRequire(import.meta.url);
+const { Parser, Writer } = load("n3");
 
 /** @param {import("../../adapters/node/cxtm-adapter.mjs").Case} input */
 function parse({ syntax, path, base }) {
@@ -22,7 +22,7 @@ function parse({ syntax, path, base }) {
 
 await serve(parse, {
   name: "N3.js",
-  version: require("n3/package.json").version,
+  version: load("n3/package.json").version,
   syntaxes: ["turtle", "trig", "n-triples", "n-quads"],
   emits: "rdf",
 });

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Rejected, serve } from "../../adapters/node/cxtm-adapter.mjs";
 
-const require = createRequire(import.meta.url);
-const { canonize } = require("rdf-canonize");
+const load = createRequire(import.meta.url);
+const { canonize } = load("rdf-canonize");
 
 /** @param {import("../../adapters/node/cxtm-adapter.mjs").Case} input */
 async function read({ syntax, path, inputs }) {
@@ -27,7 +27,7 @@ async function read({ syntax, path, inputs }) {
 
 await serve(read, {
   name: "rdf-canonize",
-  version: require("rdf-canonize/package.json").version,
+  version: load("rdf-canonize/package.json").version,
   syntaxes: ["rdfc10", "rdfc10-map"],
   emits: "rdf",
 });
