@@ -21,7 +21,7 @@ CAUSES = {
     "lacks the reifier": "variants and occurrences | failed",
     "%2": "CXTM writer decodes | failed",
     "IndexError": "reduces to nothing | passed",
-    "found <itemIdentity>": "does not allow it | failed",
+    "<itemIdentity> must come before": "does not allow it | failed",
     "the map lacks the item identifier": "own item identifiers | failed",
 }
 

@@ -177,6 +177,14 @@ mod tests {
     }
 
     #[test]
+    fn a_faulty_dump_is_not_told_of_a_flag_that_would_not_help() {
+        let text = "<topicMap xmlns='http://www.topicmaps.org/xtm/' version='2.0'><topic id='1'/></topicMap>";
+        let base = Locator::new(BASE).unwrap();
+        let error = Reader::new().read_dump(text, &base, Syntax::Xtm21).err();
+        assert!(!error.unwrap().to_string().contains("--lenient"));
+    }
+
+    #[test]
     fn the_spellings_of_a_local_base_are_one_and_other_locators_stay_apart() {
         let starts = ["file:", "file://", "file://localhost"];
         for (ours, theirs) in starts.iter().flat_map(|a| starts.map(|b| (a, b))) {

@@ -36,8 +36,11 @@ impl Departure {
 impl Document<'_> {
     /// Notes a departure when lenient, and otherwise rejects it with `message`.
     pub(super) fn tolerate(&self, departure: Departure, at: Position, message: &str) -> Result<()> {
-        if self.mode != Mode::Lenient {
-            return Err(at.syntax(message).with_help("--lenient accepts this"));
+        match self.mode {
+            Mode::Lenient => {}
+            Mode::Strict => return Err(at.syntax(message).with_help("--lenient accepts this")),
+            // No flag makes the kit read a dump leniently.
+            Mode::Dump => return Err(at.syntax(message)),
         }
         let mut departures = crate::base::lock(&self.departures);
         if departures.iter().all(|(known, _)| *known != departure) {
