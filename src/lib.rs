@@ -6,6 +6,11 @@
 //! - [`syntax`] reads every Topic Maps syntax into a [`canon::TopicMap`];
 //! - [`tmcl`] validates a map against a schema;
 //! - [`canon`] is the model and its canonical form, also published alone as `cxtm-canon`.
+//!
+//! The default features `server` and `tls` are for the command. A test needs neither.
+
+// Helpers that only the server uses are not marked one by one.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
 pub use canon;
 
@@ -29,4 +34,6 @@ mod run;
 mod shrink;
 mod suite;
 mod w3c;
+#[cfg(feature = "server")]
+mod web;
 mod xml;

@@ -16,6 +16,8 @@ mod support;
 mod tmcl;
 #[cfg(unix)]
 mod values;
+#[cfg(all(unix, feature = "server"))]
+mod web;
 mod writers;
 
 // Users' programs are not edited when the kit or its lints change, so neither is this one.

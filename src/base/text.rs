@@ -37,6 +37,14 @@ pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
     spell_out(text, is_unprintable)
 }
 
+/// At most `limit` bytes of `text`, and an ellipsis if there are more.
+pub(crate) fn clipped(text: &str, limit: usize) -> String {
+    match text.floor_char_boundary(limit) {
+        end if end < text.len() => format!("{}…", &text[..end]),
+        _ => text.to_owned(),
+    }
+}
+
 /// `count` and `noun`, with an `s` unless there is exactly one.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

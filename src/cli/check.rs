@@ -2,51 +2,25 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::engine_options::EngineOptions;
 use super::report::ReportOptions;
-use super::selection::SelectionOptions;
+use super::run_options::RunOptions;
 use super::{Status, interrupt, progress};
 use crate::base::text::{counted, one_line};
-use crate::catalog::Location;
 use crate::engine::Config;
-use crate::record::Conclusion;
-use crate::record::{Record, Row};
+use crate::record::{Conclusion, Record};
 use crate::report::{Console, Verbosity};
-use crate::run::{self, KnownFailures, Observer, Spec, Subject};
-use crate::suite::{Kit, Pattern, Selection, Shard};
+use crate::run::{self, KnownFailures, Observer};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    #[command(flatten)]
-    root: Location,
-    #[command(flatten)]
-    selection: SelectionOptions,
-    /// Report the cases whose id or file name matches as untested (repeatable)
-    #[arg(long = "skip", value_name = "GLOB")]
-    skips: Vec<Pattern>,
-    /// Run only part I of N equal parts
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Run at most this many cases at once [default: one for each processor]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
     /// Run only the cases that failed or could not be told in this record; `-` is standard input
     #[arg(long, value_name = "RUN.json")]
     failed_in: Option<PathBuf>,
-    /// Ask the cases in the order that this number or text gives [default: 0]
-    #[arg(long, value_name = "SEED", allow_negative_numbers = true)]
-    order: Option<String>,
-    /// Ask each case this many times, and fail it if the answers differ
-    #[arg(long, value_name = "N", default_value = "1")]
-    repeat: NonZeroUsize,
-    /// Stop asking an engine once this many of its failures count
-    #[arg(long, value_name = "N")]
-    max_failures: Option<NonZeroUsize>,
+
     #[command(flatten)]
     reports: ReportOptions,
     /// Show the byte diff of a failure as well as its explanation
@@ -58,34 +32,25 @@ pub(super) struct Args {
     /// Show only the totals
     #[arg(long, short, conflicts_with = "verbose")]
     quiet: bool,
-    /// The list of known failures [default: the engine file's]
-    #[arg(long, value_name = "FILE.toml")]
-    known_failures: Option<PathBuf>,
+
     /// Make the list of known failures agree with this run
     #[arg(long)]
     write_known_failures: bool,
     #[command(flatten)]
-    engines: EngineOptions,
+    options: RunOptions,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let kit = args.root.open()?;
-    let configs = args.engines.configs(kit.emits())?;
-    let selection = Selection {
-        ids: args
-            .failed_in
-            .as_deref()
-            .map(|path| failed_in(path, &configs))
-            .transpose()?,
-        skips: args.skips.clone(),
-        shard: args.shard,
-        ..args.selection.clone().into()
-    };
-    let mut spec = Spec::new(&kit, selection)?;
-    let reports = args.reports.reports();
-    let known_failures = args.known_failures(&configs, &kit)?;
+    let mut plan = args.options.plan(args.write_known_failures)?;
+    let failed = args
+        .failed_in
+        .as_deref()
+        .map(|path| failed_in(path, &plan.engines));
+    plan.selection.ids = failed.transpose()?;
+    let mut spec = plan.spec()?;
+    let (kit, reports) = (&plan.kit, args.reports.reports());
     let mut outputs = reports.outputs()?;
-    let mut lists = known_failures.iter().filter_map(KnownFailures::path);
+    let mut lists = plan.known_failures.iter().filter_map(KnownFailures::path);
     match args.write_known_failures {
         true => lists.try_for_each(|list| outputs.add_writable(list, "the known failures"))?,
         false => outputs.protect(lists, "a list of known failures")?,
@@ -95,32 +60,29 @@ pub(super) fn run(args: Args) -> Result<Status> {
         "the record that --failed-in reads",
     )?;
     kit.refuse_overwriting(&outputs)?;
-    configs
-        .iter()
-        .try_for_each(|config| config.refuse_overwriting(&outputs))?;
+    (plan.engines.iter()).try_for_each(|config| config.refuse_overwriting(&outputs))?;
 
-    spec.engines = configs.iter().map(Subject::Configured).collect();
-    (spec.jobs, spec.repeat, spec.max_failures) = (args.jobs, args.repeat, args.max_failures);
-    spec.order = args.order.clone().unwrap_or(spec.order);
     // A list that is to be rewritten is applied only after that.
-    let (to_rewrite, to_apply) = match args.write_known_failures {
-        true => (known_failures, Vec::new()),
-        false => (Vec::new(), known_failures),
-    };
-    spec.known_failures = &to_apply;
+    if args.write_known_failures {
+        spec.known_failures = &[];
+    }
     let observer: &dyn Observer = if args.quiet { &() } else { &progress::bar() };
     let mut record = run::run(&spec, &interrupt::watch(), observer);
     // Whatever cannot be written, the rest still is: the run may have taken long.
     let mut written = Ok(());
-    for mut list in to_rewrite {
+    for list in plan
+        .known_failures
+        .iter_mut()
+        .filter(|_| args.write_known_failures)
+    {
         written = written.and(
-            list.rewrite(&kit, &record)
-                .map(|count| announce(&list, count)),
+            list.rewrite(kit, &record)
+                .map(|count| announce(list, count)),
         );
-        list.apply(&kit, &mut record);
+        list.apply(kit, &mut record);
     }
     let written = written.and(reports.write(&record));
-    let printed = args.print(&record, &configs, reports.use_stdout());
+    let printed = args.print(&record, reports.use_stdout());
     written?;
     // Whoever closed the pipe has read enough, and the verdict stands.
     printed.or_else(|error| {
@@ -138,31 +100,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
 }
 
 impl Args {
-    fn known_failures(&self, configs: &[Config], kit: &Kit) -> Result<Vec<KnownFailures>> {
-        let path = self.known_failures.as_deref();
-        if let Some(path) = path {
-            ensure!(
-                configs.len() == 1,
-                "--known-failures is for one engine; give each engine file its own list"
-            );
-            ensure!(
-                self.write_known_failures || path.exists(),
-                "there is no file {}; --write-known-failures writes it",
-                path.display()
-            );
-        }
-        let lists = configs
-            .iter()
-            .map(|config| KnownFailures::of(config, path, kit))
-            .collect::<Result<Vec<_>>>()?;
-        ensure!(
-            !self.write_known_failures || lists.iter().all(|list| list.path().is_some()),
-            "without an engine file, --write-known-failures needs --known-failures FILE"
-        );
-        Ok(lists)
-    }
-
-    fn print(&self, record: &Record, configs: &[Config], to_stderr: bool) -> io::Result<()> {
+    fn print(&self, record: &Record, to_stderr: bool) -> io::Result<()> {
+        let program = std::env::args_os().next().unwrap_or_default();
         let console = Console {
             verbosity: match (self.quiet, self.verbose) {
                 (true, _) => Verbosity::Quiet,
@@ -170,7 +109,7 @@ impl Args {
                 _ => Verbosity::Normal,
             },
             byte_diff: self.byte_diff,
-            repeat: &|row| self.repeat(row, configs),
+            program: &program.to_string_lossy(),
         };
         let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match to_stderr {
             true => Box::new(anstream::stderr()),
@@ -188,22 +127,6 @@ impl Args {
         }
         console.write_totals(&mut out, record)?;
         out.flush()
-    }
-
-    /// The shell command that runs just the case of this row again.
-    fn repeat(&self, row: &Row, configs: &[Config]) -> Option<String> {
-        let program = std::env::args_os().next()?.to_string_lossy().into_owned();
-        let mut words = vec![program, "check".to_owned(), row.suite().to_owned()];
-        words.extend(self.root.arguments());
-        words.extend(["--case".to_owned(), row.id.clone()]);
-        if row.not_deterministic {
-            words.extend(["--repeat".to_owned(), self.repeat.to_string()]);
-        }
-        words.extend(
-            self.engines
-                .arguments_for(configs.iter().find(|config| config.name() == row.engine)?),
-        );
-        shlex::try_join(words.iter().map(String::as_str)).ok()
     }
 }
 

@@ -83,7 +83,7 @@ impl Args {
         let mut words = vec!["cxtm".to_owned(), "check".to_owned()];
         words.extend(self.suites.iter().cloned());
         words.extend(self.root.arguments());
-        words.extend(self.engine.arguments_for(config));
+        words.extend(config.arguments.iter().cloned());
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }
 }

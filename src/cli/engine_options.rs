@@ -69,6 +69,7 @@ impl EngineOptions {
             }
             config.timeout = self.timeout.unwrap_or(config.timeout);
             config.default_emits = emits;
+            config.arguments = self.arguments_for(config);
             config.reject_with(&self.reject_statuses)?;
         }
         Ok(configs)
@@ -86,7 +87,7 @@ impl EngineOptions {
     }
 
     /// The arguments, unquoted, that choose just this engine again.
-    pub(crate) fn arguments_for(&self, config: &Config) -> Vec<String> {
+    fn arguments_for(&self, config: &Config) -> Vec<String> {
         let mut arguments = Vec::new();
         let mut add = |flag: &str, value: String| arguments.extend([flag.to_owned(), value]);
         if let Some(file) = &config.file {

@@ -20,6 +20,7 @@ mod output;
 mod progress;
 mod rdf_options;
 mod report;
+mod run_options;
 mod selection;
 mod serve;
 mod show;
@@ -61,7 +62,7 @@ enum Command {
     Init(init::Args),
     /// Try an adapter on a few cases and say what is wrong with its wiring
     Doctor(doctor::Args),
-    /// Offer the reference engine over an adapter protocol
+    /// Serve a workbench with a run API, or the reference engine over an adapter protocol
     Serve(serve::Args),
     /// Write the missing baselines of a suite
     Bless(bless::Args),

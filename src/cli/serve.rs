@@ -1,11 +1,12 @@
-//! `cxtm serve`: the reference engine as an adapter.
+//! `cxtm serve`: the workbench, or the reference engine as an adapter.
 
 use std::io;
 
-use anyhow::Context;
+use anyhow::{Result, ensure};
 
 use super::Status;
 use super::engine_options::format_parser;
+use super::run_options::RunOptions;
 use crate::base::text::one_of;
 use crate::catalog::MODELS;
 use crate::engine::serve::{self, Served};
@@ -13,62 +14,95 @@ use crate::model::{CANONICAL, Format};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// The protocol to speak
-    transport: Transport,
-    /// The port for HTTP, on 127.0.0.1 [default: the variable PORT, or else a free one]
-    #[arg(long)]
+    #[command(subcommand)]
+    service: Service,
+    /// The port, on 127.0.0.1 [default: the variable PORT, or else a free one]
+    #[arg(long, global = true)]
     port: Option<u16>,
-    /// What to give for a topic map: cxtm, or a dump as jtm or xtm
-    #[arg(
-        long,
-        value_name = "FORMAT",
-        default_value = "cxtm",
-        hide_possible_values = true, value_parser = format_parser()
-    )]
-    emits: &'static Format,
+    /// The first release took this before the protocol too.
+    #[arg(long, hide = true, value_parser = format_parser())]
+    emits: Option<&'static Format>,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Transport {
-    /// JSON lines on standard input and output
-    JsonLines,
-    /// GET /health and POST /case
-    Http,
+#[derive(Debug, clap::Subcommand)]
+enum Service {
+    /// A page and an API that run suites against engines
+    Web(Box<RunOptions>),
+    /// The reference engine, by JSON lines on standard input and output
+    JsonLines(AdapterOptions),
+    /// The reference engine, by GET /health and POST /case
+    Http(AdapterOptions),
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+#[derive(Debug, clap::Args)]
+struct AdapterOptions {
+    /// What to give for a topic map: cxtm, or a dump as jtm or xtm [default: cxtm]
+    #[arg(long, value_name = "FORMAT", hide_possible_values = true, value_parser = format_parser())]
+    emits: Option<&'static Format>,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    match args.service {
+        Service::JsonLines(options) => {
+            ensure!(
+                args.port.is_none(),
+                "--port goes with `serve http` and `serve web` only"
+            );
+            serve::json_lines(
+                io::stdin().lock(),
+                io::stdout().lock(),
+                served(options.emits.or(args.emits))?,
+            )?;
+        }
+        #[cfg(feature = "server")]
+        Service::Http(options) => serve::http(
+            port(args.port)?,
+            served(options.emits.or(args.emits))?,
+            announce,
+        )?,
+        #[cfg(feature = "server")]
+        Service::Web(options) => {
+            ensure!(args.emits.is_none(), "put --emits after `web`");
+            // A mistake in the options shows now, and not at the first request.
+            options.plan(false)?.spec()?;
+            let plan = move || options.plan(false);
+            crate::web::serve(port(args.port)?, plan, &super::interrupt::watch(), announce)?;
+        }
+        #[cfg(not(feature = "server"))]
+        _ => anyhow::bail!("this cxtm was built without its feature `server`"),
+    }
+    Ok(Status::Success)
+}
+
+fn served(emits: Option<&'static Format>) -> Result<Served> {
     let is_written = |format: &&Format| format.is_dump || format.name == CANONICAL;
-    let written: Vec<_> = MODELS
-        .formats()
-        .filter(is_written)
-        .map(|it| it.name.to_owned())
-        .collect();
-    anyhow::ensure!(
-        is_written(&args.emits),
+    let written = Vec::from_iter(
+        MODELS
+            .formats()
+            .filter(is_written)
+            .map(|it| it.name.to_owned()),
+    );
+    ensure!(
+        emits.as_ref().is_none_or(is_written),
         "the reference engine emits {}",
         one_of(&written)
     );
-    let served = Served {
+    Ok(Served {
         models: MODELS,
-        emits: args.emits.name,
-    };
-    match args.transport {
-        Transport::JsonLines => {
-            anyhow::ensure!(args.port.is_none(), "--port goes with `serve http` only");
-            serve::json_lines(io::stdin().lock(), io::stdout().lock(), served)?;
+        emits: emits.map_or(CANONICAL, |it| it.name),
+    })
+}
+
+fn port(given: Option<u16>) -> Result<u16> {
+    match (given, std::env::var("PORT")) {
+        (Some(port), _) => Ok(port),
+        (None, Ok(port)) => {
+            anyhow::Context::context(port.parse(), "the variable PORT holds no port number")
         }
-        Transport::Http => {
-            let port = match (args.port, std::env::var("PORT")) {
-                (Some(port), _) => port,
-                (None, Ok(port)) => port
-                    .parse()
-                    .context("the variable PORT holds no port number")?,
-                (None, Err(_)) => 0,
-            };
-            serve::http(port, served, |port| {
-                eprintln!("listening on http://127.0.0.1:{port}")
-            })?;
-        }
+        (None, Err(_)) => Ok(0),
     }
-    Ok(Status::Success)
+}
+
+fn announce(port: u16) {
+    eprintln!("listening on http://127.0.0.1:{port}");
 }

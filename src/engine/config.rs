@@ -30,6 +30,8 @@ pub(crate) struct Config {
     pub timeout: Duration,
     /// What the engine emits, unless it is told or says otherwise.
     pub default_emits: &'static str,
+    /// The options that choose just this engine again.
+    pub arguments: Vec<String>,
 
     /// These are the reference engine, and say which formats there are.
     pub(super) models: Models,
@@ -147,6 +149,7 @@ impl Config {
             emits: None,
             syntaxes: None,
             default_emits: CANONICAL,
+            arguments: Vec::new(),
             declined_tags: BTreeMap::new(),
             reject_statuses: BTreeMap::new(),
             check_pointer: "/check".to_owned(),
@@ -160,7 +163,7 @@ impl Config {
 }
 
 /// Removes `user:password@` from every URL in the text.
-pub(super) fn without_credentials(text: &str) -> String {
+pub(crate) fn without_credentials(text: &str) -> String {
     let credentials = regex::Regex::new(r"://[^/\s]*@").expect("the pattern is valid");
     credentials.replace_all(text, "://").into_owned()
 }

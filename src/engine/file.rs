@@ -137,6 +137,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
 
     let defaults = Config::new(&name, transport, models);
     Ok(Config {
+        arguments: Vec::new(),
         models,
         file: Some(path.to_owned()),
         known_failures: file.known_failures.into_iter().collect(),

@@ -20,7 +20,7 @@ mod staging;
 mod template;
 mod wire;
 
-pub(crate) use config::Config;
+pub(crate) use config::{Config, without_credentials};
 pub(crate) use description::{Agent, Description, Identity, Transport};
 pub(crate) use staging::{Stage, StagedInput, Stages};
 

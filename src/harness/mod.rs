@@ -272,9 +272,9 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let console = Console {
-            verbosity: Verbosity::Normal,
+            verbosity: Verbosity::Unbounded,
             byte_diff: false,
-            repeat: &|_| None,
+            program: "cxtm",
         };
         let (mut details, mut totals) = (Vec::new(), Vec::new());
         console

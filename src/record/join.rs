@@ -117,6 +117,7 @@ fn tell_engines_apart(parts: &mut [(String, Record)]) {
 fn is_same(one: &Engine, other: &Engine) -> bool {
     let bare = |engine: &Engine| Engine {
         url: None,
+        arguments: None,
         timeout_seconds: None,
         reported_version: None,
         ..engine.clone()

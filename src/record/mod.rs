@@ -8,6 +8,7 @@ mod caveats;
 mod conclusion;
 mod join;
 mod load;
+mod repeat;
 mod row;
 mod setting;
 mod totals;

@@ -1,5 +1,6 @@
 //! What one engine did with one case.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -65,6 +66,9 @@ pub(crate) struct Row {
     /// The start of the input of a failed case: see [`Row::excerpt`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub input: String,
+    /// The same of the files that the input mentions, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub included: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stderr: String,
     /// The kit removed duplicates from the engine's dump.
@@ -132,6 +136,11 @@ impl Row {
     /// The id of the case's suite.
     pub(crate) fn suite(&self) -> &str {
         self.id.split('/').next().unwrap_or_default()
+    }
+
+    /// The bytes that the row keeps of its case's files.
+    pub(crate) fn size(&self) -> usize {
+        self.input.len() + self.included.values().map(String::len).sum::<usize>()
     }
 
     /// Whether the row failed or cannot be told, excused or not.

@@ -25,6 +25,9 @@ pub(crate) struct Run {
     pub engines: Vec<String>,
     /// The ids of the suites that it ran.
     pub suites: Vec<String>,
+    /// The options that said where the suites are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub arguments: Vec<String>,
     #[serde(default)]
     pub filters: Filters,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -62,7 +65,7 @@ pub(crate) struct Filters {
     /// A case needed every one of the tags, and not just one.
     #[serde(skip_serializing_if = "is_default")]
     pub all_tags: bool,
-    /// The ids of the cases that an earlier run did not pass, if only those were wanted.
+    /// The ids of the only cases that were wanted, such as those that an earlier run did not pass.
     #[serde(skip_serializing_if = "is_default")]
     pub failed_before: Option<Vec<String>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -115,6 +118,9 @@ pub(crate) struct Engine {
     /// For people to read: nothing ever runs it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub command: Option<String>,
+    /// The options that chose the engine, if a command line did. Nothing runs these either.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub arguments: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub url: Option<String>,
     /// The names of the variables that the engine file sets.
@@ -245,7 +251,7 @@ impl fmt::Display for Filters {
             .chain(
                 self.failed_before
                     .as_ref()
-                    .map(|ids| format!("--failed-in ({})", counted(ids.len(), "case"))),
+                    .map(|ids| format!("a list of {}", counted(ids.len(), "case"))),
             )
             .chain(
                 self.shard

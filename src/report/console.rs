@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
-use super::summary;
+use super::{Cause, causes, summary};
 use crate::base::text::{counted, one_line, printable};
-use crate::record::{Outcome, Record, Response, Row};
+use crate::record::{Engine, Outcome, Record, Response, Row};
 
 /// This many or more cases with the very same crash or other trouble are shown as one group.
 const GROUP_FROM: usize = 3;
@@ -16,43 +16,95 @@ const GROUP_FROM: usize = 3;
 const MOST_NAMED: usize = 10;
 /// How much of the end of an engine's standard error is shown.
 const LOG_LINES: usize = 15;
+/// About two screens, less the table of suites.
+const MOST_LINES: usize = 70;
+/// How many causes are named, among all engines.
+const MOST_CAUSES: usize = 20;
+/// More excused failures than this are only counted.
+const MOST_EXCUSED: usize = 5;
 
 pub(crate) struct Console<'a> {
     pub verbosity: Verbosity,
     /// Whether to show the byte diff as well as the explanation.
     pub byte_diff: bool,
-    /// The command that repeats the case of a row, if there is one.
-    pub repeat: &'a dyn Fn(&Row) -> Option<String>,
+    /// What the command that repeats a case calls the kit.
+    pub program: &'a str,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Verbosity {
     /// Only the totals.
     Quiet,
-    /// What fails the run in full, and the rest in brief.
+    /// As [`Self::Unbounded`] if that fits two screens, and else the causes with a few examples.
     Normal,
+    /// What fails the run in full, and the rest in brief.
+    Unbounded,
     /// Every case, and in full each that did not pass.
     Verbose,
 }
 
 impl Console<'_> {
     /// All but the last line.
-    pub(crate) fn write_details(&self, out: &mut dyn Write, record: &Record) -> io::Result<()> {
+    pub(crate) fn write_details<'r>(
+        &self,
+        out: &mut dyn Write,
+        record: &'r Record,
+    ) -> io::Result<()> {
         if self.verbosity == Verbosity::Quiet {
             return Ok(());
         }
+        let rows_of = |engine: &'r Engine| record.rows_of(&engine.name);
+        let causes: Vec<_> = record
+            .engines
+            .iter()
+            .map(|it| causes(rows_of(it)))
+            .collect();
+        let mut listing = Vec::new();
         for engine in &record.engines {
-            let label = match record.engines.len() {
-                1 => String::new(),
-                _ => format!(" [{}]", one_line(&engine.name)),
-            };
-            self.write_rows(
-                out,
-                &record.rows_of(&engine.name).collect::<Vec<_>>(),
-                &label,
-            )?;
+            self.write_rows(&mut listing, record, &Vec::from_iter(rows_of(engine)))?;
         }
-        summary::write_causes(out, record)?;
+        let lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+        let is_cut = self.verbosity == Verbosity::Normal
+            && lines(&listing) > MOST_LINES
+            && record
+                .cases
+                .iter()
+                .filter(|row| row.outcome != Outcome::Passed)
+                .count()
+                > GROUP_FROM;
+
+        let mut text = Vec::new();
+        let most = match self.verbosity {
+            Verbosity::Normal => (MOST_CAUSES / record.engines.len().max(1)).max(1),
+            _ => usize::MAX,
+        };
+        for (engine, causes) in record.engines.iter().zip(&causes) {
+            // One cause, or one case to each, would only say again what the listing says.
+            let is_telling = causes.len() > 1 && causes[0].rows.len() > 1;
+            let matters =
+                self.verbosity == Verbosity::Verbose || rows_of(engine).any(Row::counts_against);
+            if matters && (is_telling || is_cut) {
+                summary::write_causes(&mut text, engine, causes, most)?;
+            }
+        }
+        if is_cut {
+            let examples = causes.iter().flatten().map(Cause::example);
+            for (index, row) in examples.filter(|row| row.counts_against()).enumerate() {
+                let mut example = Vec::new();
+                self.write_case(&mut example, record, row)?;
+                if index > 0 && lines(&text) + lines(&example) > MOST_LINES {
+                    break;
+                }
+                text.extend(example);
+            }
+            writeln!(
+                text,
+                "--verbose shows every case, as does --report html=report.html\n"
+            )?;
+        } else {
+            text.extend(listing);
+        }
+        out.write_all(&text)?;
         summary::write_suites(out, record)
     }
 
@@ -60,7 +112,7 @@ impl Console<'_> {
         summary::write_totals(out, record)
     }
 
-    fn write_rows(&self, out: &mut dyn Write, rows: &[&Row], label: &str) -> io::Result<()> {
+    fn write_rows(&self, out: &mut dyn Write, record: &Record, rows: &[&Row]) -> io::Result<()> {
         let verbose = self.verbosity == Verbosity::Verbose;
         let mut groups = IndexMap::<_, Vec<_>>::new();
         for &row in rows
@@ -79,19 +131,37 @@ impl Console<'_> {
             let never_answered =
                 first.outcome == Outcome::Untested || first.response == Some(Response::Unavailable);
             if group.len() >= if never_answered { 2 } else { GROUP_FROM } {
-                self.write_group(out, group, label)?;
+                self.write_group(out, record, group)?;
                 continue;
             }
             for &row in group {
                 let matters = verbose || rows.len() == 1 || never_answered || !row.is_excused();
                 if row.is_problem() && matters {
-                    self.write_case(out, row, label)?;
+                    self.write_case(out, record, row)?;
                 } else {
                     brief.push(row);
                 }
             }
         }
-        for row in &brief {
+        let is_excused = |row: &&Row| row.is_problem() && row.is_excused();
+        let excused = Vec::from_iter(brief.iter().copied().filter(is_excused));
+        let is_summed = !verbose && excused.len() > MOST_EXCUSED;
+        if is_summed {
+            let known = excused.iter().filter(|row| row.is_known_failure()).count();
+            let counts = [
+                (known, "known failure"),
+                (excused.len() - known, "disputed failure"),
+            ];
+            let counts = counts.iter().filter(|(count, _)| *count > 0);
+            let counts: Vec<_> = counts.map(|&(count, noun)| counted(count, noun)).collect();
+            writeln!(
+                out,
+                "{}{}, which --verbose lists",
+                counts.join(" and "),
+                label(record, excused[0])
+            )?;
+        }
+        for row in brief.iter().filter(|row| !(is_summed && is_excused(row))) {
             // The reason on the list may be out of date, so what happened is shown as well.
             let why = match &row.known_failure {
                 Some(reason) if row.message.is_empty() || *reason == row.message => reason.clone(),
@@ -99,7 +169,13 @@ impl Console<'_> {
                 None => row.message.clone(),
             };
             let colon = if why.is_empty() { "" } else { ": " };
-            writeln!(out, "{}{label}{colon}{}", heading(row), one_line(&why))?;
+            writeln!(
+                out,
+                "{}{}{colon}{}",
+                heading(row),
+                label(record, row),
+                one_line(&why)
+            )?;
         }
         if brief.is_empty() {
             Ok(())
@@ -108,8 +184,8 @@ impl Console<'_> {
         }
     }
 
-    fn write_case(&self, out: &mut dyn Write, row: &Row, label: &str) -> io::Result<()> {
-        writeln!(out, "{}{label}", heading(row))?;
+    fn write_case(&self, out: &mut dyn Write, record: &Record, row: &Row) -> io::Result<()> {
+        writeln!(out, "{}{}", heading(row), label(record, row))?;
         write_text(out, "", &row.description)?;
         write_text(out, "spec: ", &row.spec)?;
         write_text(out, "evidence: ", &row.evidence)?;
@@ -119,10 +195,10 @@ impl Console<'_> {
             "known failure: ",
             row.known_failure.as_deref().unwrap_or_default(),
         )?;
-        self.write_cause(out, row)
+        self.write_cause(out, record, row)
     }
 
-    fn write_group(&self, out: &mut dyn Write, rows: &[&Row], label: &str) -> io::Result<()> {
+    fn write_group(&self, out: &mut dyn Write, record: &Record, rows: &[&Row]) -> io::Result<()> {
         let (first, style) = (rows[0], style_of(rows[0].outcome));
         let mut suites: Vec<_> = rows.iter().map(|row| row.suite()).collect();
         suites.dedup();
@@ -131,7 +207,12 @@ impl Console<'_> {
             counted(rows.len(), "case"),
             one_line(&suites.join(", "))
         );
-        write!(out, "{style}{}{style:#} {cases}{label}", first.outcome)?;
+        write!(
+            out,
+            "{style}{}{style:#} {cases}{}",
+            first.outcome,
+            label(record, first)
+        )?;
         if first.outcome == Outcome::Untested {
             return writeln!(out, ": {}\n", one_line(&first.message));
         }
@@ -146,10 +227,10 @@ impl Console<'_> {
                 rows.len() - MOST_NAMED
             )?;
         }
-        self.write_cause(out, first)
+        self.write_cause(out, record, first)
     }
 
-    fn write_cause(&self, out: &mut dyn Write, row: &Row) -> io::Result<()> {
+    fn write_cause(&self, out: &mut dyn Write, record: &Record, row: &Row) -> io::Result<()> {
         let bold = Style::new().bold();
         writeln!(out, "  {bold}{}{bold:#}", one_line(&row.message))?;
         // An explanation's message is its first difference.
@@ -179,7 +260,7 @@ impl Console<'_> {
                 writeln!(out, "    {}", printable(line))?;
             }
         }
-        if let Some(command) = (self.repeat)(row) {
+        if let Some(command) = record.repeat(self.program, row) {
             writeln!(out, "  repeat: {}", one_line(&command))?;
         }
         writeln!(out)
@@ -200,6 +281,14 @@ pub(super) fn style_of(outcome: Outcome) -> Style {
 fn is_about_the_run(row: &Row) -> bool {
     row.outcome != Outcome::Failed
         || !matches!(row.response, Some(Response::Accepted | Response::Rejected))
+}
+
+/// Names the engine, if there is a choice.
+fn label(record: &Record, row: &Row) -> String {
+    match record.engines.len() {
+        1 => String::new(),
+        _ => format!(" [{}]", one_line(&row.engine)),
+    }
 }
 
 fn heading(row: &Row) -> String {

@@ -1,16 +1,16 @@
-//! A CI job summary: the totals, the matrix, then as many failures as fit.
+//! A CI job summary: the totals, the verdicts, the causes and the matrix, then as many failures as fit.
 //!
 //! Text that could be markup, a link or a mention stands in code spans and fences.
 
 use std::io::Write;
 
-use super::{causes, matrix};
+use super::{causes, conformance, matrix};
 use crate::base::text::{self, counted};
 use crate::record::{Outcome, Record, Row, Totals};
 
 /// Under the 65,536 characters of a GitHub comment; a job summary may have 1 MiB.
 const MOST_BYTES: usize = 60_000;
-/// For the matrix, the caveats and the causes each, so that the failures get their share.
+/// For each section before the failures, so that those get their share.
 const MOST_SECTION_BYTES: usize = 10_000;
 const MOST_EXPLAINED: usize = 20;
 const MOST_DETAIL_LINES: usize = 30;
@@ -22,6 +22,13 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
         record.totals,
         counted(record.totals.cases, "case")
     );
+    page += &fit(verdicts(record), MOST_SECTION_BYTES, "verdict");
+    let causes = listed_causes(record);
+    if !causes.is_empty() {
+        page += "\n### Causes\n\n";
+        page += &fit(causes, MOST_SECTION_BYTES, "cause");
+    }
+    page += "\n### Results by suite\n\n";
     page += &fit(table(record), MOST_SECTION_BYTES, "row");
 
     let caveats = record.caveats();
@@ -36,11 +43,7 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
             "note",
         );
     }
-    let causes = likely_causes(record);
-    if !causes.is_empty() {
-        page += "\n### Likely causes\n\n";
-        page += &fit(causes, MOST_SECTION_BYTES, "cause");
-    }
+
     let mut problems: Vec<_> = record.cases.iter().filter(|row| row.is_problem()).collect();
     problems.sort_by_key(|row| (row.is_excused(), row.outcome != Outcome::Failed));
     if !problems.is_empty() {
@@ -92,18 +95,38 @@ fn table(record: &Record) -> Vec<String> {
     lines
 }
 
-fn likely_causes(record: &Record) -> Vec<String> {
-    let mut items = Vec::new();
-    for engine in &record.engines {
-        for cause in causes(record.rows_of(&engine.name)) {
-            let (failed, judged, tag) = (cause.failed, cause.judged, code(cause.tag));
-            items.push(format!(
-                "- {failed} of the {judged} cases tagged {tag} fail{}\n",
-                on(record, &engine.name)
-            ));
-        }
-    }
-    items
+fn verdicts(record: &Record) -> Vec<String> {
+    let statements = conformance::statements(record).into_iter().flatten();
+    let item = |it: conformance::Statement<'_>| {
+        let (engine, title) = (code(&it.engine.label()), code(it.title()));
+        format!(
+            "- {engine} **{}** {title}: {}\n",
+            it.verb(),
+            prose(&it.grounds)
+        )
+    };
+    statements.map(item).collect()
+}
+
+fn listed_causes(record: &Record) -> Vec<String> {
+    let causes = record
+        .engines
+        .iter()
+        .flat_map(|engine| causes(record.rows_of(&engine.name)));
+    let item = |cause: super::Cause<'_>| {
+        let (example, remark) = (cause.example(), cause.remark());
+        format!(
+            "- {}{}: {}, such as {}{}\n",
+            counted(cause.rows.len(), "case"),
+            on(record, &example.engine),
+            prose(&cause.title),
+            code(&example.id),
+            remark
+                .map(|it| format!(" ({})", prose(&it)))
+                .unwrap_or_default()
+        )
+    };
+    causes.map(item).collect()
 }
 
 fn failure(record: &Record, row: &Row, is_explained: bool) -> String {
@@ -191,12 +214,7 @@ fn cell(text: &str) -> String {
 }
 
 fn shortened(line: &str) -> String {
-    let end = line.floor_char_boundary(MOST_LINE_BYTES);
-    format!(
-        "{}{}",
-        text::one_line(&line[..end]),
-        if end < line.len() { "…" } else { "" }
-    )
+    text::one_line(&text::clipped(line, MOST_LINE_BYTES)).into_owned()
 }
 
 /// A run of at least `least` backticks that is longer than any in `text`.

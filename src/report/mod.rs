@@ -2,11 +2,12 @@
 
 mod badge;
 mod causes;
+mod conformance;
 mod console;
 mod csv;
 mod destination;
 mod earl;
-mod html;
+pub(crate) mod html;
 mod json;
 mod junit;
 mod manifest;
@@ -18,7 +19,8 @@ pub(crate) mod table;
 
 use std::io::Write;
 
-use causes::causes;
+use anyhow::Context;
+use causes::{Cause, causes};
 pub(crate) use console::{Console, Verbosity};
 pub(crate) use destination::{Destination, Reports, format_names};
 pub(crate) use manifest::manifest;
@@ -43,6 +45,14 @@ const FORMATS: &[Format] = &[
     Format::new("earl-extended", earl::write_extended),
     Format::new("badge", badge::write),
 ];
+
+/// The report of a record in the format with this name.
+pub(crate) fn render(name: &str, record: &Record) -> anyhow::Result<Vec<u8>> {
+    let format = FORMATS.iter().find(|format| format.name == name);
+    let mut bytes = Vec::new();
+    (format.context("there is no such format")?.write)(record, &mut bytes)?;
+    Ok(bytes)
+}
 
 impl Format {
     const fn new(name: &'static str, write: Writer) -> Self {

@@ -1,45 +1,65 @@
-//! The end of a run on the terminal: likely causes, results by suite, and the totals.
+//! The sums of a run on the terminal: causes, results by suite, and the totals.
 
 use std::io::{self, Write};
 
 use indexmap::IndexSet;
 
 use super::console::style_of;
-use super::{causes, table};
-use crate::base::text::{counted, one_line};
-use crate::record::{Conclusion, Outcome, Record, Row, Totals};
+use super::{Cause, table};
+use crate::base::text::{clipped, counted, one_line};
+use crate::record::{Conclusion, Engine, Outcome, Record, Row, Totals};
 
-/// Failures grouped by the tags that they share.
-pub(super) fn write_causes(out: &mut dyn Write, record: &Record) -> io::Result<()> {
-    for engine in &record.engines {
-        let rows = || record.rows_of(&engine.name);
-        let causes = causes(rows());
-        // Where nothing passes, every tag fails, and none is the cause.
-        if causes.is_empty() || Totals::of(rows()).passed == 0 {
-            continue;
-        }
-        writeln!(out, "Likely causes in {}:", one_line(&engine.name))?;
-        for cause in causes {
-            let names: Vec<_> = cause
-                .rows
-                .iter()
-                .take(3)
-                .map(|row| row.id.as_str())
-                .collect();
-            let more = if cause.rows.len() > names.len() {
-                ", …"
-            } else {
-                ""
-            };
-            writeln!(
-                out,
-                "  {}",
-                one_line(&format!("{cause}: {}{more}", names.join(", ")))
-            )?;
-        }
-        writeln!(out)?;
+/// The `most` largest of an engine's causes, in two lines each.
+pub(super) fn write_causes(
+    out: &mut dyn Write,
+    engine: &Engine,
+    causes: &[Cause<'_>],
+    most: usize,
+) -> io::Result<()> {
+    const WIDTH: usize = 110;
+    let Some(largest) = causes.first() else {
+        return Ok(());
+    };
+    let cases = |causes: &[Cause<'_>]| counted(causes.iter().map(|it| it.rows.len()).sum(), "case");
+    let (bold, width) = (
+        anstyle::Style::new().bold(),
+        largest.rows.len().to_string().len() + 2,
+    );
+    writeln!(
+        out,
+        "{bold}Causes in {}{bold:#}, of {}:",
+        one_line(&engine.name),
+        cases(causes)
+    )?;
+    let (named, rest) = causes.split_at(most.min(causes.len()));
+    for cause in named {
+        writeln!(
+            out,
+            "{:width$}  {}",
+            cause.rows.len(),
+            one_line(&clipped(&cause.title, WIDTH))
+        )?;
+        let remark = cause
+            .remark()
+            .map(|it| format!(" ({it})"))
+            .unwrap_or_default();
+        writeln!(
+            out,
+            "{:width$}  such as {}{}",
+            "",
+            one_line(&cause.example().id),
+            one_line(&remark)
+        )?;
     }
-    Ok(())
+    if !rest.is_empty() {
+        writeln!(
+            out,
+            "  and {}, of {}",
+            counted(rest.len(), "more cause"),
+            cases(rest)
+        )?;
+    }
+    writeln!(out)
 }
 
 /// A line for each suite: its outcomes, or with several engines a column for each.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::{Agent, Description};
+use crate::engine::{Agent, Config, Description, without_credentials};
 use crate::model::CANONICAL;
 use crate::record::{self, Canonicalizer, Digests, Row};
 use crate::suite::{Case, CaseKind, Edition, Pattern, Selection, Source, Suite};
@@ -64,7 +64,7 @@ pub(crate) fn describe_suite(suite: &Suite) -> record::Suite {
     }
 }
 
-pub(super) fn describe_engine(description: Description) -> record::Engine {
+pub(super) fn describe_engine(description: Description, config: Option<&Config>) -> record::Engine {
     let agent = |agent: Agent| record::Agent {
         name: agent.name,
         iri: agent.iri,
@@ -88,6 +88,7 @@ pub(super) fn describe_engine(description: Description) -> record::Engine {
         assertor: identity.assertor.map(agent),
         transport: description.transport.name().to_owned(),
         command: description.command,
+        arguments: config.map(|config| describe_arguments(&config.arguments)),
         url: description.url,
         environment: description.environment,
         emits: description.emits.to_owned(),
@@ -100,6 +101,10 @@ pub(super) fn describe_engine(description: Description) -> record::Engine {
         reject_statuses: description.reject_statuses,
         timeout_seconds: description.timeout.map(|timeout| timeout.as_secs_f64()),
     }
+}
+
+pub(super) fn describe_arguments(arguments: &[String]) -> Vec<String> {
+    arguments.iter().map(|it| without_credentials(it)).collect()
 }
 
 pub(super) fn describe_filters(selection: &Selection) -> record::Filters {

@@ -4,6 +4,7 @@ mod asking;
 mod describe;
 mod hints;
 mod known_failures;
+mod plan;
 mod probe;
 pub(crate) mod schedule;
 mod trial;
@@ -19,7 +20,8 @@ use jiff::Timestamp;
 pub(crate) use asking::{skipped_by, stopped_after};
 pub(crate) use describe::{describe_case, describe_suite};
 pub(crate) use known_failures::KnownFailures;
-pub(crate) use trial::{Prepared, judge};
+pub(crate) use plan::Plan;
+pub(crate) use trial::{Prepared, judge, kind_of};
 pub(crate) use verdict::{DUPLICATES_REMOVED, Expectation, Failure, Rules, Verdict};
 
 use crate::base::Cancel;
@@ -37,6 +39,8 @@ pub(crate) struct Spec<'a> {
     selection: Selection,
     /// The suites that were asked for, even those of which no case was selected.
     suites: Vec<&'a Suite>,
+    /// The options that said where the suites are.
+    arguments: &'a [String],
     /// These are started, asked and stopped one after another.
     pub engines: Vec<Subject<'a>>,
     pub known_failures: &'a [KnownFailures],
@@ -76,6 +80,7 @@ pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> 
     let start = Instant::now();
     let mut run = Run {
         started: Timestamp::now(),
+        arguments: describe::describe_arguments(spec.arguments),
         filters: describe::describe_filters(&spec.selection),
         warnings: spec.all_warnings(),
         not_run: spec.not_run(),
@@ -86,8 +91,12 @@ pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> 
     observer.planned(spec.engines.len() * spec.all().count() * spec.repeat.get());
     let (mut engines, mut all_rows) = (Vec::new(), Vec::new());
     for &subject in &spec.engines {
-        let mut ask = |engine: &dyn Engine, jobs| {
-            engines.push(describe::describe_engine(engine.description().clone()));
+        let mut ask = |engine: &dyn Engine, config: Option<&Config>| {
+            let jobs = config.and_then(|config| config.jobs);
+            engines.push(describe::describe_engine(
+                engine.description().clone(),
+                config,
+            ));
             let asked = asking::rows(spec, engine, threads(spec.jobs, jobs), cancel, observer);
             run.warnings.extend(hints::warnings(
                 engine.description(),
@@ -101,7 +110,7 @@ pub(crate) fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> 
             Subject::Configured(config) => {
                 observer.engine_starts(config.name());
                 let mut engine = start_or_stand_in(config, cancel);
-                let rows = ask(&*engine, config.jobs);
+                let rows = ask(&*engine, Some(config));
                 run.errors.extend(
                     engine
                         .stop()
@@ -149,6 +158,7 @@ impl<'a> Spec<'a> {
             cases,
             selection: Selection::default(),
             suites: Vec::new(),
+            arguments: &[],
             engines: Vec::new(),
             known_failures: &[],
             jobs: None,
@@ -217,7 +227,7 @@ impl Engine for NotStarted {
     }
 }
 
-fn start_or_stand_in(config: &Config, cancel: &Cancel) -> Box<dyn Engine> {
+pub(crate) fn start_or_stand_in(config: &Config, cancel: &Cancel) -> Box<dyn Engine> {
     let started = match cancel.is_requested() {
         true => Err(Unavailable("the run was interrupted".to_owned())),
         false => engine::start(config, cancel),

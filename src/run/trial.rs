@@ -1,6 +1,7 @@
 //! One case put to one engine, and the row that records it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
@@ -8,7 +9,7 @@ use anyhow::{Result, bail};
 use super::schedule::Ask;
 use super::{Rules, Verdict, describe_case};
 use crate::base::Digest;
-use crate::model::{CANONICAL, Given, NamedInput, Question, Response};
+use crate::model::{CANONICAL, Companions, Given, NamedInput, Question, Response};
 use crate::record::{self, Outcome, Row};
 use crate::suite::{Case, CaseKind, Input, Obstacle, Suite};
 
@@ -68,8 +69,23 @@ impl<'a> Prepared<'a> {
         }
     }
 
+    /// The start of each of the first few files that the input mentions.
+    pub(crate) fn included(&self) -> BTreeMap<String, String> {
+        const MOST_FILES: usize = 8;
+        let question = self.question();
+        let files = Companions::of(&question);
+        let files = files.iter().take(MOST_FILES);
+        files
+            .map(|(name, bytes)| (name.to_owned(), Row::excerpt(bytes)))
+            .collect()
+    }
+
+    pub(crate) fn input(&self) -> &[u8] {
+        &self.input
+    }
+
     /// The start of the input, or of each input after its file name.
-    fn excerpt(&self) -> String {
+    pub(crate) fn excerpt(&self) -> String {
         let files = self.named.iter().filter_map(|input| match &input.content {
             Given::File(name, bytes) => Some([name.as_bytes(), b":\n", bytes].concat()),
             Given::Folder(_) => None,
@@ -123,7 +139,7 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
         _ => {}
     }
     if row.is_problem() {
-        row.input = prepared.excerpt();
+        (row.input, row.included) = (prepared.excerpt(), prepared.included());
     }
     row.stderr = answer.stderr;
     row
@@ -145,7 +161,7 @@ pub(super) fn enter(row: &mut Row, verdict: Verdict) {
     row.digests.output = verdict.output.map(Digest::of);
 }
 
-fn kind_of(response: &Response) -> Option<record::Response> {
+pub(crate) fn kind_of(response: &Response) -> Option<record::Response> {
     Some(match response {
         Response::Accepted(_) => record::Response::Accepted,
         Response::Rejected(_) => record::Response::Rejected,

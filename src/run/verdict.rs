@@ -1,6 +1,7 @@
 //! The one place where an answer becomes a verdict.
 
 use crate::base::byte_diff::{byte_summary, labelled_diff};
+use crate::base::text::clipped;
 use crate::model::{
     Answer, CANONICAL, Comparison, Model, Output, PastWorkLimit, RefusedStep, Rejection, Response,
 };
@@ -282,13 +283,6 @@ fn saying(what: &str, words: &str) -> String {
     match words.trim() {
         "" => what.to_owned(),
         words => format!("{what}: {words}"),
-    }
-}
-
-fn clipped(text: &str, limit: usize) -> String {
-    match text.floor_char_boundary(limit) {
-        end if end < text.len() => format!("{}…", &text[..end]),
-        _ => text.to_owned(),
     }
 }
 

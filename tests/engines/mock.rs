@@ -1,9 +1,9 @@
 //! An HTTP server on loopback, whose answers a test chooses.
 
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
-
-use tiny_http::{Header, Response, Server};
 
 #[derive(Debug, Clone)]
 pub struct Seen {
@@ -22,7 +22,7 @@ pub enum Reply {
 }
 
 pub struct Mock {
-    server: Arc<Server>,
+    address: SocketAddr,
     seen: Arc<Mutex<Vec<Seen>>>,
 }
 
@@ -40,50 +40,54 @@ impl Mock {
         health: &'static str,
         answer: impl Fn(&Seen) -> Reply + Send + 'static,
     ) -> Self {
-        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mock = Self {
-            server: Arc::clone(&server),
+            address: listener.local_addr().unwrap(),
             seen: Arc::default(),
         };
-        let log = Arc::clone(&mock.seen);
+        let log = Arc::downgrade(&mock.seen);
         thread::spawn(move || {
             let mut unanswered = Vec::new();
-            for mut request in server.incoming_requests() {
-                let seen = Seen::of(&mut request);
+            for mut socket in listener.incoming().flatten() {
+                let Some(log) = log.upgrade() else { break };
+                let Ok(seen) = Seen::of(&socket) else {
+                    continue;
+                };
                 let chosen = if seen.line.ends_with("/health") {
                     reply(200, health)
                 } else {
                     log.lock().unwrap().push(seen.clone());
                     answer(&seen)
                 };
+                let message = |status: u16, header: &str, body: &[u8]| {
+                    let head = format!(
+                        "HTTP/1.1 {status} \r\nconnection: close\r\ncontent-length: {}\r\n{header}\r\n",
+                        body.len()
+                    );
+                    let has_body = !seen.line.starts_with("HEAD ");
+                    [head.as_bytes(), if has_body { body } else { b"" }].concat()
+                };
                 // The kit may have given up on the answer.
-                let _ = match chosen {
+                let _ = socket.write_all(&match chosen {
                     Reply::With(status, body) => {
-                        request.respond(Response::from_string(body).with_status_code(status))
+                        message(status, "content-type: text/plain\r\n", body.as_bytes())
                     }
                     Reply::WithHeader(status, name, value, body) => {
-                        let response = Response::from_data(body).with_status_code(status);
-                        request
-                            .respond(response.with_header(Header::from_bytes(name, value).unwrap()))
+                        message(status, &format!("{name}: {value}\r\n"), &body)
                     }
-                    Reply::Rubbish => {
-                        let mut socket = request.into_writer();
-                        socket
-                            .write_all(b"400 rejected\r\n\r\n")
-                            .and_then(|()| socket.flush())
-                    }
+                    Reply::Rubbish => b"400 rejected\r\n\r\n".to_vec(),
                     Reply::Never => {
-                        unanswered.push(request);
-                        Ok(())
+                        unanswered.push(socket);
+                        continue;
                     }
-                };
+                });
             }
         });
         mock
     }
 
     pub fn address(&self) -> String {
-        self.server.server_addr().to_string()
+        self.address.to_string()
     }
 
     pub fn engine_file(&self) -> String {
@@ -97,26 +101,40 @@ impl Mock {
 
 impl Drop for Mock {
     fn drop(&mut self) {
-        self.server.unblock();
+        // The next connection finds the log gone, and ends the server.
+        self.seen = Arc::default();
+        let _ = TcpStream::connect(self.address);
     }
 }
 
 impl Seen {
-    fn of(request: &mut tiny_http::Request) -> Self {
-        let mut body = String::new();
-        request.as_reader().read_to_string(&mut body).unwrap();
-        let header = |header: &Header| {
-            format!(
-                "{}: {}",
-                header.field.to_string().to_lowercase(),
-                header.value
-            )
+    fn of(socket: &TcpStream) -> io::Result<Self> {
+        let mut reader = BufReader::new(socket);
+        let mut lines = reader
+            .by_ref()
+            .lines()
+            .map_while(Result::ok)
+            .take_while(|line| !line.is_empty());
+        let first = lines.next().ok_or(io::ErrorKind::UnexpectedEof)?;
+        let header = |line: String| {
+            let (name, value) = line.split_once(':')?;
+            Some(format!("{}: {}", name.to_lowercase(), value.trim()))
         };
-        let headers = request.headers().iter().map(header).collect();
-        Self {
-            line: format!("{} {}", request.method(), request.url()),
-            headers,
-            body,
-        }
+        let mut seen = Self {
+            line: first.trim_end_matches(" HTTP/1.1").to_owned(),
+            headers: lines.filter_map(header).collect(),
+            body: String::new(),
+        };
+        let length = seen
+            .header("content-length")
+            .map_or(0, |it| it.parse().unwrap());
+        reader.take(length).read_to_string(&mut seen.body)?;
+        Ok(seen)
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers
+            .iter()
+            .find_map(|it| it.strip_prefix(name)?.strip_prefix(": "))
     }
 }

@@ -4,7 +4,7 @@ mod command;
 mod engine_files;
 mod http;
 mod json_lines;
-mod mock;
+pub mod mock;
 mod named_inputs;
 mod reference;
 mod requests;

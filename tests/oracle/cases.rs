@@ -31,7 +31,11 @@ struct Row {
 
 impl Case {
     pub fn passes_with(&self, fault: Fault) -> bool {
-        second::canonicalize(&self.input, fault).ok() == self.baseline
+        self.read_with(fault).ok() == self.baseline
+    }
+
+    pub fn read_with(&self, fault: Fault) -> Result<String, &'static str> {
+        second::canonicalize(&self.input, fault)
     }
 
     pub fn id(&self) -> String {

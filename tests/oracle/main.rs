@@ -2,6 +2,7 @@
 //! cases catch every fault that it can be given. See `docs/suites.md`.
 
 mod cases;
+mod causes;
 mod random;
 mod second;
 

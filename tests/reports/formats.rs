@@ -241,8 +241,9 @@ fn markdown_has_the_totals_the_matrix_and_then_the_failures() {
             headings,
             [
                 "Conformance results",
+                "Causes",
+                "Results by suite",
                 "Left out or excused",
-                "Likely causes",
                 "Failures"
             ]
         );
@@ -275,7 +276,7 @@ fn html_is_self_contained_and_keeps_text_as_text() {
         let text = sample().render(&record, "html");
         let mut emitter = DefaultEmitter::default();
         emitter.naively_switch_states(true);
-        let (mut outcomes, mut scripts) = (Vec::new(), 0);
+        let mut scripts = 0;
         for token in Tokenizer::new_with_emitter(&text, emitter).flatten() {
             assert!(!matches!(token, Token::Error(_)), "{token:?}");
             let Token::StartTag(tag) = token else {
@@ -292,9 +293,34 @@ fn html_is_self_contained_and_keeps_text_as_text() {
                 "{tag:?}"
             );
             scripts += usize::from(tag.name.as_slice() == b"script");
-            outcomes.extend(attribute("data-outcome"));
         }
-        assert_eq!((tally(outcomes), scripts), (TOTALS, 1));
+        let data = text
+            .split_once("application/json\">")
+            .unwrap()
+            .1
+            .split_once('<')
+            .unwrap()
+            .0;
+        let data: Value = serde_json::from_str(data).unwrap();
+        let outcome = |row: &Value| {
+            data["texts"][row[2].as_u64().unwrap() as usize]
+                .as_str()
+                .unwrap()
+        };
+        assert_eq!(
+            (
+                tally(data["rows"].as_array().unwrap().iter().map(outcome)),
+                scripts
+            ),
+            (TOTALS, 2)
+        );
+        assert!(
+            !data["texts"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|it| it.as_str().unwrap().contains(['\0', '\u{202E}']))
+        );
     }
 }
 

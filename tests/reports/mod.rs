@@ -2,6 +2,7 @@
 
 mod claims;
 mod compare;
+mod conformance;
 mod cxtm_reader;
 mod diff;
 mod earl;
@@ -21,7 +22,7 @@ const OUTCOMES: [&str; 4] = ["passed", "failed", "cantTell", "untested"];
 const TOTALS: [usize; 4] = [4, 8, 1, 1];
 
 /// A scratch copy of `sample/`.
-fn sample() -> Folder {
+pub fn sample() -> Folder {
     let folder = Folder::new();
     folder.copy("tests/reports/sample", "");
     folder

@@ -72,7 +72,7 @@ fn the_failures_of_a_run_can_be_run_again() {
         .check_engine("--failed-in before.json")
         .has_outcomes("passed");
     tree.cxtm("verify run.json --root .")
-        .exits_saying(0, "2 cases left out by --failed-in (1 case)");
+        .exits_saying(0, "2 cases left out by a list of 1 case");
     tree.check_engine("--failed-in before.json --report json=before.json")
         .exits_saying(2, "--failed-in reads");
 }

@@ -1,36 +1,22 @@
-use std::sync::Arc;
-use std::thread;
-
 use serde_json::json;
-use tiny_http::{Response, Server};
 
+use crate::engines::mock::{Mock, Reply, Seen, reply};
 use crate::support::Folder;
 
 /// A server that knows nothing of the kit. It answers `/STATUS` with that status and the request.
-fn echo(server: &Server) {
-    for mut request in server.incoming_requests() {
-        let mut body = String::new();
-        request.as_reader().read_to_string(&mut body).unwrap();
-        let role = request
-            .headers()
-            .iter()
-            .find(|header| header.field.equiv("X-Role"));
-        let role = role.map(|header| header.value.as_str());
-        let data = json!([request.method().as_str(), request.url(), role, body]);
-        let status = request.url()[1..4].parse().unwrap_or(200);
-        let answer = json!({"status": "ok", "data": data}).to_string();
-        request
-            .respond(Response::from_string(answer).with_status_code::<u16>(status))
-            .unwrap();
-    }
+fn echo(seen: &Seen) -> Reply {
+    let (method, target) = seen.line.split_once(' ').unwrap();
+    let data = json!([method, target, seen.header("x-role"), seen.body]);
+    reply(
+        target[1..4].parse().unwrap(),
+        &json!({"data": data}).to_string(),
+    )
 }
 
 #[test]
 fn a_request_is_sent_as_it_is_and_judged_by_status_and_body() {
-    let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
-    let url = format!("http://{}", server.server_addr());
-    let serving = Arc::clone(&server);
-    let serving = thread::spawn(move || echo(&serving));
+    let server = Mock::new(echo);
+    let url = format!("http://{}", server.address());
     let folder = Folder::with(&[
         ("e.toml", &format!("url = \"{url}\"")),
         (
@@ -63,8 +49,6 @@ fn a_request_is_sent_as_it_is_and_judged_by_status_and_body() {
         "--http-status 201",
     );
     let run = folder.check("--engine e.toml");
-    server.unblock();
-    serving.join().unwrap();
 
     run.has_row("sent.http", "passed", "");
     run.has_row("status.http", "failed", "/status: expected 201, found 200");

@@ -1,7 +1,7 @@
 //! One HTTP exchange, bounded in time and size.
 
 use std::io::Read;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -10,7 +10,6 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::read::MultiGzDecoder;
 use http::{HeaderMap, HeaderValue, Request, Uri, header};
 use percent_encoding::percent_decode_str;
-use ureq::tls::TlsConfig;
 
 use super::proxy;
 use crate::engine::Unavailable;
@@ -49,11 +48,15 @@ impl Client {
                 without_credentials(url)
             ))
         })?;
-        #[allow(deprecated, reason = "it lacks only post-quantum key exchange")]
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
-        let config = ureq::Agent::config_builder()
-            .tls_config(tls.build())
+        if cfg!(not(feature = "tls")) && uri.scheme_str() == Some("https") {
+            return Err(Unavailable(
+                "this cxtm was built without its feature `tls`".to_owned(),
+            ));
+        }
+        let config = ureq::Agent::config_builder();
+        #[cfg(feature = "tls")]
+        let config = config.tls_config(tls());
+        let config = config
             .http_status_as_error(false)
             .max_redirects(0)
             .allow_non_standard_methods(true)
@@ -109,6 +112,16 @@ impl Client {
             None => Err(Failure::Broken("the HTTP client failed".to_owned())),
         }
     }
+}
+
+#[cfg(feature = "tls")]
+fn tls() -> ureq::tls::TlsConfig {
+    #[allow(deprecated, reason = "it lacks only post-quantum key exchange")]
+    let cryptography = rustls::crypto::ring::default_provider();
+    let config = ureq::tls::TlsConfig::builder();
+    config
+        .unversioned_rustls_crypto_provider(cryptography.into())
+        .build()
 }
 
 fn exchange(

@@ -43,8 +43,9 @@ def table(path):
 
 def html(path):
     page = html5lib.HTMLParser(namespaceHTMLElements=False).parse(path.read_bytes())
-    assert len(page.findall(".//script")) == 1
-    return [case.get("data-outcome") for case in page.iterfind(".//*[@data-outcome]")]
+    data, _script = page.findall(".//script")
+    table = json.loads(data.text)
+    return [table["texts"][row[table["fields"].index("outcome")]] for row in table["rows"]]
 
 
 def earl(path):

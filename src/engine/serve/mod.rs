@@ -1,23 +1,21 @@
 //! The engine's end of the JSON-lines and HTTP protocols, played by the reference engine.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::io::{self, BufRead, Read, Write};
-use std::net::Ipv4Addr;
+#[cfg(feature = "server")]
+mod over_http;
+
+use std::io::{BufRead, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
-use tiny_http::{Header, Method, Request, Server};
+use anyhow::{Result, anyhow};
+
+#[cfg(feature = "server")]
+pub(crate) use over_http::{http, listen};
 
 use super::Config;
-use super::http::CASE_PATH;
-use super::wire::{self, Base64, Handshake, LineReply, LineRequest, PostedCase, Refusal, Status};
+use super::wire::{self, Base64, Handshake, LineReply, LineRequest, Refusal, Status};
 use crate::base::{Limits, files};
 use crate::model::{Model, Models, Neighbours, Question, Response};
-
-/// The longest body of a POST that is read.
-const BODY_LIMIT: u64 = 256 << 20;
 
 /// The reference engine that is served.
 #[derive(Clone, Copy)]
@@ -52,28 +50,6 @@ pub(crate) fn json_lines(
     Ok(())
 }
 
-/// Listens on the loopback address for ever. `listening` is told the port.
-pub(crate) fn http(port: u16, served: Served, listening: impl FnOnce(u16)) -> Result<()> {
-    let server = Server::http((Ipv4Addr::LOCALHOST, port))
-        .map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;
-    listening(
-        server
-            .server_addr()
-            .to_ip()
-            .map_or(port, |address| address.port()),
-    );
-    for mut request in server.incoming_requests() {
-        std::thread::spawn(move || {
-            let (status, content_type, body) = route(&mut request, served);
-            let header = Header::from_bytes("content-type", content_type).expect("it is ASCII");
-            let response = tiny_http::Response::from_data(body).with_status_code(status);
-            // A client that has gone is no reason to stop serving.
-            request.respond(response.with_header(header))
-        });
-    }
-    Ok(())
-}
-
 impl Served {
     fn handshake(self) -> Handshake {
         let identity = Config::reference(self.models).identity;
@@ -104,36 +80,6 @@ impl Served {
         }
     }
 
-    /// Includes come from the request alone, so a client can read nothing from this machine.
-    fn read_posted(self, request: &mut Request) -> Result<Response> {
-        let mut body = Vec::new();
-        request
-            .as_reader()
-            .take(BODY_LIMIT + 1)
-            .read_to_end(&mut body)?;
-        ensure!(
-            body.len() as u64 <= BODY_LIMIT,
-            "it is longer than {} MiB",
-            BODY_LIMIT >> 20
-        );
-        let mut case: PostedCase = wire::object(&body).map_err(|cause| anyhow!(cause))?;
-        ensure!(
-            case.protocol == wire::PROTOCOL,
-            "this server speaks protocol {}",
-            wire::PROTOCOL
-        );
-        ensure!(case.base.contains(':'), "`base` is not an absolute IRI");
-        case.files
-            .insert(case.name.clone(), Base64(case.input.0.clone()));
-        Ok(self.read(
-            &case.syntax,
-            &case.name,
-            &case.input.0,
-            &case.base,
-            Arc::new(case.files),
-        ))
-    }
-
     fn read(
         self,
         syntax: &str,
@@ -162,12 +108,6 @@ impl Served {
     }
 }
 
-impl Neighbours for BTreeMap<String, Base64> {
-    fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
-        Ok(Cow::from(&self.get(name).ok_or(io::ErrorKind::NotFound)?.0))
-    }
-}
-
 fn line_reply(id: u64, response: Response) -> LineReply {
     let (status, result) = classify(response);
     let mut reply = LineReply {
@@ -185,31 +125,6 @@ fn line_reply(id: u64, response: Response) -> LineReply {
         Err(refusal) => (reply.error, reply.check) = (Some(refusal.error), refusal.check),
     }
     reply
-}
-
-/// The status, content type and body of the answer.
-fn route(request: &mut Request, served: Served) -> (u16, &'static str, Vec<u8>) {
-    const JSON: &str = "application/json";
-    let refuse = |status, error| (status, JSON, wire::to_json(&refusal(error, None)));
-    match (request.method(), request.url()) {
-        (Method::Get, "/health") => (
-            200,
-            JSON,
-            wire::to_json(&Handshake {
-                status: Some("ok".to_owned()),
-                ..served.handshake()
-            }),
-        ),
-        (Method::Post, CASE_PATH) => match served.read_posted(request).map(classify) {
-            Ok((_, Ok(output))) => (200, "application/xml", output),
-            Ok((Status::Rejected, Err(refusal))) => (400, JSON, wire::to_json(&refusal)),
-            Ok((Status::Unsupported, Err(refusal))) => refuse(415, refusal.error),
-            Ok((_, Err(refusal))) => refuse(500, refusal.error),
-            // Not 400, which would say that the input is invalid.
-            Err(error) => refuse(422, format!("the body is not a case: {error:#}")),
-        },
-        _ => refuse(404, "there are only GET /health and POST /case".to_owned()),
-    }
 }
 
 fn classify(response: Response) -> (Status, Result<Vec<u8>, Refusal>) {

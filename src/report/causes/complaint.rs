@@ -1,0 +1,104 @@
+//! An engine's message with its names and numbers taken out.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::record::Row;
+
+const BLANK: &str = "…";
+const MOST_WORDS: usize = 24;
+/// The kit's own words that come before an engine's. Their checks and statuses tell causes apart.
+const KIT_STARTS: [&str; 4] = ["rejected ", "accepted ", "answered ", "timed out "];
+
+static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b([A-Za-z]\w*(?:Exception|Error))(?::|$)").expect("the pattern is valid")
+});
+/// What is quoted or in brackets, and words that hold a digit or look like a path or an IRI.
+static PARTICULAR: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"status \d+|"[^"]*"?|\B'[^']*'|`[^`]*`|“[^”]*”|‘[^’]*’|<[^>]*>|\[[^\]]*\]?|\{[^}]*\}|[^\s"]*(?:[\d/\\#]|\w[.:]\w)[^\s"]*"#;
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Complaint {
+    /// What must be equal in a group: the kit's words, and the type of an exception.
+    head: String,
+    words: Vec<String>,
+}
+
+impl Complaint {
+    pub(super) fn exactly(head: String) -> Self {
+        Self {
+            head,
+            words: Vec::new(),
+        }
+    }
+
+    pub(super) fn of(row: &Row) -> Self {
+        let (head, mut said) = row.message.split_once(": ").unwrap_or((&row.message, ""));
+        if row.not_deterministic {
+            return Self::exactly(head.to_owned());
+        }
+        let mut head = match KIT_STARTS.iter().any(|start| head.starts_with(start)) {
+            true => head.to_owned(),
+            false => blanked(head).join(" "),
+        };
+        // An exit status says little, but a stack trace names its exception.
+        if said.contains("exited with status") {
+            let mut lines = row.stderr.lines().rev();
+            said = lines.find(|line| EXCEPTION.is_match(line)).unwrap_or(said);
+        }
+        // Of exceptions that wrap one another, the last is the cause.
+        if let Some(found) = EXCEPTION.captures_iter(said).last() {
+            head = format!("{head}: {}", &found[1]);
+            said = &said[found.get_match().end()..];
+        }
+        Self {
+            head,
+            words: blanked(said),
+        }
+    }
+
+    /// Whether two thirds of the words are shared, since a name need not be quoted.
+    pub(super) fn resembles(&self, other: &Self) -> bool {
+        let shared = || self.plain().filter(|word| other.has(word)).count();
+        self.head == other.head && 3 * shared() >= self.plain().count() + other.plain().count()
+    }
+
+    /// Takes out the words that `other` lacks.
+    pub(super) fn widen(&mut self, other: &Self) {
+        for word in self.words.iter_mut().filter(|word| !other.has(word)) {
+            BLANK.clone_into(word);
+        }
+    }
+
+    pub(super) fn title(mut self) -> String {
+        self.words.dedup_by(|a, b| a == BLANK && b == BLANK);
+        match self.plain().count() {
+            0 => self.head,
+            _ => format!("{}: {}", self.head, self.words.join(" ")),
+        }
+    }
+
+    fn plain(&self) -> impl Iterator<Item = &String> {
+        self.words.iter().filter(|word| *word != BLANK)
+    }
+
+    fn has(&self, word: &str) -> bool {
+        self.words.iter().any(|it| it == word)
+    }
+}
+
+fn blanked(text: &str) -> Vec<String> {
+    let text = PARTICULAR.replace_all(text, |found: &regex::Captures<'_>| match &found[0] {
+        status if status.starts_with("status ") => status.to_owned(),
+        _ => BLANK.to_owned(),
+    });
+    let words = text.split_whitespace();
+    let words = words.map(|word| if word.contains(BLANK) { BLANK } else { word });
+    let mut words: Vec<_> = words.map(str::to_owned).collect();
+    words.dedup_by(|a, b| a == BLANK && b == BLANK);
+    words.truncate(MOST_WORDS);
+    words
+}

@@ -1,0 +1,61 @@
+//! `GET /tests` and `GET /tests/{id}`: the cases that the command line selects.
+
+use axum::Json;
+use axum::extract::{Path, State};
+use serde_json::{Value, json};
+
+use super::{MOST_DOCUMENT_BYTES, Refusal, Shared, blocking};
+use crate::base::text::{one_line, printable};
+use crate::run::schedule::Job;
+use crate::run::{Plan, Prepared};
+
+pub(super) fn offered(plan: &Plan) -> anyhow::Result<Vec<Job<'_>>> {
+    let selected = plan.selection.apply(&plan.kit)?.into_iter();
+    Ok(selected
+        .flat_map(|it| it.cases.into_iter().map(move |case| (it.suite, case)))
+        .collect())
+}
+
+pub(super) async fn list(State(bench): Shared) -> Result<Json<Value>, Refusal> {
+    blocking(move || {
+        let plan = (bench.plan)()?;
+        let tests = Vec::from_iter(offered(&plan)?.into_iter().map(describe));
+        Ok(Json(json!({"tests": tests})))
+    })
+    .await
+}
+
+pub(super) async fn show(
+    State(bench): Shared,
+    Path(id): Path<String>,
+) -> Result<Json<Value>, Refusal> {
+    blocking(move || {
+        let plan = (bench.plan)()?;
+        let found = offered(&plan)?.into_iter().find(|(_, case)| case.id == id);
+        let (suite, case) = found.ok_or_else(|| Refusal::missing("test", &id))?;
+        let prepared = Prepared::without_result(suite, case)
+            .map_err(|error| Refusal::bad(format!("{error:#}")))?;
+        let text = str::from_utf8(prepared.input()).ok();
+        let mut test = describe((suite, case));
+        test["text"] = json!(text.filter(|text| text.len() <= MOST_DOCUMENT_BYTES));
+        test["input"] = json!(printable(&prepared.excerpt()));
+        let included = prepared.included().into_iter();
+        test["included"] = included
+            .map(|(name, text)| (one_line(&name).into_owned(), json!(printable(&text))))
+            .collect();
+        Ok(Json(test))
+    })
+    .await
+}
+
+fn describe((suite, case): Job<'_>) -> Value {
+    json!({
+        "id": case.id,
+        "suite": suite.id,
+        "kind": case.kind.name(),
+        "description": printable(&case.description),
+        "tags": case.tags,
+        "disputed": case.disputed,
+        "evidence": printable(&case.evidence()),
+    })
+}
