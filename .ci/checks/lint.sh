@@ -15,9 +15,12 @@ done
 cat >"$TOOLS/eslint.config.mjs" <<'END'
 import js from "@eslint/js";
 import globals from "globals";
-export default [js.configs.recommended, { files: ["templates/*.js"], languageOptions: { globals: globals.browser } }];
+export default [js.configs.recommended, { files: ["templates/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
+  { files: ["tests/reports/outside/*.mjs"], languageOptions: { globals: globals.browser } }];
 END
-eslint --config "$TOOLS/eslint.config.mjs" adapters/node examples/w3c/*.mjs templates/report.js tests
+eslint --config "$TOOLS/eslint.config.mjs" adapters/node examples/w3c/*.mjs templates tests
 strict=(--noEmit --strict --allowJs --checkJs --target es2022)
-tsc "${strict[@]}" --typeRoots "$TOOLS/none" templates/report.js
+for page in report workbench; do
+  tsc "${strict[@]}" --typeRoots "$TOOLS/none" templates/cases.js "templates/$page.js"
+done
 tsc "${strict[@]}" --typeRoots "$TOOLS/node_modules/@types" --types node --skipLibCheck --module nodenext adapters/node/*.mjs examples/w3c/*.mjs

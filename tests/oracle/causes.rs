@@ -30,7 +30,7 @@ fn causes(fault: Fault) -> Vec<(usize, String)> {
     let engine = Faulty(
         fault,
         WRITTEN
-            .iter()
+            .par_iter()
             .filter(|case| !case.passes_with(fault))
             .collect(),
     );
@@ -69,8 +69,6 @@ fn causes(fault: Fault) -> Vec<(usize, String)> {
 
 #[test]
 fn most_faults_have_one_cause_that_holds_four_fifths_of_their_failures() {
-    // A lazy value that is first needed on a worker could wait for that very worker.
-    assert!(!WRITTEN.is_empty());
     let is_gathered = |&fault: &Fault| {
         let causes = causes(fault);
         let is_gathered = 5 * causes[0].0 >= 4 * causes.iter().map(|it| it.0).sum::<usize>();
@@ -79,7 +77,8 @@ fn most_faults_have_one_cause_that_holds_four_fifths_of_their_failures() {
         }
         is_gathered
     };
-    let gathered = Fault::all().into_par_iter().filter(is_gathered).count();
+    // One at a time, since a run needs the pool of threads that this would fill.
+    let gathered = Fault::all().into_iter().filter(is_gathered).count();
     println!(
         "{gathered} of {} faults have one main cause",
         Fault::all().len()

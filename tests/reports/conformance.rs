@@ -51,7 +51,7 @@ fn an_engine_conforms_only_if_it_passed_every_agreed_case() {
         "does not conform to: 1 failure, excused for now"
     );
     for gap in [
-        &(|it| rows(it).truncate(1)) as &dyn Fn(&mut Value),
+        &(|it: &mut Value| rows(it).truncate(1)) as &dyn Fn(&mut Value),
         &|it| row(it, "tosca")["outcome"] = json!("untested"),
         &|it| row(it, "tosca")["flaky"] = json!(true),
         &|it| it["runs"][0]["errors"] = json!(["the teardown failed"]),
@@ -70,7 +70,7 @@ fn a_long_run_prints_its_causes_in_two_screens() {
     let folder = Folder::new();
     folder.write(
         "lose.sh",
-        r#"cxtm canon --base "$2" "$1" >"$$" || exit; sed '/<scope>/,/<\/scope>/d' "$$""#,
+        r#""$CXTM" canon --base "$2" "$1" >"$$" || exit; sed '/<scope>/,/<\/scope>/d' "$$""#,
     );
     let check = "check xtm2 --tag scope --cmd 'sh lose.sh {} {base}'";
     let run = folder.cxtm(check);

@@ -335,7 +335,7 @@ fn a_run_ends_with_its_client_or_when_it_is_stopped_and_few_may_wait() {
 
 #[test]
 fn a_pasted_document_is_compared_with_the_reference_and_includes_nothing() {
-    let script = "echo >>asked; tr -d '!' <\"$1\" | cxtm canon --syntax ctm --base \"$2\" -";
+    let script = "echo >>asked; tr -d '!' <\"$1\" | \"$CXTM\" canon --syntax ctm --base \"$2\" -";
     let folder = Folder::with(&[("careless.sh", script)]);
     let server = Server::start(&folder, "--cmd 'sh careless.sh {} {base}'");
     let read = |text: &str| server.post("/documents", json!({"suite": "ctm", "text": text}));

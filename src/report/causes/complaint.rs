@@ -15,8 +15,9 @@ static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b([A-Za-z]\w*(?:Exception|Error))(?::|$)").expect("the pattern is valid")
 });
 /// What is quoted or in brackets, and words that hold a digit or look like a path or an IRI.
+/// A status and an encoding are matched too, so that they can be kept.
 static PARTICULAR: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"status \d+|"[^"]*"?|\B'[^']*'|`[^`]*`|“[^”]*”|‘[^’]*’|<[^>]*>|\[[^\]]*\]?|\{[^}]*\}|[^\s"]*(?:[\d/\\#]|\w[.:]\w)[^\s"]*"#;
+    let pattern = r#"status \d+|"[^"]*"?|\B'[^']*'|`[^`]*`|“[^”]*”|‘[^’]*’|<[^>]*>|\[[^\]]*\]?|\{[^}]*\}|UTF-\d+|[^\s"]*(?:[\d/\\#]|\w[.:]\w)[^\s"]*"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -92,7 +93,7 @@ impl Complaint {
 
 fn blanked(text: &str) -> Vec<String> {
     let text = PARTICULAR.replace_all(text, |found: &regex::Captures<'_>| match &found[0] {
-        status if status.starts_with("status ") => status.to_owned(),
+        kept if kept.starts_with("status ") || kept.starts_with("UTF-") => kept.to_owned(),
         _ => BLANK.to_owned(),
     });
     let words = text.split_whitespace();

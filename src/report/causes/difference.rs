@@ -24,12 +24,18 @@ const KINDS: &[(&str, &str)] = &[
         "topics are wrongly merged",
     ),
     (
-        r" has the ((?:item|subject) (?:identifier|locator)) .* instead of ",
+        r" has the (?:item|subject) (?:identifier|locator) .* instead of ",
         "an identifier is wrong",
     ),
     (r" is reified by .* instead of ", "a reifier is wrong"),
+    (r" lacks the topic ", "missing topic"),
+    // A topic's type is an association too.
     (
-        r" lacks (?:the|a second) (topic|name|variant|occurrence|association|role|type|reifier|(?:item|subject) (?:identifier|locator)) ",
+        r" lacks (?:the|a second) (?:association|type) ",
+        "missing association",
+    ),
+    (
+        r" lacks (?:the|a second) (name|variant|occurrence|role|reifier|(?:item|subject) (?:identifier|locator)) ",
         "missing $1",
     ),
     (

@@ -45,7 +45,9 @@ def html(path):
     page = html5lib.HTMLParser(namespaceHTMLElements=False).parse(path.read_bytes())
     data, _script = page.findall(".//script")
     table = json.loads(data.text)
-    return [table["texts"][row[table["fields"].index("outcome")]] for row in table["rows"]]
+    return [
+        table["texts"][row[table["fields"].index("outcome")]] for row in table["rows"]
+    ]
 
 
 def earl(path):
