@@ -191,7 +191,7 @@ list.opened = (row, body) => {
     const files = Object.entries(included).map(([name, text]) => pane(`Included: ${name}`, text));
     fill(body.querySelector(".panes") ?? body, pane("Input", input), ...files, difference(row));
   };
-  const again = make("button", { className: "run", onclick: reporting(() => run([row.id])) }, "Run this case");
+  const again = make("button", { className: "again", onclick: reporting(() => run([row.id])) }, "Run this case");
   body.prepend(make("div", { className: "controls" }, again, make("button", { className: "edit", onclick: reporting(edit) }, "Edit a copy")));
   if (!row.input) reporting(showInput)();
 };

@@ -1,6 +1,6 @@
 //! `cxtm serve`: the workbench, or the reference engine as an adapter.
 
-use std::io;
+use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 
@@ -103,6 +103,7 @@ fn port(given: Option<u16>) -> Result<u16> {
     }
 }
 
+/// In one piece, so that a script which reads the line never sees half of it.
 fn announce(port: u16) {
-    eprintln!("listening on http://127.0.0.1:{port}");
+    let _ = io::stderr().write_all(format!("listening on http://127.0.0.1:{port}\n").as_bytes());
 }

@@ -61,9 +61,17 @@ impl<'a> Statement<'a> {
             .clone()
             .flat_map(|run| &run.errors)
             .any(|error| !is_about_another(error));
+        let is_untested = rows.iter().all(|row| row.outcome == Outcome::Untested);
         let gaps = [
             say(suite.cases.saturating_sub(rows.len()), "left out"),
-            say(agreed(Outcome::Untested), "untested"),
+            say(
+                if is_untested {
+                    rows.len()
+                } else {
+                    agreed(Outcome::Untested)
+                },
+                "untested",
+            ),
             say(agreed(Outcome::CantTell), "without a verdict"),
             say(
                 count(&|row| row.outcome == Outcome::Passed && row.flaky),
@@ -93,9 +101,7 @@ impl<'a> Statement<'a> {
                     format!("{excused} more excused"),
                 ],
             ),
-            _ if count(&|row| row.outcome != Outcome::Untested) == 0 => {
-                (Outcome::Untested, Vec::new())
-            }
+            _ if is_untested => (Outcome::Untested, Vec::new()),
             _ => (
                 if gaps.is_empty() && passed > 0 {
                     Outcome::Passed

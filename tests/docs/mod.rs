@@ -23,7 +23,7 @@ fn commands_give_the_output_shown() {
 }
 
 #[test]
-#[ignore = "the `console ci` blocks need Python; `.ci/run docs` runs them"]
+#[ignore = "the `console ci` blocks need Python or curl; `.ci/run docs` runs them"]
 fn commands_that_need_more_than_rust_give_the_output_shown() {
     let mut pages = pages();
     pages.retain(|page| blocks(&read(page)).any(|(info, _)| info == "console ci"));

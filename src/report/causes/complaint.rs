@@ -25,6 +25,7 @@ static PARTICULAR: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct Complaint {
     /// What must be equal in a group: the kit's words, and the type of an exception.
     head: String,
+    is_exception: bool,
     words: Vec<String>,
 }
 
@@ -32,6 +33,7 @@ impl Complaint {
     pub(super) fn exactly(head: String) -> Self {
         Self {
             head,
+            is_exception: false,
             words: Vec::new(),
         }
     }
@@ -51,20 +53,39 @@ impl Complaint {
             said = lines.find(|line| EXCEPTION.is_match(line)).unwrap_or(said);
         }
         // Of exceptions that wrap one another, the last is the cause.
-        if let Some(found) = EXCEPTION.captures_iter(said).last() {
+        let exception = EXCEPTION.captures_iter(said).last();
+        if let Some(found) = &exception {
             head = format!("{head}: {}", &found[1]);
             said = &said[found.get_match().end()..];
         }
         Self {
             head,
+            is_exception: exception.is_some(),
             words: blanked(said),
         }
     }
 
-    /// Whether two thirds of the words are shared, since a name need not be quoted.
+    /// Whether two thirds of the words are shared, since a name need not be quoted. For one type of
+    /// exception half will do. A preamble that both have, up to a colon, says nothing.
     pub(super) fn resembles(&self, other: &Self) -> bool {
-        let shared = || self.plain().filter(|word| other.has(word)).count();
-        self.head == other.head && 3 * shared() >= self.plain().count() + other.plain().count()
+        if self.head != other.head {
+            return false;
+        }
+        let common = self
+            .words
+            .iter()
+            .zip(&other.words)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let colon = self.words[..common]
+            .iter()
+            .rposition(|word| word.ends_with(':'));
+        let [ours, theirs] = [self, other].map(|it| {
+            let rest = it.words.iter().skip(colon.map_or(0, |at| at + 1));
+            Vec::from_iter(rest.filter(|word| *word != BLANK))
+        });
+        let shared = ours.iter().filter(|word| theirs.contains(word)).count();
+        (if self.is_exception { 4 } else { 3 }) * shared >= ours.len() + theirs.len()
     }
 
     /// Takes out the words that `other` lacks.
@@ -76,14 +97,10 @@ impl Complaint {
 
     pub(super) fn title(mut self) -> String {
         self.words.dedup_by(|a, b| a == BLANK && b == BLANK);
-        match self.plain().count() {
-            0 => self.head,
-            _ => format!("{}: {}", self.head, self.words.join(" ")),
+        match self.words.iter().all(|word| word == BLANK) {
+            true => self.head,
+            false => format!("{}: {}", self.head, self.words.join(" ")),
         }
-    }
-
-    fn plain(&self) -> impl Iterator<Item = &String> {
-        self.words.iter().filter(|word| *word != BLANK)
     }
 
     fn has(&self, word: &str) -> bool {

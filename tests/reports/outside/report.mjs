@@ -22,7 +22,7 @@ check("search finds all words in any outcome, and none of the page's own", sampl
   await page.keyboard.type("CAPITAL lacks");
   assert.deepEqual(await shown(page), ["tosca"]);
   await page.goto(`${sample}#q=in/three`);
-  assert.deepEqual(await shown(page), ["three", "three"]);
+  assert.deepEqual(await shown(page), ["three-words", "three-words"]);
   await page.click("[value=passed]");
   assert.match(await text(page, "#count"), /^0 of 28.* 2 more with another outcome/);
   await page.goto(`${sample}#q=byte+diff`);

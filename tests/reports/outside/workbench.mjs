@@ -49,7 +49,7 @@ check("run the ticked cases or one, and stop a run", url, async (page) => {
   await run(page, "#run-chosen", "2 passed");
   await page.click(".case > summary");
   await waitFor(page, ".case[open]", "Input");
-  await run(page, ".run", "1 passed");
+  await run(page, ".again", "1 passed");
 
   rebuild("exec sleep 600");
   await run(page, "#run-shown", "0 of ");
