@@ -41,8 +41,9 @@ function one(selector, type) {
 /**
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} name
- * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {Partial<HTMLElementTagNameMap[NoInfer<K>]>} properties
  * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[K]}
  */
 function make(name, properties, ...children) {
   return fill(Object.assign(document.createElement(name), properties), ...children);

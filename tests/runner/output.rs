@@ -152,17 +152,15 @@ fn quiet_leaves_the_totals_and_verbose_adds_the_passes() {
 }
 
 #[test]
-fn failures_are_grouped_by_their_tags() {
+fn tags_describe_a_cause() {
     let tree = toy();
     tree.write(
         "suites/toy.csv",
         "case,tags\nfirst.toy,merge name\nsecond.toy,merge\nthird.toy,name\n",
     );
-    let run = tree
-        .engine("grep -q flawed \"$1\" && exit 65; echo '<topicMap/>'")
-        .check_engine("");
-    run.says("2 of the 2 cases tagged merge fail")
-        .omits("tagged name");
+    tree.engine("grep -q flawed \"$1\" && exit 0; echo 'no merging' >&2; exit 65")
+        .check_engine("")
+        .says("mostly tagged merge)");
 }
 
 #[test]

@@ -50,3 +50,10 @@ export async function assertFits(page) {
   );
   assert.deepEqual(cut, []);
 }
+
+/** Clicks in the middle of the window, since a bar may cover what lies at its top or bottom. */
+export async function click(page, selector) {
+  await page.waitForSelector(selector);
+  await page.$eval(selector, (it) => it.scrollIntoView({ block: "center" }));
+  await page.click(selector);
+}

@@ -5,7 +5,7 @@ import { statSync } from "node:fs";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 
-import { assertAccessible, assertFits, check, isFirefox, shown, text, texts, waitFor } from "./browser.mjs";
+import { assertAccessible, assertFits, check, click, isFirefox, shown, text, texts, waitFor } from "./browser.mjs";
 
 const [sample, clean, ontopia, large] = ["sample", "clean", "ontopia", "large"].map((name) => pathToFileURL(`${process.env.WORK}/${name}.html`).href);
 const count = async (page) => parseInt(await text(page, "#count"));
@@ -23,7 +23,7 @@ check("search finds all words in any outcome, and none of the page's own", sampl
   assert.deepEqual(await shown(page), ["tosca"]);
   await page.goto(`${sample}#q=in/three`);
   assert.deepEqual(await shown(page), ["three-words", "three-words"]);
-  await page.click("[value=passed]");
+  await click(page, "[value=passed]");
   assert.match(await text(page, "#count"), /^0 of 28.* 2 more with another outcome/);
   await page.goto(`${sample}#q=byte+diff`);
   assert.deepEqual(await shown(page), []);
@@ -43,11 +43,11 @@ check("filters combine, and survive Back and a reload", sample, async (page) => 
   assert.deepEqual(await shown(page), ["disputed"]);
   await page.select("[name=status]", "");
   await page.select("[name=tag]", "bytes");
-  await page.click(".case > summary");
+  await click(page, ".case > summary");
   await page.reload();
   assert.deepEqual(await shown(page), ["noisy", "windows"]);
   assert.deepEqual(await texts(page, ".case[open] .id"), ["toy/in/noisy.toy"]);
-  await page.click("[type=reset]");
+  await click(page, "[type=reset]");
   assert.equal(await count(page), 28);
   await page.evaluate(() => history.back());
   await waitFor(page, "#count", "tag: bytes");
@@ -78,7 +78,7 @@ check("axe finds no fault in either theme", `${sample}#case=toy/in/tosca.toy`, a
   await page.$$eval("details", (all) => all.forEach((details) => (details.open = true)));
   await assertAccessible(page);
   const first = await background();
-  await page.click("#theme");
+  await click(page, "#theme");
   assert.notEqual(await background(), first);
   await assertAccessible(page);
 });
@@ -112,7 +112,7 @@ check("twenty causes hold four fifths of a real engine's failures", ontopia, asy
 check("of 100,000 cases only a page is drawn", large, async (page) => {
   assert.ok(statSync(new URL(large)).size < 25e6);
   assert.equal((await shown(page)).length, 100);
-  await page.click("#pages a");
+  await click(page, "#pages a");
   assert.match(await text(page, "#count"), /This is page 2 of/);
   await page.type("[name=q]", "merge-shrinks-scope.xtm 17");
   assert.ok((await shown(page)).includes("merge-shrinks-scope.xtm 17"));

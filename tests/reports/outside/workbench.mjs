@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import process from "node:process";
 import { after } from "node:test";
 
-import { assertAccessible, assertFits, check, shown, text, texts, waitFor } from "./browser.mjs";
+import { assertAccessible, assertFits, check, click, shown, text, texts, waitFor } from "./browser.mjs";
 
 const READ = '"$CXTM" canon --base "$2" "$1"';
 const LOSE_SCOPES = `${READ} >$$ || exit; sed '/<scope>/,/<\\/scope>/d' $$`;
@@ -18,8 +18,7 @@ after(() => server.kill());
 const url = String(await once(server.stderr, "data")).match(/http:\S+/)[0];
 
 async function run(page, button, words) {
-  await page.waitForSelector(`${button}:enabled`);
-  await page.$eval(button, (it) => it.click());
+  await click(page, `${button}:enabled`);
   await waitFor(page, "#status", words);
 }
 
@@ -28,7 +27,7 @@ check("run a selection, read a failure, mend the engine, run the failures and sa
   await run(page, "#run-shown", "failed");
   assert.match(await text(page, ".sentence"), /does not conform to CTM/);
   assert.match((await texts(page, ".causes li"))[0], /wrong scope/);
-  await page.click(".causes .quiet a");
+  await click(page, ".causes .quiet a");
   assert.match(await text(page, ".case[open]"), /Input.*in scope.*cxtm check ctm --case/s);
   await assertAccessible(page);
 
@@ -37,7 +36,7 @@ check("run a selection, read a failure, mend the engine, run the failures and sa
   await waitFor(page, "#run-failed", "Run 0");
   await page.evaluate(() => (HTMLAnchorElement.prototype.click = function () { document.title = this.download; }));
   await page.select("#format", "text/csv; charset=utf-8");
-  await page.click("#save");
+  await click(page, "#save");
   await waitFor(page, "title", "test-results.csv");
 });
 
@@ -47,7 +46,7 @@ check("run the ticked cases or one, and stop a run", url, async (page) => {
   assert.equal((await shown(page)).length, 100);
   await page.$$eval(".choice > input", (all) => all.slice(0, 2).forEach((box) => box.click()));
   await run(page, "#run-chosen", "2 passed");
-  await page.click(".case > summary");
+  await click(page, ".case > summary");
   await waitFor(page, ".case[open]", "Input");
   await run(page, ".again", "1 passed");
 
@@ -60,12 +59,12 @@ check("run the ticked cases or one, and stop a run", url, async (page) => {
 check("a document is shown beside the reference engine's reading", url, async (page) => {
   rebuild(LOSE_SCOPES);
   await page.waitForSelector(".choice");
-  await page.click(".case > summary");
-  await page.click(".edit");
+  await click(page, ".case > summary");
+  await click(page, ".edit");
   await page.waitForFunction(() => document.querySelector("textarea").value);
   const read = async (words, expected) => {
     await page.$eval("textarea", (it, words) => (it.value = words), words);
-    await page.$eval("#document button", (it) => it.click());
+    await click(page, "#document button");
     await waitFor(page, "#readings", expected);
   };
   await read('t - "<img src=x>" @s .', 'lacks the name "<img src=x>" in scope #s');
