@@ -150,10 +150,11 @@ fn answered(
     let (rules, message) = (Rules::of(suite, case, expected), String::new());
     let stand_in = match response {
         Response::Accepted => model::Response::Accepted(Output::canonical(Vec::new())),
-        // The record does not keep the HTTP status, so the right one is assumed.
+        // The record does not keep the HTTP status or body, so the right ones are assumed.
         Response::Rejected => model::Response::Rejected(Rejection {
             check: row.check.clone(),
             http_status: case.http_status,
+            members: case.error_members.clone(),
             message,
         }),
         Response::Unsupported => model::Response::Unsupported { message },

@@ -154,10 +154,12 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("mutates", case.mutates.then(|| "yes".to_owned())),
         ("part", setting("part")),
         ("unordered", setting("unordered")),
+        ("may add to", setting("extra-members")),
         (
             "http-status",
             case.http_status.map(|status| status.to_string()),
         ),
+        ("error has", list(&case.error_members)),
     ];
     for (name, value) in facts {
         if let Some(value) = value.filter(|value| !value.is_empty()) {

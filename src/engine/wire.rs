@@ -173,7 +173,7 @@ impl From<Refusal> for Rejection {
         Self {
             message,
             check: check.map(|check| shorten(&check, 100)),
-            http_status: None,
+            ..Self::default()
         }
     }
 }

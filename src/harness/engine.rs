@@ -135,7 +135,7 @@ impl Response {
         Self(Err(Rejection {
             message: message.to_string(),
             check: Some(check.to_owned()),
-            http_status: None,
+            ..Rejection::default()
         }))
     }
 }

@@ -90,6 +90,8 @@ pub(crate) struct Rejection {
     pub check: Option<String>,
     /// The 4xx status that answered a request case.
     pub http_status: Option<u16>,
+    /// The members of that answer's body that say something: they are neither null nor blank.
+    pub members: Vec<String>,
 }
 
 impl Response {
@@ -106,7 +108,7 @@ impl Response {
         Self::Rejected(Rejection {
             message,
             check: Some(check.to_owned()),
-            http_status: None,
+            ..Rejection::default()
         })
     }
 

@@ -98,6 +98,12 @@ pub(super) fn write_suites(out: &mut dyn Write, record: &Record) -> io::Result<(
     if record.engines.len() > 1 && record.suites.len() > 1 {
         lines.push(line("all", cells(None)));
     }
+    // A column for each of many engines would not fit the terminal.
+    if record.engines.len() > record.suites.len().max(4) {
+        "engine".clone_into(&mut lines[0][0]);
+        let column = |at: usize| lines.iter().map(|line| line[at].clone()).collect();
+        lines = (0..lines[0].len()).map(column).collect();
+    }
     table::write(out, &lines, false)?;
     writeln!(out)
 }

@@ -29,10 +29,11 @@ pub(crate) enum Expectation<'a> {
     Output(&'a [u8]),
     /// Acceptance, with any result.
     Acceptance,
-    /// Rejection, by this check and with this status where they are given.
+    /// Rejection, by this check, with this status and with these members in its body, where they are given.
     Rejection {
         check: Option<&'a str>,
         http_status: Option<u16>,
+        members: &'a [String],
     },
 }
 
@@ -71,6 +72,7 @@ impl<'a> Rules<'a> {
             (_, CaseKind::Invalid) => Expectation::Rejection {
                 check: case.reason.as_deref(),
                 http_status: case.http_status,
+                members: &case.error_members,
             },
             (Some(expected), _) => Expectation::Output(expected),
             (None, _) => Expectation::Acceptance,
@@ -157,14 +159,19 @@ impl<'a> Rules<'a> {
                     &format!("accepted an invalid input{}", check.unwrap_or_default()),
                 )
             }
-            (Response::Rejected(rejection), Expectation::Rejection { check, http_status }) => {
-                match mismatch(rejection, check, http_status, self.model) {
-                    Some(how) => {
-                        Verdict::failed(Failure::WrongCheck, &saying(&how, &rejection.message))
-                    }
-                    None => Verdict::new(Outcome::Passed, ""),
+            (
+                Response::Rejected(rejection),
+                Expectation::Rejection {
+                    check,
+                    http_status,
+                    members,
+                },
+            ) => match mismatch(rejection, check, http_status, members, self.model) {
+                Some(how) => {
+                    Verdict::failed(Failure::WrongCheck, &saying(&how, &rejection.message))
                 }
-            }
+                None => Verdict::new(Outcome::Passed, ""),
+            },
             (Response::Rejected(rejection), _) => {
                 let status = rejection
                     .http_status
@@ -257,6 +264,7 @@ fn mismatch(
     rejection: &Rejection,
     check: Option<&str>,
     http_status: Option<u16>,
+    members: &[String],
     model: &dyn Model,
 ) -> Option<String> {
     if let Some(expected) = http_status.filter(|_| rejection.http_status != http_status) {
@@ -264,6 +272,9 @@ fn mismatch(
             .http_status
             .map_or("no status".to_owned(), |it| format!("status {it}"));
         return Some(format!("rejected with {found} instead of {expected}"));
+    }
+    if let Some(name) = members.iter().find(|it| !rejection.members.contains(it)) {
+        return Some(format!("rejected with a body that lacks `{name}`"));
     }
     let expected = check?;
     match &rejection.check {
@@ -320,6 +331,7 @@ mod tests {
         Expectation::Rejection {
             check,
             http_status: None,
+            members: &[],
         }
     }
 

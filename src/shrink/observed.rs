@@ -48,6 +48,7 @@ impl Observed {
             Expected::Rejection(rejection) => Expectation::Rejection {
                 check: rejection.check.as_deref(),
                 http_status: None,
+                members: &[],
             },
         };
         let rules = Rules {

@@ -27,6 +27,8 @@ pub(crate) struct Case {
     pub reason: Option<String>,
     /// The status that must refuse an invalid request.
     pub http_status: Option<u16>,
+    /// The members that the body of that refusal must have.
+    pub error_members: Vec<String>,
     /// The data that the engine loads first.
     pub fixture: Option<Source>,
     /// Whether the case changes the engine's data.
@@ -116,6 +118,7 @@ impl Case {
             comparison: Comparison::default(),
             reason: None,
             http_status: None,
+            error_members: Vec::new(),
             fixture: None,
             mutates: false,
             obstacle: None,

@@ -7,7 +7,7 @@ use super::sheet::{Record, Sheet};
 use super::{CaseKind, Manifest};
 use crate::model::{Comparison, Models};
 
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 16] = [
     "case",
     "kind",
     "description",
@@ -21,7 +21,9 @@ const COLUMNS: [&str; 14] = [
     "mutates",
     "part",
     "unordered",
+    "extra-members",
     "http-status",
+    "error-members",
 ];
 
 /// In a cell, this undoes what the manifest says.
@@ -52,6 +54,7 @@ pub(super) struct Row {
     pub mutates: bool,
     pub comparison: Comparison,
     pub http_status: Option<u16>,
+    pub error_members: Vec<String>,
 }
 
 impl CaseList {
@@ -78,6 +81,7 @@ impl Row {
         Self {
             fixture: manifest.fixture.clone(),
             comparison: manifest.comparison.clone(),
+            error_members: manifest.error_members.clone(),
             ..Self::default()
         }
     }
@@ -107,6 +111,10 @@ impl Row {
         let reason = choice("reason", cell("reason"), &checks).map_err(|error| {
             anyhow::anyhow!("{error}; `checks` in the manifest can add to these")
         })?;
+        ensure!(
+            manifest.sends_requests || cell("error-members").is_none(),
+            "`error-members` needs `input = \"request\"` in the manifest"
+        );
         let fixture = text("fixture").or_else(|| manifest.fixture.clone());
         Ok(Self {
             line: Some(record.line),
@@ -121,7 +129,9 @@ impl Row {
             criterion: text("criterion"),
             fixture: fixture.filter(|name| name != NOTHING),
             mutates: choice("mutates", cell("mutates"), &answers)?.unwrap_or(false),
-            comparison: comparison(cell("part"), cell("unordered"), manifest, models)?,
+            comparison: comparison(cell, manifest, models)?,
+            error_members: cell("error-members")
+                .map_or_else(|| manifest.error_members.clone(), items),
             http_status: cell("http-status")
                 .map(|it| http_status(it, manifest))
                 .transpose()?,
@@ -152,33 +162,32 @@ fn tags(cell: &str) -> Vec<String> {
         .collect()
 }
 
-fn comparison(
-    part: Option<&str>,
-    unordered: Option<&str>,
+/// The items of a cell that holds a list.
+fn items(cell: &str) -> Vec<String> {
+    let items = cell.split_whitespace().filter(|item| *item != NOTHING);
+    items.map(str::to_owned).collect()
+}
+
+fn comparison<'a>(
+    cell: impl Fn(&'static str) -> Option<&'a str>,
     manifest: &Manifest,
     models: Models,
 ) -> Result<Comparison> {
     let mut comparison = manifest.comparison.clone();
-    if part.is_none() && unordered.is_none() {
-        return Ok(comparison);
+    let mut is_changed = false;
+    for key in ["part", "unordered", "extra-members"] {
+        match (key, cell(key)) {
+            (_, None) => continue,
+            ("part", Some(NOTHING)) => comparison.0.remove(key),
+            ("part", Some(part)) => comparison.0.insert(key.to_owned(), part.into()),
+            (_, Some(list)) => comparison.0.insert(key.to_owned(), items(list).into()),
+        };
+        is_changed = true;
     }
-    match part {
-        Some(NOTHING) => drop(comparison.0.remove("part")),
-        Some(part) => drop(comparison.0.insert("part".to_owned(), part.into())),
-        None => {}
+    if is_changed {
+        let what = "`extra-members`, `part` and `unordered`";
+        check_options(manifest.model, &comparison, what, models)?;
     }
-    if let Some(lists) = unordered {
-        let lists = lists.split_whitespace().filter(|list| *list != NOTHING);
-        comparison
-            .0
-            .insert("unordered".to_owned(), Vec::from_iter(lists).into());
-    }
-    check_options(
-        manifest.model,
-        &comparison,
-        "`part` and `unordered`",
-        models,
-    )?;
     Ok(comparison)
 }
 

@@ -67,6 +67,9 @@ impl Case {
         facts.add_some("disputed", self.disputed.then_some("yes"));
         facts.add_some("reason", self.reason.as_ref());
         facts.add_some("http-status", self.http_status);
+        for name in &self.error_members {
+            facts.add("error-member", name);
+        }
         facts.add_some("fixture", self.fixture.as_ref().map(|file| &file.name));
         facts.add_some("content", self.fixture.as_ref().and_then(Source::digest));
         facts.add_some("mutates", self.mutates.then_some("yes"));

@@ -32,6 +32,7 @@ pub(crate) struct Manifest {
     /// The public address of the root, if the user gave one.
     pub published_at: Option<String>,
     pub(super) fixture: Option<String>,
+    pub(super) error_members: Vec<String>,
     pub comparison: Comparison,
 }
 
@@ -49,6 +50,7 @@ struct File {
     checks: Vec<String>,
     input: Input,
     fixture: Option<String>,
+    error_members: Vec<String>,
     compare: Comparison,
 
     // These are a preset's, which reads them itself.
@@ -102,7 +104,10 @@ impl Manifest {
             file.cases.is_some(),
             "it has no [cases], to say where they are"
         );
-        ensure!(file.fixture.is_none(), "a preset cannot have a `fixture`");
+        ensure!(
+            file.fixture.is_none() && file.error_members.is_empty(),
+            "a preset cannot have a `fixture` or `error-members`"
+        );
         file.title = file.title.map(|title| title.replace("{suite}", id));
         Self::with_model(id, file, bytes, models)
     }
@@ -174,6 +179,10 @@ impl Manifest {
             model.has_format(JSON) || !sends_requests,
             "`input = \"request\"` needs a model of JSON answers, such as `model = \"value\"`"
         );
+        ensure!(
+            sends_requests || file.error_members.is_empty(),
+            "`error-members` needs `input = \"request\"`"
+        );
         if !file.compare.settings().is_empty() || model.check_comparison(&file.compare).is_some() {
             check_options(model, &file.compare, "these options", models).context("[compare]")?;
         }
@@ -201,6 +210,7 @@ impl Manifest {
             format: None,
             published_at: None,
             fixture: file.fixture,
+            error_members: file.error_members,
             comparison: file.compare,
         })
     }

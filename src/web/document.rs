@@ -102,6 +102,7 @@ fn readings(plan: &Plan, document: &Document, cancel: &Cancel) -> Result<Vec<Val
             check: (rejection.check.as_deref())
                 .filter(|name| rules.model.verdict_checks().iter().any(|it| it.0 == *name)),
             http_status: None,
+            members: &[],
         }),
         _ => None,
     };

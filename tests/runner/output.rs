@@ -177,6 +177,12 @@ fn several_engines_give_a_matrix() {
     tree.check_engine("--engine lax.toml")
         .exits_saying(1, matrix)
         .says("toy/invalid/third.toy [lax]");
+
+    for name in ["a", "b", "c"] {
+        tree.write(&format!("{name}.toml"), "command = 'cat {}'");
+    }
+    tree.check_engine("--engine lax.toml --engine a.toml --engine b.toml --engine c.toml")
+        .says("engine  toy       zoo              all\nengine  3/3       1/1              4/4\n");
 }
 
 #[test]

@@ -58,3 +58,38 @@ fn a_request_is_sent_as_it_is_and_judged_by_status_and_body() {
     run.has_row("accepted.http", "failed", "");
     run.has_row("elsewhere.http", "cantTell", "cannot choose the host");
 }
+
+#[test]
+fn a_refusal_needs_its_error_members_and_a_row_can_forbid_extra_members() {
+    // The answer has the status of the path and the body of the request.
+    let server = Mock::new(|seen| reply(seen.line["POST /".len()..].parse().unwrap(), &seen.body));
+    let manifest = "model = 'value'\ninput = 'request'\nextension = 'http'\nerror-members = ['error']\n\
+                    [compare]\nextra-members = ['/**']\n";
+    let rows = "case,extra-members,error-members\nexact.http,-,\ndetailed.http,,error details\nany.http,,-\n";
+    let more = "POST /200\n\n{\"a\": 1, \"b\": 2}";
+    let error = "POST /400\n\n{\"error\": \"no\", \"details\": null}";
+    let folder = Folder::with(&[
+        ("e.toml", &format!("url = 'http://{}'", server.address())),
+        ("suites/s.toml", manifest),
+        ("suites/s.csv", rows),
+        ("in/s/more.http", more),
+        ("in/s/exact.http", more),
+        ("invalid/s/error.http", error),
+        ("invalid/s/detailed.http", error),
+        ("invalid/s/blank.http", "POST /400\n\n{\"error\": \" \"}"),
+        ("invalid/s/page.http", "POST /400\n\n<p>error</p>"),
+        ("invalid/s/any.http", "POST /400\n\n<p>error</p>"),
+    ]);
+    for name in ["more.http", "exact.http"] {
+        folder.baseline(name, r#"{"a": 1}"#, "--http-status 200");
+    }
+    let run = folder.check("--engine e.toml");
+
+    run.has_row("more.http", "passed", "");
+    run.has_row("exact.http", "failed", "/body/b");
+    run.has_row("error.http", "passed", "");
+    run.has_row("detailed.http", "failed", "lacks `details`");
+    run.has_row("blank.http", "failed", "lacks `error`");
+    run.has_row("page.http", "failed", "lacks `error`");
+    run.has_row("any.http", "passed", "");
+}

@@ -368,8 +368,13 @@ fn interpret_request(reply: Reply, check_pointer: &str) -> Response {
         details: None,
         check,
     };
+    let is_blank = |value: &Value| value.is_null() || value.as_str().map(str::trim) == Some("");
+    let members = body.as_object().into_iter().flatten();
     Response::Rejected(Rejection {
         http_status,
+        members: (members.filter(|(_, value)| !is_blank(value)))
+            .map(|(name, _)| name.clone())
+            .collect(),
         ..refusal.into()
     })
 }

@@ -251,6 +251,10 @@ impl CaseFile<'_> {
             mutates: row.mutates,
             comparison: row.comparison,
             http_status: row.http_status,
+            error_members: match kind {
+                CaseKind::Invalid => row.error_members,
+                _ => Vec::new(),
+            },
             line: row.line,
             ..Case::new(id, kind, Source::file(&self.input.folder, self.name))
         }
