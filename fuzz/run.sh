@@ -26,12 +26,12 @@ for target in "$@"; do
   case $target in
     ctm) seeds=({in,invalid}/{ctm,tmcl}) ;;
     cxtm) seeds=(baseline/xtm2) ;;
-    request) seeds=(examples/jsonql/{in,invalid}/jsonql) ;;
+    request) seeds=(examples/jsonql/{in,invalid}/simple examples/jsonql/in/lifecycle) ;;
     preset) seeds=(presets) ;;
     rdf) seeds=(examples/w3c/rdf12 tests/formats/rdf-1/baseline) ;;
     manifest) seeds=(tests/formats/w3c-1) ;;
     json) seeds=({in,invalid}/jtm) ;;
-    value) seeds=(examples/jsonql/baseline/jsonql) ;;
+    value) seeds=(examples/jsonql/baseline/simple) ;;
     *) seeds=({in,invalid}/"$target"*) ;;
   esac
   "$binaries/$target" "$corpus" "${seeds[@]}" -artifact_prefix="fuzz/artifacts/$target/" \
