@@ -21,6 +21,8 @@ import psycopg2
 import pymongo
 import pymysql
 
+Variables = dict[str, str]
+
 NAME = "jsonql_test"
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
@@ -87,11 +89,11 @@ class Server:
         sys.exit(2)
 
 
-def sqlite(_: ExitStack) -> dict[str, str]:
+def sqlite(_: ExitStack) -> Variables:
     return {"DB_FILENAME": "{scratch}/data.db"}
 
 
-def postgres(running: ExitStack) -> dict[str, str]:
+def postgres(running: ExitStack) -> Variables:
     initdb, program = (find(name, "Debian's postgresql") for name in ("initdb", "postgres"))
     # PostgreSQL refuses to run as root.
     server = Server(running, "nobody" if IS_ROOT else None)
@@ -104,7 +106,7 @@ def postgres(running: ExitStack) -> dict[str, str]:
     return {"DB_DSN": dsn}
 
 
-def mysql(running: ExitStack) -> dict[str, str]:
+def mysql(running: ExitStack) -> Variables:
     names = ("mariadb-install-db", "mariadbd")
     install, program = (find(name, "Debian's mariadb-server") for name in names)
     server = Server(running)
@@ -128,7 +130,7 @@ def mysql(running: ExitStack) -> dict[str, str]:
     return {"DB_DSN": server.address("mysql", NAME)}
 
 
-def mongodb(running: ExitStack) -> dict[str, str]:
+def mongodb(running: ExitStack) -> Variables:
     program = find("mongod", "conda-forge's mongodb")
     server = Server(running)
 

@@ -1,4 +1,4 @@
-"""Runs both suites on each framework and database. Other arguments go to `cxtm check`."""
+"""Runs each suite on each framework and database. Other arguments go to `cxtm check`."""
 
 import argparse
 import json
@@ -8,7 +8,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from databases import DATABASES, Unavailable
+from databases import DATABASES, Unavailable, Variables
 
 EXAMPLE = Path(__file__).resolve().parent
 FRAMEWORKS = ["flask", "fastapi", "django"]
@@ -16,7 +16,7 @@ FRAMEWORKS = ["flask", "fastapi", "django"]
 SUITES = {"simple": list(DATABASES), "lifecycle": ["sqlite", "postgres"]}
 
 
-def engine_file(framework: str, suite: str, database: str, variables: dict[str, str]) -> str:
+def engine_file(framework: str, suite: str, database: str, variables: Variables) -> str:
     python = f'"{Path(sys.executable).as_posix()}" -B'
     example = EXAMPLE.as_posix()
     keys = {
@@ -37,43 +37,53 @@ def engine_file(framework: str, suite: str, database: str, variables: dict[str, 
     return "".join(f"{key} = {json.dumps(it, ensure_ascii=False)}\n" for key, it in keys.items())
 
 
+def check(suite: str, databases: dict[str, Variables], options: argparse.Namespace) -> list[str]:
+    """Writes the engine files for a suite, and gives the kit's arguments that run them."""
+    # The engine files hold the passwords of this run.
+    folder = options.out / suite
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    arguments = ["check", suite, "--root", str(EXAMPLE)]
+    arguments += ["--report", f"html={folder}.html", "--report", f"json={folder}.json"]
+    for database, variables in databases.items():
+        for framework in dict.fromkeys(options.framework or FRAMEWORKS):
+            file = folder / f"{framework}-{database}.toml"
+            file.write_text(engine_file(framework, suite, database, variables), encoding="utf-8")
+            arguments += ["--engine", str(file)]
+    return arguments
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--suite", action="append", choices=list(SUITES))
     parser.add_argument("--framework", action="append", choices=FRAMEWORKS)
     parser.add_argument("--database", action="append", choices=list(DATABASES))
     parser.add_argument("--cxtm", default="cxtm", help="the kit")
     parser.add_argument("--out", type=Path, required=True, help="the folder for what is written")
     options, arguments = parser.parse_known_args()
-    # The engine files hold the passwords of this run.
-    engines = options.out / "engines"
-    engines.mkdir(mode=0o700, parents=True, exist_ok=True)
-    command = [options.cxtm, "check", "--root", str(EXAMPLE)]
-    command += ["--report", f"html={options.out}/matrix.html"]
-    command += ["--report", f"json={options.out}/run.json"]
 
-    left_out = []
+    started, left_out, statuses = {}, [], []
     with ExitStack() as running:
         for database in dict.fromkeys(options.database or DATABASES):
             try:
-                variables = DATABASES[database](running)
+                started[database] = DATABASES[database](running)
             except Unavailable as reason:
                 if options.database:
                     parser.error(f"cannot run {database}: {reason}")
                 left_out.append(f"left out {database}: {reason}")
+        for suite in dict.fromkeys(options.suite or SUITES):
+            databases = {name: started[name] for name in SUITES[suite] if name in started}
+            if not databases:
+                left_out.append(f"left out {suite}: it runs on {' and '.join(SUITES[suite])}")
                 continue
-            for suite in (suite for suite in SUITES if database in SUITES[suite]):
-                for framework in dict.fromkeys(options.framework or FRAMEWORKS):
-                    file = engines / f"{framework}-{suite}-{database}.toml"
-                    text = engine_file(framework, suite, database, variables)
-                    file.write_text(text, encoding="utf-8")
-                    command += ["--engine", str(file)]
-        check = running.enter_context(subprocess.Popen(command + arguments))
-        # The kit stops its servers before their databases go.
-        running.callback(check.terminate)
-        status = check.wait()
+            command = [options.cxtm, *check(suite, databases, options), *arguments]
+            kit = running.enter_context(subprocess.Popen(command))
+            # The kit stops its servers before their databases go.
+            running.callback(kit.terminate)
+            statuses.append(kit.wait())
     for line in left_out:
         print(line, file=sys.stderr)
-    return status
+    # A run of nothing is no success.
+    return max(statuses, key=abs, default=2)
 
 
 if __name__ == "__main__":
