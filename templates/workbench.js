@@ -78,7 +78,7 @@ async function refresh() {
     about: `${kind} case`,
     disputed: disputed ? "yes" : "",
   });
-  const rows = tests.flatMap((test) => bench.results.get(test.id) ?? unrun(test));
+  const rows = tests.flatMap((test) => bench.results.get(test.id) ?? [unrun(test)]);
   list.show(rows.sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome)));
   const chosen = syntax.value;
   fill(syntax, ...[...new Set(tests.map((test) => test.suite))].map((id) => new Option(id, id, false, id === chosen)));
@@ -166,6 +166,7 @@ async function read() {
 }
 
 list.drawn = showButtons;
+/** @param {Row} row @param {HTMLElement} element */
 list.decorate = (row, element) => {
   const box = make("input", { type: "checkbox", checked: bench.ticked.has(row.id), ariaLabel: `Choose ${row.id}`, value: row.id });
   box.addEventListener("change", () => {
@@ -178,6 +179,7 @@ list.decorate = (row, element) => {
   });
   return make("div", { className: "choice" }, box, element);
 };
+/** @param {Row} row @param {HTMLElement} body */
 list.opened = (row, body) => {
   const fetchTest = async () => (await request(`/tests/${encodeURIComponent(row.id)}`)).json();
   const edit = async () => {
