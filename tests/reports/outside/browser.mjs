@@ -20,7 +20,9 @@ export function check(name, url, body, { skip, ...viewport } = {}) {
     context.after(() => page.close());
     const surprises = [];
     const own = url.startsWith("file:") ? url : new URL(url).origin;
-    page.on("request", (request) => request.url().includes(own) || surprises.push(request.url()));
+    // Firefox loads a font of its own from a data: address.
+    const isOwn = (address) => address.includes(own) || address.startsWith("data:");
+    page.on("request", (request) => isOwn(request.url()) || surprises.push(request.url()));
     page.on("pageerror", (error) => surprises.push(error.message));
     page.on("dialog", (dialog) => surprises.push(dialog.message()) && dialog.dismiss());
     await page.setViewport({ width: 1280, height: 900, ...viewport });
