@@ -9,7 +9,7 @@ const require = createRequire(`${process.env.TOOLS}/`);
 export const isFirefox = process.env.BROWSER.includes("firefox");
 const browser = await require("puppeteer-core").launch({
   executablePath: process.env.BROWSER,
-  ...(isFirefox ? { browser: "firefox" } : { args: ["--no-sandbox"] }),
+  ...(isFirefox ? { browser: "firefox" } : { args: process.getuid?.() === 0 ? ["--no-sandbox"] : [] }),
 });
 after(() => browser.close());
 
