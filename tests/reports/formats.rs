@@ -289,7 +289,8 @@ fn html_is_self_contained_and_keeps_text_as_text() {
             };
             assert!(
                 attribute("src").is_none()
-                    && attribute("href").is_none_or(|href| href.starts_with('#')),
+                    && attribute("href")
+                        .is_none_or(|href| href.starts_with('#') || href == "data:,"),
                 "{tag:?}"
             );
             scripts += usize::from(tag.name.as_slice() == b"script");

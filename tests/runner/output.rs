@@ -158,6 +158,8 @@ fn tags_describe_a_cause() {
         "suites/toy.csv",
         "case,tags\nfirst.toy,merge name\nsecond.toy,merge\nthird.toy,name\n",
     );
+    // A tag that most cases have describes no group.
+    tree.write("invalid/toy/fourth.toy", "flawed");
     tree.engine("grep -q flawed \"$1\" && exit 0; echo 'no merging' >&2; exit 65")
         .check_engine("")
         .says("mostly tagged merge)");
