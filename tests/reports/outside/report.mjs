@@ -54,7 +54,7 @@ check("filters combine, and survive Back and a reload", sample, async (page) => 
 });
 
 check("the keyboard alone gets from a cause to a byte diff and a command", sample, async (page) => {
-  for (const [selector, key] of [[".causes a[href*=tosca]", "Enter"], [".diff > summary", "Space"]]) {
+  for (const [selector, key] of [[".causes a[href*=tosca]", "Enter"], [".diff > summary", " "]]) {
     for (let presses = 0; !(await page.$(`${selector}:focus`)); presses++) {
       assert.ok(presses < 60, `the keyboard does not reach ${selector}`);
       await page.keyboard.press("Tab");
