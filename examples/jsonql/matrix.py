@@ -61,16 +61,19 @@ def main() -> int:
     parser.add_argument("--out", type=Path, required=True, help="the folder for what is written")
     options, arguments = parser.parse_known_args()
 
+    suites = dict.fromkeys(options.suite or SUITES)
     started, left_out, statuses = {}, [], []
     with ExitStack() as running:
         for database in dict.fromkeys(options.database or DATABASES):
+            if not any(database in SUITES[suite] for suite in suites):
+                continue
             try:
                 started[database] = DATABASES[database](running)
             except Unavailable as reason:
                 if options.database:
                     parser.error(f"cannot run {database}: {reason}")
                 left_out.append(f"left out {database}: {reason}")
-        for suite in dict.fromkeys(options.suite or SUITES):
+        for suite in suites:
             databases = {name: started[name] for name in SUITES[suite] if name in started}
             if not databases:
                 left_out.append(f"left out {suite}: it runs on {' and '.join(SUITES[suite])}")

@@ -162,7 +162,8 @@ fn tags_describe_a_cause() {
     tree.write("invalid/toy/fourth.toy", "flawed");
     tree.engine("grep -q flawed \"$1\" && exit 0; echo 'no merging' >&2; exit 65")
         .check_engine("")
-        .says("mostly tagged merge)");
+        .says("mostly tagged merge)")
+        .omits("tagged name");
 }
 
 #[test]
