@@ -11,9 +11,8 @@ export LC_ALL=C.UTF-8 PYTHONDONTWRITEBYTECODE=1
 # The Rust starter is built as a user would build it.
 unset CARGO_BUILD_BUILD_DIR
 
-echo "== Java: javac -Xlint"
-javac -Xlint:all -Werror -d "$work/starter-classes" adapters/java/*.java
-javac -Xlint:all,-options -Werror --release 8 -d "$work/classes" adapters/java/CxtmAdapter.java "$helpers/Toy.java"
+echo "== Java: javac -Xlint, for the oldest release that the docs name"
+javac -Xlint:all,-options -Werror --release 8 -d "$work/classes" adapters/java/*.java "$helpers/Toy.java"
 
 cd "$work"
 
@@ -32,6 +31,9 @@ for language in python node java rust; do
   "$CXTM" doctor --engine "my $language/engine.toml"
   "$CXTM" check xtm2 ltm --quiet --engine "my $language/engine.toml" | diff reference.txt -
 done
+python2=$(PYENV_VERSION=2.7.18 pyenv which python2.7)
+sed -i "s|python3|'$python2'|" "my python/engine.toml"
+"$CXTM" check xtm2 ltm --quiet --engine "my python/engine.toml" | diff reference.txt -
 cargo fmt --check --manifest-path "my rust/adapter/Cargo.toml"
 cargo clippy --quiet --manifest-path "my rust/adapter/Cargo.toml" -- -D warnings
 
@@ -74,6 +76,6 @@ END
   PYTHONPATH=$repository/adapters/python "$CXTM" check --preset named.toml --root . --engine toy.toml
 }
 try_helper "python3 '$helpers/toy.py'"
-try_helper "'$(PYENV_VERSION=2.7.18 pyenv which python2.7)' '$helpers/toy.py'"
+try_helper "'$python2' '$helpers/toy.py'"
 try_helper "node '$helpers/toy.mjs'"
 try_helper "java -cp classes Toy"

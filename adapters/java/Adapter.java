@@ -1,10 +1,12 @@
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 
 /** Connects an engine to cxtm. Until you change {@code read}, cxtm's own reader stands in. */
 public final class Adapter {
   private static final List<String> SYNTAXES =
-      List.of("ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml");
+      Arrays.asList("ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml");
 
   private static byte[] read(CxtmAdapter.Case input) throws Exception {
     // Replace this body: parse the file input.path with input.base as its base locator, and
@@ -14,11 +16,12 @@ public final class Adapter {
         new ProcessBuilder(standIn, "canon", "--syntax", input.syntax, input.path.toString())
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
-    byte[] output = process.getInputStream().readAllBytes();
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    for (int next; (next = process.getInputStream().read()) >= 0; ) output.write(next);
     int status = process.waitFor();
     if (status == 65) throw new CxtmAdapter.Rejected("the document is invalid");
     if (status != 0) throw new IOException("the stand-in exited with status " + status);
-    return output;
+    return output.toByteArray();
   }
 
   public static void main(String[] arguments) throws IOException {

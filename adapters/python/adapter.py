@@ -8,15 +8,18 @@ from cxtm_adapter import Case, Rejected, serve
 SYNTAXES = ["ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml"]
 
 
-def read(case: Case) -> bytes:
+def read(case):
+    # type: (Case) -> bytes
     # Replace this body: parse the file case.path with case.base as its base locator,
     # and return the map. Turn your parser's own errors, and no others, into Rejected.
     command = [os.environ["STAND_IN"], "canon", "--syntax", case.syntax, case.path]
-    result = subprocess.run(command, capture_output=True, check=False)
-    if result.returncode == 65:
-        raise Rejected(result.stderr.decode())
-    result.check_returncode()
-    return result.stdout
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    output, errors = process.communicate()
+    if process.returncode == 65:
+        raise Rejected(errors.decode("utf-8"))
+    if process.returncode != 0:
+        raise RuntimeError(errors)
+    return output
 
 
 # With emits="jtm" or "xtm", `read` returns a dump and cxtm writes the canonical form.

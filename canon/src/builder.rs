@@ -265,6 +265,13 @@ impl Builder {
         Ok(self.last(ItemKind::Variant))
     }
 
+    /// How many themes each variant of `name` inherits. Not part of the stable interface.
+    #[doc(hidden)]
+    pub fn theme_count(&self, name: NameId) -> Result<usize, Error> {
+        let (_, index) = self.own_item(name.0)?;
+        Ok(self.scopes.get(self.names[index as usize].scope).len())
+    }
+
     /// Adds an occurrence.
     ///
     /// # Errors

@@ -150,6 +150,14 @@ impl Budget {
         Ok(())
     }
 
+    /// Fails now if `bytes` are more than can be spent later.
+    pub(crate) fn foresee(&self, bytes: u64, what_grows: &str, at: Position) -> Result<()> {
+        match bytes <= self.left.get() {
+            true => Ok(()),
+            false => Err(self.limits.too_much_growth(what_grows, at)),
+        }
+    }
+
     /// A short name can stand for a locator of any length, by a prefix or a base. Ordinary ones
     /// are free.
     #[inline]

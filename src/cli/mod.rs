@@ -16,6 +16,7 @@ mod interrupt;
 mod json_options;
 mod lint;
 mod list;
+mod manual;
 mod output;
 mod progress;
 mod rdf_options;
@@ -36,7 +37,7 @@ use clap::Parser;
 use crate::base::{Interrupted, text};
 use crate::syntax::ReadError;
 
-/// A conformance kit for Topic Maps and other formats.
+/// A conformance kit for any standard, with Topic Maps built in.
 #[derive(Debug, Parser)]
 #[command(name = "cxtm", version, after_help = EXIT_STATUSES)]
 enum Command {
@@ -76,6 +77,10 @@ enum Command {
     Shrink(shrink::Args),
     /// Validate a map against a TMCL schema
     Validate(validate::Args),
+    /// Print the script that completes commands and options in a shell
+    Completions(manual::Completions),
+    /// Write the man pages
+    Man(manual::Pages),
 }
 
 const EXIT_STATUSES: &str = "Exit status:
@@ -122,6 +127,8 @@ pub fn main() -> ExitCode {
         Command::Generate(args) => generate::run(args),
         Command::Shrink(args) => shrink::run(args),
         Command::Validate(args) => validate::run(args),
+        Command::Completions(args) => args.print(),
+        Command::Man(args) => args.write(),
     };
     ExitCode::from(status.unwrap_or_else(|error| complain(&error)) as u8)
 }

@@ -39,6 +39,8 @@ pub(crate) struct Config {
     pub(super) transport: Transport,
     pub(super) command: Option<Template>,
     pub(super) url: Option<String>,
+    /// The certificates, in PEM, that are trusted in place of the public authorities.
+    pub(super) certificate_authority: Option<PathBuf>,
     /// Where commands run; `None` for the current folder.
     pub(super) directory: Option<PathBuf>,
     pub(super) environment: BTreeMap<String, String>,
@@ -144,6 +146,7 @@ impl Config {
             transport,
             command: None,
             url: None,
+            certificate_authority: None,
             directory: None,
             environment: BTreeMap::new(),
             emits: None,

@@ -37,6 +37,7 @@ struct EngineFile {
     transport: Option<Transport>,
     command: Option<String>,
     url: Option<String>,
+    certificate_authority: Option<PathBuf>,
     #[serde(default)]
     env: BTreeMap<String, String>,
     emits: Option<toml::Spanned<String>>,
@@ -135,6 +136,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         );
     }
 
+    let beside = |name| path.parent().unwrap_or(Path::new("")).join(name);
     let defaults = Config::new(&name, transport, models);
     Ok(Config {
         arguments: Vec::new(),
@@ -142,9 +144,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         file: Some(path.to_owned()),
         known_failures: file.known_failures.into_iter().collect(),
         known_failure_kinds: file.known_failure_kinds,
-        known_failures_file: file
-            .known_failures_file
-            .map(|list| path.parent().unwrap_or(Path::new("")).join(list)),
+        known_failures_file: file.known_failures_file.map(beside),
         // Each further job would be a further process, with a start-up of its own.
         jobs: file
             .jobs
@@ -169,6 +169,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         transport,
         command,
         url: file.url,
+        certificate_authority: file.certificate_authority.map(beside),
         directory: std::path::absolute(path)?.parent().map(Path::to_owned),
         environment: file.env,
         emits,
@@ -198,6 +199,11 @@ impl EngineFile {
         ensure!(
             self.command.is_some() || self.url.is_some(),
             "it has neither `command` nor `url`"
+        );
+        let is_https = self.url.as_ref().is_some_and(|it| it.starts_with("https:"));
+        ensure!(
+            is_https || self.certificate_authority.is_none(),
+            "`certificate-authority` goes with a `url` that starts with https:// only"
         );
         if let Some(url) = &self.url {
             ensure!(

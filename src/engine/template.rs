@@ -15,7 +15,7 @@ pub(super) type Values<'a> = [(&'a str, &'a str)];
 
 impl Template {
     pub(super) fn parse(line: &str) -> Result<Self> {
-        let words = shlex::split(line)
+        let words = split(line, cfg!(windows))
             .with_context(|| format!("the command `{line}` has a quote that is not closed"))?;
         ensure!(!words.is_empty(), "the command is empty");
         if let Some(operator) = shell_operator(line) {
@@ -54,6 +54,17 @@ impl Template {
     pub(super) fn fill(&self, values: &Values<'_>) -> Vec<String> {
         self.words.iter().map(|word| fill(word, values)).collect()
     }
+}
+
+/// The words of a line, as a POSIX shell finds them. Where paths hold backslashes, one escapes only
+/// a double quote.
+fn split(line: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    if !keeps_backslashes {
+        return shlex::split(line);
+    }
+    // No argument can hold a NUL, so that stands in for a backslash.
+    let words = shlex::split(&line.replace('\\', "\0").replace("\0\"", "\\\""))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// The first word that shows that the user expected a shell. An operator that is quoted, or inside
@@ -97,6 +108,14 @@ mod tests {
         let template = Template::parse("run --in={} '{syntax} x' {other}").unwrap();
         let words = template.fill(&[("{}", "a b; {syntax}"), ("{syntax}", "ctm")]);
         assert_eq!(words, ["run", "--in=a b; {syntax}", "ctm x", "{other}"]);
+    }
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let line = r#"C:\tools\read.exe "\\host\my maps\a" 'b\c' "say \"hi\"" {}"#;
+        let words = [r"C:\tools\read.exe", r"\\host\my maps\a", r"b\c", r#"say "hi""#, "{}"];
+        assert_eq!(split(line, true).unwrap(), words);
+        assert_eq!(split(r"my\ parser", false).unwrap(), ["my parser"]);
     }
 
     #[test]

@@ -7,7 +7,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use aho_corasick::AhoCorasick;
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 use percent_encoding::percent_decode;
 use regex::{Captures, Regex};
 
@@ -83,20 +85,37 @@ fn unescape(escape: &Captures<'_>) -> String {
 pub(crate) struct NameIndex {
     /// The names that can be spelled in only one way, with their positions.
     plain: HashMap<String, usize>,
-    special: Vec<(String, usize)>,
+    /// Finds the plain parts of the other names, since the rest has many spellings.
+    parts: Option<AhoCorasick>,
+    /// The numbers of each such name's parts and its position, under the number of its rarest part.
+    special: HashMap<Option<usize>, Vec<(Vec<usize>, usize)>>,
 }
 
 impl NameIndex {
     pub(crate) fn of(names: &[String]) -> Self {
-        let mut index = Self::default();
+        let (mut index, mut special) = (Self::default(), Vec::new());
+        let mut uses = IndexMap::<&str, usize>::new();
         for (position, path) in names.iter().enumerate() {
-            if path.contains(is_special) {
-                let name = path.rsplit('/').next().unwrap_or(path);
-                index.special.push((name.to_owned(), position));
-            } else {
+            if !path.contains(is_special) {
                 index.plain.insert(path.clone(), position);
+                continue;
             }
+            let name = path.rsplit('/').next().unwrap_or(path);
+            let parts = name.split(is_special).filter(|part| !part.is_empty());
+            let numbers = parts.map(|part| {
+                let entry = uses.entry(part);
+                let number = entry.index();
+                *entry.or_default() += 1;
+                number
+            });
+            special.push((Vec::from_iter(numbers), position));
         }
+        for (parts, position) in special {
+            let rarest = parts.iter().copied().min_by_key(|&part| uses[part]);
+            index.special.entry(rarest).or_default().push((parts, position));
+        }
+        index.parts = (!uses.is_empty())
+            .then(|| AhoCorasick::new(uses.keys()).expect("a folder's names fit in 2 GiB"));
         index
     }
 
@@ -105,14 +124,14 @@ impl NameIndex {
         let words = text
             .split(is_special)
             .flat_map(|word| [word, word.trim_end_matches('.')]);
-        // Only the plain parts of a name are looked for, since the others have many spellings.
-        let special = self
-            .special
-            .iter()
-            .filter(|(name, _)| name.split(is_special).all(|part| text.contains(part)));
-        (words.filter_map(|word| self.plain.get(word)))
-            .chain(special.map(|(_, position)| position))
-            .copied()
+        let found = self.parts.iter().flat_map(|parts| parts.find_overlapping_iter(text));
+        let found: HashSet<_> = found.map(|part| part.pattern().as_usize()).collect();
+        let rarest = found.iter().copied().map(Some).chain([None]);
+        let special = (rarest.filter_map(|part| self.special.get(&part)).flatten())
+            .filter(|(parts, _)| parts.iter().all(|part| found.contains(part)))
+            .map(|(_, position)| position);
+        let plain = words.filter_map(|word| self.plain.get(word));
+        plain.chain(Vec::from_iter(special)).copied()
     }
 }
 

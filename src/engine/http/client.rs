@@ -12,7 +12,7 @@ use http::{HeaderMap, HeaderValue, Request, Uri, header};
 use percent_encoding::percent_decode_str;
 
 use super::proxy;
-use crate::engine::Unavailable;
+use crate::engine::{Config, Unavailable};
 use crate::engine::config::without_credentials;
 use crate::engine::deadline::{Deadline, Stopped};
 
@@ -41,7 +41,7 @@ pub(super) enum Failure {
 
 impl Client {
     /// `patience` ends a request that nobody waits for any more.
-    pub(super) fn new(url: &str, limit: usize, patience: Duration) -> Result<Self, Unavailable> {
+    pub(super) fn new(url: &str, engine: &Config, patience: Duration) -> Result<Self, Unavailable> {
         let uri: Uri = url.parse().map_err(|error| {
             Unavailable(format!(
                 "{} is not a URL: {error}",
@@ -55,7 +55,7 @@ impl Client {
         }
         let config = ureq::Agent::config_builder();
         #[cfg(feature = "tls")]
-        let config = config.tls_config(tls());
+        let config = config.tls_config(super::tls::trusting(engine.certificate_authority.as_deref())?);
         let config = config
             .http_status_as_error(false)
             .max_redirects(0)
@@ -71,7 +71,7 @@ impl Client {
             agent: config.build().into(),
             url,
             authorization: authorization(&uri),
-            limit,
+            limit: engine.max_output,
         })
     }
 
@@ -114,15 +114,7 @@ impl Client {
     }
 }
 
-#[cfg(feature = "tls")]
-fn tls() -> ureq::tls::TlsConfig {
-    #[allow(deprecated, reason = "it lacks only post-quantum key exchange")]
-    let cryptography = rustls::crypto::ring::default_provider();
-    let config = ureq::tls::TlsConfig::builder();
-    config
-        .unversioned_rustls_crypto_provider(cryptography.into())
-        .build()
-}
+
 
 fn exchange(
     agent: &ureq::Agent,

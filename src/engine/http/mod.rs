@@ -3,6 +3,8 @@
 mod client;
 mod proxy;
 mod server;
+#[cfg(feature = "tls")]
+mod tls;
 
 use std::collections::BTreeMap;
 use std::path::Path;

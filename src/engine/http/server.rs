@@ -44,7 +44,7 @@ impl Server {
             .timeout
             .max(config.start_timeout)
             .saturating_add(EXIT_GRACE);
-        let client = Client::new(&url, config.max_output, patience)?;
+        let client = Client::new(&url, config, patience)?;
         let mut server = Self {
             client,
             port,

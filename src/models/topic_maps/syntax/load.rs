@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::path::{Path, PathBuf};
 
-use canon::{Builder, Identity, ItemId, Locator, TopicId, TopicMap};
+use canon::{Builder, Identity, ItemId, Locator, NameId, TopicId, TopicMap};
 use foldhash::HashSet;
 use typed_arena::Arena;
 
@@ -212,6 +212,19 @@ impl<'a> Load<'a> {
             repeats.identifier(Identity::ItemIdentifier, locator);
         }
         Ok(self.at(at).add_item_identifier(item, locator)?)
+    }
+
+    /// Adds a variant that is written at `at`. It gets its own copy of its name's themes.
+    pub(super) fn variant(
+        &mut self,
+        name: NameId,
+        (value, datatype): (&str, &Locator<'_>),
+        themes: &[TopicId],
+        at: Position,
+    ) -> Result<ItemId> {
+        let inherited = self.builder.theme_count(name)?;
+        self.budget.spend(8 * inherited, "the scopes of variants grow", at)?;
+        Ok(self.at(at).variant(name, value, datatype, themes)?)
     }
 
     /// Passes on `topics`, which the document lists as a set.

@@ -163,7 +163,7 @@ impl<'x> Parser<'_, '_, 'x> {
             let themes = self.scope(Some(scope.ok_or_else(|| self.xml.lacks("scope"))?), at)?;
             let (reifier, text) = (self.opt_topic_ref(reifier, at)?, self.xml.text()?);
             let (value, datatype) = self.typed_value(text, datatype, at)?;
-            let variant = self.load.at(at).variant(name, &value, &datatype, &themes)?;
+            let variant = self.load.variant(name, (&value, &datatype), &themes, at)?;
             self.reify(variant, reifier, at)?;
         }
         self.xml.end()

@@ -1,5 +1,7 @@
 //! Naming topics and statements as their author wrote them, in the manner of CTM.
 
+use std::borrow::Cow;
+
 use canon::{Association, Identity, Item, Topic};
 
 use super::vocabulary::{TMCL, TMDM};
@@ -8,6 +10,8 @@ use super::vocabulary::{TMCL, TMDM};
 const MEMBERS: usize = 8;
 /// How many characters of a value are shown.
 const CHARACTERS: usize = 100;
+/// How many bytes of an identifier are shown, beyond the length of the document's own.
+const LOCATOR_BYTES: usize = 500;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Labels<'m> {
@@ -23,29 +27,24 @@ impl<'m> Labels<'m> {
 
     /// An id in the document if the topic has one, else the most telling of its other identifiers.
     pub(super) fn topic(self, topic: Topic<'_>) -> String {
-        let all = |identity| topic.identifiers(identity).take(MEMBERS);
+        let all = |identity| topic.identifiers(identity).take(MEMBERS).map(|it| self.cut(it));
         let written = || all(Identity::ItemIdentifier).filter(|locator| !is_generated(locator));
-        (written()
-            .filter_map(|locator| self.id(locator))
-            .min()
-            .map(str::to_owned))
+        (written().filter_map(|locator| self.id(&locator).map(str::to_owned)).min())
+        .or_else(|| all(Identity::SubjectIdentifier).min().as_deref().map(subject_identifier))
+        .or_else(|| all(Identity::SubjectLocator).min().map(|locator| format!("=<{locator}>")))
         .or_else(|| {
-            all(Identity::SubjectIdentifier)
-                .min()
-                .map(subject_identifier)
-        })
-        .or_else(|| {
-            all(Identity::SubjectLocator)
-                .min()
-                .map(|locator| format!("=<{locator}>"))
-        })
-        .or_else(|| {
-            let locator = written()
-                .min()
-                .or_else(|| all(Identity::ItemIdentifier).min())?;
-            Some(format!("^<{}>", self.relative(locator)))
+            let locator = written().min().or_else(|| all(Identity::ItemIdentifier).min())?;
+            Some(format!("^<{}>", self.relative(&locator)))
         })
         .unwrap_or_default()
+    }
+
+    /// A topic is named in each of its findings, so a long identifier is cut short.
+    fn cut(self, locator: &str) -> Cow<'_, str> {
+        match locator.floor_char_boundary(self.document.len() + LOCATOR_BYTES) {
+            end if end < locator.len() => format!("{}…", &locator[..end]).into(),
+            _ => locator.into(),
+        }
     }
 
     /// Like [`Self::topic`], but nothing for a topic that only a CTM wildcard identifies.

@@ -1,7 +1,6 @@
 //! The meaning of CTM statements. Everything is evaluated once, from left to right, since that
 //! is the order in which wildcards are numbered.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use canon::{Identity, ItemId, Locator, TopicId, xsd};
@@ -9,9 +8,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::GRAMMAR;
 use super::parser::Parser;
+use super::templates::{Defined, Templates};
 use super::tree::{Call, Clause, Fact, Form, Statement, Tail, Template, Term};
 use crate::base::ahead::for_each_ahead;
 use crate::base::fault::{Fault, Position, Result};
+use crate::base::limits::DEEPEST;
 use crate::base::text::one_of;
 use crate::syntax::document::Document;
 use crate::syntax::load::Load;
@@ -25,6 +26,9 @@ const SYNTAXES: [(&str, Merge); 2] = [
     ),
     ("http://psi.topicmaps.org/iso13250/xtm", xtm::merge),
 ];
+
+/// What a step inside a template counts against the expansion limit: the length of a short word.
+const STEP: usize = 4;
 
 type Merge = fn(&mut Load<'_>, &Locator<'_>, Position) -> Result<()>;
 
@@ -48,8 +52,7 @@ struct Shared<'a> {
     /// The root comes first.
     files: Vec<File<'a>>,
     included: HashSet<Locator<'static>>,
-    /// By name and number of parameters.
-    templates: HashMap<(&'a str, usize), Rc<Defined<'a>>>,
+    templates: Templates<'a>,
     wildcards: u64,
     /// How deeply embedded topics and calls are nested at present.
     depth: usize,
@@ -63,11 +66,7 @@ struct File<'a> {
     ids: HashMap<&'a str, TopicId>,
 }
 
-struct Defined<'a> {
-    template: Template<'a>,
-    file: usize,
-    is_running: Cell<bool>,
-}
+
 
 /// The top level of a file, or one call of a template.
 struct Frame<'t, 'a> {
@@ -148,11 +147,7 @@ impl<'a> Evaluator<'_, 'a> {
         let Template {
             at, name, arity, ..
         } = template;
-        let defined = Rc::new(Defined {
-            template,
-            file,
-            is_running: Cell::new(false),
-        });
+        let defined = Rc::new(Defined::new(template, file));
         match self.shared.templates.insert((name, arity), defined) {
             None => Ok(()),
             Some(_) => Err(at.reference(format!(
@@ -233,7 +228,7 @@ impl<'a> Evaluator<'_, 'a> {
                 for (value, tail) in variants {
                     let (at, (value, datatype)) = (value.at, self.value(value, frame)?);
                     let themes = self.scope(tail, frame)?;
-                    let variant = self.load.at(at).variant(name, value, datatype, &themes)?;
+                    let variant = self.load.variant(name, (value, datatype), &themes, at)?;
                     self.reify(variant, tail, frame)?;
                 }
             }
@@ -275,6 +270,12 @@ impl<'a> Evaluator<'_, 'a> {
             return Err(call.at.reference(message));
         }
         let outer = self.shared.call;
+        if outer.is_none() {
+            let levels = self.load.budget.limits.depth.min(DEEPEST);
+            let steps = defined.steps(&self.shared.templates, levels);
+            let least = steps.saturating_mul(STEP as u64);
+            self.load.budget.foresee(least, "templates grow", call.at)?;
+        }
         self.shared.call = outer.or(Some(call.at));
         self.spend(call.name.len() / 8)?;
         let mut frame = Frame {
@@ -434,12 +435,11 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(())
     }
 
-    /// Counts a step inside a template against the expansion limit, as `bytes` plus the length of a
-    /// short word.
+    /// Counts a step inside a template, and `bytes` more, against the expansion limit.
     #[inline]
     fn spend(&self, bytes: usize) -> Result<()> {
         match self.shared.call {
-            Some(at) => self.load.budget.spend(4 + bytes, "templates grow", at),
+            Some(at) => self.load.budget.spend(STEP + bytes, "templates grow", at),
             None => Ok(()),
         }
     }

@@ -4,6 +4,7 @@ mod evaluate;
 mod lexer;
 mod literal;
 mod parser;
+mod templates;
 mod tree;
 
 use self::lexer::{TokenKind, next_token};

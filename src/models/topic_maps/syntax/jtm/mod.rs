@@ -214,7 +214,7 @@ impl<'a> Parser<'_, 'a> {
         for Object(object) in &object.variants {
             let (at, value, datatype) = self.typed_value(object.value, object.datatype)?;
             let themes = self.topic_refs(&object.scope)?;
-            let variant = self.load.at(at).variant(name, &value, &datatype, &themes)?;
+            let variant = self.load.variant(name, (&value, &datatype), &themes, at)?;
             self.attach(variant, &object.item_identifiers, object.reifier)?;
         }
         Ok(())

@@ -155,9 +155,7 @@ impl<'x> Parser<'_, '_, 'x> {
                 let (value, datatype) = self.resource()?;
                 self.xml.end()?;
                 let variant = self
-                    .load
-                    .at(element.at)
-                    .variant(name, &value, &datatype, themes)?;
+                    .load.variant(name, (&value, &datatype), themes, element.at)?;
                 self.identify(variant, element);
             }
             self.variants(name, themes)?;

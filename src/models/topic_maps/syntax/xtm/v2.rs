@@ -188,9 +188,7 @@ impl<'x> Parser<'_, '_, 'x> {
         }
         let (themes, (value, datatype)) = (self.topic_refs()?, self.resource()?);
         let variant = self
-            .load
-            .at(reifiable.at)
-            .variant(name, &value, &datatype, &themes)?;
+            .load.variant(name, (&value, &datatype), &themes, reifiable.at)?;
         self.attach(variant, reifiable)?;
         self.xml.end()
     }
