@@ -5,6 +5,7 @@
 mod docs;
 #[cfg(unix)]
 mod engines;
+mod growth;
 mod layers;
 #[cfg(unix)]
 mod rdf;

@@ -1,7 +1,7 @@
 //! TMCL validation: the library function, the template library, the suite and the command.
 
 mod command;
-mod large;
+pub mod large;
 mod schemas;
 mod suite;
 mod templates;
@@ -10,7 +10,7 @@ use cxtm::canon::Locator;
 use cxtm::syntax::{Parsed, Reader, Syntax};
 use cxtm::tmcl::{self, Validation, Verdict};
 
-const HEAD: &str = "%include http://www.isotopicmaps.org/tmcl/templates.ctm
+pub const HEAD: &str = "%include http://www.isotopicmaps.org/tmcl/templates.ctm
 %prefix tmcl http://psi.topicmaps.org/tmcl/
 %prefix tm http://psi.topicmaps.org/iso13250/model/
 %prefix xsd http://www.w3.org/2001/XMLSchema#

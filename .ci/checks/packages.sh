@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# The wheel and the npm package are built, and work without Rust. The workflows are linted.
+set -euo pipefail
+
+PATH=$PATH:$TOOLS/venv/bin:$TOOLS/actionlint/bin
+rm -rf dist
+.ci/logged maturin build --release --out dist
+.ci/logged node packaging/npm.mjs target/release/cxtm dist
+packaging/try.sh dist
+
+actionlint .github/workflows/*.yml
+# shellcheck disable=SC2016 # The backticks are meant as text.
+sed -n '/^```yaml/,/^```$/{/^```/!p}' docs/ci.md | actionlint -
