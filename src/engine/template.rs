@@ -113,7 +113,13 @@ mod tests {
     #[test]
     fn a_windows_path_keeps_its_backslashes() {
         let line = r#"C:\tools\read.exe "\\host\my maps\a" 'b\c' "say \"hi\"" {}"#;
-        let words = [r"C:\tools\read.exe", r"\\host\my maps\a", r"b\c", r#"say "hi""#, "{}"];
+        let words = [
+            r"C:\tools\read.exe",
+            r"\\host\my maps\a",
+            r"b\c",
+            r#"say "hi""#,
+            "{}",
+        ];
         assert_eq!(split(line, true).unwrap(), words);
         assert_eq!(split(r"my\ parser", false).unwrap(), ["my parser"]);
     }

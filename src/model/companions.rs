@@ -112,7 +112,11 @@ impl NameIndex {
         }
         for (parts, position) in special {
             let rarest = parts.iter().copied().min_by_key(|&part| uses[part]);
-            index.special.entry(rarest).or_default().push((parts, position));
+            index
+                .special
+                .entry(rarest)
+                .or_default()
+                .push((parts, position));
         }
         index.parts = (!uses.is_empty())
             .then(|| AhoCorasick::new(uses.keys()).expect("a folder's names fit in 2 GiB"));
@@ -124,7 +128,10 @@ impl NameIndex {
         let words = text
             .split(is_special)
             .flat_map(|word| [word, word.trim_end_matches('.')]);
-        let found = self.parts.iter().flat_map(|parts| parts.find_overlapping_iter(text));
+        let found = self
+            .parts
+            .iter()
+            .flat_map(|parts| parts.find_overlapping_iter(text));
         let found: HashSet<_> = found.map(|part| part.pattern().as_usize()).collect();
         let rarest = found.iter().copied().map(Some).chain([None]);
         let special = (rarest.filter_map(|part| self.special.get(&part)).flatten())

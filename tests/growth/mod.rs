@@ -19,7 +19,10 @@ fn work_is_near_linear() {
     }
     let check = "check --root . --engine engine.toml";
     assert_near_linear("file names with a space", check, |folder, size| {
-        folder.write("engine.toml", "transport = 'json-lines'\ncommand = '{cxtm} serve json-lines'");
+        folder.write(
+            "engine.toml",
+            "transport = 'json-lines'\ncommand = '{cxtm} serve json-lines'",
+        );
         (0..size).for_each(|i| add_case(folder, "ctm", &format!("case {i}.ctm")));
     });
     let check = "check --root . --report json=run.json --report html=run.html --report markdown=run.md --report junit=run.xml";
@@ -46,17 +49,36 @@ fn assert_near_linear(name: &str, arguments: &str, fill: impl Fn(&Folder, usize)
     });
     let ratio = (large - middle) / (middle - small);
     println!("{ratio:.2} for {name}");
-    assert!((1.5..2.4).contains(&ratio), "{name}: {small}, {middle} and {large} instructions");
+    assert!(
+        (1.5..2.4).contains(&ratio),
+        "{name}: {small}, {middle} and {large} instructions"
+    );
 }
 
 fn instructions(folder: &Folder, arguments: &str) -> f64 {
     let mut command = Command::new("valgrind");
-    command.args(["--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=.counts"]);
-    command.arg(env::var("CXTM").unwrap()).args(arguments.split(' '));
+    command.args([
+        "--tool=cachegrind",
+        "--cache-sim=no",
+        "--cachegrind-out-file=.counts",
+    ]);
+    command
+        .arg(env::var("CXTM").unwrap())
+        .args(arguments.split(' '));
     // Threads that wait for work would be counted too.
     let run = folder.run(command.env("RAYON_NUM_THREADS", "1"));
     // Only `validate` may find fault.
-    assert!(run.status <= i32::from(arguments.starts_with("validate")), "{}", run.stderr);
+    assert!(
+        run.status <= i32::from(arguments.starts_with("validate")),
+        "{}",
+        run.stderr
+    );
     let counts = folder.read(".counts");
-    counts.rsplit_once("summary:").unwrap().1.trim().parse().unwrap()
+    counts
+        .rsplit_once("summary:")
+        .unwrap()
+        .1
+        .trim()
+        .parse()
+        .unwrap()
 }

@@ -205,8 +205,22 @@ fn doubling_is_refused_in_little_memory() {
         ("empty.ctm", templates("")),
         ("topics.ctm", templates("? - \"name\"; isa ? .")),
         ("prefix.ctm", long_prefix),
-        ("comment.ctm", format!("#{}\n{}", " ".repeat(1 << 20), templates("a - \"name\"; isa b ."))),
-        ("variants.ctm", format!("t - \"n\" @h{} {} .", lines(0..20_000, |i| format!(", h{i}")), lines(0..20_000, |i| format!("(\"v\" @v{i})")))),
+        (
+            "comment.ctm",
+            format!(
+                "#{}\n{}",
+                " ".repeat(1 << 20),
+                templates("a - \"name\"; isa b .")
+            ),
+        ),
+        (
+            "variants.ctm",
+            format!(
+                "t - \"n\" @h{} {} .",
+                lines(0..20_000, |i| format!(", h{i}")),
+                lines(0..20_000, |i| format!("(\"v\" @v{i})"))
+            ),
+        ),
         ("empty.xtm", entities("", "<a>&e30;</a>")),
         ("attribute.xtm", entities("laugh", "<a b='&e30;'/>")),
         (

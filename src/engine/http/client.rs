@@ -12,9 +12,9 @@ use http::{HeaderMap, HeaderValue, Request, Uri, header};
 use percent_encoding::percent_decode_str;
 
 use super::proxy;
-use crate::engine::{Config, Unavailable};
 use crate::engine::config::without_credentials;
 use crate::engine::deadline::{Deadline, Stopped};
+use crate::engine::{Config, Unavailable};
 
 pub(super) struct Client {
     agent: ureq::Agent,
@@ -55,7 +55,9 @@ impl Client {
         }
         let config = ureq::Agent::config_builder();
         #[cfg(feature = "tls")]
-        let config = config.tls_config(super::tls::trusting(engine.certificate_authority.as_deref())?);
+        let config = config.tls_config(super::tls::trusting(
+            engine.certificate_authority.as_deref(),
+        )?);
         let config = config
             .http_status_as_error(false)
             .max_redirects(0)
@@ -113,8 +115,6 @@ impl Client {
         }
     }
 }
-
-
 
 fn exchange(
     agent: &ureq::Agent,

@@ -13,13 +13,17 @@ pub(super) fn trusting(authority: Option<&Path>) -> Result<TlsConfig, Unavailabl
     let roots = authority.map_or(Ok(RootCerts::WebPki), |file| {
         certificates_in(file).map_err(|error| {
             let file = file.display();
-            Unavailable(format!("cannot use the certificate authority {file}: {error}"))
+            Unavailable(format!(
+                "cannot use the certificate authority {file}: {error}"
+            ))
         })
     })?;
     #[allow(deprecated, reason = "it lacks only post-quantum key exchange")]
     let cryptography = rustls::crypto::ring::default_provider();
     let config = TlsConfig::builder().root_certs(roots);
-    Ok(config.unversioned_rustls_crypto_provider(cryptography.into()).build())
+    Ok(config
+        .unversioned_rustls_crypto_provider(cryptography.into())
+        .build())
 }
 
 fn certificates_in(file: &Path) -> Result<RootCerts> {
@@ -29,6 +33,9 @@ fn certificates_in(file: &Path) -> Result<RootCerts> {
             certificates.push(certificate.to_owned());
         }
     }
-    ensure!(!certificates.is_empty(), "it has no line `-----BEGIN CERTIFICATE-----`");
+    ensure!(
+        !certificates.is_empty(),
+        "it has no line `-----BEGIN CERTIFICATE-----`"
+    );
     Ok(certificates.into())
 }

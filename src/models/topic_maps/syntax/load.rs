@@ -223,7 +223,8 @@ impl<'a> Load<'a> {
         at: Position,
     ) -> Result<ItemId> {
         let inherited = self.builder.theme_count(name)?;
-        self.budget.spend(8 * inherited, "the scopes of variants grow", at)?;
+        self.budget
+            .spend(8 * inherited, "the scopes of variants grow", at)?;
         Ok(self.at(at).variant(name, value, datatype, themes)?)
     }
 

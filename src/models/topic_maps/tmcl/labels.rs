@@ -27,13 +27,31 @@ impl<'m> Labels<'m> {
 
     /// An id in the document if the topic has one, else the most telling of its other identifiers.
     pub(super) fn topic(self, topic: Topic<'_>) -> String {
-        let all = |identity| topic.identifiers(identity).take(MEMBERS).map(|it| self.cut(it));
+        let all = |identity| {
+            topic
+                .identifiers(identity)
+                .take(MEMBERS)
+                .map(|it| self.cut(it))
+        };
         let written = || all(Identity::ItemIdentifier).filter(|locator| !is_generated(locator));
-        (written().filter_map(|locator| self.id(&locator).map(str::to_owned)).min())
-        .or_else(|| all(Identity::SubjectIdentifier).min().as_deref().map(subject_identifier))
-        .or_else(|| all(Identity::SubjectLocator).min().map(|locator| format!("=<{locator}>")))
+        (written()
+            .filter_map(|locator| self.id(&locator).map(str::to_owned))
+            .min())
         .or_else(|| {
-            let locator = written().min().or_else(|| all(Identity::ItemIdentifier).min())?;
+            all(Identity::SubjectIdentifier)
+                .min()
+                .as_deref()
+                .map(subject_identifier)
+        })
+        .or_else(|| {
+            all(Identity::SubjectLocator)
+                .min()
+                .map(|locator| format!("=<{locator}>"))
+        })
+        .or_else(|| {
+            let locator = written()
+                .min()
+                .or_else(|| all(Identity::ItemIdentifier).min())?;
             Some(format!("^<{}>", self.relative(&locator)))
         })
         .unwrap_or_default()

@@ -66,8 +66,6 @@ struct File<'a> {
     ids: HashMap<&'a str, TopicId>,
 }
 
-
-
 /// The top level of a file, or one call of a template.
 struct Frame<'t, 'a> {
     file: usize,

@@ -33,8 +33,15 @@ impl<'a> Defined<'a> {
     pub(super) fn steps(&self, templates: &Templates<'a>, levels: u32) -> u64 {
         if self.steps.get().is_none() && levels > 0 {
             self.steps.set(Some(0));
-            let mut count = Count { templates, levels: levels - 1, steps: 1 };
-            self.template.body.iter().for_each(|clause| count.clause(clause));
+            let mut count = Count {
+                templates,
+                levels: levels - 1,
+                steps: 1,
+            };
+            self.template
+                .body
+                .iter()
+                .for_each(|clause| count.clause(clause));
             self.steps.set(Some(count.steps));
         }
         self.steps.get().unwrap_or(0)
@@ -54,7 +61,11 @@ impl<'a> Count<'_, 'a> {
                 self.terms([identity], None);
                 facts.iter().for_each(|fact| self.fact(fact));
             }
-            Clause::Association { r#type, roles, tail } => {
+            Clause::Association {
+                r#type,
+                roles,
+                tail,
+            } => {
                 let roles = roles.iter().flat_map(|role| [&role.r#type, &role.player]);
                 self.terms(roles.chain([r#type]), Some(tail));
             }
@@ -65,24 +76,44 @@ impl<'a> Count<'_, 'a> {
     fn fact(&mut self, fact: &Fact<'a>) {
         match fact {
             Fact::Isa(term) | Fact::Ako(term) | Fact::Identity(_, term) => self.terms([term], None),
-            Fact::Name { r#type, value, tail, variants } => {
+            Fact::Name {
+                r#type,
+                value,
+                tail,
+                variants,
+            } => {
                 self.terms(r#type.iter().chain([value]), Some(tail));
-                variants.iter().for_each(|(value, tail)| self.terms([value], Some(tail)));
+                variants
+                    .iter()
+                    .for_each(|(value, tail)| self.terms([value], Some(tail)));
             }
-            Fact::Occurrence { r#type, value, tail } => self.terms([r#type, value], Some(tail)),
+            Fact::Occurrence {
+                r#type,
+                value,
+                tail,
+            } => self.terms([r#type, value], Some(tail)),
             Fact::Call(call) => self.call(call, 1),
         }
     }
 
     fn call(&mut self, call: &Call<'a>, implied: usize) {
         self.terms(&call.arguments, None);
-        let called = self.templates.get(&(call.name, call.arguments.len() + implied));
+        let called = self
+            .templates
+            .get(&(call.name, call.arguments.len() + implied));
         let steps = called.map_or(0, |it| it.steps(self.templates, self.levels));
         self.steps = self.steps.saturating_add(steps);
     }
 
-    fn terms<'t>(&mut self, terms: impl IntoIterator<Item = &'t Term<'a>>, tail: Option<&'t Tail<'a>>) {
-        for term in terms.into_iter().chain(tail.into_iter().flat_map(|tail| &tail.themes)) {
+    fn terms<'t>(
+        &mut self,
+        terms: impl IntoIterator<Item = &'t Term<'a>>,
+        tail: Option<&'t Tail<'a>>,
+    ) {
+        for term in terms
+            .into_iter()
+            .chain(tail.into_iter().flat_map(|tail| &tail.themes))
+        {
             self.steps = self.steps.saturating_add(1);
             if let (Form::Embedded(facts), 1..) = (&term.form, self.levels) {
                 self.levels -= 1;

@@ -118,7 +118,8 @@ impl<'a> Parser<'_, 'a> {
         self.opt_reify(name.into())?;
         for (at, value, theme) in forms {
             let theme = self.load.topic(Identity::SubjectIdentifier, theme, at)?;
-            self.load.variant(name, (&value, &xsd::STRING), &[theme], at)?;
+            self.load
+                .variant(name, (&value, &xsd::STRING), &[theme], at)?;
         }
         while self.tokens.eat(b'(')? {
             let (at, value) = (
@@ -130,7 +131,8 @@ impl<'a> Parser<'_, 'a> {
             }
             let themes = self.opt_scope(Themes::InTopic)?;
             let variant = self
-                .load.variant(name, (&value, &xsd::STRING), &themes, at)?;
+                .load
+                .variant(name, (&value, &xsd::STRING), &themes, at)?;
             self.opt_reify(variant)?;
             self.tokens.expect(TokenKind::Mark(b')'), "`)`")?;
         }

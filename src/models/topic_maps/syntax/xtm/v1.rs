@@ -155,7 +155,8 @@ impl<'x> Parser<'_, '_, 'x> {
                 let (value, datatype) = self.resource()?;
                 self.xml.end()?;
                 let variant = self
-                    .load.variant(name, (&value, &datatype), themes, element.at)?;
+                    .load
+                    .variant(name, (&value, &datatype), themes, element.at)?;
                 self.identify(variant, element);
             }
             self.variants(name, themes)?;

@@ -188,7 +188,8 @@ impl<'x> Parser<'_, '_, 'x> {
         }
         let (themes, (value, datatype)) = (self.topic_refs()?, self.resource()?);
         let variant = self
-            .load.variant(name, (&value, &datatype), &themes, reifiable.at)?;
+            .load
+            .variant(name, (&value, &datatype), &themes, reifiable.at)?;
         self.attach(variant, reifiable)?;
         self.xml.end()
     }
