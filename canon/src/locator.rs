@@ -74,7 +74,15 @@ impl<'a> Locator<'a> {
     /// # Errors
     ///
     /// If an escape is malformed.
+    #[inline]
     pub fn resolve<'r>(&self, reference: &'r str) -> Result<Locator<'r>, LocatorError> {
+        match is_plain_web_address(reference) {
+            true => Ok(Locator(Cow::Borrowed(reference))),
+            false => self.decode_and_resolve(reference),
+        }
+    }
+
+    fn decode_and_resolve<'r>(&self, reference: &'r str) -> Result<Locator<'r>, LocatorError> {
         Ok(match decode(reference, |_| false)? {
             Cow::Borrowed(reference) => self.resolve_decoded(reference),
             Cow::Owned(reference) => self.resolve_decoded(&reference).into_owned(),
@@ -129,6 +137,16 @@ impl fmt::Display for Locator<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+/// Most references are web addresses with no escape or dot segment, which one pass can tell.
+#[inline]
+fn is_plain_web_address(reference: &str) -> bool {
+    let bytes = reference.as_bytes();
+    (bytes.starts_with(b"http://") || bytes.starts_with(b"https://"))
+        && !any_pair(&bytes[..bytes.len() - 1], &bytes[1..], |a, b| {
+            (a == b'/') & (b == b'.') | (b == b'%')
+        })
 }
 
 fn before_fragment(text: &str) -> &str {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 
 /// Below this many items, waking another thread costs more than it saves.
 pub(crate) const WORTHWHILE: usize = 4096;
@@ -16,6 +16,15 @@ pub(crate) fn join<A: Send, B: Send>(
         (a(), b())
     } else {
         rayon::join(a, b)
+    }
+}
+
+/// What `make` gives for each number below `count`, in order.
+pub(crate) fn map<T: Send>(count: u32, make: impl Fn(u32) -> T + Send + Sync) -> Vec<T> {
+    if (count as usize) < WORTHWHILE {
+        (0..count).map(make).collect()
+    } else {
+        (0..count).into_par_iter().map(make).collect()
     }
 }
 

@@ -6,6 +6,8 @@ use std::ops::Range;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use crate::parallel;
+
 /// No row has this number.
 pub(crate) const NONE: u32 = u32::MAX;
 
@@ -70,6 +72,7 @@ impl Index {
         self.hasher.hash_one(key) as u32
     }
 
+    #[inline(always)]
     pub(crate) fn find(&self, hash: u32, mut is_it: impl FnMut(u32) -> bool) -> Option<u32> {
         self.table
             .find(widen(hash), |&(other, id)| other == hash && is_it(id))
@@ -123,6 +126,7 @@ impl Interner {
         self.strings.len()
     }
 
+    #[inline(always)]
     fn find_hashed(&self, hash: u32, text: &str) -> Option<u32> {
         self.index
             .find(hash, |id| self.strings.bytes(id) == text.as_bytes())
@@ -206,10 +210,10 @@ impl<T: Copy + Default> Groups<T> {
     }
 }
 
-impl<T: Copy> Groups<T> {
+impl<T: Copy + Sync> Groups<T> {
     /// The groups with the numbers in `order`, in that order.
     pub(crate) fn reordered(&self, order: &[u32]) -> Self {
-        let ranges: Vec<_> = order.iter().map(|&group| self.range(group)).collect();
+        let ranges = parallel::map(order.len() as u32, |at| self.range(order[at as usize]));
         let mut groups = Self::with_capacity(order.len(), self.items.len());
         for range in ranges {
             groups.push(range.map(|item| self.items[item as usize]));
@@ -255,8 +259,15 @@ impl<T> Groups<T> {
     }
 
     /// The same groups with `convert` applied to each member, and each then sorted.
-    pub(crate) fn map_sorted<U: Ord>(&self, convert: impl FnMut((usize, &T)) -> U) -> Groups<U> {
-        let items = self.items.iter().enumerate().map(convert).collect();
+    pub(crate) fn map_sorted<U: Ord + Send>(
+        &self,
+        convert: impl Fn(u32, &T) -> U + Sync,
+    ) -> Groups<U>
+    where
+        T: Sync,
+    {
+        let convert = |at: u32| convert(at, &self.items[at as usize]);
+        let items = parallel::map(self.items.len() as u32, convert);
         let mut groups = Groups {
             items,
             starts: self.starts.clone(),

@@ -22,26 +22,32 @@ pub(crate) fn is_name_char(c: char) -> bool {
 }
 
 /// The length in bytes of the name that `text` starts with, or 0.
-#[inline]
+#[inline(always)]
 pub(crate) fn name_length(text: &str) -> usize {
     let is_ascii_start = matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
-    match is_ascii_start || text.starts_with(is_name_start) {
-        true => name_chars_length(text),
-        false => 0,
+    match text {
+        _ if is_ascii_start => name_chars_length(text),
+        _ if text.starts_with(is_name_start) => unicode_name_chars_length(text),
+        _ => 0,
     }
 }
 
 /// The length in bytes of the name characters that `text` starts with.
-#[inline]
+#[inline(always)]
 pub(crate) fn name_chars_length(text: &str) -> usize {
     let length = ascii_name_chars_length(text);
     if text.as_bytes().get(length).is_none_or(u8::is_ascii) {
         return length;
     }
+    unicode_name_chars_length(text)
+}
+
+#[cold]
+fn unicode_name_chars_length(text: &str) -> usize {
     text.find(|c| !is_name_char(c)).unwrap_or(text.len())
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn ascii_name_chars_length(text: &str) -> usize {
     static IS_NAME_CHAR: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0_u8);

@@ -53,13 +53,13 @@ impl Limits {
 
     /// `what` has reached `depth` levels.
     #[inline]
+    #[inline]
     pub(crate) fn check_depth(&self, depth: usize, what: &str, at: Position) -> Result<()> {
         let limit = self.depth.min(DEEPEST);
-        if depth <= limit as usize {
-            return Ok(());
+        match depth <= limit as usize {
+            true => Ok(()),
+            false => Err(too_deep(what, limit, at)),
         }
-        let message = format!("{what} are nested deeper than the limit of {limit} levels");
-        Err(at.limit(message).with_help("--max-depth raises the limit"))
     }
 
     /// Runs `read` with stack enough for the deepest nesting allowed, on whatever thread.
@@ -167,4 +167,10 @@ impl Budget {
             None => Ok(()),
         }
     }
+}
+
+#[cold]
+fn too_deep(what: &str, limit: u32, at: Position) -> Fault {
+    let message = format!("{what} are nested deeper than the limit of {limit} levels");
+    at.limit(message).with_help("--max-depth raises the limit")
 }

@@ -51,23 +51,23 @@ impl<'a> Cursor<'a> {
     /// that a message suggests.
     #[inline(always)]
     pub(crate) fn is_before(&mut self, local: &str) -> Result<bool> {
-        Ok(matches!(self.peek()?, Next::Child) && self.is_in(local))
+        Ok(self.has_child()? && self.is_in(local))
     }
 
     /// Enters the next child, whatever it is called, or else leaves the open element.
     pub(crate) fn child(&mut self) -> Result<bool> {
-        let next = self.peek()?;
+        let has_child = self.has_child()?;
         self.take();
-        Ok(matches!(next, Next::Child))
+        Ok(has_child)
     }
 
     /// Leaves the open element, which must have no more children.
     #[inline]
     pub(crate) fn end(&mut self) -> Result<()> {
-        match self.peek()? {
-            Next::End(..) => self.take(),
-            Next::Child => return Err(self.unexpected(true)),
+        if self.has_child()? {
+            return Err(self.unexpected(true));
         }
+        self.take();
         Ok(())
     }
 
@@ -147,15 +147,16 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Whether a child is next, and not the end of the open element.
     #[inline(always)]
-    fn peek(&mut self) -> Result<Next<'a>> {
-        match self.model.peeked {
-            Some(next) => Ok(next),
-            None => self.advance(),
+    fn has_child(&mut self) -> Result<bool> {
+        if self.model.peeked.is_none() {
+            self.advance()?;
         }
+        Ok(matches!(self.model.peeked, Some(Next::Child)))
     }
 
-    fn advance(&mut self) -> Result<Next<'a>> {
+    fn advance(&mut self) -> Result<()> {
         let next = loop {
             match self.event::<false>()? {
                 Event::Start => break Next::Child,
@@ -171,7 +172,7 @@ impl<'a> Cursor<'a> {
             }
         };
         self.model.peeked = Some(next);
-        Ok(next)
+        Ok(())
     }
 
     #[inline(always)]

@@ -123,7 +123,7 @@ impl<'a> Cursor<'a> {
         self.event::<true>()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn event<const WITH_SPACE: bool>(&mut self) -> Result<Event<'a>> {
         loop {
             let token = self.token()?;
@@ -184,22 +184,14 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(&mut self, mut token: Token<'a>) -> Result<()> {
         self.attributes.clear();
         while token.kind == TokenKind::Attribute {
             let (name, value) = (self.name(token), self.token()?);
             let value = match value.kind {
                 TokenKind::PlainValue => Cow::Borrowed(value.text),
-                _ => {
-                    let raw = self.with_line_feeds(value.text);
-                    Cow::Owned(self.dtd.attribute_value(
-                        &raw,
-                        self.forgive,
-                        self.budget,
-                        name.at,
-                    )?)
-                }
+                _ => Cow::Owned(self.normalized(value.text, name.at)?),
             };
             self.attributes.push(Attribute { name, value });
             token = self.token()?;
@@ -223,6 +215,13 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
+    #[cold]
+    fn normalized(&self, value: &'a str, at: Position) -> Result<String> {
+        let value = self.with_line_feeds(value);
+        (self.dtd).attribute_value(&value, self.forgive, self.budget, at)
+    }
+
+    #[cold]
     fn apply_attribute_rules(&mut self) -> Result<()> {
         let Some(rules) = self.dtd.attributes.get(self.element.qualified) else {
             return Ok(());
@@ -298,6 +297,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The text that a reference stands for, unless it is an entity, whose tokens then follow.
+    #[inline(never)]
     fn reference(&mut self, name: &'a str) -> Result<Option<Cow<'a, str>>> {
         let name = match lexical::reference(name).or_else(|error| self.surrogates(name, error))? {
             Reference::Character(c) => return Ok(Some(String::from(c).into())),
@@ -333,7 +333,7 @@ impl<'a> Cursor<'a> {
         Ok(Reference::Character(c))
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&mut self) -> Result<Token<'a>> {
         match self.batch.tokens.next() {
             Some(token) => Ok(token),
@@ -357,7 +357,7 @@ impl<'a> Cursor<'a> {
         self.token()
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&self, token: Token<'a>) -> Name<'a> {
         Name {
             at: self.position_of(token.text),

@@ -40,10 +40,8 @@ pub(super) fn check_characters(text: &str) -> Result<(), Malformed<'_>> {
     };
     const CHUNK: usize = 256;
     for (number, chunk) in text.as_bytes().chunks(CHUNK).enumerate() {
-        if !chunk
-            .iter()
-            .fold(false, |found, &byte| found | is_suspect(byte))
-        {
+        let flags = chunk.iter().map(|&byte| u8::from(is_suspect(byte)));
+        if flags.fold(0, u8::max) == 0 {
             continue;
         }
         let suspects = (number * CHUNK..)
@@ -126,7 +124,7 @@ pub(super) fn attribute<'a>(rest: &mut &'a str) -> Result<Option<RawAttribute<'a
 }
 
 /// Takes a text in either kind of quotes.
-#[inline]
+#[inline(always)]
 pub(super) fn literal<'a>(rest: &mut &'a str) -> Result<&'a str, Malformed<'a>> {
     let [quote @ (b'"' | b'\''), inner @ ..] = rest.as_bytes() else {
         return expected("a value in quotes", rest);

@@ -59,10 +59,17 @@ impl<'a> Namespaces<'a> {
     }
 
     /// The namespace of a name that has `prefix`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of_name(&self, prefix: &str, at: Position) -> Result<Namespace> {
+        match prefix {
+            "" => Ok(self.default),
+            _ => self.of_prefix(prefix, at),
+        }
+    }
+
+    fn of_prefix(&self, prefix: &str, at: Position) -> Result<Namespace> {
         match self.get(prefix) {
-            Namespace::NONE if !prefix.is_empty() => {
+            Namespace::NONE => {
                 Err(at.syntax(format!("the namespace prefix `{prefix}` is not declared")))
             }
             namespace => Ok(namespace),

@@ -1,6 +1,8 @@
 //! quick-xml's events as slices of the text, with the checks of well-formedness that it leaves out.
 //! Nothing here depends on namespaces or entities, so it can run ahead on another thread.
 
+use std::io::BufRead;
+
 use quick_xml::events::Event;
 
 use super::lexical::{self, Malformed, malformed};
@@ -134,7 +136,8 @@ impl<'a> Tokenizer<'a> {
                 }
             }
         }
-        *self.reader.get_mut() = rest.as_bytes();
+        let taken = self.reader.get_ref().len() - rest.len();
+        self.reader.stream().consume(taken);
     }
 
     /// What follows the indentation and tag that `text` starts with.

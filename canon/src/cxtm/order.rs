@@ -39,7 +39,7 @@ impl<'m> Order<'m> {
     pub(super) fn of(map: &'m TopicMap, normalizer: &Normalizer) -> Self {
         let identifiers = map
             .identifiers
-            .map_sorted(|(_, &locator)| normalizer.locator(map.locators.get(locator)));
+            .map_sorted(|_, &locator| normalizer.locator(map.locators.get(locator)));
         let topics = sort_topics(map, &identifiers);
         let mut numbers = vec![0; topics.len()];
         (1..)
@@ -47,31 +47,27 @@ impl<'m> Order<'m> {
             .for_each(|(number, &topic)| numbers[topic as usize] = number);
         let number = |topic: u32| numbers[topic as usize];
 
-        let scopes = map.scopes.map_sorted(|(_, &theme)| number(theme));
-        let roles = map.roles.map_sorted(|(id, role)| NumberedRole {
+        let scopes = map.scopes.map_sorted(|_, &theme| number(theme));
+        let roles = map.roles.map_sorted(|id, role| NumberedRole {
             player: number(role.player),
             r#type: number(role.r#type),
-            id: id as u32,
+            id,
         });
         let sorted = sort_associations(map, &numbers, &scopes, &roles);
         // These are gathered in tight loops, where cache misses overlap, so that rendering can read
         // them in sequence.
-        let (associations, roles): (Vec<_>, _) = parallel::join(
-            sorted.len(),
-            || {
-                sorted
-                    .iter()
-                    .map(|&id| (id, map.associations[id as usize]))
-                    .collect()
-            },
-            || roles.reordered(&sorted),
-        );
+        let roles = roles.reordered(&sorted);
         let played = (0..roles.len()).flat_map(|index| {
             (1..)
                 .zip(roles.get(index))
                 .map(move |(position, role)| (role.player - 1, [role.r#type, index + 1, position]))
         });
-        let roles_played = Groups::collect(topics.len(), played);
+        let row = |&id: &u32| (id, map.associations[id as usize]);
+        let (associations, roles_played) = parallel::join(
+            sorted.len(),
+            || sorted.iter().map(row).collect(),
+            || Groups::collect(topics.len(), played),
+        );
         Self {
             identifiers,
             topics,
@@ -108,9 +104,7 @@ fn sort_topics(map: &TopicMap, identifiers: &Groups<Cow<'_, str>>) -> Vec<u32> {
         let mut sets = (0..3).map(|identity| (2 - identity, identifiers.get(topic * 3 + identity)));
         sets.find_map(|(rank, set)| Some((rank, set.len() as u32, &**set.first()?)))
     };
-    let mut keyed: Vec<_> = (0..map.topics().len() as u32)
-        .map(|topic| (key(topic), topic))
-        .collect();
+    let mut keyed = parallel::map(map.topics().len() as u32, |topic| (key(topic), topic));
     let unnormalised = |topic: u32| {
         Identity::ALL.map(|identity| {
             let mut locators: Vec<_> = map.topic_at(topic).identifiers(identity).collect();
@@ -160,7 +154,7 @@ fn sort_associations(
             roles.get(1).map_or(0, pair),
         )
     };
-    let mut keyed: Vec<_> = (0..roles.len()).map(|id| (key(id), id)).collect();
+    let mut keyed = parallel::map(roles.len(), |id| (key(id), id));
     let scope = |id: u32| scopes.get(map.associations[id as usize].scope);
     parallel::sort_by(&mut keyed, |&(ref a_key, a), &(ref b_key, b)| {
         let by_roles = || {

@@ -80,7 +80,7 @@ impl<'a> Document<'a> {
 
     /// The value of an attribute that holds an IRI, which may have space around it. A dump gives
     /// locators just as they are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn trimmed<'r>(&self, value: Cow<'r, str>) -> Cow<'r, str> {
         match value {
             _ if self.mode == Mode::Dump => value,
@@ -110,12 +110,12 @@ impl<'a> Document<'a> {
     }
 
     /// The locator that `reference` stands for in this document.
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolve<'r>(&self, reference: Cow<'r, str>, at: Position) -> Result<Locator<'r>> {
         self.resolve_against(&self.locator, reference, at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolve_against<'r>(
         &self,
         base: &Locator<'_>,
@@ -150,6 +150,7 @@ impl<'a> Document<'a> {
         self.resolve(absolute.into_text(), at)
     }
 
+    #[inline(always)]
     fn resolve_text<'r>(
         &self,
         base: &Locator<'_>,
