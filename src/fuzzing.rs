@@ -42,7 +42,9 @@ fn value(text: &[u8], format: &'static str) {
             format,
             ..Output::canonical(bytes.to_vec())
         };
-        Values.canonicalize(&output, &Comparison::default(), None)
+        Values
+            .canonicalize(&output, &Comparison::default(), None)
+            .map(Vec::from)
     };
     if let Ok(canonical) = canonicalize(text, format) {
         Values.explain(&canonical, text, &[]);

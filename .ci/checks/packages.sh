@@ -6,7 +6,7 @@ PATH=$PATH:$TOOLS/venv/bin:$TOOLS/actionlint/bin
 rm -rf dist
 .ci/logged maturin build --release --out dist
 .ci/logged node packaging/npm.mjs target/release/cxtm dist
-packaging/try.sh dist
+.ci/logged packaging/try.sh dist
 
 actionlint .github/workflows/*.yml
 # shellcheck disable=SC2016 # The backticks are meant as text.

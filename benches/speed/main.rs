@@ -21,7 +21,10 @@ const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared");
 const SUITES: [&str; 8] = [
     "ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml",
 ];
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
+/// The yardstick X.
+const XMLLINT: &[&str] = &["xmllint", "--stream", "--noout", "map.xtm"];
+const CANON: &[&str] = &[CXTM, "canon", "map.xtm"];
 
 struct Bench {
     folder: tempfile::TempDir,
@@ -42,14 +45,14 @@ fn main() -> Result<()> {
         topics,
     };
     println!("| Work | Seconds | Ratio | Peak MiB |\n|---|---|---|---|");
-    let (yardstick, xtm) = bench.syntaxes()?;
-    bench.differences(xtm)?;
+    bench.syntaxes()?;
+    bench.differences()?;
     if Path::new(SHARED).is_dir() {
-        bench.shared_files(yardstick)?;
+        bench.shared_files()?;
     }
     bench.adapter()?;
     bench.generate("large.xtm", topics * 10)?;
-    let large = bench.cost(&[CXTM, "canon", "large.xtm"], 0)?;
+    let (xtm, large) = bench.beside(CANON, &[CXTM, "canon", "large.xtm"], 0)?;
     let ratios = format!(
         "{:.1} times the XTM's time, {:.1} times its memory",
         large.seconds / xtm.seconds,
@@ -60,36 +63,43 @@ fn main() -> Result<()> {
 }
 
 impl Bench {
-    /// Returns the costs of `xmllint` and of `cxtm` on the XTM.
-    fn syntaxes(&self) -> Result<(Cost, Cost)> {
-        self.generate("map.xtm", self.topics)?;
-        let yardstick = self.cost(&["xmllint", "--stream", "--noout", "map.xtm"], 0)?;
-        row(
-            &format!("`xmllint` on {} topics in XTM", self.topics),
-            yardstick,
-            "X",
-        );
-        let mut results = Vec::new();
+    fn syntaxes(&self) -> Result<()> {
+        let mut digests = Vec::new();
         for name in ["map.xtm", "map.ctm", "map.ltm", "map.jtm"] {
             let megabytes = self.generate(name, self.topics)? as f64 / 1e6;
-            let cost = self.cost(&[CXTM, "canon", name], 0)?;
+            let (yardstick, cost) = self.beside(XMLLINT, &[CXTM, "canon", name], 0)?;
+            if digests.is_empty() {
+                row(
+                    &format!("`xmllint` on {} topics in XTM", self.topics),
+                    yardstick,
+                    "X",
+                );
+            }
             row(
                 &format!("`canon {name}`, {megabytes:.0} MB"),
                 cost,
                 &format!("{:.2} X", cost.seconds / yardstick.seconds),
             );
-            results.push((cost, Sha256::digest(fs::read(self.path("output"))?)));
+            digests.push(Sha256::digest(fs::read(self.path("output"))?));
         }
         ensure!(
-            results.iter().all(|result| result.1 == results[0].1),
+            digests.iter().all(|digest| *digest == digests[0]),
             "the syntaxes give different maps"
         );
-        Ok((yardstick, results[0].0))
+        Ok(())
     }
 
     /// One identifier differs, which renumbers nearly every topic.
-    fn differences(&self, canon: Cost) -> Result<()> {
-        let ratio = |cost: Cost| format!("{:.2} times one `canon`", cost.seconds / canon.seconds);
+    fn differences(&self) -> Result<()> {
+        let measure = |work: &str, command: &[&str]| {
+            let (canon, cost) = self.beside(CANON, command, 1)?;
+            row(
+                work,
+                cost,
+                &format!("{:.2} times one `canon`", cost.seconds / canon.seconds),
+            );
+            Ok(())
+        };
         for folder in ["in/xtm21", "baseline/xtm21"] {
             fs::create_dir_all(self.path(folder))?;
         }
@@ -98,8 +108,7 @@ impl Bench {
             self.path(other),
             fs::read_to_string(self.path("map.xtm"))?.replace("/t1\"", "/zz\""),
         )?;
-        let cost = self.cost(&[CXTM, "diff", "map.xtm", other], 1)?;
-        row("`diff` of two such maps", cost, &ratio(cost));
+        measure("`diff` of two such maps", &[CXTM, "diff", "map.xtm", other])?;
         self.run(
             &[
                 CXTM,
@@ -110,30 +119,28 @@ impl Bench {
             ],
             0,
         )?;
-        let cost = self.cost(&[CXTM, "check", "--root", "."], 1)?;
-        row(
+        measure(
             "`check` of one such case, with its failure explained",
-            cost,
-            &ratio(cost),
-        );
-        Ok(())
+            &[CXTM, "check", "--root", "."],
+        )
     }
 
-    fn shared_files(&self, yardstick: Cost) -> Result<()> {
+    fn shared_files(&self) -> Result<()> {
         let packed = File::open(format!("{SHARED}/real-maps/mondial.xtm.gz"))?;
         io::copy(
             &mut flate2::read::GzDecoder::new(packed),
             &mut File::create(self.path("mondial.xtm"))?,
         )?;
-        let own = self.cost(&["xmllint", "--stream", "--noout", "mondial.xtm"], 0)?;
-        let cost = self.cost(&[CXTM, "canon", "mondial.xtm"], 0)?;
+        let xmllint = ["xmllint", "--stream", "--noout", "mondial.xtm"];
+        let (own, cost) = self.beside(&xmllint, &[CXTM, "canon", "mondial.xtm"], 0)?;
         row(
             "`canon mondial.xtm`",
             cost,
             &format!("{:.2} times `xmllint` on it", cost.seconds / own.seconds),
         );
         let root = format!("{SHARED}/cxtm-tests");
-        let cost = self.cost(
+        let (yardstick, cost) = self.beside(
+            XMLLINT,
             &[&[CXTM, "check", "--root", &root], &SUITES[..]].concat(),
             0,
         )?;
@@ -149,22 +156,9 @@ impl Bench {
     fn adapter(&self) -> Result<()> {
         let engine = "transport = 'json-lines'\ncommand = '{cxtm} serve json-lines'\n";
         fs::write(self.path("engine.toml"), engine)?;
-        let cost = self.cost(
-            &[
-                &[
-                    CXTM,
-                    "check",
-                    "--quiet",
-                    "--jobs",
-                    "1",
-                    "--engine",
-                    "engine.toml",
-                ],
-                &SUITES[..],
-            ]
-            .concat(),
-            0,
-        )?;
+        let check = [CXTM, "check", "--quiet", "--jobs=1", "--engine=engine.toml"];
+        let runs = (0..ROUNDS).map(|_| self.run(&[&check, &SUITES[..]].concat(), 0));
+        let cost = Cost::of(&runs.collect::<Result<Vec<_>>>()?);
         let summary = fs::read_to_string(self.path("output"))?;
         let cases: f64 = summary.split(' ').next().unwrap_or_default().parse()?;
         row(
@@ -190,14 +184,11 @@ impl Bench {
         Ok(fs::metadata(path)?.len())
     }
 
-    fn cost(&self, command: &[&str], status: i32) -> Result<Cost> {
-        let runs = (0..ROUNDS)
-            .map(|_| self.run(command, status))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(Cost {
-            seconds: median(runs.iter().map(|run| run.seconds).collect()),
-            mib: runs.iter().map(|run| run.mib).fold(0.0, f64::max),
-        })
+    /// The costs of both commands. They take turns, so that a busy spell of the machine slows both.
+    fn beside(&self, yardstick: &[&str], command: &[&str], status: i32) -> Result<(Cost, Cost)> {
+        let runs = (0..ROUNDS).map(|_| Ok((self.run(yardstick, 0)?, self.run(command, status)?)));
+        let (first, second): (Vec<_>, Vec<_>) = runs.collect::<Result<_>>()?;
+        Ok((Cost::of(&first), Cost::of(&second)))
     }
 
     /// Standard output goes to the file `output`.
@@ -224,6 +215,15 @@ impl Bench {
 
     fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+}
+
+impl Cost {
+    fn of(runs: &[Self]) -> Self {
+        Self {
+            seconds: median(runs.iter().map(|run| run.seconds).collect()),
+            mib: runs.iter().map(|run| run.mib).fold(0.0, f64::max),
+        }
     }
 }
 

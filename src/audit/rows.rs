@@ -170,7 +170,7 @@ fn answered(
             // The first release, whose runs have no order, let such a match pass.
             rules.compare(
                 expected,
-                output.into(),
+                output.as_bytes(),
                 row.duplicates_removed && run.order.is_some(),
             )
         }

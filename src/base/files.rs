@@ -15,9 +15,6 @@ pub(crate) const STDOUT: &str = "/dev/stdout";
 /// The start of the name of what is still being written.
 pub(crate) const DRAFT: &str = ".cxtm-";
 
-#[cfg(unix)]
-const PIECE: u64 = 1 << 20;
-
 /// The bytes of the file at `path`, within the size limit.
 pub(crate) fn read(path: &Path, limits: Limits) -> Result<Vec<u8>, ReadError> {
     load(path, "it", Position::default(), limits)
@@ -30,7 +27,7 @@ pub(crate) fn read_from(
     name: &str,
     limits: Limits,
 ) -> Result<Vec<u8>, ReadError> {
-    read_rest(Vec::new(), source, "it", Position::default(), limits)
+    read_into(Vec::new(), source, "it", Position::default(), limits)
         .map_err(|fault| fault.about(name))
 }
 
@@ -44,11 +41,10 @@ pub(crate) fn load(
     let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
     let (size, file) = opened.map_err(|error| unreadable(name, &error, at))?;
     limits.check_size(size, at)?;
-    let start = read_start(&file, size).map_err(|error| unreadable(name, &error, at))?;
-    read_rest(start, file, name, at, limits)
+    read_into(Vec::with_capacity(size as usize), file, name, at, limits)
 }
 
-fn read_rest(
+fn read_into(
     mut bytes: Vec<u8>,
     source: impl Read,
     name: &str,
@@ -65,25 +61,6 @@ fn read_rest(
 
 fn unreadable(name: &str, error: &io::Error, at: Position) -> Fault {
     at.unreadable(format!("cannot read {name}: {error}"))
-}
-
-/// A buffer for the `size` bytes of `file`, which is left at the first byte that is not in it yet.
-///
-/// Most of the time of reading a large file goes to faulting in fresh memory, which cores can share.
-fn read_start(mut file: &File, size: u64) -> io::Result<Vec<u8>> {
-    #[cfg(unix)]
-    if size > 2 * PIECE {
-        use rayon::prelude::*;
-        use std::io::Seek;
-        use std::os::unix::fs::FileExt;
-
-        let mut bytes = vec![0; size as usize];
-        let pieces = bytes.par_chunks_mut(PIECE as usize).enumerate();
-        pieces.try_for_each(|(number, piece)| file.read_exact_at(piece, number as u64 * PIECE))?;
-        file.seek(io::SeekFrom::Start(size))?;
-        return Ok(bytes);
-    }
-    Ok(Vec::with_capacity(size as usize))
 }
 
 /// Replaces the file at `path` with `bytes`, or leaves it as it was.

@@ -53,7 +53,6 @@ impl Limits {
 
     /// `what` has reached `depth` levels.
     #[inline]
-    #[inline]
     pub(crate) fn check_depth(&self, depth: usize, what: &str, at: Position) -> Result<()> {
         let limit = self.depth.min(DEEPEST);
         match depth <= limit as usize {

@@ -202,7 +202,10 @@ fn baseline_from(suite: &Suite, case: &Case, answer: &Answer) -> Result<Vec<u8>>
     let Response::Accepted(output) = &answer.response else {
         bail!(rules.verdict(answer).message);
     };
-    let baseline = rules.model.canonicalize(output, rules.comparison, None)?;
+    let baseline = rules
+        .model
+        .canonicalize(output, rules.comparison, None)?
+        .into_owned();
     ensure!(!baseline.is_empty(), "the engine printed nothing");
 
     let checked = suite.check_baseline(case, &baseline);

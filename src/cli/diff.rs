@@ -9,6 +9,7 @@ use super::Status;
 use super::input::{self, InputOptions};
 use crate::base::text::{counted, one_line};
 use crate::models::{rdf, topic_maps::explain, value};
+use crate::syntax::cxtm::document::Document;
 use crate::syntax::{Diagnostic, Syntax, cxtm};
 
 #[derive(Debug, clap::Args)]
@@ -73,10 +74,18 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
 
     let progress = super::progress::spinner("reading");
     let form = |side: usize| Form::read(&args, paths[side], syntaxes[side], syntaxes[1 - side]);
-    let (expected, found) = rayon::join(|| form(0), || form(1));
-    let forms = [expected?, found?];
+    // One map is read after the other, since each keeps two cores busy and needs the memory.
+    let (expected, found) = match syntaxes[0] {
+        AnySyntax::TopicMaps(_) => (form(0)?, form(1)),
+        AnySyntax::Rdf(_) => {
+            let (expected, found) = rayon::join(|| form(0), || form(1));
+            (expected?, found)
+        }
+    };
+    let mut forms = [expected, found?];
+    let noun = rdf::noun(forms[0].text.as_bytes()).unwrap_or("map");
     progress.set_message("comparing");
-    let differences = differences(&args, &forms)?;
+    let differences = differences(&args, &mut forms, noun)?;
     drop(progress);
 
     for warning in forms.iter().flat_map(|form| &form.warnings) {
@@ -85,11 +94,7 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
     let [a, b] = forms.each_ref().map(|form| one_line(&form.name));
     let mut out = anstream::stdout().lock();
     match &differences {
-        None => writeln!(
-            out,
-            "{a} and {b} are the same {}",
-            rdf::noun(forms[0].text.as_bytes()).unwrap_or("map")
-        )?,
+        None => writeln!(out, "{a} and {b} are the same {noun}")?,
         Some(differences) => write!(out, "{differences}")?,
     }
     Ok(differences.map_or(Status::Success, |_| Status::Failure))
@@ -125,8 +130,12 @@ fn compare_values(args: &Args, paths: [&Path; 2]) -> anyhow::Result<Status> {
     Ok(Status::Failure)
 }
 
-/// What to print, unless the bytes are the same.
-fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Option<String>> {
+/// What to print, unless the bytes are the same. The texts may be used up.
+fn differences(
+    args: &Args,
+    [expected, found]: &mut [Form; 2],
+    noun: &str,
+) -> anyhow::Result<Option<String>> {
     let (right, wrong) = (expected.text.as_bytes(), found.text.as_bytes());
     if right == wrong {
         // Two copies of something that is not CXTM are not the same map.
@@ -135,12 +144,10 @@ fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Opt
         }
         return Ok(None);
     }
-    let byte_diff = || {
-        let names = [expected.name.as_str(), found.name.as_str()];
-        crate::base::byte_diff::labelled_diff(names, right, wrong)
-    };
+    let names = [expected.name.as_str(), found.name.as_str()];
+    let byte_diff = crate::base::byte_diff::labelled_diff(names, right, wrong);
     if args.bytes {
-        return Ok(Some(byte_diff()));
+        return Ok(Some(byte_diff));
     }
     let (count, lines) = match (rdf::noun(right), rdf::noun(wrong)) {
         (Some(_), Some(_)) => {
@@ -149,11 +156,9 @@ fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Opt
             differences.map_or((0, String::new()), |it| (it.count, it.to_string()))
         }
         (None, None) => {
-            let (right, wrong) = rayon::join(
-                || cxtm::parse(&expected.text, &expected.name),
-                || cxtm::parse(&found.text, &found.name),
-            );
-            let differences = explain::differences(&right?, &wrong?, args.limit);
+            let (mut first, mut second) = Default::default();
+            let (right, wrong) = (expected.take_map(&mut first)?, found.take_map(&mut second)?);
+            let differences = explain::differences(&right, &wrong, args.limit);
             (differences.count, differences.lines().to_string())
         }
         _ => bail!(
@@ -164,11 +169,7 @@ fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Opt
     };
     let (a, b) = (one_line(&expected.name), one_line(&found.name));
     Ok(Some(match count {
-        0 => format!(
-            "same {}, but the canonical form is spelled differently:\n{}",
-            rdf::noun(right).unwrap_or("map"),
-            byte_diff()
-        ),
+        0 => format!("same {noun}, but the canonical form is spelled differently:\n{byte_diff}"),
         count => format!("{lines}{b} has {} from {a}\n", counted(count, "difference")),
     }))
 }
@@ -233,6 +234,12 @@ impl Form {
             AnySyntax::Rdf(syntax) => args.input.with_rdf([path, &args.expected], syntax, of_rdf),
             AnySyntax::TopicMaps(syntax) => Self::of_map(&args.input, path, syntax),
         }
+    }
+
+    /// Parses the text and gives up its memory. The map's own texts move to `store`.
+    fn take_map<'a>(&mut self, store: &'a mut String) -> anyhow::Result<Document<'a>> {
+        let text = std::mem::take(&mut self.text);
+        Ok(cxtm::parse(&text, &self.name)?.moved_to(store))
     }
 
     fn of_map(options: &InputOptions, path: &Path, syntax: Syntax) -> anyhow::Result<Self> {

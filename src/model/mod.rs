@@ -12,6 +12,8 @@ mod response;
 mod root;
 pub(crate) mod tokens;
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, bail, ensure};
 
 pub(crate) use companions::{Companions, NameIndex};
@@ -92,13 +94,13 @@ pub(crate) trait Model: Sync {
 
     /// The bytes that are compared, or why the output has none. Where a suite allows several
     /// results, the model first fits the output to the canonical `expected` one.
-    fn canonicalize(
+    fn canonicalize<'a>(
         &self,
-        output: &Output,
+        output: &'a Output,
         _comparison: &Comparison,
         _expected: Option<&[u8]>,
-    ) -> Result<Vec<u8>> {
-        Ok(output.bytes.clone())
+    ) -> Result<Cow<'a, [u8]>> {
+        Ok(Cow::Borrowed(&output.bytes))
     }
 
     /// The canonical form of an expected result that any number of files make up together.

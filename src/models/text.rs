@@ -1,5 +1,7 @@
 //! Results that are plain text, such as event streams and HTML.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
@@ -42,13 +44,13 @@ impl Model for Text {
         Some(comparison.options::<Options>().map(drop))
     }
 
-    fn canonicalize(
+    fn canonicalize<'a>(
         &self,
-        output: &Output,
+        output: &'a Output,
         comparison: &Comparison,
         _: Option<&[u8]>,
-    ) -> Result<Vec<u8>> {
-        Ok(comparison.options::<Options>()?.apply(&output.bytes))
+    ) -> Result<Cow<'a, [u8]>> {
+        Ok(comparison.options::<Options>()?.apply(&output.bytes).into())
     }
 
     fn check_canonical(&self, bytes: &[u8]) -> Result<()> {

@@ -1,6 +1,8 @@
 //! All that a new model takes: this file and its row in the table. The tests show that every part
 //! of the runner then works with it.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, ensure};
 
 use crate::model::{Comparison, Explanation, Format, Model, Output, Question, Response};
@@ -23,11 +25,16 @@ impl Model for Words {
         }]
     }
 
-    fn canonicalize(&self, output: &Output, _: &Comparison, _: Option<&[u8]>) -> Result<Vec<u8>> {
+    fn canonicalize<'a>(
+        &self,
+        output: &'a Output,
+        _: &Comparison,
+        _: Option<&[u8]>,
+    ) -> Result<Cow<'a, [u8]>> {
         Ok(if output.format == "prose" {
-            sorted(&output.bytes)
+            sorted(&output.bytes).into()
         } else {
-            output.bytes.clone()
+            Cow::Borrowed(&output.bytes)
         })
     }
 

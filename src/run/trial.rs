@@ -103,6 +103,13 @@ impl<'a> Prepared<'a> {
         }
     }
 
+    /// Frees memory for the explanation, which looks only at the start of a large input.
+    fn shorten_input(&mut self) {
+        if let Some(start) = self.input.get(..1 << 20) {
+            self.input = start.to_vec().into();
+        }
+    }
+
     fn if_self_contained(self) -> Result<Self> {
         match self.question().defect() {
             Some(message) => bail!(message),
@@ -113,7 +120,7 @@ impl<'a> Prepared<'a> {
 
 /// The row for the answer to a case. A broken case is not asked.
 pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
-    let prepared = match Prepared::new(suite, case) {
+    let mut prepared = match Prepared::new(suite, case) {
         Ok(prepared) => prepared,
         Err(error) => return unasked(case, Verdict::new(Outcome::CantTell, &error.to_string())),
     };
@@ -127,6 +134,8 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
     row.digests.expected = prepared
         .expected_digest()
         .filter(|it| Some(it) != row.digests.baseline.as_ref());
+    let excerpt = prepared.excerpt();
+    prepared.shorten_input();
     enter(&mut row, prepared.rules().verdict(&answer));
     match &answer.response {
         Response::Rejected(rejection) => row.check.clone_from(&rejection.check),
@@ -139,7 +148,7 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
         _ => {}
     }
     if row.is_problem() {
-        (row.input, row.included) = (prepared.excerpt(), prepared.included());
+        (row.input, row.included) = (excerpt, prepared.included());
     }
     row.stderr = answer.stderr;
     row
@@ -158,7 +167,7 @@ pub(super) fn enter(row: &mut Row, verdict: Verdict) {
     row.message = verdict.message;
     row.detail = verdict.detail;
     row.diff = verdict.diff;
-    row.digests.output = verdict.output.map(Digest::of);
+    row.digests.output = verdict.output;
 }
 
 pub(crate) fn kind_of(response: &Response) -> Option<record::Response> {

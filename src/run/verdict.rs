@@ -1,5 +1,6 @@
 //! The one place where an answer becomes a verdict.
 
+use crate::base::Digest;
 use crate::base::byte_diff::{byte_summary, labelled_diff};
 use crate::base::text::clipped;
 use crate::model::{
@@ -16,7 +17,7 @@ pub(crate) struct Rules<'a> {
     pub model: &'static dyn Model,
     pub comparison: &'a Comparison,
     pub expectation: Expectation<'a>,
-    /// The case's input, if it is at hand. It serves only to explain.
+    /// The start of the case's input, if it is at hand. It serves only to explain.
     pub input: &'a [u8],
     /// What a byte diff calls the expected result and the output.
     pub sides: [&'static str; 2],
@@ -48,8 +49,8 @@ pub(crate) struct Verdict {
     pub detail: String,
     /// The byte diff, if `detail` is something else.
     pub diff: String,
-    /// The canonical bytes that were compared with the baseline.
-    pub output: Option<Vec<u8>>,
+    /// The digest of the canonical bytes that were compared with the baseline.
+    pub output: Option<Digest>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,7 +107,7 @@ impl<'a> Rules<'a> {
     pub(crate) fn compare(
         &self,
         expected: &[u8],
-        output: Vec<u8>,
+        output: &[u8],
         duplicates_removed: bool,
     ) -> Verdict {
         if output == expected {
@@ -115,23 +116,23 @@ impl<'a> Rules<'a> {
                 false => Verdict::new(Outcome::Passed, ""),
             };
             return Verdict {
-                output: Some(output),
+                output: Some(Digest::of(output)),
                 ..verdict
             };
         }
-        let diff = labelled_diff(self.sides, expected, &output);
-        let (message, detail, diff) = match self.model.explain(expected, &output, self.input) {
+        let diff = labelled_diff(self.sides, expected, output);
+        let (message, detail, diff) = match self.model.explain(expected, output, self.input) {
             Some(explanation) if explanation.detail.is_empty() => {
                 (explanation.summary, diff, String::new())
             }
             Some(explanation) => (explanation.summary, explanation.detail, diff),
-            None => (byte_summary(expected, &output), diff, String::new()),
+            None => (byte_summary(expected, output), diff, String::new()),
         };
         Verdict {
             message,
             detail,
             diff,
-            output: Some(output),
+            output: Some(Digest::of(output)),
             ..Verdict::failed(Failure::WrongOutput, "")
         }
     }
@@ -144,7 +145,7 @@ impl<'a> Rules<'a> {
                     .model
                     .canonicalize(output, self.comparison, Some(expected))
                 {
-                    Ok(canonical) => self.compare(expected, canonical, output.duplicates_removed),
+                    Ok(canonical) => self.compare(expected, &canonical, output.duplicates_removed),
                     Err(error) if error.is::<PastWorkLimit>() => {
                         Verdict::new(CantTell, &format!("the output cannot be compared: {error}"))
                     }

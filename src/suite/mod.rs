@@ -167,7 +167,7 @@ impl Suite {
                     "{path} has CRLF line ends; if git wrote them, clone again with `-c core.autocrlf=false`, and if they are meant, state `line-ends` under [compare]"
                 )
             }
-            Ok(canonical) => Ok(Some(canonical.into())),
+            Ok(canonical) => Ok(Some(canonical.into_owned().into())),
             Err(error) => bail!("{path} is no expected result: {error}"),
         }
     }

@@ -141,10 +141,8 @@ fn result(rules: &Rules<'_>, answer: &Answer) -> Option<Vec<u8>> {
     let Response::Accepted(output) = &answer.response else {
         return None;
     };
-    rules
-        .model
-        .canonicalize(output, rules.comparison, None)
-        .ok()
+    let canonical = rules.model.canonicalize(output, rules.comparison, None);
+    Some(canonical.ok()?.into_owned())
 }
 
 /// Without an expectation, an answer is shown and not judged.

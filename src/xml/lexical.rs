@@ -40,8 +40,10 @@ pub(super) fn check_characters(text: &str) -> Result<(), Malformed<'_>> {
     };
     const CHUNK: usize = 256;
     for (number, chunk) in text.as_bytes().chunks(CHUNK).enumerate() {
-        let flags = chunk.iter().map(|&byte| u8::from(is_suspect(byte)));
-        if flags.fold(0, u8::max) == 0 {
+        if !chunk
+            .iter()
+            .fold(false, |found, &byte| found | is_suspect(byte))
+        {
             continue;
         }
         let suspects = (number * CHUNK..)

@@ -14,6 +14,8 @@ mod result_set;
 mod sparql;
 mod syntax;
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use oxrdf::NamedNode;
 
@@ -77,15 +79,15 @@ impl Model for Rdf {
         true
     }
 
-    fn canonicalize(
+    fn canonicalize<'a>(
         &self,
-        output: &Output,
+        output: &'a Output,
         comparison: &Comparison,
         expected: Option<&[u8]>,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Cow<'a, [u8]>> {
         let options: Options = comparison.options()?;
         let canonical = match output.format {
-            CANONICAL if options == Options::default() => return Ok(output.bytes.clone()),
+            CANONICAL if options == Options::default() => return Ok(Cow::Borrowed(&output.bytes)),
             CANONICAL => {
                 let data =
                     form::read(&output.bytes).map_err(|error| anyhow!("the result is {error}"))?;
@@ -96,7 +98,7 @@ impl Model for Rdf {
         let canonical = canonical.to_bytes();
         let fitting =
             expected.filter(|it| options.lax_cardinality && matching::is_reduced(it, &canonical));
-        Ok(fitting.map_or(canonical, <[u8]>::to_vec))
+        Ok(fitting.map_or(canonical, <[u8]>::to_vec).into())
     }
 
     fn canonicalize_files(&self, files: &[NamedInput], comparison: &Comparison) -> Result<Vec<u8>> {

@@ -10,6 +10,8 @@ mod tagged;
 mod tests;
 mod xml;
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use canon::value::Value;
 
@@ -52,12 +54,12 @@ impl Model for Values {
         }
     }
 
-    fn canonicalize(
+    fn canonicalize<'a>(
         &self,
-        output: &Output,
+        output: &'a Output,
         comparison: &Comparison,
         expected: Option<&[u8]>,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Cow<'a, [u8]>> {
         let projection = projection(comparison)?;
         let mut value = projection.apply(read_output(output)?)?;
         if let Some(expected) = expected
@@ -67,9 +69,8 @@ impl Model for Values {
         {
             value = projection.fit(value, expected)?;
         }
-        Ok(with_status(value, output.http_status)?
-            .to_xml()?
-            .into_bytes())
+        let xml = with_status(value, output.http_status)?.to_xml()?;
+        Ok(xml.into_bytes().into())
     }
 
     fn check_canonical(&self, bytes: &[u8]) -> Result<()> {

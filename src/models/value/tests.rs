@@ -34,6 +34,7 @@ fn form(options: &str, json: &str, http_status: Option<u16>, expected: Option<&[
     Values
         .canonicalize(&output, &toml::from_str(options).unwrap(), expected)
         .unwrap()
+        .into_owned()
 }
 
 fn matches(options: &str, expected: &str, found: &str) -> bool {
