@@ -11,3 +11,10 @@ rm -rf dist
 actionlint .github/workflows/*.yml
 # shellcheck disable=SC2016 # The backticks are meant as text.
 sed -n '/^```yaml/,/^```$/{/^```/!p}' docs/ci.md | actionlint -
+
+# The manual pages render without a warning, and bash accepts its completions.
+"$CXTM" man target/man
+for page in target/man/*.1; do
+  man --warnings -l "$page" 2>&1 >/dev/null | diff /dev/null -
+done
+"$CXTM" completions bash | bash -n

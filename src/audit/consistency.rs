@@ -47,7 +47,11 @@ impl<'a> Audit<'a> {
         audit.runs();
 
         for engine in &claim.engines {
-            let is_claimed = |id: &&str| claim.suites_of(&engine.name).any(|suite| suite.id == *id);
+            let is_claimed = |id: &&str| {
+                claim
+                    .runs_of(&engine.name)
+                    .any(|run| run.suites.contains(*id))
+            };
             let others: Vec<_> = kit.ids().filter(|id| !is_claimed(id)).collect();
             if !others.is_empty() {
                 audit.notes.push(format!(
@@ -67,7 +71,7 @@ impl<'a> Audit<'a> {
             self.discrepancies
                 .push(format!("suite {id}: {discrepancy}"))
         };
-        if !self.kit.ids().any(|known| known == id) {
+        if !self.kit.has_suite(id) {
             object("there is no such suite at hand; --root names a folder of suites");
             return Ok(None);
         }
@@ -82,9 +86,9 @@ impl<'a> Audit<'a> {
             suite.digest() == claimed.digest && stated.is_none_or(|it| suite.edition == Some(it))
         };
         // A claim that names no edition has the first, unless it was run from an exported copy.
-        let has_evidence = self.claim.cases.iter().any(|row| !row.evidence.is_empty());
+        let has_evidence = || self.claim.cases.iter().any(|row| !row.evidence.is_empty());
         let suite = match current.edition {
-            Some(_) if !has_evidence => versions()
+            Some(_) if !has_evidence() => versions()
                 .filter(fits)
                 .min_by_key(|it| it.edition.map(Edition::number)),
             _ => Some(current).filter(fits).or_else(|| versions().find(fits)),
@@ -358,7 +362,7 @@ fn selection(run: &Run) -> Result<Selection> {
             .with_context(|| format!("there is no shard {text}"))
     });
     Ok(Selection {
-        suites: run.suites.clone(),
+        suites: run.suites.iter().cloned().collect(),
         cases: patterns(&run.filters.cases)?,
         tags: run.filters.tags.clone(),
         all_tags: run.filters.all_tags,

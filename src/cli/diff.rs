@@ -1,16 +1,19 @@
 //! `cxtm diff`.
 
+mod form;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
+use typed_arena::Arena;
 
+use self::form::{AnySyntax, Content, Form};
 use super::Status;
 use super::input::{self, InputOptions};
 use crate::base::text::{counted, one_line};
 use crate::models::{rdf, topic_maps::explain, value};
-use crate::syntax::cxtm::document::Document;
-use crate::syntax::{Diagnostic, Syntax, cxtm};
+use crate::syntax::cxtm;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -74,27 +77,23 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
 
     let progress = super::progress::spinner("reading");
     let form = |side: usize| Form::read(&args, paths[side], syntaxes[side], syntaxes[1 - side]);
-    // One map is read after the other, since each keeps two cores busy and needs the memory.
-    let (expected, found) = match syntaxes[0] {
-        AnySyntax::TopicMaps(_) => (form(0)?, form(1)),
-        AnySyntax::Rdf(_) => {
-            let (expected, found) = rayon::join(|| form(0), || form(1));
-            (expected?, found)
-        }
-    };
-    let mut forms = [expected, found?];
-    let noun = rdf::noun(forms[0].text.as_bytes()).unwrap_or("map");
+    let (expected, found) = rayon::join(|| form(0), || form(1));
+    let forms = [expected?, found?];
     progress.set_message("comparing");
-    let differences = differences(&args, &mut forms, noun)?;
+    let differences = differences(&args, &forms)?;
     drop(progress);
 
-    for warning in forms.iter().flat_map(|form| &form.warnings) {
+    for warning in forms.iter().flat_map(Form::warnings) {
         super::warn(&warning.to_string());
     }
     let [a, b] = forms.each_ref().map(|form| one_line(&form.name));
     let mut out = anstream::stdout().lock();
     match &differences {
-        None => writeln!(out, "{a} and {b} are the same {noun}")?,
+        None => writeln!(
+            out,
+            "{a} and {b} are the same {}",
+            forms[0].rdf_noun().unwrap_or("map")
+        )?,
         Some(differences) => write!(out, "{differences}")?,
     }
     Ok(differences.map_or(Status::Success, |_| Status::Failure))
@@ -130,35 +129,39 @@ fn compare_values(args: &Args, paths: [&Path; 2]) -> anyhow::Result<Status> {
     Ok(Status::Failure)
 }
 
-/// What to print, unless the bytes are the same. The texts may be used up.
-fn differences(
-    args: &Args,
-    [expected, found]: &mut [Form; 2],
-    noun: &str,
-) -> anyhow::Result<Option<String>> {
-    let (right, wrong) = (expected.text.as_bytes(), found.text.as_bytes());
-    if right == wrong {
+/// What to print, unless the bytes are the same.
+fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Option<String>> {
+    if found.has_bytes(&expected.bytes()) {
         // Two copies of something that is not CXTM are not the same map.
-        if expected.is_as_written && found.is_as_written && rdf::noun(right).is_none() {
-            cxtm::parse(&expected.text, &expected.name)?;
+        if let (Content::Cxtm(text), Content::Cxtm(_), None) =
+            (&expected.content, &found.content, expected.rdf_noun())
+        {
+            cxtm::parse(text, &expected.name)?;
         }
         return Ok(None);
     }
-    let names = [expected.name.as_str(), found.name.as_str()];
-    let byte_diff = crate::base::byte_diff::labelled_diff(names, right, wrong);
+    let byte_diff = || {
+        let names = [expected.name.as_str(), found.name.as_str()];
+        crate::base::byte_diff::labelled_diff(names, &expected.bytes(), &found.bytes())
+    };
     if args.bytes {
-        return Ok(Some(byte_diff));
+        return Ok(Some(byte_diff()));
     }
-    let (count, lines) = match (rdf::noun(right), rdf::noun(wrong)) {
+    let (count, lines) = match (expected.rdf_noun(), found.rdf_noun()) {
         (Some(_), Some(_)) => {
-            let prefixes = rdf::Prefixes::declared_in(&[&expected.head, &found.head]);
-            let differences = rdf::differences(right, wrong, &prefixes, args.limit);
+            let prefixes = rdf::Prefixes::declared_in(&[expected.head(), found.head()]);
+            let differences =
+                rdf::differences(&expected.bytes(), &found.bytes(), &prefixes, args.limit);
             differences.map_or((0, String::new()), |it| (it.count, it.to_string()))
         }
         (None, None) => {
-            let (mut first, mut second) = Default::default();
-            let (right, wrong) = (expected.take_map(&mut first)?, found.take_map(&mut second)?);
-            let differences = explain::differences(&right, &wrong, args.limit);
+            // An arena cannot be shared between threads, but each can be lent to one.
+            let [first, second] = &mut [Arena::new(), Arena::new()];
+            let (right, wrong) = rayon::join(
+                move || expected.document(first),
+                move || found.document(second),
+            );
+            let differences = explain::differences(&right?, &wrong?, args.limit);
             (differences.count, differences.lines().to_string())
         }
         _ => bail!(
@@ -169,7 +172,11 @@ fn differences(
     };
     let (a, b) = (one_line(&expected.name), one_line(&found.name));
     Ok(Some(match count {
-        0 => format!("same {noun}, but the canonical form is spelled differently:\n{byte_diff}"),
+        0 => format!(
+            "same {}, but the canonical form is spelled differently:\n{}",
+            expected.rdf_noun().unwrap_or("map"),
+            byte_diff()
+        ),
         count => format!("{lines}{b} has {} from {a}\n", counted(count, "difference")),
     }))
 }
@@ -188,77 +195,4 @@ fn syntaxes(options: &mut InputOptions, paths: [&Path; 2]) -> anyhow::Result<[An
     };
     let (first, second) = given.unzip();
     Ok([syntax_of(paths[0], first)?, syntax_of(paths[1], second)?])
-}
-
-#[derive(Clone, Copy)]
-enum AnySyntax {
-    TopicMaps(Syntax),
-    Rdf(rdf::Syntax),
-}
-
-impl AnySyntax {
-    fn rdf(self) -> Option<rdf::Syntax> {
-        match self {
-            Self::Rdf(syntax) => Some(syntax),
-            Self::TopicMaps(_) => None,
-        }
-    }
-}
-
-/// The canonical form of one input.
-#[derive(Default)]
-struct Form {
-    name: String,
-    text: String,
-    /// The input is CXTM. Reading it into the model would mend the mistakes that are looked for.
-    is_as_written: bool,
-    warnings: Vec<Diagnostic>,
-    /// The start of an RDF document, for its prefixes.
-    head: Vec<u8>,
-}
-
-impl Form {
-    fn read(args: &Args, path: &Path, syntax: AnySyntax, other: AnySyntax) -> anyhow::Result<Self> {
-        let may_be_result = other.rdf().is_some_and(|it| !it.holds_graphs());
-        let of_rdf = |document: rdf::Document<'_>| {
-            Ok(Self {
-                name: document.name.to_owned(),
-                head: rdf::Prefixes::head(&document.bytes).to_vec(),
-                text: String::from_utf8(
-                    args.rdf.canonicalize(document, may_be_result)?.to_bytes(),
-                )?,
-                ..Self::default()
-            })
-        };
-        match syntax {
-            AnySyntax::Rdf(syntax) => args.input.with_rdf([path, &args.expected], syntax, of_rdf),
-            AnySyntax::TopicMaps(syntax) => Self::of_map(&args.input, path, syntax),
-        }
-    }
-
-    /// Parses the text and gives up its memory. The map's own texts move to `store`.
-    fn take_map<'a>(&mut self, store: &'a mut String) -> anyhow::Result<Document<'a>> {
-        let text = std::mem::take(&mut self.text);
-        Ok(cxtm::parse(&text, &self.name)?.moved_to(store))
-    }
-
-    fn of_map(options: &InputOptions, path: &Path, syntax: Syntax) -> anyhow::Result<Self> {
-        let (name, bytes) = (input::name(path), options.bytes(path)?);
-        let reader = options.reader().named(&name);
-        let is_as_written = syntax == Syntax::Cxtm;
-        let (text, warnings) = if is_as_written {
-            (reader.exact_text(bytes, &name)?, Vec::new())
-        } else {
-            let parsed = reader.read(bytes, &options.base_of(path)?, syntax)?;
-            let canonical = parsed.map.canonicalize(&parsed.base).to_bytes();
-            (String::from_utf8(canonical)?, parsed.warnings)
-        };
-        Ok(Self {
-            name,
-            text,
-            is_as_written,
-            warnings,
-            head: Vec::new(),
-        })
-    }
 }

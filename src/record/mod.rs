@@ -88,7 +88,14 @@ impl Record {
     }
 
     pub(crate) fn suite(&self, id: &str) -> Option<&Suite> {
-        self.suites.iter().find(|suite| suite.id == id)
+        // The kit writes suites in the order of their ids, but other programs need not.
+        match self
+            .suites
+            .binary_search_by(|suite| suite.id.as_str().cmp(id))
+        {
+            Ok(position) => Some(&self.suites[position]),
+            Err(_) => self.suites.iter().find(|suite| suite.id == id),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ impl Record {
     pub(crate) fn repeat_around(&self, row: &Row) -> Option<[String; 2]> {
         let engine = self.engine(&row.engine)?;
         let mut runs = self.runs_of(&row.engine);
-        let run = runs.find(|run| run.suites.iter().any(|id| id == row.suite()))?;
+        let run = runs.find(|run| run.suites.contains(row.suite()))?;
         let mut before = vec!["check", row.suite()];
         before.extend(run.arguments.iter().map(String::as_str));
         before.push("--case");

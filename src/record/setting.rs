@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use indexmap::IndexSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,7 @@ pub(crate) struct Run {
     /// The names of the engines that it ran.
     pub engines: Vec<String>,
     /// The ids of the suites that it ran.
-    pub suites: Vec<String>,
+    pub suites: IndexSet<String>,
     /// The options that said where the suites are.
     #[serde(default, skip_serializing_if = "is_default")]
     pub arguments: Vec<String>,

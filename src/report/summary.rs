@@ -64,13 +64,11 @@ pub(super) fn write_causes(
 
 /// A line for each suite: its outcomes, or with several engines a column for each.
 pub(super) fn write_suites(out: &mut dyn Write, record: &Record) -> io::Result<()> {
+    let groups = record.groups();
     let cells = |suite: Option<&str>| -> Vec<String> {
-        let totals = |engine| {
-            Totals::of(
-                record
-                    .rows_of(engine)
-                    .filter(|row| suite.is_none_or(|id| row.suite() == id)),
-            )
+        let totals = |engine: &str| match suite {
+            Some(id) => Totals::of(groups.get(&(engine, id)).into_iter().flatten().copied()),
+            None => Totals::of(record.rows_of(engine)),
         };
         match &record.engines[..] {
             [engine] => Outcome::ALL

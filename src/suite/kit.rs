@@ -233,6 +233,10 @@ impl Kit {
         self.suites.keys().map(String::as_str)
     }
 
+    pub(crate) fn has_suite(&self, id: &str) -> bool {
+        self.suites.contains_key(id)
+    }
+
     /// The suite with this id. If there is none, the error lists those there are.
     pub(crate) fn suite(&self, id: &str) -> Result<&Suite> {
         let Some(Loaded {

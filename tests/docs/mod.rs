@@ -8,6 +8,8 @@
 //! Commands such as `cargo test` cannot be run from a test. They stand in `sh` blocks, and `.ci/run`
 //! must run each of them through `.ci/logged`.
 
+mod manual;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};

@@ -25,13 +25,24 @@ fn work_is_near_linear() {
         );
         (0..size).for_each(|i| add_case(folder, "ctm", &format!("case {i}.ctm")));
     });
-    let check = "check --root . --report json=run.json --report html=run.html --report markdown=run.md --report junit=run.xml";
-    assert_near_linear("suites", check, |folder, size| {
-        for suite in (0..size / 2).map(|i| format!("s{i}")) {
-            folder.write(&format!("suites/{suite}.toml"), "syntax = 'ctm'");
-            add_case(folder, &suite, "case.ctm");
-        }
-    });
+    let check = "check --root . --report json=run.json --report html=run.html --report markdown=run.md --report junit=run.xml --report csv=run.csv --report earl=run.ttl";
+    assert_near_linear("suites", check, add_suites);
+    assert_near_linear(
+        "a claim on suites",
+        "verify run.json --root .",
+        |folder, size| {
+            add_suites(folder, size);
+            let mut check = Command::new(env::var("CXTM").unwrap());
+            folder.run(check.args(["check", "--root=.", "--report=json=run.json"]));
+        },
+    );
+}
+
+fn add_suites(folder: &Folder, size: usize) {
+    for suite in (0..size / 2).map(|i| format!("s{i}")) {
+        folder.write(&format!("suites/{suite}.toml"), "syntax = 'ctm'");
+        add_case(folder, &suite, "case.ctm");
+    }
 }
 
 fn add_case(folder: &Folder, suite: &str, name: &str) {

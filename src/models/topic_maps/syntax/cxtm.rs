@@ -6,6 +6,7 @@
 
 pub(crate) mod document;
 mod parser;
+mod pieces;
 mod scanner;
 
 use std::borrow::Cow;

@@ -79,26 +79,6 @@ pub(crate) struct Span {
 }
 
 impl<'a> Document<'a> {
-    /// The same document with its texts copied to `store`, so that its source can be dropped.
-    /// Most of a source is tags.
-    pub(crate) fn moved_to(self, store: &mut String) -> Document<'_> {
-        *store = self.texts.concat();
-        let mut rest = store.as_str();
-        let texts = self.texts.into_iter().map(|text| {
-            let copy;
-            (copy, rest) = rest.split_at(text.len());
-            Cow::Borrowed(copy)
-        });
-        Document {
-            map: self.map,
-            topics: self.topics,
-            items: self.items,
-            texts: texts.collect(),
-            themes: self.themes,
-            roles_played: self.roles_played,
-        }
-    }
-
     pub(crate) fn items(&self, kind: ItemKind) -> &[Item] {
         &self.items[kind as usize]
     }

@@ -1,5 +1,7 @@
 //! The grammar of CXTM. Siblings may come in any order, and topics be numbered in any way.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
 use super::document::{Document, Item, ItemKind, RolePlayed, Span, Topic, TopicId};
@@ -17,13 +19,12 @@ impl<'a> Document<'a> {
                 format!("CXTM can be read up to {LONGEST} bytes"),
             ));
         }
-        let mut parser = Parser {
-            xml: Scanner::new(source)?,
-            document: Self::default(),
-        };
-        parser.topic_map()?;
-        parser.document.resolve_topic_numbers()?;
-        Ok(parser.document)
+        let mut document = Self::default();
+        let mut parser = Parser::new(source, &mut document, |text| text)?;
+        parser.start()?;
+        parser.topics_and_associations()?;
+        parser.end()?;
+        Ok(document)
     }
 
     /// Turns the numbers by which topics were referred to into their positions.
@@ -66,14 +67,25 @@ impl<'a> Document<'a> {
     }
 }
 
-struct Parser<'a> {
-    xml: Scanner<'a>,
-    document: Document<'a>,
+pub(super) struct Parser<'p, 's, 'a, K> {
+    xml: Scanner<'s>,
+    document: &'p mut Document<'a>,
+    /// Turns a text of the source into one that the document can hold.
+    keep: K,
 }
 
-impl<'a> Parser<'a> {
-    // topicMap ::= itemIdentifiers? topic* association*
-    fn topic_map(&mut self) -> Result<()> {
+// topicMap ::= itemIdentifiers? topic* association*
+impl<'p, 's, 'a, K: Fn(Cow<'s, str>) -> Cow<'a, str>> Parser<'p, 's, 'a, K> {
+    pub(super) fn new(source: &'s str, document: &'p mut Document<'a>, keep: K) -> Result<Self> {
+        let xml = Scanner::new(source)?;
+        Ok(Self {
+            xml,
+            document,
+            keep,
+        })
+    }
+
+    pub(super) fn start(&mut self) -> Result<()> {
         let Tag {
             offset,
             values: [reifier],
@@ -85,16 +97,25 @@ impl<'a> Parser<'a> {
             item_identifiers: self.locators("itemIdentifiers")?,
             ..Item::default()
         };
+        Ok(())
+    }
+
+    pub(super) fn topics_and_associations(&mut self) -> Result<()> {
         while let Some(tag) = self.xml.opt_open("topic", ["number"])? {
             self.topic(&tag)?;
         }
-        self.items(ItemKind::Association, Self::association)?;
+        self.items(ItemKind::Association, Self::association)
+            .map(drop)
+    }
+
+    pub(super) fn end(&mut self) -> Result<()> {
         self.xml.close("topicMap")?;
-        self.xml.end()
+        self.xml.end()?;
+        self.document.resolve_topic_numbers()
     }
 
     // topic ::= subjectIdentifiers? subjectLocators? itemIdentifiers? name* occurrence* rolePlayed*
-    fn topic(&mut self, tag: &Tag<'a, 1>) -> Result<()> {
+    fn topic(&mut self, tag: &Tag<'s, 1>) -> Result<()> {
         self.xml.skip_between_tags()?;
         let topic = Topic {
             offset: tag.offset,
@@ -246,7 +267,7 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn rest_of_text(&mut self, name: &str) -> Result<()> {
-        self.document.texts.push(self.xml.text()?);
+        self.document.texts.push((self.keep)(self.xml.text()?));
         self.xml.close(name)
     }
 

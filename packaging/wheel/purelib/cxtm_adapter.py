@@ -1,0 +1,1 @@
+../../../adapters/python/cxtm_adapter.py
