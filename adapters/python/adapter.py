@@ -3,7 +3,8 @@
 import os
 import subprocess
 
-from cxtm_adapter import Case, Rejected, serve
+# Python 2.7 needs types in comments, where linters miss the use of `Case`.
+from cxtm_adapter import Case, Rejected, serve  # noqa: F401
 
 SYNTAXES = ["ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml"]
 

@@ -33,6 +33,7 @@ fn work_is_near_linear() {
         |folder, size| {
             add_suites(folder, size);
             let mut check = Command::new(env::var("CXTM").unwrap());
+            check.current_dir(folder.path(""));
             folder.run(check.args(["check", "--root=.", "--report=json=run.json"]));
         },
     );
@@ -68,6 +69,7 @@ fn assert_near_linear(name: &str, arguments: &str, fill: impl Fn(&Folder, usize)
 
 fn instructions(folder: &Folder, arguments: &str) -> f64 {
     let mut command = Command::new("valgrind");
+    command.current_dir(folder.path(""));
     command.args([
         "--tool=cachegrind",
         "--cache-sim=no",

@@ -239,7 +239,11 @@ fn a_signal_leaves_no_draft() {
         .filter(crate::support::is_heeded)
     {
         assert_stops_cleanly(&folder, "generate out --seed 1 --count 1000000", signal);
-        assert_stops_cleanly(&folder, "canon a.ctm -o out/a.cxtm", signal);
+        assert_stops_cleanly(
+            &folder,
+            "canon a.ctm --max-expansion 10000 -o out/a.cxtm",
+            signal,
+        );
     }
 }
 

@@ -129,7 +129,7 @@ impl<'p, 's, 'a, K: Fn(Cow<'s, str>) -> Cow<'a, str>> Parser<'p, 's, 'a, K> {
             occurrences: self.items(ItemKind::Occurrence, Self::occurrence)?,
             roles_played: self.roles_played()?,
         };
-        self.document.topics.push(topic);
+        push(&mut self.document.topics, topic);
         self.xml.close("topic")
     }
 
@@ -192,7 +192,7 @@ impl<'p, 's, 'a, K: Fn(Cow<'s, str>) -> Cow<'a, str>> Parser<'p, 's, 'a, K> {
             };
             content(self, &mut item)?;
             item.item_identifiers = self.locators("itemIdentifiers")?;
-            self.document.items[kind as usize].push(item);
+            push(&mut self.document.items[kind as usize], item);
             self.xml.close(kind.name())?;
         }
         Ok(Span::new(start..self.document.items(kind).len()))
@@ -267,7 +267,7 @@ impl<'p, 's, 'a, K: Fn(Cow<'s, str>) -> Cow<'a, str>> Parser<'p, 's, 'a, K> {
 
     #[inline(always)]
     fn rest_of_text(&mut self, name: &str) -> Result<()> {
-        self.document.texts.push((self.keep)(self.xml.text()?));
+        push(&mut self.document.texts, (self.keep)(self.xml.text()?));
         self.xml.close(name)
     }
 
@@ -276,6 +276,15 @@ impl<'p, 's, 'a, K: Fn(Cow<'s, str>) -> Cow<'a, str>> Parser<'p, 's, 'a, K> {
         self.xml.skip_between_tags()?;
         self.xml.close(name)
     }
+}
+
+/// A vector that doubles its way up leaves as much again behind in the heap, a fifth of the memory
+/// of a large `diff`. A block of 32 MiB gets pages of its own, which cost nothing until they are used.
+fn push<T>(vector: &mut Vec<T>, entry: T) {
+    if vector.len() == 1 << 14 {
+        vector.reserve((32 << 20) / size_of::<T>());
+    }
+    vector.push(entry);
 }
 
 fn role_played(reference: &str) -> Option<RolePlayed> {
