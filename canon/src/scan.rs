@@ -1,5 +1,7 @@
 //! Tests on every byte of a short text, in a form that compilers vectorise. Shared with the
 //! readers of `cxtm`, and not part of the stable interface.
+//!
+//! With plain iterators in their place, `canon` on a large XTM file runs 14% more instructions.
 
 const LANES: usize = 16;
 

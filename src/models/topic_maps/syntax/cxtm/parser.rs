@@ -252,7 +252,7 @@ impl<'p, 's, 'a, K: Fn(Cow<'s, str>) -> Cow<'a, str>> Parser<'p, 's, 'a, K> {
                     "expected an attribute such as ref=\"association.1.role.2\"".to_owned(),
                 )
             })?;
-            self.document.roles_played.push(played);
+            push(&mut self.document.roles_played, played);
             self.rest_of_empty("rolePlayed")?;
         }
         Ok(Span::new(start..self.document.roles_played.len()))
