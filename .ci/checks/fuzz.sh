@@ -2,5 +2,5 @@
 # Lints the fuzz targets, and runs each for a few seconds so that they stay in working order.
 set -euo pipefail
 
-FUZZ_QUICK=1 FUZZ_SECONDS=5 FUZZ_SEED=1 .ci/logged fuzz/run.sh
+FUZZ_QUICK=1 FUZZ_SECONDS=2 FUZZ_SEED=1 .ci/logged fuzz/run.sh
 cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings

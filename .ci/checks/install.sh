@@ -17,16 +17,15 @@ works
 
 # Unoptimised, so that the dependencies are not built again.
 export CARGO_TARGET_DIR=$work/target
-# Cargo would take the checkout's build of the kit for that of the clone, and compile nothing.
+# Cargo would take the checkout's build of the kit for that of the crate, and compile nothing.
 # A wrapper with a new path keeps the two apart.
 ln -s "$(command -v env)" "$work/env"
 export RUSTC_WORKSPACE_WRAPPER=$work/env
-export CARGO_INSTALL_ROOT=$work/git
-cargo install --locked --debug --git "file://$PWD" cxtm
-works
 
+# Crates made from a clone show that neither git nor Cargo leaves out a file that the build needs.
 export CARGO_INSTALL_ROOT=$work/package
-cargo package --workspace --no-verify --allow-dirty
+git clone --quiet . "$work/clone"
+(cd "$work/clone" && cargo package --workspace --no-verify)
 for crate in "$work"/target/package/*.crate; do
   tar -xzf "$crate" -C "$work"
 done

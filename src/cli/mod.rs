@@ -42,7 +42,7 @@ use crate::syntax::ReadError;
 #[command(name = "cxtm", version, after_help = EXIT_STATUSES)]
 enum Command {
     /// Run suites against an engine
-    Check(check::Args),
+    Check(Box<check::Args>),
     /// Print the canonical form of a document
     Canon(canon::Args),
     /// List the suites, or the cases in some
@@ -109,7 +109,7 @@ enum Status {
 /// Runs the `cxtm` command on the process's arguments.
 pub fn main() -> ExitCode {
     let status = match Command::parse() {
-        Command::Check(args) => check::run(args),
+        Command::Check(args) => check::run(*args),
         Command::Canon(args) => canon::run(args),
         Command::List(args) => list::run(args),
         Command::Show(args) => show::run(args),
