@@ -1,10 +1,9 @@
 //! Naming topics and statements as their author wrote them, in the manner of CTM.
 
-use std::borrow::Cow;
-
 use canon::{Association, Identity, Item, Topic};
 
 use super::vocabulary::{TMCL, TMDM};
+use crate::base::text::clipped;
 
 /// How many identifiers of a topic are considered, and how many roles or themes are shown.
 const MEMBERS: usize = 8;
@@ -27,11 +26,12 @@ impl<'m> Labels<'m> {
 
     /// An id in the document if the topic has one, else the most telling of its other identifiers.
     pub(super) fn topic(self, topic: Topic<'_>) -> String {
+        // A topic is named in each of its findings, so a long identifier is cut short.
         let all = |identity| {
             topic
                 .identifiers(identity)
                 .take(MEMBERS)
-                .map(|it| self.cut(it))
+                .map(|it| clipped(it, self.document.len() + LOCATOR_BYTES))
         };
         let written = || all(Identity::ItemIdentifier).filter(|locator| !is_generated(locator));
         (written()
@@ -55,14 +55,6 @@ impl<'m> Labels<'m> {
             Some(format!("^<{}>", self.relative(&locator)))
         })
         .unwrap_or_default()
-    }
-
-    /// A topic is named in each of its findings, so a long identifier is cut short.
-    fn cut(self, locator: &str) -> Cow<'_, str> {
-        match locator.floor_char_boundary(self.document.len() + LOCATOR_BYTES) {
-            end if end < locator.len() => format!("{}…", &locator[..end]).into(),
-            _ => locator.into(),
-        }
     }
 
     /// Like [`Self::topic`], but nothing for a topic that only a CTM wildcard identifies.
