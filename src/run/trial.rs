@@ -103,11 +103,14 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    /// Frees memory for the explanation, which looks only at the start of a large input.
-    fn shorten_input(&mut self) {
-        if let Some(start) = self.input.get(..1 << 20) {
-            self.input = start.to_vec().into();
-        }
+    /// Frees memory for the explanation, which looks only at the start of a large input. Says
+    /// whether it did.
+    fn shorten_input(&mut self) -> bool {
+        let Some(start) = self.input.get(..1 << 20) else {
+            return false;
+        };
+        self.input = start.to_vec().into();
+        true
     }
 
     fn if_self_contained(self) -> Result<Self> {
@@ -134,8 +137,7 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
     row.digests.expected = prepared
         .expected_digest()
         .filter(|it| Some(it) != row.digests.baseline.as_ref());
-    let excerpt = prepared.excerpt();
-    prepared.shorten_input();
+    let was_shortened = prepared.shorten_input();
     enter(&mut row, prepared.rules().verdict(&answer));
     match &answer.response {
         Response::Rejected(rejection) => row.check.clone_from(&rejection.check),
@@ -148,7 +150,10 @@ pub(crate) fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
         _ => {}
     }
     if row.is_problem() {
-        (row.input, row.included) = (excerpt, prepared.included());
+        if was_shortened && let Ok(whole) = Prepared::without_result(suite, case) {
+            prepared = whole;
+        }
+        (row.input, row.included) = (prepared.excerpt(), prepared.included());
     }
     row.stderr = answer.stderr;
     row

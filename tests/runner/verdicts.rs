@@ -1,7 +1,7 @@
 //! Outcomes and exit statuses.
 
 use super::{RIGHT, toy};
-use crate::support::{EMPTY_MAP, FIRST, SECOND, THIRD};
+use crate::support::{EMPTY_MAP, FIRST, Folder, SECOND, THIRD};
 
 #[test]
 fn a_right_engine_passes_and_the_last_line_has_the_totals() {
@@ -198,4 +198,19 @@ fn a_report_is_not_written_over_an_engine_file_or_its_known_failures() {
         assert_eq!(tree.read(file), before);
     }
     assert!(!tree.path("asked").exists());
+}
+
+#[test]
+fn the_row_of_a_large_failure_has_the_length_and_the_includes_of_the_whole_input() {
+    let input = format!("#{}\n%include <late.sub>\n", " ".repeat(2 << 20));
+    let tree = Folder::with(&[
+        ("in/ctm/large.ctm", &input),
+        ("in/ctm/late.sub", "a ."),
+        ("baseline/ctm/large.ctm.cxtm", EMPTY_MAP),
+    ]);
+    let run = tree.cxtm("check --root . --report json=run.json");
+    let row = run.exits(1).row("ctm/in/large.ctm");
+    assert_eq!(row["included"]["late.sub"], "a .");
+    let rest = format!("… and {} more bytes", input.len() - 8192);
+    assert!(row["input"].as_str().unwrap().ends_with(&rest));
 }
