@@ -221,6 +221,15 @@ fn doubling_is_refused_in_little_memory() {
                 lines(0..20_000, |i| format!("(\"v\" @v{i})"))
             ),
         ),
+        (
+            "variants.cxtm",
+            format!(
+                "<topicMap><topic number='1'><name number='1'><value/><type topicref='1'/><scope>{}</scope>{}</name></topic>{}</topicMap>",
+                lines(2..20_000, |i| format!("<scopingTopic topicref='{i}'/>")),
+                "<variant number='1'><value/><datatype>x:y</datatype></variant>".repeat(20_000),
+                lines(2..20_000, |i| format!("<topic number='{i}'/>"))
+            ),
+        ),
         ("empty.xtm", entities("", "<a>&e30;</a>")),
         ("attribute.xtm", entities("laugh", "<a b='&e30;'/>")),
         (

@@ -26,6 +26,11 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 fn read(load: &mut Load<'_>, source: &super::document::Document<'_>) -> fault::Result<()> {
     let document = Document::parse(source.text)
         .map_err(|bad| source.at(bad.offset).rejected(bad.reason, bad.message))?;
+    // CXTM repeats a name's themes in each variant, but a faulty document may leave them out.
+    for name in document.items(ItemKind::Name) {
+        let inherited = document.themes(name).len() * name.parts.range().len();
+        load.inherit(inherited, source.at(name.offset))?;
+    }
     let mut loader = Loader {
         document: &document,
         base: Base::new(&source.locator),

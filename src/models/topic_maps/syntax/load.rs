@@ -214,7 +214,7 @@ impl<'a> Load<'a> {
         Ok(self.at(at).add_item_identifier(item, locator)?)
     }
 
-    /// Adds a variant that is written at `at`. It gets its own copy of its name's themes.
+    /// Adds a variant that is written at `at`.
     pub(super) fn variant(
         &mut self,
         name: NameId,
@@ -222,10 +222,14 @@ impl<'a> Load<'a> {
         themes: &[TopicId],
         at: Position,
     ) -> Result<ItemId> {
-        let inherited = self.builder.theme_count(name)?;
-        self.budget
-            .spend(8 * inherited, "the scopes of variants grow", at)?;
+        self.inherit(self.builder.theme_count(name)?, at)?;
         Ok(self.at(at).variant(name, value, datatype, themes)?)
+    }
+
+    /// Counts themes against the expansion limit, since each variant gets a copy of its name's.
+    pub(super) fn inherit(&self, themes: usize, at: Position) -> Result<()> {
+        self.budget
+            .spend(8 * themes, "the scopes of variants grow", at)
     }
 
     /// Passes on `topics`, which the document lists as a set.
