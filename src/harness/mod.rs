@@ -162,7 +162,8 @@ impl Check {
         self
     }
 
-    /// Runs at most this many cases at once; by default, one for each processor.
+    /// Runs at most this many cases at once; by default, one for each processor. A check that is
+    /// run from a thread of rayon's uses only that thread.
     pub fn jobs(mut self, jobs: NonZeroUsize) -> Self {
         self.jobs = Some(jobs);
         self

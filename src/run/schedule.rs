@@ -88,6 +88,9 @@ fn in_parallel<T: Send>(
     threads: usize,
     work: impl Fn(usize) -> T + Sync,
 ) -> Vec<(usize, T)> {
+    // A caller in rayon's pool works alone: if all of the pool waited for helpers, nobody would be
+    // left to do what those helpers hand out.
+    let threads = rayon::current_thread_index().map_or(threads, |_| 1);
     let next = AtomicUsize::new(0);
     let worker = || {
         let taken = std::iter::from_fn(|| indices.get(next.fetch_add(1, Ordering::Relaxed)));

@@ -78,6 +78,21 @@ fn a_failure_fails_the_test_and_is_named() {
         .assert_passed();
 }
 
+/// Helper threads would wait for ever for the pool that the checks themselves occupy.
+#[test]
+fn a_check_in_rayons_pool_starts_no_threads() {
+    let engine = Toy(|input| {
+        assert!(rayon::current_thread_index().is_some());
+        // This gives a helper the time to take the next case.
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        right(input)
+    });
+    let tree = toy();
+    let check = check(&tree).jobs(3.try_into().unwrap());
+    let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
+    pool.install(|| check.run(&engine).unwrap().assert_passed());
+}
+
 #[test]
 fn a_run_that_tests_nothing_has_not_passed() {
     let summary = Check::new().suite("ctm").run(&Toy(right)).unwrap();
