@@ -17,11 +17,12 @@ const MOST_DETAIL_LINES: usize = 30;
 const MOST_LINE_BYTES: usize = 300;
 
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
-    let mut page = format!(
-        "## Conformance results\n\n**{}** of {}\n\n",
-        record.totals,
-        counted(record.totals.cases, "case")
-    );
+    let mut page = "## Conformance results\n\n".to_owned();
+    // A sum over several engines would describe none of them.
+    if record.engines.len() == 1 {
+        let cases = counted(record.totals.cases, "case");
+        page += &format!("**{}** of {cases}\n\n", record.totals);
+    }
     page += &fit(verdicts(record), MOST_SECTION_BYTES, "verdict");
     let causes = listed_causes(record);
     if !causes.is_empty() {

@@ -86,6 +86,7 @@ fn engines_are_laid_side_by_side_even_with_one_name() {
     let run = folder.cxtm("report a.json b.json --report markdown=-");
     run.exits_saying(0, "| Suite | `sample 1.0` | `env` |")
         .exits_saying(0, "| `other` | 1 untested | not run |");
+    assert!(!run.stdout.contains("** of "), "{}", run.stdout);
     assert_eq!(joined(&folder, "a.json b.json --only sample"), record());
 
     folder.replace("engine.toml", "1.0", "2.0");
