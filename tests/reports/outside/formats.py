@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -56,6 +57,17 @@ def earl(path):
     return [graph.value(result, EARL.outcome).fragment for result in results]
 
 
+def last_row(summary):
+    """The sum of the matrix's `all` row, whose columns are outcomes or else engines."""
+    row = summary.split("<td><strong>all</strong></td>")[1].split("</tr>")[0]
+    totals = Counter()
+    for column, cell in enumerate(re.findall("<td.*?>(.*)</td>", row)):
+        for count in cell.split(", "):
+            number, _, outcome = count.partition(" ")
+            totals[outcome or OUTCOMES[column]] += int(number)
+    return totals
+
+
 def check(validator, stem):
     def report(name):
         return Path(f"{stem}.{name}")
@@ -77,7 +89,9 @@ def check(validator, stem):
 
     counts = [f"{totals[name]} {name}" for name in OUTCOMES]
     summary = MarkdownIt("js-default").render(report("markdown").read_text("utf-8"))
-    assert f"<strong>{', '.join(counts)}</strong>" in summary and "<table>" in summary
+    has_headline = f"<strong>{', '.join(counts)}</strong>" in summary
+    assert has_headline == (len(record["engines"]) == 1)
+    assert last_row(summary) == totals
     badge = ElementTree.parse(report("badge")).findall(".//{*}text")[-1].text
     assert all(count in badge for count in counts if not count.startswith("0 "))
     print(f"{stem}: all formats agree on {', '.join(counts)}")
