@@ -1,11 +1,12 @@
 //! What the fuzz targets check of the readers that have no public interface.
 
-use crate::model::{CANONICAL, Comparison, JSON, Model, Output, Root, request_file};
-use crate::models::MODELS;
-use crate::models::rdf::{Document, Rdf, Syntax};
-use crate::models::value::Values;
-use crate::suite::{self, Kit, Layout, Preset};
-use crate::w3c;
+use crate::catalog::CATALOG;
+use crate::location::USUAL_MANIFEST;
+use model::value::Values;
+use model::{CANONICAL, Comparison, JSON, Model, Output, Root, request_file};
+use rdf::w3c;
+use rdf::{Document, Rdf, Syntax};
+use suite::{self, Kit, Layout, Preset};
 
 /// A request names no host, and depends on neither line ends nor a byte order mark.
 pub fn request_file(file: &[u8]) {
@@ -75,11 +76,11 @@ pub fn rdf(text: &[u8]) {
 
 /// Whatever reads as a W3C manifest has cases, or gives an error.
 pub fn manifest(text: &[u8]) {
-    has_cases(|root| w3c::layout_of(root, w3c::USUAL_NAME, text, &Default::default()));
+    has_cases(|root| w3c::layout_of(root, USUAL_MANIFEST, text, &Default::default()));
 }
 
 fn has_cases(layout: impl FnOnce(&suite::Root) -> anyhow::Result<Box<dyn Layout>>) {
-    if let Ok(kit) = Kit::built_in(suite::Edition::LATEST, MODELS, layout) {
+    if let Ok(kit) = Kit::built_in(CATALOG.latest_edition(), &CATALOG, layout) {
         let suites = kit.suites(&[]);
         assert!(suites.is_ok_and(|suites| suites.iter().all(|it| !it.cases.is_empty())));
     }

@@ -7,33 +7,36 @@
 //! - [`tmcl`] validates a map against a schema;
 //! - [`canon`] is the model and its canonical form, also published alone as `cxtm-canon`.
 //!
-//! The default features `server` and `tls` are for the command. A test needs neither.
+//! The default features build the command. A test needs none of them to compare values or text.
+//! The feature `topic-maps` adds that model, the built-in suites, `syntax` and `tmcl`. The feature
+//! `rdf` adds that model, W3C manifests and EARL reports.
 
-// Helpers that only the server uses are not marked one by one.
+// Helpers that only the command or its server uses are not marked one by one.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
 pub use canon;
+#[cfg(feature = "topic-maps")]
+pub use topic_maps::{syntax, tmcl};
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(all(feature = "topic-maps", feature = "rdf"))]
 #[doc(hidden)]
 pub mod fuzzing;
 pub mod harness;
-pub use models::topic_maps::{syntax, tmcl};
 
-mod audit;
-mod base;
+#[cfg(feature = "cli")]
+mod adapter;
 mod catalog;
+#[cfg(feature = "cli")]
 mod doctor;
-mod engine;
-mod model;
-mod models;
-mod record;
-mod report;
-mod run;
+#[cfg(feature = "topic-maps")]
+mod editions;
+mod location;
+#[cfg(feature = "cli")]
 mod shrink;
-mod suite;
-mod w3c;
+#[cfg(test)]
+mod toy;
 #[cfg(feature = "server")]
 mod web;
-mod xml;

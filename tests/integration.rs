@@ -6,7 +6,6 @@ mod docs;
 #[cfg(unix)]
 mod engines;
 mod growth;
-mod layers;
 #[cfg(unix)]
 mod rdf;
 mod readers;

@@ -23,14 +23,14 @@ check --jobs 1 --root .
 check --root . --cmd 'cxtm canon --syntax {syntax} {}'
 "$TOOLS/llvm/llvm-profdata" merge "$out"/suites-*.profraw -o "$out/suites.profdata"
 
-sources=(src/models/topic_maps/syntax src/xml src/base/{ahead,chars,decode,diagnostic,fault,limits}.rs)
+sources=(crates/topic-maps/src/syntax crates/base/src/{xml,ahead.rs,chars.rs,decode.rs,diagnostic.rs,fault.rs,limits.rs})
 # llvm-cov would pass over a source that has moved.
 ls -d "${sources[@]}" >/dev/null
 # No suite is in CXTM itself, and writing is not reading.
 readers=("$out/debug/cxtm" -instr-profile "$out/suites.profdata" -ignore-filename-regex '/syntax/(write|cxtm)' "${sources[@]}")
 "$TOOLS/llvm/llvm-cov" show "${readers[@]}" -show-instantiations=false >"$out/lines.txt"
 "$TOOLS/llvm/llvm-cov" export "${readers[@]}" -format lcov | awk -F '[:,]' -v floor="$floor" '
-  $1 == "SF" { part = $0; sub(/.*src\/(models\/topic_maps\/syntax\/|base\/)?/, "", part); sub(/(\/.*|\.rs)$/, "", part) }
+  $1 == "SF" { part = $0; sub(/.*src\/(syntax\/)?/, "", part); sub(/(\/.*|\.rs)$/, "", part) }
   $1 == "DA" { lines[part]++; all++; if ($3 > 0) { run[part]++; all_run++ } }
   END {
     row = "%-12s %5d of %5d lines %6.1f%%\n"

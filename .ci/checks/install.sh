@@ -29,6 +29,10 @@ git clone --quiet . "$work/clone"
 for crate in "$work"/target/package/*.crate; do
   tar -xzf "$crate" -C "$work"
 done
-canon=$(echo "$work"/cxtm-canon-*)
-cargo install --debug --path "$work"/cxtm-[0-9]* --config "patch.crates-io.cxtm-canon.path='$canon'"
+patches=()
+for part in "$work"/cxtm-[a-z]*; do
+  name=$(basename "${part%-*}")
+  patches+=(--config "patch.crates-io.$name.path='$part'")
+done
+cargo install --debug --path "$work"/cxtm-[0-9]* "${patches[@]}"
 works

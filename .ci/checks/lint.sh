@@ -15,12 +15,12 @@ done
 cat >"$TOOLS/eslint.config.mjs" <<'END'
 import js from "@eslint/js";
 import globals from "globals";
-export default [js.configs.recommended, { files: ["templates/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
+export default [js.configs.recommended, { files: ["crates/runner/src/report/html/*.js", "src/web/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
   { files: ["tests/reports/outside/*.mjs"], languageOptions: { globals: globals.browser } }];
 END
-eslint --config "$TOOLS/eslint.config.mjs" adapters/node examples/w3c/*.mjs packaging/*.mjs templates tests
+eslint --config "$TOOLS/eslint.config.mjs" adapters/node examples/w3c/*.mjs packaging/*.mjs crates/runner/src/report/html src/web tests
 strict=(--noEmit --strict --allowJs --checkJs --target es2022)
-for page in report workbench; do
-  tsc "${strict[@]}" --typeRoots "$TOOLS/none" templates/cases.js "templates/$page.js"
+for page in crates/runner/src/report/html/report.js src/web/workbench.js; do
+  tsc "${strict[@]}" --typeRoots "$TOOLS/none" crates/runner/src/report/html/cases.js "$page"
 done
 tsc "${strict[@]}" --typeRoots "$TOOLS/node_modules/@types" --types node --skipLibCheck --module nodenext adapters/node/*.mjs examples/w3c/*.mjs packaging/*.mjs

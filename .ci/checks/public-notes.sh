@@ -11,7 +11,7 @@ trap 'rm -rf "$scratch"' EXIT
 status=0
 "$CXTM" check --root "$public" --cmd false --verbose --report json="$scratch/public.json" >"$scratch/out" || status=$?
 [ "$status" -eq 1 ]
-diff <(tail -n +2 src/suite/public-notes.csv | cut -d, -f1 | sort) \
+diff <(tail -n +2 src/public-notes.csv | cut -d, -f1 | sort) \
   <(awk '/^failed / { id = $2 } /^  note: / { print id }' "$scratch/out" | sort)
 
 "$CXTM" export "$scratch/exported" --root "$public"

@@ -8,15 +8,15 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
 use super::{Status, interrupt};
-use crate::base::Outputs;
-use crate::base::byte_diff::byte_diff;
-use crate::base::text::{counted, one_line, printable};
-use crate::catalog::Location;
-use crate::engine::{self, Config};
-use crate::model::{Answer, CANONICAL, Response};
-use crate::run::schedule::{self, Job};
-use crate::run::{self, Prepared, Rules};
-use crate::suite::{Case, Kit, Selection, Source, Suite};
+use crate::location::Location;
+use base::Outputs;
+use base::byte_diff::byte_diff;
+use base::text::{counted, one_line, printable};
+use model::{Answer, CANONICAL, Response};
+use runner::engine::{self, Config};
+use runner::run::schedule::{self, Job};
+use runner::run::{self, Prepared, Rules};
+use suite::{Case, Kit, Selection, Source, Suite};
 
 #[derive(Debug, clap::Args)]
 #[command(

@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use super::Status;
 use super::input::{self, InputOptions};
 use super::output::Output;
-use crate::models::value;
+use model::value;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -9,11 +9,11 @@ use anyhow::{Result, ensure};
 use super::report::ReportOptions;
 use super::run_options::RunOptions;
 use super::{Status, interrupt, progress};
-use crate::base::text::{counted, one_line};
-use crate::engine::Config;
-use crate::record::{Conclusion, Record};
-use crate::report::{Console, Verbosity};
-use crate::run::{self, KnownFailures, Observer};
+use base::text::{counted, one_line};
+use runner::engine::Config;
+use runner::record::{Conclusion, Record};
+use runner::report::{Console, Verbosity};
+use runner::run::{self, KnownFailures, Observer};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -7,9 +7,9 @@ use anyhow::ensure;
 
 use super::Status;
 use super::report::load;
-use crate::audit::{Change, Changes};
-use crate::base::text::{counted, one_line};
-use crate::record::Row;
+use base::text::{counted, one_line};
+use runner::audit::{Change, Changes};
+use runner::record::Row;
 
 #[derive(Debug, clap::Args)]
 #[command(

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use super::Status;
 use super::input::{self, InputOptions};
 use super::output::Output;
-use crate::syntax::{Syntax, write};
+use topic_maps::syntax::{Syntax, write};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

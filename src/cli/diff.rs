@@ -11,9 +11,10 @@ use typed_arena::Arena;
 use self::form::{AnySyntax, Content, Form};
 use super::Status;
 use super::input::{self, InputOptions};
-use crate::base::text::{counted, one_line};
-use crate::models::{rdf, topic_maps::explain, value};
-use crate::syntax::cxtm;
+use base::text::{counted, one_line};
+use model::value;
+use topic_maps::explain;
+use topic_maps::syntax::cxtm;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -118,7 +119,7 @@ fn compare_values(args: &Args, paths: [&Path; 2]) -> anyhow::Result<Status> {
         write!(
             out,
             "{}",
-            crate::base::byte_diff::labelled_diff([&a, &b], right.as_bytes(), wrong.as_bytes())
+            base::byte_diff::labelled_diff([&a, &b], right.as_bytes(), wrong.as_bytes())
         )?;
     } else {
         for line in value::differences(&expected, &found) {
@@ -142,7 +143,7 @@ fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Opt
     }
     let byte_diff = || {
         let names = [expected.name.as_str(), found.name.as_str()];
-        crate::base::byte_diff::labelled_diff(names, &expected.bytes(), &found.bytes())
+        base::byte_diff::labelled_diff(names, &expected.bytes(), &found.bytes())
     };
     if args.bytes {
         return Ok(Some(byte_diff()));

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::engine_options::EngineOptions;
 use super::{Status, interrupt};
-use crate::base::text::{one_line, printable};
-use crate::catalog::Location;
 use crate::doctor::{self, Finding, Trial};
-use crate::engine::{self, Config, Description, Unavailable};
+use crate::location::Location;
+use base::text::{one_line, printable};
+use runner::engine::{self, Config, Description, Unavailable};
 
 /// The most lines shown from each end of a log.
 const LOG_LINES: usize = 6;

@@ -8,8 +8,8 @@ use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::catalog::MODELS;
-use crate::engine::Config;
-use crate::model::Format;
+use model::Format;
+use runner::engine::Config;
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Engine (default: the reference engine)")]

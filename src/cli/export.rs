@@ -10,12 +10,12 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::{Status, interrupt};
-use crate::base::text::{counted, one_line};
-use crate::base::{Outputs, files};
-use crate::catalog::Location;
-use crate::report;
-use crate::run::{describe_case, describe_suite};
-use crate::suite::{Export, Kit, Suite, TAGS};
+use crate::location::Location;
+use base::text::{counted, one_line};
+use base::{Outputs, files};
+use runner::report;
+use runner::run::{describe_case, describe_suite};
+use suite::{Export, Kit, Suite, TAGS};
 
 type Files = BTreeMap<PathBuf, Cow<'static, [u8]>>;
 

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 
 use super::{Status, interrupt};
-use crate::base::files;
-use crate::base::text::{counted, one_line};
-use crate::models::topic_maps::generate::{self, Generator};
+use base::files;
+use base::text::{counted, one_line};
+use topic_maps::generate::{self, Generator};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

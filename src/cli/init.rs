@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::{Status, interrupt};
-use crate::base::{files, text};
+use base::{files, text};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -7,10 +7,10 @@ use anyhow::{Context, anyhow};
 use canon::Locator;
 
 use super::progress;
-use crate::base::fault::Position;
-use crate::base::files;
-use crate::models::rdf;
-use crate::syntax::{self, Input, Limits, Parsed, Reader, Syntax};
+use base::fault::Position;
+use base::files;
+
+use topic_maps::syntax::{self, Limits, Loaded, Parsed, Reader, Syntax};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct InputOptions {
@@ -28,7 +28,7 @@ pub(super) struct InputOptions {
     max_size: u64,
     /// Refuse nesting deeper than this: elements, embedded topics, template calls, includes
     #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().depth, help_heading = "Limits",
-          value_parser = clap::value_parser!(u32).range(1..=i64::from(crate::base::limits::DEEPEST)))]
+          value_parser = clap::value_parser!(u32).range(1..=i64::from(base::limits::DEEPEST)))]
     max_depth: u32,
     /// Refuse gzip data, entities or templates that grow by more than this
     #[arg(long, value_name = "FACTOR", default_value_t = Limits::default().expansion, help_heading = "Limits")]
@@ -51,7 +51,7 @@ impl InputOptions {
     pub(super) fn read_all(&self, paths: &[&Path]) -> anyhow::Result<Parsed> {
         let (path, others) = paths.split_first().context("no input was given")?;
         let (reader, progress) = (self.reader(), progress::spinner("reading"));
-        let main = Input {
+        let main = Loaded {
             name: name(path),
             syntax: self.syntax_of(path)?,
             bytes: self.bytes(path)?,
@@ -72,11 +72,11 @@ impl InputOptions {
     }
 
     fn limits(&self) -> Limits {
-        Limits {
-            size: self.max_size.saturating_mul(1 << 20),
-            depth: self.max_depth,
-            expansion: self.max_expansion,
-        }
+        let mut limits = Limits::default();
+        limits.size = self.max_size.saturating_mul(1 << 20);
+        limits.depth = self.max_depth;
+        limits.expansion = self.max_expansion;
+        limits
     }
 
     /// The bytes at `path`, or of standard input, within the size limit.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::base::Cancel;
+use base::Cancel;
 
 /// A second Ctrl-C ends the program at once, but only after the children have had time to go.
 const PATIENCE: Duration = Duration::from_secs(3);

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 
-use crate::models::value::{Options, Projection, read_json};
+use model::value::{Options, Projection, read_json};
 
 // A manifest's `[compare]` table as flags, so that a baseline can be made from expected JSON.
 #[derive(Debug, clap::Args)]

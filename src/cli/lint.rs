@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::Status;
-use crate::base::text::{counted, one_line};
-use crate::catalog::Location;
+use crate::location::Location;
+use base::text::{counted, one_line};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

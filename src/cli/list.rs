@@ -5,11 +5,11 @@ use std::io::{self, BufWriter, Write};
 
 use super::Status;
 use super::selection::SelectionOptions;
-use crate::base::text::one_line;
-use crate::catalog::Location;
 use crate::catalog::MODELS;
-use crate::report::table;
-use crate::suite::{Case, CaseKind, Preset, Selected, Selection};
+use crate::location::Location;
+use base::text::one_line;
+use runner::report::table;
+use suite::{Case, CaseKind, Selected, Selection};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -30,7 +30,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     if args.presets {
-        for preset in Preset::built_in() {
+        for preset in crate::catalog::presets() {
             let title = preset.manifest("a suite for each folder", MODELS)?.title;
             writeln!(anstream::stdout(), "{:13}{title}", preset.name)?;
         }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 
 use super::{Command, Status, interrupt};
-use crate::base::files;
+use base::files;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Completions {

@@ -5,6 +5,7 @@ mod canon;
 mod check;
 mod compare;
 mod convert;
+mod diagnostic;
 mod diff;
 mod doctor;
 mod engine_options;
@@ -34,8 +35,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::base::{Interrupted, text};
-use crate::syntax::ReadError;
+use base::{Interrupted, text};
+use topic_maps::syntax::ReadError;
 
 /// A conformance kit for any standard, with Topic Maps built in.
 #[derive(Debug, Parser)]
@@ -149,7 +150,7 @@ fn complain(error: &anyhow::Error) -> Status {
     }
     let mut stderr = anstream::stderr();
     if let Some(error) = error.downcast_ref::<ReadError>() {
-        let _ = writeln!(stderr, "{}", error.render());
+        let _ = writeln!(stderr, "{}", diagnostic::render(error));
         return if error.reason().is_some() {
             Status::Rejected
         } else {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::{input, interrupt};
-use crate::base::{Cancel, Outputs, files};
+use base::{Cancel, Outputs, files};
 
 const WHAT: &str = "the output";
 

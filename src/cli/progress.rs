@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::base::text::one_line;
-use crate::run::Observer;
+use base::text::one_line;
+use runner::run::Observer;
 
 /// A spinner on standard error, if that is a terminal, which vanishes when dropped.
 pub(super) fn spinner(phase: &'static str) -> ProgressBar {
@@ -21,25 +21,27 @@ pub(super) fn spinner(phase: &'static str) -> ProgressBar {
 }
 
 /// A bar for a run, which is drawn on standard error, and only if that is a terminal.
-pub(super) fn bar() -> ProgressBar {
+pub(super) struct Bar(ProgressBar);
+
+pub(super) fn bar() -> Bar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
-    ProgressBar::no_length().with_style(style.expect("the template is valid"))
+    Bar(ProgressBar::no_length().with_style(style.expect("the template is valid")))
 }
 
-impl Observer for ProgressBar {
+impl Observer for Bar {
     fn planned(&self, rows: usize) {
-        self.set_length(rows as u64);
+        self.0.set_length(rows as u64);
     }
 
     fn engine_starts(&self, name: &str) {
-        self.set_message(one_line(name).into_owned());
+        self.0.set_message(one_line(name).into_owned());
     }
 
     fn advanced(&self, cases: usize) {
-        self.inc(cases as u64);
+        self.0.inc(cases as u64);
     }
 
     fn finished(&self) {
-        self.finish_and_clear();
+        self.0.finish_and_clear();
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use canon::rdf::Canonical;
 
 use super::input::InputOptions;
-use crate::models::rdf::{Document, Options, Syntax};
+use rdf::{Document, Options, Syntax};
 
 #[derive(Debug, clap::Args)]
 #[group(id = "rdf")]

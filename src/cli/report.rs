@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::{Status, input, interrupt};
-use crate::base::text::counted;
-use crate::base::{Diagnostic, ReadError, Reason};
-use crate::record::Record;
-use crate::report::{Destination, Reports, format_names};
+use base::text::counted;
+use base::{Diagnostic, ReadError, Reason};
+use runner::record::Record;
+use runner::report::{Destination, Reports, format_names};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -103,11 +103,7 @@ pub(super) fn load(path: &Path) -> anyhow::Result<Record> {
     if let Some(flaw) = record.flaws().into_iter().next() {
         let diagnostic =
             Diagnostic::new(&name, flaw).with_help("`cxtm verify` lists all that is wrong with it");
-        return Err(ReadError::Rejected {
-            reason: Reason::Model,
-            diagnostic,
-        }
-        .into());
+        return Err(ReadError::rejected(Reason::Model, diagnostic).into());
     }
     if let Some(miscount) = record.miscount() {
         super::warn(&format!("{name} has been edited: {miscount}"));

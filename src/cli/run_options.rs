@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
-use crate::catalog::Location;
-use crate::run::{KnownFailures, Plan};
-use crate::suite::{Pattern, Selection, Shard};
+use crate::location::Location;
+use runner::run::{KnownFailures, Plan};
+use suite::{Pattern, Selection, Shard};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RunOptions {

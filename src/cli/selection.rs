@@ -1,6 +1,6 @@
 //! The options that choose cases.
 
-use crate::suite::{Pattern, Selection};
+use suite::{Pattern, Selection};
 
 #[derive(Debug, Clone, clap::Args)]
 pub(super) struct SelectionOptions {

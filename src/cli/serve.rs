@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use super::Status;
 use super::engine_options::format_parser;
 use super::run_options::RunOptions;
-use crate::base::text::one_of;
+use crate::adapter::{self, Served};
 use crate::catalog::MODELS;
-use crate::engine::serve::{self, Served};
-use crate::model::{CANONICAL, Format};
+use base::text::one_of;
+use model::{CANONICAL, Format};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -19,9 +19,6 @@ pub(super) struct Args {
     /// The port, on 127.0.0.1 [default: the variable PORT, or else a free one]
     #[arg(long, global = true)]
     port: Option<u16>,
-    /// The first release took this before the protocol too.
-    #[arg(long, hide = true, value_parser = format_parser())]
-    emits: Option<&'static Format>,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -48,21 +45,18 @@ pub(super) fn run(args: Args) -> Result<Status> {
                 args.port.is_none(),
                 "--port goes with `serve http` and `serve web` only"
             );
-            serve::json_lines(
+            adapter::json_lines(
                 io::stdin().lock(),
                 io::stdout().lock(),
-                served(options.emits.or(args.emits))?,
+                served(options.emits)?,
             )?;
         }
         #[cfg(feature = "server")]
-        Service::Http(options) => serve::http(
-            port(args.port)?,
-            served(options.emits.or(args.emits))?,
-            announce,
-        )?,
+        Service::Http(options) => {
+            adapter::http(port(args.port)?, served(options.emits)?, announce)?
+        }
         #[cfg(feature = "server")]
         Service::Web(options) => {
-            ensure!(args.emits.is_none(), "put --emits after `web`");
             // A mistake in the options shows now, and not at the first request.
             options.plan(false)?.spec()?;
             let plan = move || options.plan(false);

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anyhow::{Context, Result, bail};
 
 use super::Status;
-use crate::base::text::{one_line, printable};
-use crate::catalog::Location;
-use crate::suite::{Case, Input, Kit, Obstacle, Pattern, Preset, Selection, Suite, file_name};
+use crate::location::Location;
+use base::text::{one_line, printable};
+use suite::{Case, Input, Kit, Obstacle, Pattern, Selection, Suite, file_name};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -31,18 +31,18 @@ pub(super) fn run(args: Args) -> Result<Status> {
             .as_ref()
             .is_some_and(|it| it.to_string() == "test-types")
     {
-        io::stdout().write_all(crate::w3c::TEST_TYPES)?;
+        io::stdout().write_all(rdf::w3c::TEST_TYPES)?;
         return Ok(Status::Success);
     }
     let is_preset = |case: &Pattern| {
-        args.root.root.is_none() && Preset::built_in().any(|it| it.name == case.to_string())
+        args.root.root.is_none() && crate::catalog::presets().any(|it| it.name == case.to_string())
     };
     let Some(pattern) = args.case.clone().filter(|case| !is_preset(case)) else {
         let name = args
             .case
             .map(|case| case.to_string().into())
             .or(args.root.preset);
-        io::stdout().write_all(&Preset::named(&name.unwrap_or_default())?.text)?;
+        io::stdout().write_all(&crate::catalog::preset(&name.unwrap_or_default())?.text)?;
         return Ok(Status::Success);
     };
     let kit = args.root.open()?;

@@ -8,9 +8,9 @@ use anyhow::{Context, ensure};
 use super::engine_options::EngineOptions;
 use super::output::Output;
 use super::{Status, interrupt, warn};
-use crate::base::{files, text};
-use crate::engine;
-use crate::shrink::{self, Input, Shrunk};
+use crate::shrink::{self, Shrunk, Specimen};
+use base::{files, text};
+use runner::engine;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -34,8 +34,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         args.engine.is_given(),
         "name the engine that fails, with --cmd or --engine"
     );
-    let input = Input::read(&args.file, args.syntax.as_deref(), crate::catalog::MODELS)?;
-    let config = args.engine.config(crate::model::CANONICAL)?;
+    let input = Specimen::read(&args.file, args.syntax.as_deref(), crate::catalog::MODELS)?;
+    let config = args.engine.config(model::CANONICAL)?;
     let output = Output::new(args.output.as_deref(), &args.file)?;
     output.spare_included(input.included())?;
     config.refuse_overwriting(&output.outputs)?;
@@ -75,7 +75,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     }))
 }
 
-fn summarize(input: &Input, shrunk: &Shrunk) -> io::Result<()> {
+fn summarize(input: &Specimen, shrunk: &Shrunk) -> io::Result<()> {
     let mut stderr = io::stderr().lock();
     writeln!(
         stderr,

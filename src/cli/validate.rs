@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 
 use super::Status;
 use super::input::{self, InputOptions};
-use crate::base::text;
-use crate::tmcl::{self, Finding, Validation, Verdict};
+use base::text;
+use topic_maps::tmcl::{self, Finding, Validation, Verdict};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -9,11 +9,11 @@ use anyhow::bail;
 
 use super::engine_options::EngineOptions;
 use super::{Status, interrupt, progress};
-use crate::audit::{self, Audit};
-use crate::base::text::{counted, one_line};
-use crate::catalog::Location;
-use crate::record::{Record, Totals};
-use crate::run::{self, Spec};
+use crate::location::Location;
+use base::text::{counted, one_line};
+use runner::audit::{self, Audit};
+use runner::record::{Record, Totals};
+use runner::run::{self, Spec};
 
 #[derive(Debug, clap::Args)]
 #[command(

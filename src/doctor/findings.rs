@@ -4,9 +4,9 @@
 //! is left to `check`, as the engine's own.
 
 use super::Trial;
-use crate::base::byte_diff::byte_summary;
-use crate::engine::{Description, Transport};
-use crate::model::{CANONICAL, Output, Response};
+use base::byte_diff::byte_summary;
+use model::{CANONICAL, Output, Response};
+use runner::engine::{Description, Transport};
 
 /// A mistake in the wiring.
 pub(crate) struct Finding<'t> {

@@ -6,13 +6,13 @@ pub(crate) use findings::{Finding, diagnose};
 
 use std::cell::OnceCell;
 
-use crate::base::Cancel;
-use crate::engine::Engine;
-use crate::model::{CANONICAL, Model, Response};
-use crate::record::{Outcome, Row};
-use crate::run::schedule::{self, Ask};
-use crate::run::{self, Prepared};
-use crate::suite::{Case, CaseKind, Suite};
+use base::Cancel;
+use model::{CANONICAL, Model, Response};
+use runner::engine::Engine;
+use runner::record::{Outcome, Row};
+use runner::run::schedule::{self, Ask};
+use runner::run::{self, Prepared};
+use suite::{Case, CaseKind, Suite};
 
 /// A case, with its verdict and the response behind that.
 pub(crate) struct Trial {

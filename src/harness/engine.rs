@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::engine::{self, Description, Stage, StagedInput, Stages, Unavailable};
-use crate::model::{self, Answer, Model, Question, Rejection};
+use model::{self, Answer, Model, Question, Rejection};
+use runner::engine::{self, Description, Stage, StagedInput, Stages, Unavailable};
 
 /// An engine in the same process as the kit.
 ///

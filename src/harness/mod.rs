@@ -36,19 +36,19 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-pub use crate::record::Outcome;
 pub use engine::{Emits, Engine, Failure, Input, Response};
+pub use runner::record::Outcome;
 
-use crate::base::Cancel;
-use crate::base::text::one_line;
-use crate::catalog::Location;
-use crate::record::Conclusion;
-use crate::record::{Record, Row};
-use crate::report::Destination;
-use crate::report::Reports;
-use crate::report::{Console, Verbosity};
-use crate::run::{self, KnownFailures, Spec, Subject};
-use crate::suite::{Pattern, Selection};
+use crate::location::Location;
+use base::Cancel;
+use base::text::one_line;
+use runner::record::Conclusion;
+use runner::record::{Record, Row};
+use runner::report::Destination;
+use runner::report::Reports;
+use runner::report::{Console, Verbosity};
+use runner::run::{self, KnownFailures, Spec, Subject};
+use suite::{Pattern, Selection};
 
 /// Which cases to run, and what to do with the results. The methods are the options of
 /// `cxtm check`, and those that add to a list can be called again.
@@ -101,19 +101,19 @@ impl Check {
 
     /// The public address of a W3C manifest's root, from which test IRIs and bases follow.
     pub fn published_at(mut self, iri: &str) -> Self {
-        self.location.w3c.published_at = Some(iri.to_owned());
+        self.location.published_at = Some(iri.to_owned());
         self
     }
 
     /// Adds the test types in this file to those that a W3C manifest may use.
     pub fn test_types(mut self, file: impl Into<PathBuf>) -> Self {
-        self.location.w3c.test_types.push(file.into());
+        self.location.test_types.push(file.into());
         self
     }
 
     /// Compares the numbers in the results of a W3C manifest by value, and not as terms.
     pub fn numbers_by_value(mut self) -> Self {
-        self.location.w3c.numbers_by_value = true;
+        self.location.numbers_by_value = true;
         self
     }
 

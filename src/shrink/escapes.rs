@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::model::tokens::CodeUnits;
+use model::tokens::CodeUnits;
 
 /// An escaped backslash is matched too, so that it does not seem to start an escape.
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {

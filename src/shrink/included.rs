@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, io};
 
-use crate::base::lock;
-use crate::model::Neighbours;
+use base::lock;
+use model::Neighbours;
 
 pub(super) struct Folder {
     path: PathBuf,

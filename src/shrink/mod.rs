@@ -14,15 +14,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::base::fault::Position;
-use crate::base::text::one_of;
-use crate::base::{Cancel, Limits, files};
-use crate::engine::Engine;
-use crate::model::{Model, Models, Notation};
+use base::fault::Position;
+use base::text::one_of;
+use base::{Cancel, Limits, files};
+use model::{Model, Models, Notation};
+use runner::engine::Engine;
 use trial::Trial;
 
 /// A document and the way to ask about it.
-pub(crate) struct Input {
+pub(crate) struct Specimen {
     /// The file name, without `.gz`.
     name: String,
     syntax: &'static str,
@@ -47,7 +47,7 @@ pub(crate) struct Shrunk {
 /// Cuts from `input` for as long as `engine` fails on it in the same way
 /// and, if given, with `matching` in the description. `progress` is told the size of each smaller input.
 pub(crate) fn shrink(
-    input: &Input,
+    input: &Specimen,
     engine: &dyn Engine,
     matching: Option<&str>,
     cancel: &Cancel,
@@ -66,7 +66,7 @@ pub(crate) fn shrink(
     Ok(trial.conclude(text, doubt))
 }
 
-impl Input {
+impl Specimen {
     /// The files that it includes.
     pub(crate) fn included(&self) -> impl Iterator<Item = PathBuf> {
         let (_, names) = trial::expect(self, &self.text).ok().unzip();

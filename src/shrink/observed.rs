@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::base::text;
-use crate::model::{Answer, Comparison, Model, Rejection, Response};
-use crate::run::{Expectation, Failure, Rules, Verdict};
+use base::text;
+use model::{Answer, Comparison, Model, Rejection, Response};
+use runner::run::{Expectation, Failure, Rules, Verdict};
 
 /// No dump or message is this many times as long as the canonical form that it stands for.
 const MOST_GROWTH: usize = 16;

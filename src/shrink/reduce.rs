@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::escapes;
 use super::trial::Stop;
-use crate::model::notation::{Notation, units_at_depth};
-use crate::model::tokens::{CodeUnits, Tokens};
+use model::notation::{Notation, units_at_depth};
+use model::tokens::{CodeUnits, Tokens};
 
 /// Whether a candidate still fails.
 type Test<'a> = dyn FnMut(&[u8]) -> Result<bool, Stop> + 'a;
@@ -251,7 +251,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::models::MODELS;
+    use crate::catalog::MODELS;
 
     const PIECES: &str = "a|é| |\n|.|,|;|:|=|^|~|@|#|#(|)#|/*|*/|(|)|[|]|[[|]]|{|}|\"|\"\"\"|\\|def |end |\
         %prefix |<a|<a>|</a>|/>|>|<!--|-->|<?|<![CDATA[|<!DOCTYPE |\u{FEFF}";

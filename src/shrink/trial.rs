@@ -9,14 +9,14 @@ use sha2::{Digest, Sha256};
 
 use super::included::Folder;
 use super::observed::{Expected, Observed, in_words};
-use super::{Input, Shrunk};
-use crate::base::Cancel;
-use crate::engine::Engine;
-use crate::model::tokens::CodeUnits;
-use crate::model::{Answer, CANONICAL, Question, Response};
+use super::{Shrunk, Specimen};
+use base::Cancel;
+use model::tokens::CodeUnits;
+use model::{Answer, CANONICAL, Question, Response};
+use runner::engine::Engine;
 
 pub(super) struct Trial<'a> {
-    input: &'a Input,
+    input: &'a Specimen,
     cancel: &'a Cancel,
     engine: &'a dyn Engine,
     wording: Wording<'a>,
@@ -42,7 +42,7 @@ pub(super) type Stop = String;
 impl<'a> Trial<'a> {
     /// Finds out how `engine` fails on the whole input.
     pub(super) fn begin(
-        input: &'a Input,
+        input: &'a Specimen,
         engine: &'a dyn Engine,
         matching: Option<&'a str>,
         cancel: &'a Cancel,
@@ -157,7 +157,7 @@ impl<'a> Trial<'a> {
 const INTERRUPTED: &str = "interrupted before the input was minimal";
 
 /// The reference engine's verdict, and the other files that it read.
-pub(super) fn expect(input: &Input, text: &[u8]) -> Result<(Expected, Vec<String>), String> {
+pub(super) fn expect(input: &Specimen, text: &[u8]) -> Result<(Expected, Vec<String>), String> {
     let folder = Arc::new(Folder::new(&input.folder, Vec::new()));
     let question = question(input, text, Arc::clone(&folder));
     let expected = match Response::catching_panics(|| {
@@ -176,7 +176,7 @@ pub(super) fn expect(input: &Input, text: &[u8]) -> Result<(Expected, Vec<String
 
 fn ask(
     engine: &dyn Engine,
-    input: &Input,
+    input: &Specimen,
     text: &[u8],
     included: &[String],
 ) -> Result<Answer, Stop> {
@@ -189,7 +189,7 @@ fn ask(
     }
 }
 
-fn question<'a>(input: &'a Input, content: &'a [u8], neighbours: Arc<Folder>) -> Question<'a> {
+fn question<'a>(input: &'a Specimen, content: &'a [u8], neighbours: Arc<Folder>) -> Question<'a> {
     Question {
         syntax: input.syntax,
         model: input.model,

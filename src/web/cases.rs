@@ -5,9 +5,9 @@ use axum::extract::{Path, State};
 use serde_json::{Value, json};
 
 use super::{MOST_DOCUMENT_BYTES, Refusal, Shared, blocking};
-use crate::base::text::{one_line, printable};
-use crate::run::schedule::Job;
-use crate::run::{Plan, Prepared};
+use base::text::{one_line, printable};
+use runner::run::schedule::Job;
+use runner::run::{Plan, Prepared};
 
 pub(super) fn offered(plan: &Plan) -> anyhow::Result<Vec<Job<'_>>> {
     let selected = plan.selection.apply(&plan.kit)?.into_iter();

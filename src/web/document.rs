@@ -10,13 +10,13 @@ use serde_json::{Value, json};
 
 use super::cases::offered;
 use super::{Refusal, Shared, blocking, inclusion, parse};
-use crate::base::Cancel;
-use crate::base::text::{clipped, printable};
-use crate::engine::{Config, Transport};
-use crate::model::{Answer, Given, NamedInput, Question, Response};
-use crate::record::Outcome;
-use crate::run::{self, Expectation, Plan, Rules};
-use crate::suite::Suite;
+use base::Cancel;
+use base::text::{clipped, printable};
+use model::{Answer, Given, NamedInput, Question, Response};
+use runner::engine::{Config, Transport};
+use runner::record::Outcome;
+use runner::run::{self, Expectation, Plan, Rules};
+use suite::Suite;
 
 const MOST_SHOWN: usize = 256 << 10;
 
@@ -89,7 +89,7 @@ fn readings(plan: &Plan, document: &Document, cancel: &Cancel) -> Result<Vec<Val
         ..Rules::of(suite, case, None)
     };
 
-    let reference = Config::reference(plan.kit.root.models);
+    let reference = Config::reference(plan.kit.root.models());
     let first = ask(&reference, suite, &question, cancel);
     let canonical = result(&rules, &first);
     let expectation = match (&first.response, &canonical) {

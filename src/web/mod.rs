@@ -19,12 +19,12 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 
-use crate::base::Cancel;
-use crate::engine::serve;
-use crate::report::html::{self, STYLE, Script};
-use crate::run::Plan;
+use crate::adapter;
+use base::Cancel;
 use negotiation::{EXPORTS, Export};
 use queue::Queue;
+use runner::report::html::{self, Page, Script};
+use runner::run::Plan;
 
 /// The longest body of a request to run, which may name every case of a large suite.
 const MOST_RUN_BYTES: usize = 16 << 20;
@@ -43,11 +43,8 @@ type Shared = State<Arc<Bench>>;
 struct Refusal(StatusCode, String);
 
 #[derive(Template)]
-#[template(path = "workbench.html")]
-struct Page {
-    title: String,
-    version: &'static str,
-    script: Script,
+#[template(path = "workbench.html", blocks = ["navigation", "before", "after"])]
+struct Workbench {
     exports: &'static [Export],
 }
 
@@ -89,7 +86,7 @@ pub(crate) fn serve(
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
     };
-    serve::listen(port, routes, listening, cancelled)
+    adapter::listen(port, routes, listening, cancelled)
 }
 
 async fn page(State(bench): Shared) -> Result<Html<String>, Refusal> {
@@ -102,13 +99,18 @@ async fn page(State(bench): Shared) -> Result<Html<String>, Refusal> {
                 .map(|it| it.name().to_owned()),
         ))
     };
+    let names = blocking(names).await;
+    let workbench = Workbench { exports: EXPORTS };
     let page = Page {
-        title: blocking(names)
-            .await
-            .map_or("cxtm".to_owned(), |names| names.join(", ")),
-        version: env!("CARGO_PKG_VERSION"),
-        script: Script::after_cases(include_str!("../../templates/workbench.js")),
-        exports: EXPORTS,
+        title: names.map_or("cxtm".to_owned(), |names| names.join(", ")),
+        kind: "workbench",
+        kit: format!("Workbench · cxtm {}", env!("CARGO_PKG_VERSION")),
+        script: Script::after_cases(include_str!("workbench.js")),
+        calls_server: true,
+        navigation: &workbench.as_navigation(),
+        before: &workbench.as_before(),
+        actions: &"",
+        after: &workbench.as_after(),
     };
     Ok(Html(html::render(&page).map_err(anyhow::Error::from)?))
 }
@@ -124,7 +126,7 @@ async fn blocking<T: Send + 'static>(
 
 /// The JSON of a body, whatever its stated type: `curl -d` calls it a form.
 fn parse<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
-    serde_json::from_slice(crate::base::text::without_bom(body))
+    serde_json::from_slice(base::text::without_bom(body))
         .map_err(|error| Refusal::bad(format!("the body cannot be read: {error}")))
 }
 

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use tokio::sync::OwnedMutexGuard;
 
 use super::Refusal;
-use crate::base::{Cancel, lock};
+use base::{Cancel, lock};
 
 const MOST_RUNS: usize = 8;
 

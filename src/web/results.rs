@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::negotiation::{SQLIB, Wanted, negotiate};
 use super::{Refusal, blocking, parse};
-use crate::base::text::one_line;
-use crate::record::{Conclusion, Outcome, Record, Row, Totals};
-use crate::report::{self, html::View};
+use base::text::one_line;
+use runner::record::{Conclusion, Outcome, Record, Row, Totals};
+use runner::report::{self, html::View};
 
 /// `POST /reports`: a record that the client has kept, in another format.
 pub(super) async fn convert(headers: HeaderMap, body: Bytes) -> Result<Response, Refusal> {

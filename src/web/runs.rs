@@ -17,9 +17,9 @@ use super::cases::offered;
 use super::negotiation::{Wanted, negotiate};
 use super::queue::{Ticket, Turn};
 use super::{Bench, Refusal, Shared, blocking, parse, results};
-use crate::record::{Conclusion, Outcome};
-use crate::run::{self, Observer, Plan};
-use crate::suite::Case;
+use runner::record::{Conclusion, Outcome};
+use runner::run::{self, Observer, Plan};
+use suite::Case;
 
 /// How often progress is sent.
 const TICK: Duration = Duration::from_millis(100);

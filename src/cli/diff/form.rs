@@ -9,9 +9,9 @@ use typed_arena::Arena;
 
 use super::Args;
 use crate::cli::input::{self, InputOptions};
-use crate::models::rdf;
-use crate::syntax::cxtm::{self, document::Document};
-use crate::syntax::{Diagnostic, Parsed, Syntax};
+
+use topic_maps::syntax::cxtm::{self, document::Document};
+use topic_maps::syntax::{Diagnostic, Parsed, Syntax};
 
 #[derive(Clone, Copy)]
 pub(super) enum AnySyntax {

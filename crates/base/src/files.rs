@@ -1,0 +1,196 @@
+//! Reading files within a limit, and writing files so that a failure leaves the old one whole.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
+use super::fault::{self, Fault, Position};
+use super::{Limits, ReadError};
+
+/// The path that stands for standard output, on any system.
+pub const STDOUT: &str = "/dev/stdout";
+/// The start of the name of what is still being written.
+pub const DRAFT: &str = ".cxtm-";
+
+/// The bytes of the file at `path`, within the size limit.
+pub fn read(path: &Path, limits: Limits) -> Result<Vec<u8>, ReadError> {
+    load(path, "it", Position::default(), limits)
+        .map_err(|fault| fault.about(&path.display().to_string()))
+}
+
+/// All of `source`, within the size limit.
+pub fn read_from(source: impl Read, name: &str, limits: Limits) -> Result<Vec<u8>, ReadError> {
+    read_into(Vec::new(), source, "it", Position::default(), limits)
+        .map_err(|fault| fault.about(name))
+}
+
+/// The bytes of the file that a document calls `name` at the position `at`.
+pub fn load(path: &Path, name: &str, at: Position, limits: Limits) -> fault::Result<Vec<u8>> {
+    let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+    let (size, file) = opened.map_err(|error| unreadable(name, &error, at))?;
+    limits.check_size(size, at)?;
+    read_into(Vec::with_capacity(size as usize), file, name, at, limits)
+}
+
+fn read_into(
+    mut bytes: Vec<u8>,
+    source: impl Read,
+    name: &str,
+    at: Position,
+    limits: Limits,
+) -> fault::Result<Vec<u8>> {
+    let read = source
+        .take(limits.size.saturating_add(1))
+        .read_to_end(&mut bytes);
+    read.map_err(|error| unreadable(name, &error, at))?;
+    limits.check_size(bytes.len() as u64, at)?;
+    Ok(bytes)
+}
+
+fn unreadable(name: &str, error: &io::Error, at: Position) -> Fault {
+    at.unreadable(format!("cannot read {name}: {error}"))
+}
+
+/// Replaces the file at `path` with `bytes`, or leaves it as it was.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    write_with(path, |out| out.write_all(bytes.as_ref()))
+}
+
+/// Replaces the file at `path` with what `fill` writes, or leaves it as it was.
+pub fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if !is_replaced(path) {
+        return append_with(path, fill);
+    }
+    // Renaming onto a symbolic link would replace the link.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let create = |draft: &Path| File::create_new(draft);
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT)
+        .make_in(folder, create)?;
+    if let Ok(old) = fs::metadata(&path) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    buffered(draft.as_file(), fill)?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// Adds what `fill` writes to the end of the file at `path`, which need not exist.
+pub fn append_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // Opened anew, these two would not share their position with whatever else writes to them.
+    match descriptor(path) {
+        Some(1) => buffered(io::stdout().lock(), fill),
+        Some(2) => buffered(io::stderr().lock(), fill),
+        _ => buffered(File::options().append(true).create(true).open(path)?, fill),
+    }
+}
+
+fn buffered(
+    out: impl Write,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    fill(&mut out)?;
+    out.flush()
+}
+
+/// Whether writing to `path` goes through a draft. Devices, pipes and files that the process was
+/// given open are written to as they are.
+pub fn is_replaced(path: &Path) -> bool {
+    descriptor(path).is_none() && fs::metadata(path).ok().is_none_or(|old| old.is_file())
+}
+
+/// An output's path as the user gave it, where `-` is standard output.
+pub fn or_stdout(path: &Path) -> &Path {
+    if path == Path::new("-") {
+        Path::new(STDOUT)
+    } else {
+        path
+    }
+}
+
+/// Whether `name` is that of a draft. Only a process that was killed outright leaves one.
+pub fn is_draft(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(DRAFT.as_bytes())
+}
+
+/// The number of the open file that `path` stands for, as `/dev/stdout` does for 1.
+pub fn descriptor(path: &Path) -> Option<u32> {
+    if path == Path::new(STDOUT) {
+        return Some(1);
+    }
+    let open_files = fs::canonicalize("/dev/fd").ok()?;
+    let link = links(path).find(|link| link.parent() == Some(&open_files))?;
+    link.file_name()?.to_str()?.parse().ok()
+}
+
+/// `path`, then each path that it leads to as a symbolic link, with no link among their folders.
+/// None of them need exist.
+pub(super) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let in_real_folder = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        let mut folders = path.ancestors().skip(1);
+        folders.find_map(|it| Some(fs::canonicalize(it).ok()?.join(path.strip_prefix(it).ok()?)))
+    };
+    let next =
+        move |link: &PathBuf| in_real_folder(&link.with_file_name(fs::read_link(link).ok()?));
+    // Links may form a cycle.
+    std::iter::successors(in_real_folder(path), next).take(40)
+}
+
+/// The `file:` IRI of `path`, percent-encoded as other programs expect it.
+pub fn file_iri(path: &Path) -> io::Result<String> {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'~')
+        .remove(b':');
+    let path = std::path::absolute(path)?;
+    // `..` must go, or the base would not be a prefix of what resolves against it.
+    let path = match (
+        path.components().any(|part| part == Component::ParentDir),
+        path.parent(),
+        path.file_name(),
+    ) {
+        (true, Some(folder), Some(name)) => fs::canonicalize(folder)?.join(name),
+        _ => path,
+    };
+    let mut iri = String::from("file://");
+    for part in path.components().filter(|part| *part != Component::RootDir) {
+        iri.push('/');
+        iri.extend(percent_encode(
+            part.as_os_str().to_string_lossy().as_bytes(),
+            ESCAPED,
+        ));
+    }
+    Ok(iri)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        write(&path, "old").unwrap();
+        let failed = write_with(&path, |out| {
+            out.write_all(b"new").and(Err(io::Error::other("full")))
+        });
+        assert!(failed.is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

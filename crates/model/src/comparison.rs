@@ -1,0 +1,40 @@
+//! A suite's options for comparing results, which only its model interprets.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::{Table, Value};
+
+/// A manifest's `[compare]` table, with what a case's row changes in it.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(transparent)]
+pub struct Comparison(pub Table);
+
+impl Comparison {
+    /// The options as the model's own type.
+    pub fn options<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
+        let options = self.0.clone().try_into();
+        options.map_err(|error: toml::de::Error| {
+            anyhow::anyhow!("{}", error.to_string().trim().replace('\n', " "))
+        })
+    }
+
+    /// Each option that is set, as a key and a value. A list gives a pair for each item.
+    ///
+    /// Suite digests are made of these, so their order and spelling must never change.
+    pub fn settings(&self) -> Vec<(&str, String)> {
+        let mut settings = Vec::new();
+        for (key, value) in &self.0 {
+            let values = value
+                .as_array()
+                .map_or(std::slice::from_ref(value), Vec::as_slice);
+            let texts = values.iter().filter_map(|value| match value {
+                Value::Boolean(is_set) => is_set.then(|| "yes".to_owned()),
+                Value::String(text) => Some(text.clone()),
+                other => serde_json::to_string(other).ok(),
+            });
+            settings.extend(texts.map(|text| (key.as_str(), text)));
+        }
+        settings.sort_by_key(|&(key, _)| (!matches!(key, "part" | "unordered"), key));
+        settings
+    }
+}

@@ -1,0 +1,123 @@
+//! Results that are plain text, such as event streams and HTML.
+
+use std::borrow::Cow;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use crate::{Comparison, Explanation, Format, Model, Output, Question, Response};
+use base::byte_diff::{byte_summary, visible};
+
+pub struct Text;
+
+/// What `[compare]` may hold.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Options {
+    line_ends: Option<Strictness>,
+    last_line_feed: Option<Strictness>,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Strictness {
+    Exact,
+    Any,
+}
+
+impl Model for Text {
+    fn name(&self) -> &'static str {
+        "text"
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        &[Format {
+            name: "text",
+            help: "Text, compared as the suite says",
+            is_dump: false,
+            syntaxes: &[],
+            advice_if_unstable: None,
+        }]
+    }
+
+    fn check_comparison(&self, comparison: &Comparison) -> Option<Result<()>> {
+        Some(comparison.options::<Options>().map(drop))
+    }
+
+    fn canonicalize<'a>(
+        &self,
+        output: &'a Output,
+        comparison: &Comparison,
+        _: Option<&[u8]>,
+    ) -> Result<Cow<'a, [u8]>> {
+        Ok(comparison.options::<Options>()?.apply(&output.bytes).into())
+    }
+
+    fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
+        ensure!(
+            !bytes.is_empty() && str::from_utf8(bytes).is_ok(),
+            "not text"
+        );
+        Ok(())
+    }
+
+    fn check_baseline(
+        &self,
+        bytes: &[u8],
+        comparison: &Comparison,
+        _is_request: bool,
+    ) -> Result<()> {
+        let options: Options = comparison.options()?;
+        // Unless a suite says that it means them, such line ends come from the checkout.
+        let is_converted = options.line_ends.is_none() && bytes.ends_with(b"\r\n");
+        ensure!(
+            !is_converted && options.apply(bytes) == bytes,
+            "not written with the `[compare]` options of its suite; write it again"
+        );
+        Ok(())
+    }
+
+    fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
+        let lines = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
+        let (number, (old, new)) = (1..)
+            .zip(lines(expected).zip(lines(found)))
+            .find(|(_, (old, new))| old != new)?;
+        let summary = match old.trim_ascii() == new.trim_ascii() {
+            true => byte_summary(expected, found),
+            false => format!(
+                "line {number}: expected `{}`, found `{}`",
+                visible(old, Some(new)),
+                visible(new, Some(old))
+            ),
+        };
+        Some(Explanation {
+            summary,
+            detail: String::new(),
+        })
+    }
+
+    fn syntaxes(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    fn answer(&self, question: &Question<'_>, _base: &str, _format: &str) -> Response {
+        Response::no_reader(question.syntax)
+    }
+}
+
+impl Options {
+    fn apply(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut text = Vec::with_capacity(bytes.len() + 1);
+        let any_line_ends = self.line_ends == Some(Strictness::Any);
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            match line.strip_suffix(b"\r\n").filter(|_| any_line_ends) {
+                Some(content) => text.extend(content.iter().chain(b"\n")),
+                None => text.extend(line),
+            }
+        }
+        if self.last_line_feed == Some(Strictness::Any) && !text.ends_with(b"\n") {
+            text.push(b'\n');
+        }
+        text
+    }
+}

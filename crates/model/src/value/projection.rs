@@ -1,0 +1,259 @@
+//! Which part of a result is compared, and how.
+
+use std::collections::BTreeMap;
+
+use canon::value::{Map, Value};
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+
+use super::explain::brief;
+use super::pointer::{Paths, Pointer, Step};
+use super::tagged::{Method, Tagged};
+use super::{Incomparable, fit};
+
+/// What a manifest or a case's row says about comparing results. The default compares everything.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Options {
+    pub part: String,
+    pub unordered: Vec<String>,
+    pub sets: Vec<String>,
+    pub ignore: Vec<String>,
+    pub extra_members: Vec<String>,
+    pub normalize: bool,
+    pub tagged: BTreeMap<String, Method>,
+    pub tag_members: Option<[String; 2]>,
+}
+
+/// The [`Options`], checked. Every pointer starts at the whole result, which `""` and `/` stand for.
+#[derive(Clone, Debug, Default)]
+pub struct Projection {
+    part: Pointer,
+    unordered: Vec<Pointer>,
+    sets: Vec<Pointer>,
+    ignore: Vec<Pointer>,
+    extra_members: Vec<Pointer>,
+    normalize: bool,
+    tagged: Tagged,
+}
+
+impl Projection {
+    pub fn new(options: Options) -> Result<Self, Incomparable> {
+        let part = Pointer::parse(&options.part)?;
+        let pointers = |texts: &[String],
+                        what: &str,
+                        parse: fn(&str) -> Result<Pointer, Incomparable>| {
+            let check = |text: &String| match parse(text)? {
+                pointer
+                    if pointer.0.contains(&Step::Within)
+                        && pointer.0.last() != Some(&Step::Within)
+                        || pointer.overlaps(&part) =>
+                {
+                    Ok(pointer)
+                }
+                stray => Err(Incomparable(format!(
+                    "the {what} {stray} lies outside the compared part {part}; both pointers start at the whole result"
+                ))),
+            };
+            texts.iter().map(check).collect::<Result<Vec<_>, _>>()
+        };
+        let ignore = pointers(&options.ignore, "ignored member", Pointer::parse_deep)?;
+        // Ignoring every member of everything would make all results equal.
+        if let Some(all) = ignore
+            .iter()
+            .find(|pointer| !pointer.0.iter().any(|step| matches!(step, Step::Name(_))))
+        {
+            return Err(Incomparable(format!(
+                "`ignore` must name a member, as /data/*/id does, and {all} names none"
+            )));
+        }
+        Ok(Self {
+            unordered: pointers(&options.unordered, "unordered list", Pointer::parse)?,
+            sets: pointers(&options.sets, "set", Pointer::parse)?,
+            extra_members: pointers(
+                &options.extra_members,
+                "map with extra members",
+                Pointer::parse,
+            )?,
+            ignore,
+            part,
+            normalize: options.normalize,
+            tagged: Tagged::new(options.tagged, options.tag_members),
+        })
+    }
+
+    /// What is compared of a value. Expected results and outputs both go through this.
+    pub fn apply(&self, mut value: Value) -> Result<Value, Incomparable> {
+        if self.normalize {
+            value = normalized(value)?;
+        }
+        value = self
+            .tagged
+            .apply(without(value, &Paths::of(&self.ignore))?)?;
+        self.keep(
+            with_bags(value, &Paths::of(&self.unordered), &Paths::of(&self.sets))?,
+            0,
+        )
+    }
+
+    /// Drops the members of `found` that `expected` lacks, where extra ones are allowed. Both are
+    /// what [`Self::apply`] gave.
+    pub fn fit(&self, found: Value, expected: &Value) -> Result<Value, Incomparable> {
+        let moved = self.after_keeping(expected);
+        let fitted = fit::fit(found, expected, &Paths::of(&moved.extra_members))?;
+        with_bags(fitted, &Paths::of(&[]), &Paths::of(&moved.sets))
+    }
+
+    pub(super) fn allows_extra_members(&self) -> bool {
+        !self.extra_members.is_empty()
+    }
+
+    /// Whether `value` could be what [`Self::apply`] gave.
+    pub(super) fn has_been_applied(&self, value: &Value) -> bool {
+        self.after_keeping(value)
+            .apply(value.clone())
+            .is_ok_and(|again| again == *value)
+    }
+
+    /// The pointers as they lead into `kept`: the one item that a part keeps of a list is at index 0.
+    fn after_keeping(&self, kept: &Value) -> Self {
+        let (mut moved, mut inner) = (self.clone(), Some(kept));
+        for (depth, step) in self.part.0.iter().enumerate() {
+            if let (Some(Value::List(_)), Step::Name(_)) = (inner, step) {
+                let lists = [
+                    &mut moved.unordered,
+                    &mut moved.sets,
+                    &mut moved.extra_members,
+                ];
+                let pointers = lists.into_iter().flatten().chain([&mut moved.part]);
+                let steps = pointers.filter_map(|pointer| pointer.0.get_mut(depth));
+                steps
+                    .filter(|it| *it == step)
+                    .for_each(|it| *it = Step::name("0"));
+            }
+            inner = match inner {
+                Some(Value::List(items)) => items.first(),
+                Some(Value::Bag(bag)) => bag.items().first(),
+                Some(Value::Map(map)) => map.entries().first().map(|entry| &entry.1),
+                _ => None,
+            };
+        }
+        moved
+    }
+
+    /// Drops what is not on the way to the part. The part stays in its place, so that paths into
+    /// the canonical form are paths into the result.
+    fn keep(&self, value: Value, depth: usize) -> Result<Value, Incomparable> {
+        let step = match self.part.0.get(depth) {
+            None | Some(Step::Within) => return Ok(value),
+            Some(step) => step,
+        };
+        let found = match (&value, step) {
+            (Value::List(_) | Value::Bag(_) | Value::Map(_), Step::Each) => true,
+            (Value::Map(map), Step::Name(key)) => map.get(key).is_some(),
+            (Value::List(items), _) => (0..items.len()).any(|at| step.admits(&at.to_string())),
+            _ => false,
+        };
+        // Were an absent part merely left out, a mistyped pointer would make all results equal.
+        if !found {
+            let place = Pointer(self.part.0[..depth].to_vec());
+            let (part, found) = (&self.part, brief(&value));
+            return Err(Incomparable(format!(
+                "the result has no {part} to compare: {place} is {found}"
+            )));
+        }
+        rebuild(value, |name, child| {
+            let kept = step.admits(name).then(|| self.keep(child, depth + 1));
+            kept.transpose()
+        })
+    }
+}
+
+/// The result of a request case, if there is a status; otherwise just `body`.
+pub fn with_status(body: Value, http_status: Option<u16>) -> Result<Value, Incomparable> {
+    let Some(status) = http_status else {
+        return Ok(body);
+    };
+    let status = canon::value::to_value(&status)?;
+    let members = [("status".into(), status), ("body".into(), body)];
+    Ok(Value::Map(Map::new(members)?))
+}
+
+/// Drops the members of maps at the ends of `paths`.
+fn without(value: Value, paths: &Paths<'_>) -> Result<Value, Incomparable> {
+    if paths.is_empty() {
+        return Ok(value);
+    }
+    let is_map = matches!(value, Value::Map(_));
+    rebuild(value, |name, child| match paths.below(name) {
+        below if is_map && below.end_here() => Ok(None),
+        below => without(child, &below).map(Some),
+    })
+}
+
+/// Turns the lists at the ends of the paths into bags. A set is a bag without repeats.
+fn with_bags(value: Value, bags: &Paths<'_>, sets: &Paths<'_>) -> Result<Value, Incomparable> {
+    if bags.is_empty() && sets.is_empty() {
+        return Ok(value);
+    }
+    let value = rebuild(value, |name, child| {
+        with_bags(child, &bags.below(name), &sets.below(name)).map(Some)
+    })?;
+    let set = |items| {
+        Value::Bag(
+            std::collections::BTreeSet::<_>::from_iter(items)
+                .into_iter()
+                .collect(),
+        )
+    };
+    Ok(match value {
+        Value::List(items) if sets.end_here() => set(items),
+        Value::Bag(bag) if sets.end_here() => set(bag.into_items()),
+        Value::List(items) if bags.end_here() => Value::Bag(items.into_iter().collect()),
+        other => other,
+    })
+}
+
+fn normalized(value: Value) -> Result<Value, Incomparable> {
+    Ok(
+        match rebuild(value, |_, child| normalized(child).map(Some))? {
+            Value::String(text) => Value::String(text.nfc().collect()),
+            Value::Map(map) => {
+                let entries = map.into_entries().into_iter();
+                let map = Map::new(entries.map(|(key, value)| (key.nfc().collect(), value)));
+                Value::Map(map.map_err(|error| Incomparable(format!("once normalised, {error}")))?)
+            }
+            other => other,
+        },
+    )
+}
+
+/// Replaces or drops each child of `value`. `change` gets its key or index; in a bag, `*`.
+pub(super) fn rebuild(
+    value: Value,
+    mut change: impl FnMut(&str, Value) -> Result<Option<Value>, Incomparable>,
+) -> Result<Value, Incomparable> {
+    let mut kept = Vec::new();
+    Ok(match value {
+        Value::List(items) => {
+            for (index, item) in items.into_iter().enumerate() {
+                kept.extend(change(&index.to_string(), item)?);
+            }
+            Value::List(kept)
+        }
+        Value::Bag(bag) => {
+            for item in bag.into_items() {
+                kept.extend(change("*", item)?);
+            }
+            Value::Bag(kept.into_iter().collect())
+        }
+        Value::Map(map) => {
+            let mut entries = Vec::new();
+            for (key, value) in map.into_entries() {
+                entries.extend(change(&key, value)?.map(|value| (key, value)));
+            }
+            Value::Map(Map::new(entries)?)
+        }
+        scalar => scalar,
+    })
+}

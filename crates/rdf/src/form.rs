@@ -1,0 +1,170 @@
+//! Reading the canonical form back. It has a row on each line.
+
+use anyhow::{Context, Result};
+use oxrdf::{
+    BaseDirection, BlankNode, GraphName, Literal, NamedNode, NamedOrBlankNode, Term, Triple,
+};
+
+use super::data::{Data, Solution};
+use model::value::unescape;
+
+/// This is more than any reader lets through.
+const DEEPEST: usize = 1000;
+
+/// A canonical form, cut into lines that have not been read yet.
+pub(super) enum Form<'a> {
+    Dataset(Vec<&'a str>),
+    Solutions(Vec<&'a str>),
+    Boolean(bool),
+}
+
+impl<'a> Form<'a> {
+    pub(super) fn of(bytes: &'a [u8]) -> Option<Self> {
+        let text = str::from_utf8(bytes).ok()?;
+        let within = |root: &str| {
+            let content = text.strip_prefix(&format!("<{root} version=\"1\">"))?;
+            content.strip_suffix(&format!("</{root}>\n"))
+        };
+        let lines = |root| {
+            Some(
+                within(root)?
+                    .strip_prefix('\n')?
+                    .split_terminator('\n')
+                    .collect(),
+            )
+        };
+        (lines("dataset").map(Self::Dataset))
+            .or_else(|| lines("solutions").map(Self::Solutions))
+            .or_else(|| within("boolean")?.parse().ok().map(Self::Boolean))
+    }
+}
+
+/// What the bytes are the canonical form of, going by their start.
+pub fn noun(bytes: &[u8]) -> Option<&'static str> {
+    let roots = [
+        ("<dataset ", "dataset"),
+        ("<solutions ", "result"),
+        ("<boolean version=", "result"),
+    ];
+    roots
+        .into_iter()
+        .find(|it| bytes.starts_with(it.0.as_bytes()))
+        .map(|it| it.1)
+}
+
+/// The error can follow the word "is".
+pub(super) fn read(bytes: &[u8]) -> Result<Data> {
+    let data = Form::of(bytes).and_then(|form| match form {
+        Form::Boolean(answer) => Some(Data::Boolean(answer)),
+        Form::Solutions(lines) => lines
+            .into_iter()
+            .map(|line| solution(split_rank(line)?.1))
+            .collect::<Option<_>>()
+            .map(Data::Solutions),
+        Form::Dataset(lines) => {
+            let quads = lines.into_iter().map(|line| {
+                let mut terms = quad(line)?.into_iter();
+                let triple = triple([terms.next()?, terms.next()?, terms.next()?])?;
+                let graph = terms
+                    .next()
+                    .map(NamedOrBlankNode::try_from)
+                    .transpose()
+                    .ok()?;
+                Some(triple.in_graph(graph.map_or(GraphName::DefaultGraph, Into::into)))
+            });
+            quads.collect::<Option<_>>().map(Data::Dataset)
+        }
+    });
+    data.context("not the canonical form of a dataset or of a query's result")
+}
+
+/// The three or four terms on a line.
+pub(super) fn quad(line: &str) -> Option<Vec<Term>> {
+    let (mut rest, mut terms) = (
+        line.strip_prefix("<quad>")?.strip_suffix("</quad>")?,
+        Vec::new(),
+    );
+    while !rest.is_empty() {
+        terms.push(term(&mut rest, 0)?);
+    }
+    matches!(terms.len(), 3 | 4).then_some(terms)
+}
+
+/// The rank on a line, which is 0 where order does not count, and the bindings.
+pub(super) fn split_rank(line: &str) -> Option<(u32, &str)> {
+    let (attribute, rest) = line.strip_prefix("<solution")?.split_once('>')?;
+    let rank = match attribute {
+        "" => 0,
+        _ => attribute
+            .strip_prefix(" rank=\"")?
+            .strip_suffix('"')?
+            .parse()
+            .ok()?,
+    };
+    Some((rank, rest.strip_suffix("</solution>")?))
+}
+
+pub(super) fn solution(mut bindings: &str) -> Option<Solution> {
+    let mut solution = Solution::new();
+    while !bindings.is_empty() {
+        let name = between(&mut bindings, "<binding name=\"", "\">")?;
+        solution.push((name, term(&mut bindings, 0)?));
+        bindings = bindings.strip_prefix("</binding>")?;
+    }
+    solution.is_sorted_by(|a, b| a.0 < b.0).then_some(solution)
+}
+
+fn term(rest: &mut &str, depth: usize) -> Option<Term> {
+    if let Some(iri) = between(rest, "<iri>", "</iri>") {
+        return Some(NamedNode::new_unchecked(iri).into());
+    }
+    if let Some(label) = between(rest, "<blank>", "</blank>") {
+        return Some(BlankNode::new_unchecked(format!("b{label}")).into());
+    }
+    if let Some(inner) = rest.strip_prefix("<triple>").filter(|_| depth < DEEPEST) {
+        *rest = inner;
+        let mut next = || term(rest, depth + 1);
+        let triple = triple([next()?, next()?, next()?])?;
+        *rest = rest.strip_prefix("</triple>")?;
+        return Some(triple.into());
+    }
+    *rest = rest.strip_prefix("<literal")?;
+    let attributes =
+        [" datatype=\"", " language=\"", " direction=\""].map(|it| between(rest, it, "\""));
+    let text = between(rest, ">", "</literal>")?;
+    let literal = match attributes {
+        [None, None, None] => Literal::new_simple_literal(text),
+        [Some(datatype), None, None] => {
+            Literal::new_typed_literal(text, NamedNode::new_unchecked(datatype))
+        }
+        [None, Some(language), None] => {
+            Literal::new_language_tagged_literal_unchecked(text, language)
+        }
+        [None, Some(language), Some(direction)] => {
+            let directions = [BaseDirection::Ltr, BaseDirection::Rtl];
+            let direction = directions
+                .into_iter()
+                .find(|it| it.to_string() == direction)?;
+            Literal::new_directional_language_tagged_literal_unchecked(text, language, direction)
+        }
+        _ => return None,
+    };
+    Some(literal.into())
+}
+
+fn triple([subject, predicate, object]: [Term; 3]) -> Option<Triple> {
+    let subject = NamedOrBlankNode::try_from(subject).ok()?;
+    Some(Triple::new(
+        subject,
+        NamedNode::try_from(predicate).ok()?,
+        object,
+    ))
+}
+
+/// Takes the text between two marks from the start of `rest`.
+fn between(rest: &mut &str, open: &str, close: &str) -> Option<String> {
+    let (text, after) = rest.strip_prefix(open)?.split_once(close)?;
+    let text = unescape(text)?;
+    *rest = after;
+    Some(text)
+}

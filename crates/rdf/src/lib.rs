@@ -1,0 +1,229 @@
+//! RDF datasets and SPARQL results: from their syntaxes to canonical bytes, and why two differ.
+//!
+//! Use it through the crate `cxtm`: nothing here is promised.
+
+#![allow(missing_docs, reason = "only the kit's other crates use this one")]
+
+mod data;
+mod explain;
+mod form;
+mod graph;
+mod guards;
+mod matching;
+mod notation;
+mod numbers;
+mod options;
+mod prefixes;
+mod result_set;
+mod sparql;
+mod syntax;
+pub mod w3c;
+
+use std::borrow::Cow;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use oxrdf::NamedNode;
+
+pub use self::data::Data;
+pub use self::explain::differences;
+pub use self::form::noun;
+pub use self::graph::Graph;
+pub use self::options::Options;
+pub use self::prefixes::Prefixes;
+pub use self::sparql::Query;
+pub use self::syntax::{Document, Syntax};
+use base::ReadError;
+use base::text::without_bom;
+use model::notation::{Notation, Xml};
+use model::{
+    CANONICAL, Comparison, Explanation, Format, Given, Model, NamedInput, Output, PastWorkLimit,
+    Question, Response,
+};
+
+/// The name of the model, and of the format that engines emit.
+pub const RDF: &str = "rdf";
+/// How many differences the explanation of a failure lists.
+const LISTED: usize = 20;
+
+pub struct Rdf;
+
+impl Model for Rdf {
+    fn name(&self) -> &'static str {
+        RDF
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        &[Format {
+            name: RDF,
+            help: "N-Quads for a graph, and SPARQL results JSON for solutions or a boolean",
+            is_dump: false,
+            syntaxes: &["n-triples", "n-quads"],
+            advice_if_unstable: None,
+        }]
+    }
+
+    fn default_extension(&self, syntax: &str) -> Option<&'static str> {
+        let extension = Syntax::from_id(syntax).map(Syntax::extension);
+        extension.or(sparql::Grammar::from_id(syntax).map(sparql::Grammar::extension))
+    }
+
+    fn default_base(&self) -> Option<&'static str> {
+        Some("http://example.org/case")
+    }
+
+    fn check_comparison(&self, comparison: &Comparison) -> Option<Result<()>> {
+        Some(comparison.options::<Options>().map(drop))
+    }
+
+    fn caveat(&self, comparison: &Comparison) -> Option<&'static str> {
+        (comparison.0.get("numbers-by-value")?.as_bool()?)
+            .then_some("numbers are compared by value, and not as terms")
+    }
+
+    fn has_work_limit(&self) -> bool {
+        true
+    }
+
+    fn canonicalize<'a>(
+        &self,
+        output: &'a Output,
+        comparison: &Comparison,
+        expected: Option<&[u8]>,
+    ) -> Result<Cow<'a, [u8]>> {
+        let options: Options = comparison.options()?;
+        let canonical = match output.format {
+            CANONICAL if options == Options::default() => return Ok(Cow::Borrowed(&output.bytes)),
+            CANONICAL => {
+                let data =
+                    form::read(&output.bytes).map_err(|error| anyhow!("the result is {error}"))?;
+                data.canonicalize(&options)?
+            }
+            _ => canonicalize_emitted(&output.bytes, &options)?,
+        };
+        let canonical = canonical.to_bytes();
+        let fitting =
+            expected.filter(|it| options.lax_cardinality && matching::is_reduced(it, &canonical));
+        Ok(fitting.map_or(canonical, <[u8]>::to_vec).into())
+    }
+
+    fn canonicalize_files(&self, files: &[NamedInput], comparison: &Comparison) -> Result<Vec<u8>> {
+        let options: Options = comparison.options()?;
+        let mut quads = Vec::new();
+        for (number, file) in files.iter().enumerate() {
+            let Given::File(name, bytes) = &file.content else {
+                bail!("a folder is no result");
+            };
+            let syntax = Syntax::from_name(name).with_context(|| Syntax::unknown(name))?;
+            let document = Document::new(name, &**bytes, syntax, file.base.as_deref());
+            let graph = Some(&file.name).filter(|name| !name.is_empty());
+            let graph = graph
+                .map(NamedNode::new)
+                .transpose()
+                .context("the name of a graph")?;
+            match document.read()? {
+                Data::Dataset(part) => quads.extend(data::apart(part, number, graph.as_ref())),
+                result if files.len() == 1 => return Ok(result.canonicalize(&options)?.to_bytes()),
+                _ => bail!("{name} holds a query's result, and so cannot be one of several files"),
+            }
+        }
+        let data = match options.result_set {
+            true => Data::Dataset(quads).or_result_set()?,
+            false => Data::Dataset(quads),
+        };
+        Ok(data.canonicalize(&options)?.to_bytes())
+    }
+
+    fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
+        form::read(bytes).map(drop)
+    }
+
+    fn check_baseline(&self, bytes: &[u8], comparison: &Comparison, _: bool) -> Result<()> {
+        let again = form::read(bytes)?.canonicalize(&comparison.options()?)?;
+        ensure!(
+            again.to_bytes() == bytes,
+            "not sorted and labelled as the canonical form is under the `[compare]` options of its suite; write it again"
+        );
+        Ok(())
+    }
+
+    fn explain(&self, expected: &[u8], found: &[u8], input: &[u8]) -> Option<Explanation> {
+        let differences = differences(expected, found, &Prefixes::declared_in(&[input]), LISTED)?;
+        Some(Explanation {
+            summary: differences.summary(),
+            detail: differences.to_string().trim_end().to_owned(),
+        })
+    }
+
+    fn syntaxes(&self) -> Vec<&'static str> {
+        let graphs = Syntax::ALL.into_iter().filter(|it| it.holds_graphs());
+        let grammars = sparql::Grammar::ALL.map(sparql::Grammar::id);
+        graphs.map(Syntax::id).chain(grammars).collect()
+    }
+
+    fn answer(&self, question: &Question<'_>, base: &str, _format: &str) -> Response {
+        let (name, bytes) = (question.name, question.content);
+        if let Some(grammar) = sparql::Grammar::from_id(question.syntax) {
+            let accepted = |()| Response::Accepted(Output::canonical(Vec::new()));
+            return (grammar.check(name, bytes, base)).map_or_else(Response::from, accepted);
+        }
+        let Some(syntax) = Syntax::from_id(question.syntax) else {
+            return Response::no_reader(question.syntax);
+        };
+        match Document::new(name, bytes, syntax, Some(base)).canonicalize(&Options::default()) {
+            Ok(canonical) => Response::Accepted(Output::canonical(canonical.to_bytes())),
+            Err(error) => match error.downcast::<ReadError>() {
+                Ok(error) => error.into(),
+                Err(error) => Response::crashed(format!("gave up: {error}")),
+            },
+        }
+    }
+
+    fn notation(
+        &self,
+        syntax: Option<&str>,
+        extension: &str,
+        _: &[u8],
+    ) -> Option<(&'static str, &'static dyn Notation)> {
+        let wanted = syntax.unwrap_or(extension);
+        let is_wanted = |id: &&str| *id == wanted || self.default_extension(id) == Some(wanted);
+        let id = self.syntaxes().into_iter().find(is_wanted)?;
+        Some((
+            id,
+            if id == Syntax::RdfXml.id() {
+                &Xml
+            } else {
+                &notation::Turtle
+            },
+        ))
+    }
+
+    fn wiring_mistake(&self, output: &Output, _: &str) -> Option<(&'static str, &'static str)> {
+        let is_readable = canonicalize_emitted(&output.bytes, &Options::default()).is_ok();
+        match (output.format, is_readable) {
+            (RDF, false) => Some((
+                "the output is neither N-Quads nor SPARQL results JSON",
+                "Give the result, and nothing else, as the output; log to standard error.",
+            )),
+            (CANONICAL, true) => Some((
+                "the output is RDF, not its canonical form",
+                "Say --emits rdf or emits = \"rdf\".",
+            )),
+            _ => None,
+        }
+    }
+}
+
+/// No line of N-Quads starts with a brace, so the first character tells which an engine gave.
+fn canonicalize_emitted(bytes: &[u8], options: &Options) -> Result<canon::rdf::Canonical> {
+    let (syntax, what) = match without_bom(bytes).trim_ascii_start() {
+        [b'{', ..] => (Syntax::ResultsJson, "SPARQL results JSON"),
+        _ => (Syntax::NQuads, "N-Quads"),
+    };
+    let document = Document::new("output", bytes, syntax, None);
+    document
+        .canonicalize(options)
+        .map_err(|error| match error.is::<PastWorkLimit>() {
+            true => error,
+            false => anyhow!("the result cannot be read as {what}: {error}"),
+        })
+}

@@ -1,0 +1,50 @@
+//! What `[compare]` may say about RDF and SPARQL results.
+
+use oxrdf::Term;
+use serde::{Deserialize, Serialize};
+
+use super::data::Solution;
+use super::numbers;
+use model::Comparison;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Options {
+    pub numbers_by_value: bool,
+    /// The order of solutions counts.
+    pub ordered: bool,
+    /// Solutions tie if `ORDER BY` cannot tell their values for these variables apart…
+    pub sort_keys: Vec<String>,
+    /// …and if they have the same terms for these, from which further keys are computed.
+    pub sort_inputs: Vec<String>,
+    /// A solution may come less often than expected, but at least once.
+    pub lax_cardinality: bool,
+    /// An expected graph may describe a query's result.
+    pub result_set: bool,
+}
+
+impl Options {
+    pub fn to_comparison(&self) -> Comparison {
+        Comparison(toml::Table::try_from(self).expect("the options are a table"))
+    }
+
+    /// Whether two solutions are sure to be right in either order.
+    pub(super) fn is_tie(&self, a: &Solution, b: &Solution) -> bool {
+        let sorts_alike = |name: &String| match (bound(a, name), bound(b, name)) {
+            // SPARQL gives blank nodes no order among themselves.
+            (Some(Term::BlankNode(_)), Some(Term::BlankNode(_))) => true,
+            (Some(a), Some(b)) => a == b || numbers::are_equal(a, b),
+            (a, b) => a == b,
+        };
+        let has_keys = self.sort_keys.len() + self.sort_inputs.len() > 0;
+        a == b
+            || has_keys
+                && self.sort_keys.iter().all(sorts_alike)
+                && (self.sort_inputs.iter()).all(|name| bound(a, name) == bound(b, name))
+    }
+}
+
+fn bound<'a>(solution: &'a Solution, name: &str) -> Option<&'a Term> {
+    let at = solution.binary_search_by_key(&name, |(name, _)| name);
+    Some(&solution[at.ok()?].1)
+}

@@ -1,0 +1,201 @@
+//! What the kit needs to know of SPARQL: whether a text is a query or an update, and what a query
+//! says about its own data and result.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use spargebra::algebra::{Expression, GraphPattern, OrderExpression};
+use spargebra::{SparqlParser, SparqlSyntaxError};
+
+use super::options::Options;
+use super::syntax::{bad_base, with_text};
+use base::ReadError;
+use base::decode::Rules;
+use base::fault::{self, Source};
+
+/// The parser recurses at every bracket, and its tree is as deep as a row of operators is long.
+const LONGEST: usize = 64 << 10;
+const DEEPEST: usize = 64;
+/// It also reads the arguments of some functions twice, so each level of those doubles its work.
+const MOST_DOUBLINGS: usize = 12;
+const STACK: (usize, usize) = (8 << 20, 1 << 10);
+
+#[derive(Clone, Copy)]
+pub(super) enum Grammar {
+    Query,
+    Update,
+}
+
+/// What a query says of itself.
+#[derive(Debug, Default)]
+pub struct Query {
+    /// The IRIs in `FROM` and `FROM NAMED`.
+    pub graphs: Vec<String>,
+    /// How its result is to be read and compared.
+    pub options: Options,
+}
+
+impl Grammar {
+    pub(super) const ALL: [Self; 2] = [Self::Query, Self::Update];
+
+    pub(super) fn id(self) -> &'static str {
+        ["sparql-query-syntax", "sparql-update-syntax"][self as usize]
+    }
+
+    pub(super) fn extension(self) -> &'static str {
+        ["rq", "ru"][self as usize]
+    }
+
+    pub(super) fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.id() == id)
+    }
+
+    pub(super) fn check(self, name: &str, bytes: &[u8], base: &str) -> Result<(), ReadError> {
+        parse(name, bytes, base, |parser, text| match self {
+            Self::Query => parser.parse_query(text).map(drop),
+            Self::Update => parser.parse_update(text).map(drop),
+        })
+    }
+}
+
+impl Query {
+    pub fn read(name: &str, bytes: &[u8], base: &str) -> Result<Self, ReadError> {
+        static KEYWORDS: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
+            regex::bytes::Regex::new(r"(?i-u)order|from|\\u").expect("the pattern is valid")
+        });
+        let parsed = parse(name, bytes, base, |parser, text| {
+            Ok(Self::of(&parser.parse_query(text)?))
+        });
+        // A suite may hold queries that our parser refuses. Without these words there is nothing to learn.
+        parsed.or_else(|error| match KEYWORDS.is_match(bytes) {
+            true => Err(error),
+            false => Ok(Self {
+                graphs: Vec::new(),
+                options: Options {
+                    result_set: true,
+                    ..Options::default()
+                },
+            }),
+        })
+    }
+
+    fn of(query: &spargebra::Query) -> Self {
+        let graphs = query
+            .dataset()
+            .into_iter()
+            .flat_map(|it| it.default.iter().chain(it.named.iter().flatten()));
+        let mut options = match query {
+            spargebra::Query::Select { pattern, .. } => order_of(pattern),
+            _ => Options::default(),
+        };
+        options.result_set = matches!(
+            query,
+            spargebra::Query::Select { .. } | spargebra::Query::Ask { .. }
+        );
+        Self {
+            graphs: graphs.map(|iri| iri.as_str().to_owned()).collect(),
+            options,
+        }
+    }
+}
+
+/// Ties are known only where the result shows all that the keys are made of.
+fn order_of(pattern: &GraphPattern) -> Options {
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\?([\w·]+)").expect("the pattern is valid"));
+    let (keys, shown) = match pattern {
+        GraphPattern::Slice { inner, .. }
+        | GraphPattern::Distinct { inner }
+        | GraphPattern::Reduced { inner } => {
+            return order_of(inner);
+        }
+        GraphPattern::Project { inner, variables } => match &**inner {
+            GraphPattern::OrderBy { expression, .. } => (expression, variables),
+            _ => return Options::default(),
+        },
+        _ => return Options::default(),
+    };
+    let (mut sort_keys, mut sort_inputs) = (Vec::new(), Vec::new());
+    for OrderExpression::Asc(key) | OrderExpression::Desc(key) in keys {
+        match key {
+            Expression::Variable(variable) => sort_keys.push(variable.as_str().to_owned()),
+            _ => sort_inputs.extend(
+                VARIABLE
+                    .captures_iter(&key.to_string())
+                    .map(|it| it[1].to_owned()),
+            ),
+        }
+    }
+    let is_shown = |name: &String| shown.iter().any(|it| it.as_str() == name);
+    if !sort_keys.iter().chain(&sort_inputs).all(is_shown) {
+        (sort_keys, sort_inputs) = Default::default();
+    }
+    Options {
+        ordered: true,
+        sort_keys,
+        sort_inputs,
+        ..Options::default()
+    }
+}
+
+/// `read` must drop the tree that it parses, since only it has the stack for that.
+fn parse<T>(
+    name: &str,
+    bytes: &[u8],
+    base: &str,
+    read: impl FnOnce(SparqlParser, &str) -> Result<T, SparqlSyntaxError>,
+) -> Result<T, ReadError> {
+    with_text(name, bytes.to_vec(), Rules::UTF_8_ONLY, |source| {
+        check_size(source)?;
+        let parser = SparqlParser::new().with_base_iri(base);
+        let parser = parser.map_err(|error| bad_base(base, error))?;
+        let parsed = stacker::grow(STACK.0 + STACK.1 * source.text.len(), || {
+            read(parser, source.text)
+        });
+        // The parser's message holds the line and the column.
+        parsed.map_err(|error| fault::Position::default().syntax(error.to_string()))
+    })
+}
+
+fn check_size(source: Source<'_>) -> fault::Result<()> {
+    if source.text.len() > LONGEST {
+        let message = format!(
+            "the text is longer than the limit of {} KiB for SPARQL",
+            LONGEST >> 10
+        );
+        return Err(fault::Position::default().limit(message));
+    }
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let tokens = [
+            r#""""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''"#,
+            r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
+            r"<[^<>()\s]*>|#[^\r\n]*|\\.",
+            r"substr|regex|replace|group_concat|[()\[\]{}]",
+        ];
+        Regex::new(&format!("(?is){}", tokens.join("|"))).expect("the pattern is valid")
+    });
+    // For each open bracket, how many of those up to it belong to such a function.
+    let (mut open, mut follows_function) = (Vec::new(), false);
+    for token in TOKEN.find_iter(source.text) {
+        match token.as_str().as_bytes()[0] {
+            b'#' => continue,
+            b'(' | b'[' | b'{' => {
+                open.push(open.last().unwrap_or(&0) + usize::from(follows_function))
+            }
+            b')' | b']' | b'}' => drop(open.pop()),
+            _ => {}
+        }
+        follows_function = token.as_str().starts_with(char::is_alphabetic);
+        let (what, limit) = match open.last() {
+            _ if open.len() > DEEPEST => ("brackets", DEEPEST),
+            Some(&calls) if calls > MOST_DOUBLINGS => {
+                ("SUBSTR, REGEX, REPLACE and GROUP_CONCAT", MOST_DOUBLINGS)
+            }
+            _ => continue,
+        };
+        return Err((source.at(token.start())).limit(format!(
+            "{what} are nested deeper than the limit of {limit} levels"
+        )));
+    }
+    Ok(())
+}

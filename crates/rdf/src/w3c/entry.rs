@@ -1,0 +1,359 @@
+//! Making a case of an entry in a manifest.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use indexmap::IndexSet;
+use oxrdf::Term;
+use oxrdf::vocab::{rdf, rdfs};
+
+use super::manifest_file::ManifestFile;
+use super::mf;
+use super::table::{PropertyPath, Syntax, Table, TestType, UNKNOWN};
+use crate::{Options, Query, RDF};
+use suite::{Case, CaseKind, Content, Expected, Input, Manifest, Obstacle, Root, Source};
+
+pub(super) struct Entry<'a> {
+    pub root: &'a Root,
+    pub table: &'a Table,
+    pub file: &'a ManifestFile,
+    pub node: &'a Term,
+}
+
+/// A file that an entry names, or a text that it gives in place of one.
+struct Found {
+    source: Source,
+    base: Option<String>,
+    extension: String,
+}
+
+impl<'a> Entry<'a> {
+    /// The row of the table that says what the entry means.
+    pub(super) fn test_type(&self) -> Option<&'a TestType> {
+        let (types, action) = (self.values(rdf::TYPE.as_str()), self.values(&mf("action")));
+        self.table.types.iter().find(|row| {
+            let is_wanted = |wanted: &String| {
+                action
+                    .iter()
+                    .any(|it| extension(it).eq_ignore_ascii_case(wanted))
+            };
+            types.contains(&row.iri.as_str()) && row.if_extension.as_ref().is_none_or(is_wanted)
+        })
+    }
+
+    /// `suite` is the manifest of the suite that the entry's type belongs to.
+    pub(super) fn case(&self, suite: &Manifest) -> Case {
+        let test_type = self.test_type();
+        let kind = test_type.map_or(CaseKind::Smoke, |it| it.kind);
+        let folder = &self.file.path[..self.file.path.rfind('/').map_or(0, |at| at + 1)];
+        let (names, comments) = (
+            self.values(&mf("name")),
+            self.values(rdfs::COMMENT.as_str()),
+        );
+        let iri = match self.node {
+            Term::NamedNode(node) => Some(node.as_str()),
+            _ => None,
+        };
+        let name = iri
+            .map(last_part)
+            .or(names.first().copied())
+            .map(in_one_line);
+        let name = name
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| "entry".to_owned());
+        let tags = [rdf::TYPE.as_str()]
+            .into_iter()
+            .chain(self.table.tags.iter().map(String::as_str));
+        let tags = tags.flat_map(|property| self.values(property));
+        let tags = tags.map(|value| {
+            in_one_line(last_part(value))
+                .replace(' ', "-")
+                .to_lowercase()
+        });
+        let id = format!("{}/{}/{folder}{name}", suite.syntax, kind.side());
+        let mut case = Case {
+            description: in_one_line(
+                comments
+                    .iter()
+                    .chain(&names)
+                    .find(|it| !it.trim().is_empty())
+                    .unwrap_or(&""),
+            ),
+            tags: Vec::from_iter(IndexSet::<_>::from_iter(tags.filter(|tag| !tag.is_empty()))),
+            criterion: iri.map(|iri| self.file.addresses.criterion(iri)),
+            reason: test_type.and_then(|it| Some(it.check.as_ref()?.to_lowercase())),
+            comparison: suite.comparison.clone(),
+            ..Case::new(id, kind, self.text(""))
+        };
+        let syntax = &self.table.syntaxes[test_type.map_or(UNKNOWN, |it| &it.syntax)];
+        case.obstacle = match self.unknown(test_type.map(|_| syntax)) {
+            Some(what) => Some(Obstacle::Unknown(format!(
+                "the table of test types does not have {what}; see --test-types"
+            ))),
+            None => (self.add_files(&mut case, syntax, suite).err())
+                .map(|error| Obstacle::Broken(format!("{error:#}"))),
+        };
+        case
+    }
+
+    /// What the table says nothing of. An action with more in it than the engine is given would
+    /// be another test.
+    fn unknown(&self, syntax: Option<&Syntax>) -> Option<String> {
+        let Some(syntax) = syntax else {
+            let types = self
+                .values(rdf::TYPE.as_str())
+                .into_iter()
+                .map(|it| self.table.abbreviate(it));
+            return Some(match Vec::from_iter(types) {
+                types if types.is_empty() => "a row for an entry without a type".to_owned(),
+                types => format!("the type {}", types.join(", ")),
+            });
+        };
+        let places = || syntax.inputs.iter().chain(&syntax.expected);
+        let known = places().flat_map(|it| {
+            it.steps()
+                .chain(it.file.as_deref())
+                .chain(it.label.as_deref())
+        });
+        let known = Vec::from_iter(known.chain(self.table.ignored.iter().map(String::as_str)));
+        let parts = places()
+            .filter(|it| it.steps().count() > 1)
+            .flat_map(|it| self.follow(it.steps().take(1)));
+        let mut properties = parts
+            .flat_map(|node| self.file.graph.about(node))
+            .map(|it| it.0.as_str());
+        let property = properties.find(|it| !known.contains(it))?;
+        Some(format!("the property {}", self.table.abbreviate(property)))
+    }
+
+    fn add_files(&self, case: &mut Case, syntax: &Syntax, suite: &Manifest) -> Result<()> {
+        let mut inputs = Vec::new();
+        for place in &syntax.inputs {
+            let mut found = self.find(place)?;
+            if let (true, Some(text)) = (found.is_empty(), &place.default) {
+                found.push(self.literal(text, place));
+            }
+            ensure!(
+                !inputs.is_empty() || found.len() == 1,
+                "the entry must have one {}",
+                self.shown(place)
+            );
+            inputs.extend(found.into_iter().map(|it| (place.name.as_str(), it)));
+        }
+        // A suite's own extension for a file might tell whether it is valid.
+        let first = &mut inputs[0].1;
+        first.extension = suite.extensions.first().unwrap_or(&first.extension).clone();
+        (case.input, case.base) = (first.source.clone(), first.base.clone());
+        if let Some(name) = &syntax.from {
+            for graph in self.read_query(case)? {
+                let is_given = inputs
+                    .iter()
+                    .any(|(it, found)| it == name && found.base.as_ref() == Some(&graph));
+                // A query may well name a graph that does not exist.
+                inputs.extend(
+                    self.named(&graph)
+                        .ok()
+                        .filter(|it| !is_given && it.source.exists())
+                        .map(|it| (name.as_str(), it)),
+                );
+            }
+        }
+        let mut counts = BTreeMap::<_, usize>::new();
+        for (name, found) in inputs {
+            let count = counts.entry(name).or_default();
+            *count += 1;
+            let number = if *count > 1 {
+                format!(".{count}")
+            } else {
+                String::new()
+            };
+            let file_name = format!("{name}{number}.{}", found.extension);
+            case.inputs
+                .push(found.into_input(name.to_owned(), file_name));
+        }
+        if case.kind == CaseKind::Valid {
+            case.expected = Some(self.expected(syntax, suite)?);
+        }
+        Ok(())
+    }
+
+    /// Has the result compared as the query and the entry ask, and gives the graphs that the query names.
+    fn read_query(&self, case: &mut Case) -> Result<Vec<String>> {
+        let base = case.base.as_deref().context("the query must be a file")?;
+        let query = match Query::read(&case.input.path(), &case.input.load()?, base) {
+            Ok(query) => query,
+            Err(_) if case.kind != CaseKind::Valid => return Ok(Vec::new()),
+            Err(error) => {
+                bail!("the kit cannot read the query, to learn its order and data: {error}")
+            }
+        };
+        let options = Options {
+            numbers_by_value: case.comparison.options::<Options>()?.numbers_by_value,
+            lax_cardinality: self
+                .values(&mf("resultCardinality"))
+                .contains(&&*mf("LaxCardinality")),
+            ..query.options
+        };
+        case.comparison = options.to_comparison();
+        Ok(query.graphs)
+    }
+
+    fn expected(&self, syntax: &Syntax, suite: &Manifest) -> Result<Expected> {
+        let first = syntax
+            .expected
+            .first()
+            .context("its syntax has no `expected`")?;
+        let is_stated = |place: &PropertyPath| !self.follow(place.steps().take(1)).is_empty();
+        ensure!(
+            syntax.expected.iter().any(is_stated),
+            "the entry has no {}",
+            self.shown(first)
+        );
+        let mut files = Vec::new();
+        for place in &syntax.expected {
+            for found in self.find(place)? {
+                let graph = place
+                    .label
+                    .as_ref()
+                    .and(found.base.clone())
+                    .unwrap_or_default();
+                let file_name = match found.base {
+                    Some(_) => found.source.path(),
+                    None => format!("result.{}", found.extension),
+                };
+                files.push(found.into_input(graph, file_name));
+            }
+        }
+        // Where a result has parts, it may have none of them. A result that is a file must be one.
+        let is_described =
+            |node: &&Term| node.is_blank_node() || !self.file.graph.about(node).is_empty();
+        let nodes = self.follow(first.steps().take(1));
+        ensure!(
+            !files.is_empty() || nodes.iter().all(is_described),
+            "the entry has no {}",
+            self.shown(first)
+        );
+        let source = files
+            .first()
+            .and_then(Input::source)
+            .map_or_else(|| self.text(""), Source::clone);
+        let mut expected = Expected::new(
+            source,
+            suite.format.context("its model compares no results")?,
+        );
+        match suite.model.name() {
+            RDF => expected.files = Some(files),
+            _ => ensure!(
+                files.len() == 1,
+                "the entry must have one {}",
+                self.shown(first)
+            ),
+        }
+        Ok(expected)
+    }
+
+    fn find(&self, place: &PropertyPath) -> Result<Vec<Found>> {
+        let found = self.follow(place.steps()).into_iter().map(|node| {
+            let part = |property: &Option<String>| {
+                property
+                    .as_ref()
+                    .map_or(Ok(None), |it| self.file.graph.object(node, it))
+            };
+            let mut found = match part(&place.file)?.unwrap_or(node) {
+                Term::NamedNode(iri) => self.named(iri.as_str())?,
+                Term::Literal(text) => self.literal(text.value(), place),
+                _ => bail!("{} names no file", self.shown(place)),
+            };
+            if let Some(label) = part(&place.label)?.and_then(text_of) {
+                let iri = oxrdf::NamedNode::new(label)
+                    .map_err(|_| anyhow!("the name of a graph, `{label}`, is not an IRI"))?;
+                found.base = Some(self.file.addresses.base(iri.as_str()));
+            }
+            Ok(found)
+        });
+        found.collect()
+    }
+
+    fn named(&self, iri: &str) -> Result<Found> {
+        let path = self.file.addresses.path(iri)?;
+        Ok(Found {
+            source: self.root.file(&path),
+            base: Some(self.file.addresses.base(iri)),
+            extension: extension(&path).to_lowercase(),
+        })
+    }
+
+    fn literal(&self, text: &str, place: &PropertyPath) -> Found {
+        Found {
+            source: self.text(text),
+            base: None,
+            extension: place.extension.as_deref().unwrap_or("txt").to_owned(),
+        }
+    }
+
+    /// A text that counts as a part of the manifest.
+    fn text(&self, text: &str) -> Source {
+        Source {
+            part: Some(Arc::from(text.as_bytes())),
+            ..self.root.file(&self.file.path)
+        }
+    }
+
+    fn follow<'s>(&self, steps: impl Iterator<Item = &'s str>) -> Vec<&'a Term> {
+        steps.fold(vec![self.node], |nodes, property| {
+            let objects = nodes
+                .into_iter()
+                .flat_map(|node| self.file.graph.objects(node, property));
+            Vec::from_iter(IndexSet::<_>::from_iter(objects))
+        })
+    }
+
+    /// The IRIs and texts that are values of one of the entry's properties.
+    fn values(&self, property: &str) -> Vec<&'a str> {
+        self.file
+            .graph
+            .objects(self.node, property)
+            .into_iter()
+            .filter_map(text_of)
+            .collect()
+    }
+
+    fn shown(&self, place: &PropertyPath) -> String {
+        Vec::from_iter(place.steps().map(|it| self.table.abbreviate(it))).join(" with a ")
+    }
+}
+
+impl Found {
+    fn into_input(self, name: String, file_name: String) -> Input {
+        let Self { source, base, .. } = self;
+        let content = Content::File { file_name, source };
+        Input {
+            name,
+            base,
+            content,
+        }
+    }
+}
+
+fn text_of(term: &Term) -> Option<&str> {
+    match term {
+        Term::NamedNode(node) => Some(node.as_str()),
+        Term::Literal(literal) => Some(literal.value()),
+        _ => None,
+    }
+}
+
+fn last_part(iri: &str) -> &str {
+    iri.rsplit(['#', '/'])
+        .find(|part| !part.is_empty())
+        .unwrap_or(iri)
+}
+
+fn extension(path: &str) -> &str {
+    last_part(path).rsplit_once('.').map_or("txt", |it| it.1)
+}
+
+fn in_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}

@@ -1,0 +1,77 @@
+//! One file of a manifest: its entries, and the files that it includes.
+
+use anyhow::{Context, Result, bail, ensure};
+use oxrdf::Term;
+
+use super::addresses::{Addresses, local_iri};
+use super::mf;
+use crate::{Data, Document, Graph, Syntax};
+
+pub(super) struct ManifestFile {
+    /// From the root.
+    pub path: String,
+    pub graph: Graph,
+    pub addresses: Addresses,
+    pub entries: Vec<Term>,
+    /// The paths of the manifests that it includes.
+    pub includes: Vec<String>,
+}
+
+impl ManifestFile {
+    pub(super) fn read(path: &str, bytes: &[u8], published_at: Option<&str>) -> Result<Self> {
+        let syntax = Syntax::from_name(path).filter(|it| it.holds_graphs());
+        let syntax = syntax.with_context(|| {
+            format!("{path} is no manifest: give one in Turtle, with the extension .ttl")
+        })?;
+        // A parser's error is not passed on as such, since that would say that an input was rejected.
+        let quads = match Document::new(path, bytes, syntax, Some(&local_iri(path))).read() {
+            Ok(Data::Dataset(quads)) => quads,
+            Ok(_) => Vec::new(),
+            Err(error) => bail!("{error}"),
+        };
+        Self::of(path, Graph::of(&quads), published_at).with_context(|| path.to_owned())
+    }
+
+    /// A manifest is whatever has entries or includes, since it need have neither a name nor a type.
+    fn of(path: &str, graph: Graph, published_at: Option<&str>) -> Result<Self> {
+        let values = |name| {
+            let property = mf(name);
+            Vec::from_iter(graph.subjects().flat_map(|it| graph.objects(it, &property)))
+        };
+        let items = |name| {
+            let lists = values(name).into_iter().map(|list| graph.items(list));
+            anyhow::Ok(
+                lists
+                    .collect::<Result<Vec<_>>>()
+                    .with_context(|| format!("mf:{name}"))?
+                    .concat(),
+            )
+        };
+        ensure!(
+            values("entries").len() + values("include").len() > 0,
+            "it has neither mf:entries nor mf:include, where mf: is <{}>",
+            mf("")
+        );
+        let assumed = match values("assumedTestBase")[..] {
+            [] => None,
+            [Term::NamedNode(base), ref others @ ..]
+                if others.iter().all(|it| **it == base.clone().into()) =>
+            {
+                Some(base.as_str())
+            }
+            _ => bail!("mf:assumedTestBase must be one IRI"),
+        };
+        let addresses = Addresses::new(path, assumed, published_at);
+        let includes = items("include")?.into_iter().map(|item| match item {
+            Term::NamedNode(iri) => addresses.path(iri.as_str()),
+            _ => bail!("it lists something that is not an IRI"),
+        });
+        Ok(Self {
+            path: path.to_owned(),
+            entries: items("entries")?.into_iter().cloned().collect(),
+            includes: includes.collect::<Result<_>>().context("mf:include")?,
+            addresses,
+            graph,
+        })
+    }
+}

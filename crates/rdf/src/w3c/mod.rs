@@ -1,0 +1,150 @@
+//! The layout of W3C manifests. A suite is all the entries of one syntax, wherever they are listed.
+
+mod addresses;
+mod entry;
+mod manifest_file;
+mod table;
+
+use std::collections::btree_map::Entry as Slot;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexSet;
+
+use self::entry::Entry;
+use self::manifest_file::ManifestFile;
+pub use self::table::BUILT_IN as TEST_TYPES;
+use self::table::{Table, UNKNOWN};
+use crate::{Options, RDF};
+use base::{Limits, files};
+use suite::{Case, Layout, Manifest, Root, Suite};
+
+/// What a user may say about a manifest.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    /// The root's public address, which gives test IRIs and bases where a manifest assumes none.
+    pub published_at: Option<String>,
+    /// The files whose test types are added to the built-in table.
+    pub test_types: Vec<PathBuf>,
+    pub numbers_by_value: bool,
+}
+
+/// The manifest of each suite, and its cases by id.
+struct Manifests(BTreeMap<String, (Manifest, BTreeMap<String, Case>)>);
+
+/// The entries of the manifest at `path`, and of those that it includes.
+pub fn layout(root: &Root, path: &str, settings: &Settings) -> Result<Box<dyn Layout>> {
+    let bytes = root
+        .read(path)?
+        .with_context(|| format!("{path} is missing"))?;
+    layout_of(root, path, &bytes, settings)
+}
+
+pub fn layout_of(
+    root: &Root,
+    path: &str,
+    bytes: &[u8],
+    settings: &Settings,
+) -> Result<Box<dyn Layout>> {
+    let (table, address) = (settings.table(root)?, settings.address()?);
+    let mut files = vec![ManifestFile::read(path, bytes, address.as_deref())?];
+    let mut paths = IndexSet::from([path.to_owned()]);
+    while let Some(last) = files.last() {
+        paths.extend(last.includes.iter().cloned());
+        let Some(path) = paths.get_index(files.len()) else {
+            break;
+        };
+        let bytes = root
+            .read(path)?
+            .with_context(|| format!("{path} is included, but is missing"))?;
+        files.push(ManifestFile::read(path, &bytes, address.as_deref())?);
+    }
+    let (mut suites, mut seen, mut repeats) = (BTreeMap::new(), HashSet::new(), BTreeMap::new());
+    for file in &files {
+        for node in file
+            .entries
+            .iter()
+            .filter(|&node| seen.insert((&file.path, node)))
+        {
+            let entry = Entry {
+                root,
+                table: &table,
+                file,
+                node,
+            };
+            let id = entry.test_type().map_or(UNKNOWN, |it| &it.syntax);
+            let (manifest, cases) = match suites.entry(id.to_owned()) {
+                Slot::Occupied(known) => known.into_mut(),
+                Slot::Vacant(new) => {
+                    new.insert((settings.manifest(id, &table, root)?, BTreeMap::new()))
+                }
+            };
+            entry.case(manifest).add_to(cases, &mut repeats);
+        }
+    }
+    ensure!(!suites.is_empty(), "{path} lists no entry");
+    Ok(Box::new(Manifests(suites)))
+}
+
+impl Settings {
+    fn table(&self, root: &Root) -> Result<Table> {
+        let mut table = Table::built_in(root.models())?;
+        for path in &self.test_types {
+            root.depends_on(&std::path::absolute(path)?);
+            let bytes = files::read(path, Limits::default())?;
+            table
+                .add(&bytes, root.models())
+                .with_context(|| path.display().to_string())?;
+        }
+        Ok(table)
+    }
+
+    /// The root is a folder, whether or not its address is typed with the last slash.
+    fn address(&self) -> Result<Option<String>> {
+        let Some(iri) = &self.published_at else {
+            return Ok(None);
+        };
+        ensure!(
+            oxrdf::NamedNode::new(iri).is_ok() && !iri.contains(['#', '?']),
+            "--published-at needs the absolute address of a folder, such as https://example.org/tests/"
+        );
+        Ok(Some(format!("{}/", iri.trim_end_matches('/'))))
+    }
+
+    fn manifest(&self, id: &str, table: &Table, root: &Root) -> Result<Manifest> {
+        let mut manifest = table.syntaxes[id].manifest(id, root.models())?;
+        manifest.published_at = self.address()?;
+        if self.numbers_by_value && manifest.model.name() == RDF {
+            let options = Options {
+                numbers_by_value: true,
+                ..manifest.comparison.options()?
+            };
+            manifest.comparison = options.to_comparison();
+        }
+        Ok(manifest)
+    }
+}
+
+impl Layout for Manifests {
+    fn suite_ids(&self) -> Vec<String> {
+        self.0.keys().cloned().collect()
+    }
+
+    fn emits(&self) -> &'static str {
+        RDF
+    }
+
+    fn load(&self, _root: &Root, id: &str) -> Result<Suite> {
+        let (manifest, cases) = &self.0[id];
+        let mut suite = Suite::new(id, manifest.clone(), cases.values().cloned().collect());
+        suite.manifest.is_verdict_only =
+            id != UNKNOWN && cases.values().all(|case| case.expected.is_none());
+        Ok(suite)
+    }
+}
+
+/// The IRI of a term of the manifest vocabulary.
+fn mf(name: &str) -> String {
+    format!("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#{name}")
+}

@@ -1,0 +1,377 @@
+//! Whether a claim agrees with itself and with the suites at hand.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use anyhow::{Context, Result};
+
+use super::Audit;
+use super::rows::{self, Circumstances};
+use crate::record::{self, Canonicalizer, Outcome, Record, Row, RowKind, Run};
+use crate::run::{describe_case, describe_suite};
+use base::text::counted;
+use suite::{CaseKind, Edition, Kit, Pattern, Selection, Shard, Suite};
+
+/// The position in the claim of each row, by its engine and case.
+type Positions<'a> = HashMap<(&'a str, &'a str), usize>;
+
+impl<'a> Audit<'a> {
+    /// Checks all that can be checked without the engine.
+    pub fn of(claim: &'a Record, kit: &'a Kit) -> Result<Self> {
+        let mut audit = Self {
+            claim,
+            kit,
+            suites: BTreeMap::new(),
+            derived: claim.clone(),
+            discrepancies: claim.flaws(),
+            notes: Vec::new(),
+            changes: Vec::new(),
+        };
+        audit.discrepancies.extend(claim.miscount());
+        for engine in &claim.engines {
+            if engine.emits != "cxtm" && engine.canonicalizer == Canonicalizer::Engine {
+                let (name, emits) = (&engine.name, &engine.emits);
+                audit.discrepancies.push(format!(
+                    "{name} emits {emits}, so it did not write the canonical form itself"
+                ));
+            }
+        }
+        // The rows of a suite that is not the one at hand would each say so again.
+        for (position, claimed) in claim.suites.iter().enumerate() {
+            if let Some(suite) = audit.same_suite(claimed)? {
+                audit.derived.suites[position] = describe_suite(suite);
+                audit.suites.insert(&claimed.id, suite);
+            }
+        }
+        audit.rows();
+        audit.rejections();
+        audit.runs();
+
+        for engine in &claim.engines {
+            let is_claimed = |id: &&str| {
+                claim
+                    .runs_of(&engine.name)
+                    .any(|run| run.suites.contains(*id))
+            };
+            let others: Vec<_> = kit.ids().filter(|id| !is_claimed(id)).collect();
+            if !others.is_empty() {
+                audit.notes.push(format!(
+                    "{} was not run on the suites {}",
+                    engine.name,
+                    others.join(", ")
+                ));
+            }
+        }
+        Ok(audit)
+    }
+
+    /// The suite at hand, if it has the claimed one's cases.
+    fn same_suite(&mut self, claimed: &record::Suite) -> Result<Option<&'a Suite>> {
+        let id = &claimed.id;
+        let mut object = |discrepancy: &str| {
+            self.discrepancies
+                .push(format!("suite {id}: {discrepancy}"))
+        };
+        if !self.kit.has_suite(id) {
+            object("there is no such suite at hand; --root names a folder of suites");
+            return Ok(None);
+        }
+        let current = self.kit.suite(id)?;
+        let stated = claimed.edition.filter(|_| current.edition.is_some());
+        let stated = stated
+            .map(|number| self.kit.root.catalog.edition(number))
+            .transpose()
+            .context("the claim needs a later kit")?;
+        let versions = || [current].into_iter().chain(self.kit.other_versions(id));
+        let fits = |suite: &&Suite| {
+            suite.digest() == claimed.digest && stated.is_none_or(|it| suite.edition == Some(it))
+        };
+        // A claim that names no edition has the first, unless it was run from an exported copy.
+        let has_evidence = || self.claim.cases.iter().any(|row| !row.evidence.is_empty());
+        let suite = match current.edition {
+            Some(_) if !has_evidence() => versions()
+                .filter(fits)
+                .min_by_key(|it| it.edition.map(Edition::number)),
+            _ => Some(current).filter(fits).or_else(|| versions().find(fits)),
+        };
+        let Some(suite) = suite else {
+            let current = versions()
+                .find(|it| stated.is_some() && it.edition == stated)
+                .unwrap_or(current);
+            object(&format!(
+                "the claim is about another suite ({}, {}) than the one at hand ({}, {}){}",
+                claimed.digest,
+                counted(claimed.cases, "case"),
+                current.digest(),
+                counted(current.cases.len(), "case"),
+                other_options(claimed, &describe_suite(current)),
+            ));
+            return Ok(None);
+        };
+        let truth = describe_suite(suite);
+        if claimed.cases != truth.cases {
+            object(&format!(
+                "it has {}, not {}",
+                counted(truth.cases, "case"),
+                claimed.cases
+            ));
+        }
+        let agreements = [
+            ("title", claimed.title == truth.title),
+            ("standard", claimed.standard == truth.standard),
+            ("base IRI", claimed.base == truth.base),
+            ("comparison", claimed.caveat == truth.caveat),
+            ("list of criteria", claimed.criteria == truth.criteria),
+        ];
+        for (what, _) in agreements.into_iter().filter(|(_, agrees)| !agrees) {
+            object(&format!("the claim gives it another {what} than it has"));
+        }
+        if suite.edition.map(Edition::number) < current.edition.map(Edition::number) {
+            self.changes
+                .extend(super::editions::changes(self.claim, suite, current));
+        }
+        let mut left_out = current
+            .cases
+            .iter()
+            .filter(|case| suite.edition.is_none() && suite.case(&case.id).is_none());
+        if let Some(first) = left_out.next() {
+            self.notes.push(format!(
+                "the run is partial: its release left out the {} in subfolders of {id}, such as {}",
+                counted(1 + left_out.count(), "case"),
+                first.id
+            ));
+        }
+        Ok(Some(suite))
+    }
+
+    /// Every case that a run's filters select must have a true row, and no other case may.
+    fn rows(&mut self) {
+        let claim = self.claim;
+        let keys = claim.cases.iter().map(|row| (&*row.engine, &*row.id));
+        let mut unaccounted: Positions<'_> = keys.zip(0..).collect();
+        let mut is_whole = true;
+        for run in &claim.runs {
+            is_whole &= self.rows_of(run, &mut unaccounted);
+        }
+        for &position in unaccounted.values() {
+            self.derived.cases[position].message = "for no reason that could be checked".to_owned();
+        }
+        let mut reworded = HashSet::new();
+        for row in &claim.cases {
+            let Some(suite) = self.suites.get(row.suite()) else {
+                continue;
+            };
+            match suite.case(&row.id).map(describe_case) {
+                None => self.object(row, "the suite has no such case"),
+                Some(_) if is_whole && unaccounted.contains_key(&(&*row.engine, &*row.id)) => {
+                    self.object(row, "no run in the claim selected this case");
+                }
+                Some(truth) if words(row) != words(&truth) => drop(reworded.insert(&row.id)),
+                Some(_) => {}
+            }
+        }
+        if !reworded.is_empty() {
+            self.notes.push(format!(
+                "the claim describes or tags {} otherwise than the suites at hand; go by `cxtm show CASE`",
+                counted(reworded.len(), "case")
+            ));
+        }
+    }
+
+    /// Checks the rows of one run, and takes them out of `positions`. False if it is not known
+    /// which they are.
+    fn rows_of(&mut self, run: &'a Run, positions: &mut Positions<'a>) -> bool {
+        let claim = self.claim;
+        let selection = match selection(run) {
+            Ok(selection) => selection.exact_in(self.kit),
+            Err(error) => {
+                self.discrepancies
+                    .push(format!("no run can have had these filters: {error:#}"));
+                return false;
+            }
+        };
+        let mut suites: Vec<_> = run
+            .suites
+            .iter()
+            .filter_map(|id| self.suites.get(id.as_str()).copied())
+            .collect();
+        // A shard's cases depend on all of its suites.
+        if suites.len() < run.suites.len() && selection.shard.is_some() {
+            return false;
+        }
+        suites.sort_by_key(|suite| &suite.id);
+        suites.dedup_by_key(|suite| &suite.id);
+        let (selected, _) = selection.pick(&suites);
+        for engine in run.engines.iter().filter_map(|name| claim.engine(name)) {
+            let failures = claim
+                .rows_of(&engine.name)
+                .filter(|row| row.counts_against())
+                .count();
+            for selected in &selected {
+                let cases = selected.cases.iter();
+                let found: Vec<_> = cases
+                    .map(|&case| (case, positions.remove(&(&*engine.name, &*case.id))))
+                    .collect();
+                let was_asked = found
+                    .iter()
+                    .filter_map(|(_, at)| *at)
+                    .any(|at| claim.cases[at].response.is_some());
+                for (case, position) in found {
+                    let Some(position) = position else {
+                        let case = self.case_of(&engine.name, &case.id);
+                        self.discrepancies.push(format!(
+                            "{case}: the run selected it, but its result is missing"
+                        ));
+                        continue;
+                    };
+                    let (row, suite, skip) =
+                        (&claim.cases[position], selected.suite, selection.skip(case));
+                    let circumstances = Circumstances {
+                        run,
+                        engine,
+                        suite,
+                        case,
+                        skip,
+                        was_asked,
+                        failures,
+                    };
+                    if let Some(discrepancy) = rows::discrepancy(row, &circumstances) {
+                        self.object(row, &discrepancy);
+                    }
+                    if row.outcome == Outcome::Untested {
+                        let why = rows::why_untested(row, &circumstances);
+                        self.derived.cases[position].message =
+                            why.unwrap_or_else(|| "for no reason".to_owned());
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// A run must state the errors that its rows call for, and what it left out is derived anew.
+    fn runs(&mut self) {
+        for error in self.claim.unstated_errors() {
+            self.discrepancies.push(format!(
+                "{error}, but the claim lacks the error with which such a run ends"
+            ));
+        }
+        for run in &mut self.derived.runs {
+            let suites = run
+                .suites
+                .iter()
+                .filter_map(|id| self.suites.get(id.as_str()));
+            let mut not_run = self.kit.not_run(&[]);
+            not_run.extend(suites.flat_map(|suite| suite.not_run.iter().cloned()));
+            let more = run
+                .not_run
+                .iter()
+                .filter(|what| !not_run.contains(what))
+                .count();
+            not_run.extend(
+                (more > 0)
+                    .then(|| format!("the claim names {} not run", counted(more, "more file"))),
+            );
+            run.not_run = not_run;
+        }
+        // An error that the rows do not call for is about something that cannot be checked here.
+        let stated: Vec<_> = self
+            .derived
+            .runs
+            .iter_mut()
+            .flat_map(|run| std::mem::take(&mut run.errors))
+            .collect();
+        let derived = self.derived.unstated_errors();
+        let others = stated
+            .iter()
+            .filter(|error| !derived.iter().any(|it| it.starts_with(*error)));
+        self.notes.extend(others.map(|error| {
+            format!("the claim says, unchecked, that its run ended with the error: {error}")
+        }));
+        if let Some(run) = self.derived.runs.first_mut() {
+            run.errors = derived;
+        }
+    }
+
+    /// An engine that reads no valid case has not earned its rejections.
+    fn rejections(&mut self) {
+        for ((engine, id), rows) in self.claim.groups() {
+            let Some(suite) = self.suites.get(id) else {
+                continue;
+            };
+            let (invalid, valid): (Vec<&Row>, Vec<&Row>) =
+                rows.iter().partition(|row| row.kind == RowKind::Invalid);
+            // A valid case that is neither broken nor answered may have been accepted in a probe.
+            let is_refusal = |row: &&&Row| match row.response {
+                None => row.outcome == Outcome::CantTell,
+                Some(_) => !row.earns_rejections(),
+            };
+            let all_valid = suite
+                .cases
+                .iter()
+                .filter(|case| case.kind != CaseKind::Invalid && case.why_unknown().is_none())
+                .count();
+            let passes = invalid
+                .iter()
+                .filter(|row| row.outcome == Outcome::Passed)
+                .count();
+            if passes > 0 && valid.iter().filter(is_refusal).count() == all_valid {
+                self.discrepancies.push(format!(
+                    "suite {id}: {engine} accepted no valid case with a readable result, so its {} cannot have passed",
+                    counted(passes, "rejection")
+                ));
+            }
+        }
+    }
+}
+
+/// What may make a suite with the same files read otherwise, as the end of a sentence.
+fn other_options(claimed: &record::Suite, found: &record::Suite) -> String {
+    let address = match &claimed.published_at {
+        same if *same == found.published_at => None,
+        Some(address) => Some(format!(
+            "; the claim was made with --published-at {address}"
+        )),
+        None => Some("; the claim was made without --published-at".to_owned()),
+    };
+    let comparison = match (&claimed.caveat, &found.caveat) {
+        (Some(caveat), None) => Some(format!("; only in the claim, {caveat}")),
+        (None, Some(caveat)) => Some(format!("; only in the one at hand, {caveat}")),
+        _ => None,
+    };
+    address.into_iter().chain(comparison).collect()
+}
+
+fn words(row: &Row) -> ([&str; 4], &[String]) {
+    (
+        [&row.description, &row.spec, &row.evidence, &row.note],
+        &row.tags,
+    )
+}
+
+fn selection(run: &Run) -> Result<Selection> {
+    let patterns = |texts: &[String]| {
+        texts
+            .iter()
+            .map(|text| text.parse())
+            .collect::<Result<Vec<Pattern>, _>>()
+    };
+    let shard = run.filters.shard.map(|shard| {
+        let text = format!("{}/{}", shard.index, shard.count);
+        text.parse::<Shard>()
+            .ok()
+            .with_context(|| format!("there is no shard {text}"))
+    });
+    Ok(Selection {
+        suites: run.suites.iter().cloned().collect(),
+        cases: patterns(&run.filters.cases)?,
+        tags: run.filters.tags.clone(),
+        all_tags: run.filters.all_tags,
+        ids: run
+            .filters
+            .failed_before
+            .clone()
+            .map(FromIterator::from_iter),
+        skips: patterns(&run.filters.skips)?,
+        shard: shard.transpose()?,
+    })
+}

@@ -1,0 +1,133 @@
+//! The command transport: a process per case, which answers by its exit status.
+
+use std::process::ExitStatus;
+use std::sync::Arc;
+
+use super::Unavailable;
+use super::context::Context;
+use super::external::Connection;
+use super::process::{self, Ending, Process};
+use super::staging::Stage;
+use super::template::Template;
+use super::wire::Refusal;
+use model::{Answer, Question, Rejection, Response};
+
+const REJECTED: i32 = 65;
+const UNSUPPORTED: i32 = 69;
+/// What shells and `env` exit with when they cannot run the program behind them.
+const CANNOT_EXECUTE: [i32; 2] = [126, 127];
+
+struct PerCase(Arc<Context>);
+
+pub(super) fn connect(context: Arc<Context>) -> Box<dyn Connection> {
+    Box::new(PerCase(context))
+}
+
+impl Connection for PerCase {
+    fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
+        let Self(context) = self;
+        let config = &context.config;
+        let stage = context.stage(question)?;
+        let uses = |placeholder| {
+            config
+                .command
+                .as_ref()
+                .is_some_and(|it| it.uses(placeholder))
+        };
+        let index = if uses("{inputs}") {
+            stage.write_index()?
+        } else {
+            String::new()
+        };
+        let named = stage
+            .inputs()
+            .iter()
+            .map(|it| (format!("{{input:{}}}", it.name), &it.path));
+        let named: Vec<_> = named.collect();
+        let mut values = vec![
+            ("{}", stage.path()),
+            ("{base}", stage.base()),
+            ("{syntax}", question.syntax),
+            ("{inputs}", &index),
+        ];
+        values.extend(
+            named
+                .iter()
+                .map(|(placeholder, path)| (placeholder.as_str(), path.as_str())),
+        );
+        let mut wanted = config.command.iter().flat_map(Template::named_inputs);
+        if let Some(unknown) = wanted.find(|it| !named.iter().any(|(known, _)| known == it)) {
+            let mut known: Vec<_> = named.iter().map(|(known, _)| known.as_str()).collect();
+            known.dedup();
+            return Err(Unavailable(format!(
+                "the command has {unknown}, but the case has only {}",
+                known.join(", ")
+            )));
+        }
+        let takes_path = uses("{}");
+        let input = if takes_path { &[] } else { question.content };
+
+        let mut process = Process::spawn(context.engine_command(&values))?;
+        let ending = process.finish(input, config.max_output, context.case_deadline());
+        let stderr = stage.hide_in(&process.kill_and_take_log());
+        let response = match ending {
+            Ending::Exited { status, output } => {
+                self.interpret(status, output, &stderr, question, &stage)?
+            }
+            Ending::TooLong => context.too_long(),
+            Ending::Stopped(stopped) => stopped.into(),
+        };
+        Ok(Answer {
+            response: stage.hide_in_response(response),
+            stderr,
+            refused_step: None,
+        })
+    }
+}
+
+impl PerCase {
+    fn interpret(
+        &self,
+        status: ExitStatus,
+        stdout: Vec<u8>,
+        stderr: &str,
+        question: &Question<'_>,
+        stage: &Stage,
+    ) -> Result<Response, Unavailable> {
+        let config = &self.0.config;
+        let how = format!("the command {}", process::describe(status));
+        let Some(code) = status.code() else {
+            return Ok(Response::crashed(how));
+        };
+        let declared = config.reject_statuses.get(&code);
+        Ok(match code {
+            0 => question.accepted(stdout, config.emits(), stage.base()),
+            _ if code == REJECTED || declared.is_some() => {
+                let mut rejection = Refusal::parse(&stdout).map_or_else(
+                    || Rejection {
+                        message: first_line(stderr).unwrap_or(how),
+                        ..Rejection::default()
+                    },
+                    Rejection::from,
+                );
+                rejection.check = declared.cloned().flatten().or(rejection.check);
+                Response::Rejected(rejection)
+            }
+            UNSUPPORTED => Response::Unsupported {
+                message: format!("the engine does not support the syntax {}", question.syntax),
+            },
+            _ if CANNOT_EXECUTE.contains(&code) => {
+                let cause = format!("the adapter cannot start: {how}");
+                return Err(Unavailable::with_log(cause, stderr));
+            }
+            _ => Response::crashed(how),
+        })
+    }
+}
+
+fn first_line(text: &str) -> Option<String> {
+    text.lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty())
+        .map(str::to_owned)
+}

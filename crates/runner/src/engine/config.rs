@@ -1,0 +1,168 @@
+//! Everything needed to start an engine, from the command line or an engine file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::template::Template;
+use super::{Description, Identity, Transport};
+use model::{CANONICAL, Models};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+const DEFAULT_START_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_MAX_OUTPUT: usize = 64 << 20;
+
+#[derive(Clone)]
+pub struct Config {
+    /// The engine file, as the user named it.
+    pub file: Option<PathBuf>,
+    /// The engine file's `[known-failures]`: a case and the reason why it fails.
+    pub known_failures: Vec<(String, String)>,
+    /// The engine file's `[known-failure-kinds]`: how each of those cases fails.
+    pub known_failure_kinds: BTreeMap<String, String>,
+    /// The engine file's `known-failures-file`, which may not exist yet.
+    pub known_failures_file: Option<PathBuf>,
+    /// The most questions that the engine can take at once.
+    pub jobs: Option<usize>,
+    /// The time allowed for one case; `--timeout` overwrites it.
+    pub timeout: Duration,
+    /// What the engine emits, unless it is told or says otherwise.
+    pub default_emits: &'static str,
+    /// The options that choose just this engine again.
+    pub arguments: Vec<String>,
+
+    /// These are the reference engine, and say which formats there are.
+    pub(super) models: Models,
+    pub(super) identity: Identity,
+    pub(super) transport: Transport,
+    pub(super) command: Option<Template>,
+    pub(super) url: Option<String>,
+    /// The certificates, in PEM, that are trusted in place of the public authorities.
+    pub(super) certificate_authority: Option<PathBuf>,
+    /// Where commands run; `None` for the current folder.
+    pub(super) directory: Option<PathBuf>,
+    pub(super) environment: BTreeMap<String, String>,
+    /// `None` leaves it to the handshake.
+    pub(super) emits: Option<&'static str>,
+    pub(super) syntaxes: Option<Vec<String>>,
+    pub(super) declined_tags: BTreeMap<String, String>,
+    pub(super) reject_statuses: BTreeMap<i32, Option<String>>,
+    /// Where the body of a refused request case names the check.
+    pub(super) check_pointer: String,
+    /// What `{{root}}` stands for, if the server sees the suite elsewhere.
+    pub(super) root: Option<String>,
+    pub(super) setup: Vec<Template>,
+    pub(super) teardown: Vec<Template>,
+    pub(super) start_timeout: Duration,
+    pub(super) max_output: usize,
+}
+
+impl Config {
+    /// The reference engine, in process.
+    pub fn reference(models: Models) -> Self {
+        Self {
+            identity: Identity {
+                name: "reference".to_owned(),
+                version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+                language: Some("Rust".to_owned()),
+                ..Identity::default()
+            },
+            emits: Some(CANONICAL),
+            ..Self::new("", Transport::InProcess, models)
+        }
+    }
+
+    /// An engine that is one command per case, named after its program.
+    pub fn from_command(line: &str, emits: Option<&'static str>, models: Models) -> Result<Self> {
+        let command = Template::parse(line)?;
+        let program = Path::new(command.program()).file_name().unwrap_or_default();
+        let named = Self::new(&program.to_string_lossy(), Transport::Command, models);
+        Ok(Self {
+            command: Some(command),
+            emits,
+            ..named
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.identity.name
+    }
+
+    /// Counts these exit statuses as rejection too.
+    pub fn reject_with(&mut self, statuses: &[u8]) -> Result<()> {
+        for &status in statuses {
+            ensure!(
+                self.transport == Transport::Command,
+                "--reject-status is for an engine that is a command for each case, and {} is not",
+                self.name()
+            );
+            self.reject_statuses.entry(status.into()).or_default();
+        }
+        Ok(())
+    }
+
+    pub(super) fn emits(&self) -> &'static str {
+        self.emits.unwrap_or(self.default_emits)
+    }
+
+    /// The description as far as it is known before the engine has started.
+    pub fn description(&self) -> Description {
+        Description {
+            identity: self.identity.clone(),
+            transport: self.transport,
+            command: self
+                .command
+                .as_ref()
+                .map(|command| without_credentials(command.line())),
+            url: self.url.as_deref().map(without_credentials),
+            environment: self.environment.keys().cloned().collect(),
+            emits: self.emits(),
+            declined_tags: self.declined_tags.clone(),
+            syntaxes: self.syntaxes.clone(),
+            reject_statuses: self.reject_statuses.clone(),
+            timeout: (self.transport != Transport::InProcess).then_some(self.timeout),
+        }
+    }
+
+    pub(super) fn new(name: &str, transport: Transport, models: Models) -> Self {
+        Self {
+            models,
+            file: None,
+            known_failures: Vec::new(),
+            known_failure_kinds: BTreeMap::new(),
+            known_failures_file: None,
+            jobs: None,
+            timeout: DEFAULT_TIMEOUT,
+            identity: Identity {
+                name: name.to_owned(),
+                ..Identity::default()
+            },
+            transport,
+            command: None,
+            url: None,
+            certificate_authority: None,
+            directory: None,
+            environment: BTreeMap::new(),
+            emits: None,
+            syntaxes: None,
+            default_emits: CANONICAL,
+            arguments: Vec::new(),
+            declined_tags: BTreeMap::new(),
+            reject_statuses: BTreeMap::new(),
+            check_pointer: "/check".to_owned(),
+            root: None,
+            setup: Vec::new(),
+            teardown: Vec::new(),
+            start_timeout: DEFAULT_START_TIMEOUT,
+            max_output: DEFAULT_MAX_OUTPUT,
+        }
+    }
+}
+
+/// Removes `user:password@` from every URL in the text.
+pub fn without_credentials(text: &str) -> String {
+    let credentials = regex::Regex::new(r"://[^/\s]*@").expect("the pattern is valid");
+    credentials.replace_all(text, "://").into_owned()
+}

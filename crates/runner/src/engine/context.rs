@@ -1,0 +1,172 @@
+//! What the transports share: the configuration, scratch folders, and building commands from them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use super::config::without_credentials;
+use super::deadline::Deadline;
+use super::process::{self, Ending, Process};
+use super::staging::{Stage, Stages, scratch_folder};
+use super::template::{self, Template, Values};
+use super::{Config, Unavailable};
+use base::Cancel;
+use model::{Question, Response};
+
+const FIXTURE: &str = "{fixture}";
+
+pub(super) struct Context {
+    pub config: Config,
+    pub cancel: Cancel,
+    /// `{scratch}`: the engine's own, for a database or a build.
+    scratch: TempDir,
+    stages: Stages,
+    /// `{cxtm}`: this program.
+    kit: PathBuf,
+}
+
+impl Context {
+    pub(super) fn new(config: &Config, cancel: &Cancel) -> Result<Self, Unavailable> {
+        Ok(Self {
+            config: config.clone(),
+            cancel: cancel.clone(),
+            scratch: scratch_folder()?,
+            stages: Stages::new()?,
+            kit: std::env::current_exe().unwrap_or_else(|_| "cxtm".into()),
+        })
+    }
+
+    /// Writes the input and the files that it includes into a folder of their own.
+    pub(super) fn stage(&self, question: &Question<'_>) -> Result<Stage, Unavailable> {
+        self.stages.stage(question)
+    }
+
+    /// The response that stands for an output beyond the limit.
+    pub(super) fn too_long(&self) -> Response {
+        let limit = self.config.max_output;
+        let message = format!(
+            "the output is longer than {} MiB (`max-output-mib` in an engine file raises the limit)",
+            limit >> 20
+        );
+        Response::TooLong { limit, message }
+    }
+
+    /// The engine's own command.
+    pub(super) fn engine_command(&self, values: &Values<'_>) -> Command {
+        self.command(
+            self.config
+                .command
+                .as_ref()
+                .expect("this transport has a command"),
+            values,
+        )
+    }
+
+    /// Runs the `setup` commands that do not load a fixture.
+    pub(super) fn set_up(&self) -> Result<(), Unavailable> {
+        let mut commands = self
+            .config
+            .setup
+            .iter()
+            .filter(|command| !command.uses(FIXTURE));
+        commands.try_for_each(|command| self.run("setup", command, &[], self.start_deadline()))
+    }
+
+    /// Runs the `setup` commands that load a fixture.
+    pub(super) fn load(
+        &self,
+        name: &str,
+        content: &[u8],
+        values: &Values<'_>,
+    ) -> Result<(), Unavailable> {
+        let commands = || {
+            self.config
+                .setup
+                .iter()
+                .filter(|command| command.uses(FIXTURE))
+        };
+        if commands().next().is_none() {
+            return Err(Unavailable::without_loader(name));
+        }
+        let stage = self.stages.stage_file(name, content)?;
+        let values = [values, &[(FIXTURE, stage.path())]].concat();
+        commands()
+            .try_for_each(|command| self.run("setup", command, &values, self.start_deadline()))
+            .map_err(|failure| Unavailable(stage.hide_in(&failure.0)))
+    }
+
+    /// Runs every `teardown` command, and reports the first that failed.
+    pub(super) fn tear_down(&self) -> Result<(), Unavailable> {
+        let run = |command| {
+            self.run(
+                "teardown",
+                command,
+                &[],
+                Deadline::after(self.config.start_timeout),
+            )
+        };
+        let results: Vec<_> = self.config.teardown.iter().map(run).collect();
+        results.into_iter().collect()
+    }
+
+    pub(super) fn start_deadline(&self) -> Deadline<'_> {
+        Deadline::after(self.config.start_timeout).or_on(&self.cancel)
+    }
+
+    pub(super) fn case_deadline(&self) -> Deadline<'_> {
+        Deadline::after(self.config.timeout).or_on(&self.cancel)
+    }
+
+    fn run(
+        &self,
+        key: &str,
+        template: &Template,
+        values: &Values<'_>,
+        deadline: Deadline<'_>,
+    ) -> Result<(), Unavailable> {
+        let mut process = Process::spawn(self.command(template, values))
+            .map_err(|failure| Unavailable(format!("`{key}` failed: {failure}")))?;
+        let what = match process.finish(&[], self.config.max_output, deadline) {
+            Ending::Exited { status, .. } if status.success() => return Ok(()),
+            Ending::Exited { status, .. } => format!("it {}", process::describe(status)),
+            Ending::TooLong => "it printed too much".to_owned(),
+            Ending::Stopped(stopped) => format!("its end {}", stopped.describe()),
+        };
+        let line = without_credentials(template.line());
+        let failure = format!("the {key} command `{line}` failed: {what}");
+        Err(Unavailable::with_log(failure, &process.kill_and_take_log()))
+    }
+
+    fn command(&self, template: &Template, values: &Values<'_>) -> Command {
+        let directory = self.config.directory.as_deref().unwrap_or(Path::new("."));
+        let (dir, scratch) = (
+            directory.to_string_lossy(),
+            self.scratch.path().to_string_lossy(),
+        );
+        let kit = self.kit.to_string_lossy();
+        let values = [
+            values,
+            &[("{dir}", &dir), ("{scratch}", &scratch), ("{cxtm}", &kit)],
+        ]
+        .concat();
+        let words = template.fill(&values);
+
+        // Systems differ on whether a relative program is found before or after changing folder.
+        let program = Path::new(&words[0]);
+        let mut command = match &self.config.directory {
+            Some(directory) if program.components().count() > 1 => {
+                Command::new(directory.join(program))
+            }
+            _ => Command::new(program),
+        };
+        command.args(&words[1..]);
+        if let Some(directory) = &self.config.directory {
+            command.current_dir(directory);
+        }
+        for (name, value) in &self.config.environment {
+            command.env(name, template::fill(value, &values));
+        }
+        command
+    }
+}

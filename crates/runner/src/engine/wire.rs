@@ -1,0 +1,224 @@
+//! The messages of the JSON-lines and HTTP protocols, for both ends.
+//!
+//! Members that are not known are ignored, so that either end can gain some within a version.
+
+use std::collections::BTreeMap;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+use super::{Config, Description, Unavailable};
+use base::text::without_bom;
+use model::Rejection;
+
+pub const PROTOCOL: u32 = 1;
+
+/// Where a server takes a [`PostedCase`].
+pub const CASE_PATH: &str = "/case";
+
+/// The most characters of an engine's message that are kept.
+const MESSAGE_LIMIT: usize = 4000;
+
+/// The first line of a long-lived process, and the body of `GET /health`.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Handshake {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
+    pub protocol: Option<u32>,
+    pub name: Option<String>,
+    pub version: Option<String>,
+    pub syntaxes: Option<Vec<String>>,
+    pub emits: Option<String>,
+}
+
+/// A case for a long-lived process.
+#[derive(Serialize, Deserialize)]
+pub struct LineRequest {
+    pub id: u64,
+    pub syntax: String,
+    pub path: String,
+    pub base: String,
+    /// The path of a file that lists the named inputs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LineReply {
+    pub id: u64,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    #[serde(rename = "outputBase64", skip_serializing_if = "Option::is_none")]
+    pub output_base64: Option<Base64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Accepted,
+    Rejected,
+    Unsupported,
+    Crashed,
+}
+
+/// The body of `POST /case`.
+#[derive(Serialize, Deserialize)]
+pub struct PostedCase {
+    pub protocol: u32,
+    pub syntax: String,
+    pub name: String,
+    pub base: String,
+    pub input: Base64,
+    #[serde(default)]
+    pub files: BTreeMap<String, Base64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inputs: BTreeMap<String, Vec<PostedInput>>,
+}
+
+/// A named input, or one of the files of a folder.
+#[derive(Serialize, Deserialize)]
+pub struct PostedInput {
+    pub name: String,
+    pub base: String,
+    pub content: Base64,
+}
+
+/// The body of a 400 or 415, or the output of a command that rejects.
+#[derive(Serialize, Deserialize)]
+pub struct Refusal {
+    pub error: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+}
+
+pub struct Base64(pub Vec<u8>);
+
+impl Handshake {
+    /// Completes the description. The engine file may narrow the claim, never contradict it.
+    pub(super) fn complete(
+        &self,
+        description: &mut Description,
+        config: &Config,
+    ) -> Result<(), Unavailable> {
+        if let Some(protocol) = self.protocol.filter(|&protocol| protocol != PROTOCOL) {
+            return Err(Unavailable(format!(
+                "the engine speaks protocol {protocol}, and this cxtm speaks protocol {PROTOCOL}"
+            )));
+        }
+        let contradiction = |key: &str, file: &str, engine: &str| {
+            Unavailable(format!(
+                "the engine file has {key} = {file:?}, but the engine says {engine:?}; \
+                 correct the file or leave the key out"
+            ))
+        };
+        let emits = self
+            .emits
+            .as_ref()
+            .map(|name| config.models.format(name))
+            .transpose();
+        let emits = emits
+            .map_err(|error| Unavailable(format!("in the engine's handshake, {error}")))?
+            .map(|format| format.name);
+        if let (Some(file), Some(engine)) = (config.emits, emits)
+            && file != engine
+        {
+            return Err(contradiction("emits", file, engine));
+        }
+        let identity = &mut description.identity;
+        if let (Some(file), Some(engine)) = (&identity.version, &self.version)
+            && file != engine
+        {
+            return Err(contradiction("version", file, engine));
+        }
+        identity.reported_name.clone_from(&self.name);
+        identity.reported_version.clone_from(&self.version);
+        identity.version = identity.version.take().or_else(|| self.version.clone());
+        description.emits = emits.unwrap_or(description.emits);
+        if let Some(offered) = &self.syntaxes {
+            let claimed = description.syntaxes.get_or_insert_with(|| offered.clone());
+            claimed.retain(|syntax| offered.contains(syntax));
+        }
+        Ok(())
+    }
+}
+
+impl Refusal {
+    pub fn parse(body: &[u8]) -> Option<Self> {
+        object(body).ok()
+    }
+
+    pub fn message(&self) -> String {
+        let message = match &self.details {
+            None => self.error.clone(),
+            Some(Value::String(details)) if details.is_empty() => self.error.clone(),
+            Some(Value::String(details)) => format!("{}: {details}", self.error),
+            Some(details) => format!("{}: {details}", self.error),
+        };
+        shorten(&message, MESSAGE_LIMIT)
+    }
+}
+
+impl From<Refusal> for Rejection {
+    fn from(refusal: Refusal) -> Self {
+        let message = refusal.message();
+        let check = refusal.check.filter(|check| !check.is_empty());
+        Self {
+            message,
+            check: check.map(|check| shorten(&check, 100)),
+            ..Self::default()
+        }
+    }
+}
+
+impl Serialize for Base64 {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&STANDARD.encode(&self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Base64 {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let bytes = STANDARD.decode(text);
+        bytes
+            .map(Self)
+            .map_err(|error| serde::de::Error::custom(format!("bad base64: {error}")))
+    }
+}
+
+/// Parses a message. Serde alone would also take an array of the members' values.
+pub fn object<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, String> {
+    let json = without_bom(json);
+    if !json.trim_ascii_start().starts_with(b"{") {
+        return Err("it is not a JSON object".to_owned());
+    }
+    serde_json::from_slice(json).map_err(|error| shorten(&error.to_string(), 200))
+}
+
+pub fn to_json(message: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(message).expect("messages have string keys only")
+}
+
+/// The start of something that an engine sent, to be shown in a message.
+pub fn excerpt(bytes: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);
+    format!("`{}`", shorten(start.trim(), 200))
+}
+
+fn shorten(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

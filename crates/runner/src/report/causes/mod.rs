@@ -1,0 +1,107 @@
+//! Failures grouped by what went wrong. Only a row's text is read, so every saved run has causes.
+
+mod complaint;
+mod difference;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+
+use crate::record::{Outcome, Response, Row};
+use complaint::Complaint;
+
+/// A complaint is compared with this many larger groups, which keeps the work linear.
+const MOST_COMPARED: usize = 200;
+const MOST_TAGS: usize = 3;
+
+/// Cases that failed, or cannot be told, in one way.
+#[derive(Debug)]
+pub struct Cause<'a> {
+    pub title: String,
+    /// The example comes first: the smallest case, among those that count if any does.
+    pub rows: Vec<&'a Row>,
+    /// The tags that most of these cases have and most others lack.
+    pub tags: Vec<&'a str>,
+}
+
+/// Puts each problem among one engine's rows in one group. The largest group comes first.
+pub fn causes<'a>(rows: impl Iterator<Item = &'a Row> + Clone) -> Vec<Cause<'a>> {
+    let mut alike = IndexMap::<_, Vec<_>>::new();
+    for row in rows.clone().filter(|row| row.is_problem()) {
+        let is_compared = row.outcome == Outcome::Failed
+            && row.response == Some(Response::Accepted)
+            && !row.not_deterministic;
+        let difference = is_compared.then(|| difference::kind(row)).flatten();
+        let complaint = difference.map_or_else(|| Complaint::of(row), Complaint::exactly);
+        alike.entry(complaint).or_default().push(row);
+    }
+    alike.sort_by_cached_key(|_, rows| Reverse(rows.len()));
+
+    let mut groups: Vec<(Complaint, Vec<&Row>)> = Vec::new();
+    for (complaint, rows) in alike {
+        let mut larger = groups.iter_mut().take(MOST_COMPARED);
+        match larger.find(|(other, _)| other.resembles(&complaint)) {
+            Some((other, others)) => {
+                other.widen(&complaint);
+                others.extend(rows);
+            }
+            None => groups.push((complaint, rows)),
+        }
+    }
+
+    let (everywhere, total) = (tag_counts(rows.clone()), rows.count());
+    let describe = |(title, mut rows): (String, Vec<&'a Row>)| {
+        rows.sort_by_key(|&row| (row.is_excused(), row.size(), &row.id));
+        let mut tags = Vec::from_iter(tag_counts(rows.iter().copied()));
+        tags.retain(|&(tag, count)| {
+            count > 1 && 3 * count >= 2 * rows.len() && 3 * everywhere[tag] < 2 * total
+        });
+        tags.sort_by_key(|&(tag, count)| (Reverse(count), everywhere[tag]));
+        Cause {
+            title,
+            tags: tags.iter().take(MOST_TAGS).map(|&(tag, _)| tag).collect(),
+            rows,
+        }
+    };
+    // Groups that have come to one title are one, so that a title names its group.
+    let mut titled = IndexMap::<_, Vec<_>>::new();
+    for (complaint, rows) in groups {
+        titled.entry(complaint.title()).or_default().extend(rows);
+    }
+    let mut causes: Vec<_> = titled.into_iter().map(describe).collect();
+    causes.sort_by_cached_key(|cause| (Reverse(cause.rows.len()), cause.excused()));
+    causes
+}
+
+impl<'a> Cause<'a> {
+    pub fn example(&self) -> &'a Row {
+        self.rows[0]
+    }
+
+    fn excused(&self) -> usize {
+        self.rows.iter().filter(|row| row.is_excused()).count()
+    }
+
+    /// How many are excused and which tags describe them, if there is anything to say.
+    pub fn remark(&self) -> Option<String> {
+        let excused = self.excused();
+        let remarks = [
+            (excused > 0).then(|| format!("{excused} excused")),
+            (!self.tags.is_empty()).then(|| format!("mostly tagged {}", self.tags.join(", "))),
+        ];
+        let remarks: Vec<_> = remarks.into_iter().flatten().collect();
+        (!remarks.is_empty()).then(|| remarks.join("; "))
+    }
+}
+
+fn tag_counts<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeMap<&'a str, usize> {
+    let mut counts = BTreeMap::new();
+    for tag in rows.flat_map(|row| &row.tags) {
+        *counts.entry(tag.as_str()).or_default() += 1;
+    }
+    counts
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,67 @@
+//! The `mf:Manifest` of a suite, whose test IRIs are those of the EARL reports.
+
+use oxrdf::{Literal, NamedOrBlankNode};
+
+use super::rdf::{self, Graph, term};
+use crate::record::{Row, RowKind, Suite};
+
+/// Turtle for the file `manifest.ttl` in an exported suite's folder.
+///
+/// Each case comes as a row, of which the id, kind, description, criterion and `disputed` are
+/// read, and with the path of its baseline below that folder, if it has one.
+pub fn manifest(suite: &Suite, cases: &[(Row, Option<String>)]) -> anyhow::Result<Vec<u8>> {
+    let baselines: foldhash::HashMap<_, _> = cases
+        .iter()
+        .filter_map(|(row, baseline)| Some((&row.id, baseline.as_ref()?)))
+        .collect();
+    let tests = rdf::tests(cases.iter().map(|(row, _)| (suite, row)));
+    let mut graph = Graph::default();
+
+    let manifest = rdf::manifest_iri(suite).into();
+    graph.add(&manifest, "rdf:type", term("mf:Manifest"));
+    graph.add(&manifest, "mf:name", Literal::from(&*suite.title));
+    graph.add(
+        &manifest,
+        "cxtm:digest",
+        Literal::from(suite.digest.as_str()),
+    );
+    let (mut last, mut link) = (manifest, "mf:entries");
+    for test in tests.keys() {
+        let entry = graph.blank("entry");
+        graph.add(&last, link, entry.clone());
+        graph.add(&entry, "rdf:first", test.clone());
+        (last, link) = (entry, "rdf:rest");
+    }
+    graph.add(&last, link, term("rdf:nil"));
+
+    for (test, rows) in tests {
+        let test = NamedOrBlankNode::from(test);
+        let name = rows[0].criterion.as_ref().unwrap_or(&rows[0].id);
+        graph.add(&test, "rdf:type", term("mf:ManifestEntry"));
+        graph.add(&test, "mf:name", Literal::from(name.as_str()));
+        for row in rows {
+            graph.add(&test, "rdf:type", term(class(row.kind)));
+            if !row.description.is_empty() {
+                graph.add(&test, "rdfs:comment", Literal::from(&*row.description));
+            }
+            if row.disputed {
+                graph.add(&test, "cxtm:disputed", Literal::from(true));
+            }
+            graph.add(&test, "mf:action", rdf::iri_in(suite, rdf::path_of(row)));
+            if let Some(baseline) = baselines.get(&row.id) {
+                graph.add(&test, "mf:result", rdf::iri_in(suite, baseline));
+            }
+        }
+    }
+    let mut turtle = Vec::new();
+    graph.write(&mut turtle)?;
+    Ok(turtle)
+}
+
+fn class(kind: RowKind) -> &'static str {
+    match kind {
+        RowKind::Valid => "cxtm:ValidCase",
+        RowKind::Invalid => "cxtm:InvalidCase",
+        RowKind::Smoke => "cxtm:SmokeCase",
+    }
+}

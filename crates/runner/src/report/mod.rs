@@ -1,0 +1,67 @@
+//! Reports: a file per format. Each renders a run record and decides nothing.
+
+mod badge;
+mod causes;
+mod conformance;
+mod console;
+mod csv;
+mod destination;
+#[cfg(feature = "earl")]
+mod earl;
+pub mod html;
+mod json;
+mod junit;
+#[cfg(feature = "earl")]
+mod manifest;
+mod markdown;
+mod matrix;
+#[cfg(feature = "earl")]
+mod rdf;
+mod summary;
+pub mod table;
+
+use std::io::Write;
+
+use anyhow::Context;
+use causes::{Cause, causes};
+pub use console::{Console, Verbosity};
+pub use destination::{Destination, Reports, format_names};
+#[cfg(feature = "earl")]
+pub use manifest::manifest;
+
+use crate::record::Record;
+
+type Writer = fn(&Record, &mut dyn Write) -> anyhow::Result<()>;
+
+#[derive(Debug)]
+struct Format {
+    name: &'static str,
+    write: Writer,
+}
+
+const FORMATS: &[Format] = &[
+    Format::new("json", json::write),
+    Format::new("junit", junit::write),
+    Format::new("csv", csv::write),
+    Format::new("markdown", markdown::write),
+    Format::new("html", html::write),
+    #[cfg(feature = "earl")]
+    Format::new("earl", earl::write),
+    #[cfg(feature = "earl")]
+    Format::new("earl-extended", earl::write_extended),
+    Format::new("badge", badge::write),
+];
+
+/// The report of a record in the format with this name.
+pub fn render(name: &str, record: &Record) -> anyhow::Result<Vec<u8>> {
+    let format = FORMATS.iter().find(|format| format.name == name);
+    let mut bytes = Vec::new();
+    (format.context("there is no such format")?.write)(record, &mut bytes)?;
+    Ok(bytes)
+}
+
+impl Format {
+    const fn new(name: &'static str, write: Writer) -> Self {
+        Self { name, write }
+    }
+}

@@ -1,0 +1,123 @@
+//! Cases, suites, engines and filters as the run record holds them.
+
+use std::collections::BTreeMap;
+
+use crate::engine::{Agent, Config, Description, without_credentials};
+use crate::record::{self, Canonicalizer, Digests, Row};
+use model::CANONICAL;
+use suite::{Case, CaseKind, Edition, Pattern, Selection, Source, Suite};
+
+/// The row of a case before any engine has been asked.
+pub fn describe_case(case: &Case) -> Row {
+    Row {
+        id: case.id.clone(),
+        kind: match case.kind {
+            CaseKind::Valid => record::RowKind::Valid,
+            CaseKind::Invalid => record::RowKind::Invalid,
+            CaseKind::Smoke => record::RowKind::Smoke,
+        },
+        disputed: case.disputed,
+        description: case.description.clone(),
+        tags: case.tags.clone(),
+        spec: case.spec.clone().unwrap_or_default(),
+        evidence: case.evidence(),
+        criterion: case.criterion.clone(),
+        reason: case.reason.clone(),
+        note: case.note.clone().unwrap_or_default(),
+        digests: Digests {
+            input: case.input_digest(),
+            baseline: case.baseline().and_then(Source::digest),
+            ..Digests::default()
+        },
+        ..Row::default()
+    }
+}
+
+pub fn describe_suite(suite: &Suite) -> record::Suite {
+    let mut criteria = BTreeMap::new();
+    for criterion in suite.cases.iter().filter_map(|case| case.criterion.clone()) {
+        *criteria.entry(criterion).or_default() += 1;
+    }
+    record::Suite {
+        criteria,
+        id: suite.id.clone(),
+        title: suite.manifest.title.clone(),
+        standard: suite.manifest.standard.clone(),
+        edition: suite.edition.map(Edition::number),
+        base: suite.manifest.base_iri.clone(),
+        input_format: (suite.manifest.model.formats().iter())
+            .find(|format| {
+                format
+                    .syntaxes
+                    .contains(&&*suite.manifest.syntax.to_lowercase())
+                    && !suite.manifest.is_verdict_only
+            })
+            .map(|format| format.name.to_owned()),
+        verdict_only: suite.manifest.is_verdict_only,
+        excepted: suite.excepted,
+        published_at: suite.manifest.published_at.clone(),
+        caveat: (suite.cases.iter().filter(|case| case.expected.is_some()))
+            .find_map(|case| suite.manifest.model.caveat(&case.comparison))
+            .map(str::to_owned),
+        digest: suite.digest(),
+        cases: suite.cases.len(),
+    }
+}
+
+pub(super) fn describe_engine(description: Description, config: Option<&Config>) -> record::Engine {
+    let agent = |agent: Agent| record::Agent {
+        name: agent.name,
+        iri: agent.iri,
+        homepage: agent.homepage,
+        kind: agent.kind.map(|kind| kind.name().to_owned()),
+    };
+    let identity = description.identity;
+    record::Engine {
+        name: identity.name,
+        reported_name: identity.reported_name,
+        reported_version: identity.reported_version,
+        version: identity.version,
+        description: identity.description,
+        homepage: identity.homepage,
+        project: identity.project,
+        repository: identity.repository,
+        download_page: identity.download_page,
+        released: identity.released,
+        language: identity.language,
+        developer: identity.developer.map(agent),
+        assertor: identity.assertor.map(agent),
+        transport: description.transport.name().to_owned(),
+        command: description.command,
+        arguments: config.map(|config| describe_arguments(&config.arguments)),
+        url: description.url,
+        environment: description.environment,
+        emits: description.emits.to_owned(),
+        canonicalizer: match description.emits {
+            CANONICAL => Canonicalizer::Engine,
+            _ => Canonicalizer::Kit,
+        },
+        syntaxes: description.syntaxes,
+        declined_tags: description.declined_tags,
+        reject_statuses: description.reject_statuses,
+        timeout_seconds: description.timeout.map(|timeout| timeout.as_secs_f64()),
+    }
+}
+
+pub(super) fn describe_arguments(arguments: &[String]) -> Vec<String> {
+    arguments.iter().map(|it| without_credentials(it)).collect()
+}
+
+pub(super) fn describe_filters(selection: &Selection) -> record::Filters {
+    let texts = |patterns: &[Pattern]| patterns.iter().map(Pattern::to_string).collect();
+    record::Filters {
+        cases: texts(&selection.cases),
+        skips: texts(&selection.skips),
+        tags: selection.tags.clone(),
+        all_tags: selection.all_tags,
+        failed_before: selection.ids.clone().map(Vec::from_iter),
+        shard: selection.shard.map(|shard| record::Shard {
+            index: shard.index,
+            count: shard.count,
+        }),
+    }
+}

@@ -1,0 +1,189 @@
+//! One case put to one engine, and the row that records it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use super::schedule::Ask;
+use super::{Rules, Verdict, describe_case};
+use crate::record::{self, Outcome, Row};
+use base::Digest;
+use model::{CANONICAL, Companions, Given, NamedInput, Question, Response};
+use suite::{Case, CaseKind, Input, Obstacle, Suite};
+
+/// A case whose files have been read.
+pub struct Prepared<'a> {
+    suite: &'a Suite,
+    case: &'a Case,
+    input: Cow<'static, [u8]>,
+    named: Vec<NamedInput>,
+    /// The canonical form of the expected result.
+    expected: Option<Cow<'static, [u8]>>,
+}
+
+impl<'a> Prepared<'a> {
+    /// An error says why the case is broken.
+    pub fn new(suite: &'a Suite, case: &'a Case) -> Result<Self> {
+        let prepared = Self::without_result(suite, case)?;
+        Ok(Self {
+            expected: suite.expected(case)?,
+            ..prepared
+        })
+    }
+
+    /// The same for a case whose expected result is still to be written.
+    pub fn without_result(suite: &'a Suite, case: &'a Case) -> Result<Self> {
+        if let Some(Obstacle::Unknown(why) | Obstacle::Broken(why)) = &case.obstacle {
+            bail!("{why}");
+        }
+        let named = case.inputs.iter().map(Input::load);
+        let named = named.collect::<Result<Vec<_>, _>>()?;
+        let input = match named.first().map(|first| &first.content) {
+            Some(Given::File(_, bytes)) => bytes.clone(),
+            _ => case.input.load()?,
+        };
+        Self {
+            suite,
+            case,
+            input,
+            named,
+            expected: None,
+        }
+        .if_self_contained()
+    }
+
+    pub fn question(&self) -> Question<'_> {
+        Question {
+            inputs: &self.named,
+            ..self.suite.question(self.case, &self.input)
+        }
+    }
+
+    /// The digest of the canonical expected result.
+    pub fn expected_digest(&self) -> Option<Digest> {
+        match self.case.expected.as_ref()? {
+            expected if expected.format == CANONICAL => expected.source.digest(),
+            _ => self.expected.as_ref().map(Digest::of),
+        }
+    }
+
+    /// The start of each of the first few files that the input mentions.
+    pub fn included(&self) -> BTreeMap<String, String> {
+        const MOST_FILES: usize = 8;
+        let question = self.question();
+        let files = Companions::of(&question);
+        let files = files.iter().take(MOST_FILES);
+        files
+            .map(|(name, bytes)| (name.to_owned(), Row::excerpt(bytes)))
+            .collect()
+    }
+
+    pub fn input(&self) -> &[u8] {
+        &self.input
+    }
+
+    /// The start of the input, or of each input after its file name.
+    pub fn excerpt(&self) -> String {
+        let files = self.named.iter().filter_map(|input| match &input.content {
+            Given::File(name, bytes) => Some([name.as_bytes(), b":\n", bytes].concat()),
+            Given::Folder(_) => None,
+        });
+        match Vec::from_iter(files) {
+            files if files.len() > 1 => Row::excerpt(&files.join(&b'\n')),
+            _ => Row::excerpt(&self.input),
+        }
+    }
+
+    pub fn rules(&self) -> Rules<'_> {
+        Rules {
+            input: &self.input,
+            ..Rules::of(self.suite, self.case, self.expected.as_deref())
+        }
+    }
+
+    /// Frees memory for the explanation, which looks only at the start of a large input. Says
+    /// whether it did.
+    fn shorten_input(&mut self) -> bool {
+        let Some(start) = self.input.get(..1 << 20) else {
+            return false;
+        };
+        self.input = start.to_vec().into();
+        true
+    }
+
+    fn if_self_contained(self) -> Result<Self> {
+        match self.question().defect() {
+            Some(message) => bail!(message),
+            None => Ok(self),
+        }
+    }
+}
+
+/// The row for the answer to a case. A broken case is not asked.
+pub fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
+    let mut prepared = match Prepared::new(suite, case) {
+        Ok(prepared) => prepared,
+        Err(error) => return unasked(case, Verdict::new(Outcome::CantTell, &error.to_string())),
+    };
+    let start = Instant::now();
+    let answer = ask(&prepared.question());
+    let mut row = Row {
+        duration_ms: super::milliseconds(start.elapsed()),
+        response: kind_of(&answer.response),
+        ..describe_case(case)
+    };
+    row.digests.expected = prepared
+        .expected_digest()
+        .filter(|it| Some(it) != row.digests.baseline.as_ref());
+    let was_shortened = prepared.shorten_input();
+    enter(&mut row, prepared.rules().verdict(&answer));
+    match &answer.response {
+        Response::Rejected(rejection) => row.check.clone_from(&rejection.check),
+        Response::Accepted(output) => {
+            row.duplicates_removed = output.duplicates_removed;
+            row.output_unreadable = row.outcome == Outcome::Failed
+                && case.kind != CaseKind::Invalid
+                && suite.manifest.model.check_readable(output).is_err();
+        }
+        _ => {}
+    }
+    if row.is_problem() {
+        if was_shortened && let Ok(whole) = Prepared::without_result(suite, case) {
+            prepared = whole;
+        }
+        (row.input, row.included) = (prepared.excerpt(), prepared.included());
+    }
+    row.stderr = answer.stderr;
+    row
+}
+
+/// The row of a case about which the engine was not asked.
+pub(super) fn unasked(case: &Case, verdict: Verdict) -> Row {
+    let mut row = describe_case(case);
+    enter(&mut row, verdict);
+    row
+}
+
+/// Writes a verdict into a row.
+pub(super) fn enter(row: &mut Row, verdict: Verdict) {
+    row.outcome = verdict.outcome;
+    row.message = verdict.message;
+    row.detail = verdict.detail;
+    row.diff = verdict.diff;
+    row.digests.output = verdict.output;
+}
+
+pub fn kind_of(response: &Response) -> Option<record::Response> {
+    Some(match response {
+        Response::Accepted(_) => record::Response::Accepted,
+        Response::Rejected(_) => record::Response::Rejected,
+        Response::Unsupported { .. } => record::Response::Unsupported,
+        Response::Crashed { .. } => record::Response::Crashed,
+        Response::TimedOut { .. } => record::Response::TimedOut,
+        Response::Nonsense { .. } | Response::TooLong { .. } => record::Response::Nonsense,
+        Response::Unavailable { .. } => record::Response::Unavailable,
+        Response::BrokenCase { .. } | Response::Interrupted => return None,
+    })
+}

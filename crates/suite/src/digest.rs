@@ -1,0 +1,123 @@
+//! The digest of a suite, which is the same wherever the suite lies.
+
+use std::fmt;
+
+use rayon::prelude::*;
+
+use super::{Case, Content, Input, Obstacle, Source, Suite};
+use base::Digest;
+use model::CANONICAL;
+
+impl Suite {
+    /// A digest of all that can change a verdict or its weight, and of nothing else: not of the layout, nor of
+    /// descriptions and tags. Saved claims hold it, so the recipe must never change.
+    pub fn digest(&self) -> Digest {
+        let mut facts = Facts::default();
+        facts.add("model", self.manifest.model.name());
+        facts.add("syntax", &self.manifest.syntax);
+        if self.manifest.sends_requests {
+            facts.add("input", "request");
+        }
+        facts.add_some(
+            "verdict-only",
+            self.manifest.is_verdict_only.then_some("yes"),
+        );
+        let cases: Vec<_> = self.cases.par_iter().map(Case::facts).collect();
+        facts.0.extend(cases.iter().map(|case| case.0.as_str()));
+        for (name, file) in &self.companions {
+            facts.add("file", name);
+            facts.add_some("content", file.digest());
+        }
+        Digest::of(facts.0.as_bytes())
+    }
+}
+
+impl Case {
+    /// The digest of the input, or of all the inputs if there are several.
+    pub fn input_digest(&self) -> Option<Digest> {
+        if self.inputs.len() < 2 {
+            return self.input.digest();
+        }
+        let mut facts = Facts::default();
+        facts.add_inputs(&self.inputs);
+        Some(Digest::of(facts.0))
+    }
+
+    /// A digest of what the case asks and expects, whether it is disputed or not.
+    pub fn digest_without_status(&self) -> Digest {
+        Digest::of(
+            Self {
+                disputed: false,
+                ..self.clone()
+            }
+            .facts()
+            .0,
+        )
+    }
+
+    fn facts(&self) -> Facts {
+        let mut facts = Facts::default();
+        facts.add("case", &self.id);
+        facts.add("kind", self.kind.name());
+        facts.add_some("input", self.input.digest());
+        facts.add_some("base", self.base.as_ref());
+        facts.add_some("baseline", self.baseline().and_then(Source::digest));
+        let format = self.expected.as_ref().map(|expected| expected.format);
+        facts.add_some("format", format.filter(|format| *format != CANONICAL));
+        facts.add_some("disputed", self.disputed.then_some("yes"));
+        facts.add_some("reason", self.reason.as_ref());
+        facts.add_some("http-status", self.http_status);
+        for name in &self.error_members {
+            facts.add("error-member", name);
+        }
+        facts.add_some("fixture", self.fixture.as_ref().map(|file| &file.name));
+        facts.add_some("content", self.fixture.as_ref().and_then(Source::digest));
+        facts.add_some("mutates", self.mutates.then_some("yes"));
+        for (key, value) in self.comparison.settings() {
+            facts.add(key, &value);
+        }
+        facts.add_inputs(&self.inputs);
+        if let Some(files) = self.expected.as_ref().and_then(|it| it.files.as_ref()) {
+            facts.add("expected", &files.len().to_string());
+            facts.add_inputs(files);
+        }
+        let obstacle = self.obstacle.as_ref().map(|it| match it {
+            Obstacle::Unknown(_) => "unknown",
+            Obstacle::Broken(_) => "broken",
+        });
+        facts.add_some("obstacle", obstacle);
+        facts
+    }
+}
+
+/// Lines of a key, a length and a value. The length keeps a value from forging a line.
+#[derive(Default)]
+struct Facts(String);
+
+impl Facts {
+    fn add(&mut self, key: &str, value: &str) {
+        self.0
+            .extend([key, " ", &value.len().to_string(), " ", value, "\n"]);
+    }
+
+    /// The files in a folder are among the suite's companions.
+    fn add_inputs(&mut self, inputs: &[Input]) {
+        for input in inputs {
+            self.add("named", &input.name);
+            self.add_some("base", input.base.as_ref());
+            match &input.content {
+                Content::File { file_name, source } => {
+                    self.add("as", file_name);
+                    self.add_some("content", source.digest());
+                }
+                Content::Folder(folder) => self.add("folder", &folder.path_of("")),
+            }
+        }
+    }
+
+    fn add_some(&mut self, key: &str, value: Option<impl fmt::Display>) {
+        if let Some(value) = value {
+            self.add(key, &value.to_string());
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! A suite's manifest: what holds for all its cases.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use base::{text, toml_file};
+use model::{Comparison, JSON, Model, Models};
+
+#[derive(Clone)]
+pub struct Manifest {
+    pub title: String,
+    pub model: &'static dyn Model,
+    /// What engines are told the inputs are.
+    pub syntax: String,
+    /// In lower case, without the dot.
+    pub extensions: Vec<String>,
+    pub standard: Option<String>,
+    /// What the IRIs of the tests start with.
+    pub base_iri: Option<String>,
+    /// The checks that a row's `reason` may name: the model's, then the suite's own.
+    pub checks: Vec<String>,
+    /// Whether the inputs are HTTP requests and not documents.
+    pub sends_requests: bool,
+    /// Whether every output is ignored.
+    pub is_verdict_only: bool,
+    /// Whether the output is ignored, and need not even be readable, where a case expects none.
+    pub ignores_unexpected_output: bool,
+    /// The format of all results, if that does not depend on what an engine says it emits.
+    pub format: Option<&'static str>,
+    /// The public address of the root, if the user gave one.
+    pub published_at: Option<String>,
+    pub(super) fixture: Option<String>,
+    pub(super) error_members: Vec<String>,
+    pub comparison: Comparison,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct File {
+    #[serde(rename = "format")]
+    _format: Option<i64>,
+    title: Option<String>,
+    model: Option<Spanned<String>>,
+    syntax: Option<String>,
+    extension: Option<Extensions>,
+    standard: Option<String>,
+    base_iri: Option<String>,
+    checks: Vec<String>,
+    input: InputKind,
+    fixture: Option<String>,
+    error_members: Vec<String>,
+    compare: Comparison,
+
+    // These are a preset's, which reads them itself.
+    cases: Option<IgnoredAny>,
+    inputs: Option<IgnoredAny>,
+    bases: Option<IgnoredAny>,
+    emits: Option<IgnoredAny>,
+    expected_format: Option<IgnoredAny>,
+    landmark: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected an extension such as \"json\", or a list of them"
+)]
+enum Extensions {
+    One(String),
+    Many(Vec<String>),
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum InputKind {
+    #[default]
+    Document,
+    Request,
+}
+
+impl Manifest {
+    pub(super) fn parse(id: &str, bytes: &[u8], models: Models) -> Result<Self> {
+        let file: File = toml_file::parse(bytes)?;
+        let of_preset = [
+            file.cases,
+            file.inputs,
+            file.bases,
+            file.emits,
+            file.expected_format,
+            file.landmark,
+        ];
+        ensure!(
+            of_preset.iter().all(Option::is_none),
+            "it has keys of a preset, such as [cases]; give a preset with --preset"
+        );
+        Self::with_model(id, file, bytes, models)
+    }
+
+    pub(super) fn of_preset(id: &str, bytes: &[u8], models: Models) -> Result<Self> {
+        let mut file: File = toml_file::parse(bytes)?;
+        ensure!(
+            file.cases.is_some(),
+            "it has no [cases], to say where they are"
+        );
+        ensure!(
+            file.fixture.is_none() && file.error_members.is_empty(),
+            "a preset cannot have a `fixture` or `error-members`"
+        );
+        file.title = file.title.map(|title| title.replace("{suite}", id));
+        Self::with_model(id, file, bytes, models)
+    }
+
+    fn with_model(id: &str, file: File, bytes: &[u8], models: Models) -> Result<Self> {
+        let model = match &file.model {
+            Some(name) => models
+                .named(name.get_ref())
+                .with_context(|| toml_file::line_of(name, bytes))?,
+            None => models.0[0],
+        };
+        Self::from_file(id, file, model, models)
+    }
+
+    /// For a layout that finds the cases of a syntax by other means than their extension.
+    pub fn of_syntax(
+        syntax: &str,
+        model: &'static dyn Model,
+        compare: Comparison,
+        models: Models,
+    ) -> Result<Self> {
+        let file = File {
+            syntax: Some(syntax.to_owned()),
+            cases: Some(IgnoredAny),
+            compare,
+            ..File::default()
+        };
+        Self::from_file(syntax, file, model, models)
+    }
+
+    /// For a folder of the public suite that we know only by its files.
+    pub(super) fn inferred(id: &str, extensions: Vec<String>, models: Models) -> Result<Self> {
+        let extension = Some(Extensions::Many(extensions));
+        Self::from_file(
+            id,
+            File {
+                extension,
+                ..File::default()
+            },
+            models.0[0],
+            models,
+        )
+    }
+
+    /// Whether a file's name has one of the suite's extensions, in any letter case.
+    pub(super) fn has_extension(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        let stems = self
+            .extensions
+            .iter()
+            .filter_map(|it| name.strip_suffix(it.as_str()));
+        stems.into_iter().any(|stem| stem.ends_with('.'))
+    }
+
+    fn from_file(id: &str, file: File, model: &'static dyn Model, models: Models) -> Result<Self> {
+        let syntax = file
+            .syntax
+            .unwrap_or_else(|| model.default_syntax().unwrap_or(id).to_owned());
+        let usual_extension = models.iter().find_map(|it| it.default_extension(&syntax));
+        let extensions = match (file.extension, usual_extension) {
+            (Some(Extensions::One(extension)), _) => vec![extension],
+            (Some(Extensions::Many(extensions)), _) if !extensions.is_empty() => extensions,
+            _ if file.cases.is_some() => Vec::new(),
+            (None, Some(extension)) => vec![extension.to_owned()],
+            _ => bail!("`extension` is missing: it tells cases from the files that they include"),
+        };
+        let sends_requests = file.input == InputKind::Request;
+        ensure!(
+            model.has_format(JSON) || !sends_requests,
+            "`input = \"request\"` needs a model of JSON answers, such as `model = \"value\"`"
+        );
+        ensure!(
+            sends_requests || file.error_members.is_empty(),
+            "`error-members` needs `input = \"request\"`"
+        );
+        if !file.compare.settings().is_empty() || model.check_comparison(&file.compare).is_some() {
+            check_options(model, &file.compare, "these options", models).context("[compare]")?;
+        }
+        if let Some(iri) = &file.base_iri {
+            oxiri::Iri::parse(iri.as_str()).context("`base-iri` is not an absolute IRI")?;
+        }
+        let own_checks = file.checks.iter().map(|check| check.to_lowercase());
+        Ok(Self {
+            title: file.title.unwrap_or_else(|| id.to_owned()),
+            model,
+            syntax,
+            extensions: (extensions.iter())
+                .map(|extension| extension.trim_start_matches(['*', '.']).to_lowercase())
+                .collect(),
+            standard: file.standard,
+            base_iri: file.base_iri,
+            checks: model
+                .checks()
+                .map(str::to_owned)
+                .chain(own_checks)
+                .collect(),
+            sends_requests,
+            is_verdict_only: false,
+            ignores_unexpected_output: false,
+            format: None,
+            published_at: None,
+            fixture: file.fixture,
+            error_members: file.error_members,
+            comparison: file.compare,
+        })
+    }
+}
+
+/// Whether a model takes these options. If it has none at all, the error says that `what` needs
+/// a model that does.
+pub(super) fn check_options(
+    model: &dyn Model,
+    comparison: &Comparison,
+    what: &str,
+    models: Models,
+) -> Result<()> {
+    let takers = models
+        .iter()
+        .filter(|it| matches!(it.check_comparison(comparison), Some(Ok(()))));
+    let takers = || {
+        text::one_of(&Vec::from_iter(
+            takers.map(|it| format!("`model = \"{}\"`", it.name())),
+        ))
+    };
+    match model.check_comparison(comparison) {
+        Some(checked) => checked,
+        None => match takers() {
+            takers if takers.is_empty() => bail!("the model {} has no options", model.name()),
+            takers => bail!("{what} need {takers} in the manifest"),
+        },
+    }
+}

@@ -1,9 +1,0 @@
-//! How a key is spelled as one step of a JSON Pointer (RFC 6901).
-
-pub(crate) fn escape(key: &str) -> String {
-    key.replace('~', "~0").replace('/', "~1")
-}
-
-pub(crate) fn unescape(step: &str) -> String {
-    step.replace("~1", "/").replace("~0", "~")
-}
