@@ -50,5 +50,7 @@ pub(crate) fn preset(name: &Path) -> Result<Preset> {
         name.display(),
         Vec::from_iter(presets().map(|it| it.name)).join(", ")
     );
-    Preset::from_file(name)
+    let mut preset = Preset::from_file(name)?;
+    preset.is_built_in = presets().any(|it| it.text == preset.text);
+    Ok(preset)
 }

@@ -39,13 +39,10 @@ pub fn value_form(text: &[u8]) {
 
 fn value(text: &[u8], format: &'static str) {
     let canonicalize = |bytes: &[u8], format| {
-        let output = Output {
-            format,
-            ..Output::canonical(bytes.to_vec())
-        };
+        let output = Output::new(bytes.to_vec(), format);
         Values
             .canonicalize(&output, &Comparison::default(), None)
-            .map(Vec::from)
+            .map(|canonical| canonical.bytes.into_owned())
     };
     if let Ok(canonical) = canonicalize(text, format) {
         Values.explain(&canonical, text, &[]);
@@ -65,12 +62,12 @@ pub fn rdf(text: &[u8]) {
     let forms = documents.map(|it| Some(it.canonicalize(&Default::default()).ok()?.to_bytes()));
     for form in forms.into_iter().flatten() {
         assert!(
-            Rdf.check_baseline(&form, &Comparison::default(), false)
+            Rdf.check_canonical(&form, Some(&Comparison::default()))
                 .is_ok()
         );
         Rdf.explain(&form, text, text);
     }
-    let _ = Rdf.check_baseline(text, &Comparison::default(), false);
+    let _ = Rdf.check_canonical(text, Some(&Comparison::default()));
     Rdf.explain(text, b"<dataset version=\"1\">\n</dataset>\n", text);
 }
 

@@ -202,5 +202,5 @@ fn has_valid_case(kit: &Kit) -> bool {
     let suites = kit.ids().filter_map(|id| kit.suite(id).ok());
     suites
         .flat_map(|suite| &suite.cases)
-        .any(|case| case.kind != CaseKind::Invalid)
+        .any(|case| case.kind() != CaseKind::Invalid)
 }

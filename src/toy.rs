@@ -1,28 +1,29 @@
 //! All that a new model takes: this file and its row in the table. The tests show that every part
 //! of the runner then works with it.
 
-use std::borrow::Cow;
-
 use anyhow::{Result, ensure};
 
-use model::{Comparison, Explanation, Format, Model, Output, Question, Response};
+use model::{
+    Canonical, Comparison, Explanation, Format, Model, Output, Profile, Question, Reader, Response,
+};
 
 /// A document is a set of words without digits. The canonical form has a line for each, sorted.
 pub(super) struct Words;
 
-impl Model for Words {
-    fn name(&self) -> &'static str {
-        "words"
-    }
+const PROFILE: Profile = Profile::new(
+    "words",
+    &[Format {
+        name: "prose",
+        help: "Words in any order",
+        is_dump: false,
+        syntaxes: &[],
+        advice_if_unstable: None,
+    }],
+);
 
-    fn formats(&self) -> &'static [Format] {
-        &[Format {
-            name: "prose",
-            help: "Words in any order",
-            is_dump: false,
-            syntaxes: &[],
-            advice_if_unstable: None,
-        }]
+impl Model for Words {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
     fn canonicalize<'a>(
@@ -30,15 +31,14 @@ impl Model for Words {
         output: &'a Output,
         _: &Comparison,
         _: Option<&[u8]>,
-    ) -> Result<Cow<'a, [u8]>> {
-        Ok(if output.format == "prose" {
-            sorted(&output.bytes).into()
-        } else {
-            Cow::Borrowed(&output.bytes)
+    ) -> Result<Canonical<'a>> {
+        Ok(match output.format {
+            "prose" => Canonical::new(sorted(&output.bytes)),
+            _ => Canonical::new(&output.bytes),
         })
     }
 
-    fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
+    fn check_canonical(&self, bytes: &[u8], _: Option<&Comparison>) -> Result<()> {
         ensure!(sorted(bytes) == bytes, "not a sorted list of words");
         Ok(())
     }
@@ -54,6 +54,12 @@ impl Model for Words {
         })
     }
 
+    fn reader(&self) -> Option<&dyn Reader> {
+        Some(self)
+    }
+}
+
+impl Reader for Words {
     fn syntaxes(&self) -> Vec<&'static str> {
         vec!["words"]
     }
@@ -89,7 +95,10 @@ mod tests {
     use runner::engine::{self, Config};
     use runner::record::Record;
     use runner::run::{self, Spec, Subject};
-    use suite::{Expected, Kit, Layout, Root, Selection, Suite, folders};
+    use suite::{
+        CaseInput, CaseKind, Expect, Expected, Kit, Layout, Results, Root, Selection, Source,
+        Suite, folders,
+    };
 
     fn tree() -> tempfile::TempDir {
         let root = tempfile::tempdir().unwrap();
@@ -166,11 +175,18 @@ mod tests {
             let mut suite = folders::own(root)?.unwrap().load(root, id)?;
             suite.cases.truncate(1);
             let case = &mut suite.cases[0];
-            let mut source = case.input.clone();
-            source.part = Some(Arc::from(*b"urn:x or be"));
-            case.expected = Some(Expected::new(source, "prose"));
-            case.input.part = Some(Arc::from(*b"be or"));
-            (case.id, case.base) = ("words/in/no file".to_owned(), Some("urn:x".to_owned()));
+            let file = case.input().clone();
+            let part = |text: &str| Source {
+                part: Some(Arc::from(text.as_bytes())),
+                ..file.clone()
+            };
+            let results = ["other", "urn:x or be"].map(|text| Expected::new(part(text), "prose"));
+            case.expect = Expect::new(CaseKind::Either, Results::OneOf(results.into()));
+            case.inputs[0] = CaseInput {
+                base: Some("urn:x".to_owned()),
+                ..CaseInput::unnamed(part("be or"))
+            };
+            case.id = "words/in/no file".to_owned();
             Ok(suite)
         }
     }
@@ -180,10 +196,14 @@ mod tests {
         let root = tree();
         let kit = Kit::open(root.path(), &CATALOG, |_| Ok(Box::new(Parts))).unwrap();
         let passes = |line| {
-            check(&kit, &command(line), &Cancel::default())
-                .totals
-                .passed
+            let record = check(&kit, &command(line), &Cancel::default());
+            assert_eq!(
+                audit::Audit::of(&record, &kit).unwrap().discrepancies,
+                [""; 0]
+            );
+            record.totals.passed
         };
+        assert_eq!(passes("echo other"), 1);
         assert_eq!(passes("sed 's,^,{base} ,'"), 1);
         assert_eq!(passes("cat"), 0);
     }

@@ -53,13 +53,14 @@ pub(crate) fn json_lines(
 impl Served {
     fn handshake(self) -> Handshake {
         let identity = Config::reference(self.models).description().identity;
-        let can_answer =
-            |model: &&'static dyn Model| !model.has_baselines() || model.has_format(self.emits);
+        let can_answer = |model: &&'static dyn Model| {
+            !model.profile().has_results || model.has_format(self.emits)
+        };
         let syntaxes = self
             .models
             .iter()
             .filter(can_answer)
-            .flat_map(Model::syntaxes);
+            .flat_map(|model| model.syntaxes());
         Handshake {
             status: None,
             protocol: Some(wire::PROTOCOL),
@@ -92,19 +93,11 @@ impl Served {
             return Response::no_reader(syntax);
         };
         let question = Question {
-            model,
-            syntax,
-            is_request: false,
-            root: None,
-            name,
-            content,
             base: Some(base),
             neighbours,
-            inputs: &[],
-            is_verdict_only: false,
-            format: None,
+            ..Question::new(model, syntax, name, content)
         };
-        Response::catching_panics(|| model.answer(&question, base, self.emits))
+        question.reference_response(self.emits)
     }
 }
 
@@ -135,7 +128,7 @@ fn classify(response: Response) -> (Status, Result<Vec<u8>, Refusal>) {
             Err(refusal(rejection.message, rejection.check)),
         ),
         Response::Unsupported { message } => (Status::Unsupported, Err(refusal(message, None))),
-        Response::Crashed { message } => (Status::Crashed, Err(refusal(message, None))),
+        Response::Crashed { message, .. } => (Status::Crashed, Err(refusal(message, None))),
         other => (Status::Crashed, Err(refusal(format!("{other:?}"), None))),
     }
 }

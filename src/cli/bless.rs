@@ -70,6 +70,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
             }
         };
         let file = case
+            .expect
             .baseline()
             .expect("only cases with baselines are asked");
         let (old, path) = (file.load().ok(), kit.root.shown(&file.path()));
@@ -119,7 +120,7 @@ impl Args {
         for selected in selection.apply(kit)? {
             let suite = selected.suite;
             for case in selected.cases {
-                let Some(expected) = &case.expected else {
+                let Some(expected) = case.expect.allowed().first() else {
                     continue;
                 };
                 ensure!(
@@ -153,7 +154,7 @@ impl Args {
 fn refuse_overwriting(kit: &Kit, jobs: &[Job<'_>], config: &Config) -> Result<()> {
     let path = |file: &Source| PathBuf::from(kit.root.shown(&file.path()));
     let mut outputs = Outputs::default();
-    for file in jobs.iter().filter_map(|(_, case)| case.baseline()) {
+    for file in jobs.iter().filter_map(|(_, case)| case.expect.baseline()) {
         outputs.add(&path(file), "a baseline")?;
     }
     let suites = kit.ids().filter_map(|id| kit.suite(id).ok());
@@ -198,23 +199,21 @@ fn baselines(jobs: &[Job<'_>], config: &Config) -> Result<Vec<(Result<Vec<u8>>, 
 }
 
 fn baseline_from(suite: &Suite, case: &Case, answer: &Answer) -> Result<Vec<u8>> {
-    let rules = Rules::of(suite, case, None);
+    let rules = Rules::of(suite, case, Vec::new());
     let Response::Accepted(output) = &answer.response else {
         bail!(rules.verdict(answer).message);
     };
     let baseline = rules
         .model
         .canonicalize(output, rules.comparison, None)?
+        .bytes
         .into_owned();
     ensure!(!baseline.is_empty(), "the engine printed nothing");
 
-    let checked = suite.check_baseline(case, &baseline);
-    checked.map_err(|error| {
-        anyhow!(
-            "what the engine printed {}",
-            error.to_string().split("; ").next().unwrap_or_default()
-        )
-    })?;
+    let checked = rules
+        .model
+        .check_canonical(&baseline, Some(rules.comparison));
+    checked.map_err(|error| anyhow!("what the engine printed is {error}"))?;
     Ok(baseline)
 }
 

@@ -56,14 +56,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
 
 fn write_case(out: &mut dyn Write, case: &Case) -> io::Result<()> {
     let mark = if case.disputed { "(disputed) " } else { "" };
-    let line = format!("{}  {mark}{}", case.id, case.description);
+    let line = format!("{}  {mark}{}", case.id, case.notes.description);
     writeln!(out, "{}", one_line(line.trim_end()))
 }
 
 fn write_tags(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> {
     let mut counts = BTreeMap::new();
     for (column, selected) in selected.iter().enumerate() {
-        for tag in selected.cases.iter().flat_map(|case| &case.tags) {
+        for tag in selected.cases.iter().flat_map(|case| &case.notes.tags) {
             *counts
                 .entry(tag)
                 .or_insert_with(BTreeMap::new)
@@ -90,7 +90,7 @@ fn write_suites(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()
         let count =
             |is: &dyn Fn(&Case) -> bool| cases.iter().filter(|case| is(case)).count().to_string();
         let kinds = [CaseKind::Valid, CaseKind::Invalid, CaseKind::Smoke]
-            .map(|kind| count(&|case| case.kind == kind));
+            .map(|kind| count(&|case| case.kind() == kind));
         [
             &[name.to_owned(), cases.len().to_string()],
             &kinds[..],

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::Status;
 use crate::location::Location;
 use base::text::{one_line, printable};
-use suite::{Case, Input, Kit, Obstacle, Pattern, Selection, Suite, file_name};
+use suite::{Case, CaseInput, Kit, Obstacle, Pattern, Selection, Suite, file_name};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -49,9 +49,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let (suite, case) = find(&kit, pattern)?;
     if args.input || args.baseline {
         let content = if args.input {
-            Some(&case.input)
+            Some(case.input())
         } else {
-            case.baseline()
+            case.expect.baseline()
         };
         let content =
             content.with_context(|| format!("{} is judged without a baseline", case.id))?;
@@ -61,9 +61,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
     }
     let mut out = anstream::stdout().lock();
     write_facts(&mut out, case)?;
-    let input = case.input.load()?;
-    write_file(&mut out, &case.input.path(), &input)?;
-    for file in case.inputs.iter().skip(1).filter_map(Input::source) {
+    let input = case.input().load()?;
+    write_file(&mut out, &case.input().path(), &input)?;
+    for file in case.inputs.iter().skip(1).filter_map(CaseInput::source) {
         write_file(&mut out, &file.path(), &file.load()?)?;
     }
     let text = encoding_rs::UTF_8.decode(&input).0;
@@ -73,7 +73,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     {
         write_file(&mut out, &file.path(), &file.load()?)?;
     }
-    for file in case.expected_files() {
+    for file in case.expect.files() {
         match file.exists() {
             true => write_file(&mut out, &file.path(), &file.load()?)?,
             false => super::warn(&format!("{} has no baseline", case.id)),
@@ -117,36 +117,38 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
     let list = |words: &[String]| Some(words.join(" "));
     let setting = |name| {
         let values = case
+            .expect
             .comparison
             .settings()
             .into_iter()
             .filter(|(key, _)| *key == name);
         list(&Vec::from_iter(values.map(|(_, value)| value)))
     };
+    let request = case.request.clone().unwrap_or_default();
     let facts = [
         ("case", Some(case.id.clone())),
-        ("kind", Some(case.kind.name().to_owned())),
-        ("description", Some(case.description.clone())),
-        ("tags", list(&case.tags)),
+        ("kind", Some(case.kind().name().to_owned())),
+        ("description", Some(case.notes.description.clone())),
+        ("tags", list(&case.notes.tags)),
         (
             "inputs",
             list(&Vec::from_iter(
-                case.inputs.iter().map(|it| it.name.clone()),
+                case.inputs.iter().filter_map(|it| it.name.clone()),
             )),
         ),
-        ("base", case.base.clone()),
-        ("spec", case.spec.clone()),
-        ("reason", case.reason.clone()),
+        ("base", case.base().map(str::to_owned)),
+        ("spec", case.notes.spec.clone()),
+        ("reason", case.expect.check.clone()),
         ("status", case.disputed.then(|| "disputed".to_owned())),
         ("evidence", Some(case.evidence())),
-        ("note", case.note.clone()),
+        ("note", case.notes.note.clone()),
         (
             "not run",
             case.obstacle
                 .clone()
                 .map(|(Obstacle::Unknown(why) | Obstacle::Broken(why))| why),
         ),
-        ("criterion", case.criterion.clone()),
+        ("criterion", case.notes.criterion.clone()),
         (
             "fixture",
             case.fixture.as_ref().map(|file| file.name.clone()),
@@ -157,9 +159,9 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("may add to", setting("extra-members")),
         (
             "http-status",
-            case.http_status.map(|status| status.to_string()),
+            request.status.map(|status| status.to_string()),
         ),
-        ("error has", list(&case.error_members)),
+        ("error has", list(&request.error_members)),
     ];
     for (name, value) in facts {
         if let Some(value) = value.filter(|value| !value.is_empty()) {

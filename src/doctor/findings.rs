@@ -106,7 +106,11 @@ fn wrong_form(output: &Output, trial: &Trial) -> Option<(String, &'static str)> 
 
     if output.format == CANONICAL && text.trim_start_matches('\u{feff}').trim().is_empty() {
         found("the engine accepts the input but gives no output", PRINT)
-    } else if let Some((problem, advice)) = trial.model.wiring_mistake(output, expected) {
+    } else if let Some((problem, advice)) = trial
+        .model
+        .reader()
+        .and_then(|it| it.wiring_mistake(output, expected))
+    {
         found(problem, advice)
     } else if output.format != CANONICAL {
         None
@@ -184,7 +188,7 @@ fn shared_crash<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
 /// A validator that objects to an invalid input, but does not name the check that would count.
 fn unnamed_check<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
     let needs_naming = |trial: &&&Trial| {
-        let first = trial.model.verdict_checks().first();
+        let first = trial.model.profile().verdict_checks.first();
         first.is_some_and(|check| trial.row.reason.as_deref() == Some(check.0))
     };
     let trials: Vec<_> = trials.iter().filter(needs_naming).collect();
@@ -192,7 +196,7 @@ fn unnamed_check<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
         return None;
     }
     let refused = trials.iter().find(|trial| !trial.is_accepted())?;
-    let ((check, what), others) = refused.model.verdict_checks().split_first()?;
+    let ((check, what), others) = refused.model.profile().verdict_checks.split_first()?;
     let others: String = others
         .iter()
         .map(|(check, what)| format!(", or `{check}` for {what}"))

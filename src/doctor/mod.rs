@@ -69,8 +69,8 @@ impl Trial {
             });
         // What a comparison leaves out, such as a time stamp, is free to change.
         let must_repeat = matches!(&response, Response::Accepted(output) if output.format == CANONICAL)
-            && suite.manifest.model.has_baselines()
-            && case.comparison.settings().is_empty();
+            && suite.manifest.model.profile().has_results
+            && case.expect.comparison.settings().is_empty();
         Self {
             changed_when_repeated: must_repeat
                 && Prepared::new(suite, case)
@@ -78,7 +78,7 @@ impl Trial {
             row,
             response,
             model: suite.manifest.model,
-            is_valid: case.kind != CaseKind::Invalid,
+            is_valid: case.kind() != CaseKind::Invalid,
             baseline: baseline(suite, case),
             includes: includes(suite, case),
         }
@@ -109,25 +109,30 @@ fn sample<'a>(engine: &dyn Engine, suite: &'a Suite) -> Vec<&'a Case> {
         .filter(|case| !case.disputed && !case.mutates && case.obstacle.is_none())
         .filter(|case| run::declined_tag(&engine.description().declined_tags, case).is_none())
         .collect();
-    cases.sort_by_cached_key(|case| case.input.load().map_or(usize::MAX, |input| input.len()));
+    cases.sort_by_cached_key(|case| case.input().load().map_or(usize::MAX, |input| input.len()));
     let expects =
         |case, holds: &dyn Fn(&str) -> bool| baseline(suite, case).is_some_and(|text| holds(&text));
-    let is_valid = |case: &Case| case.kind != CaseKind::Invalid;
+    let is_valid = |case: &Case| case.kind() != CaseKind::Invalid;
     let is_refused_by =
-        |case: &Case, check| !is_valid(case) && case.reason.as_deref() == Some(check);
+        |case: &Case, check| !is_valid(case) && case.expect.check.as_deref() == Some(check);
 
     let model = suite.manifest.model;
     let mut sample: Vec<&Case> = Vec::new();
     let criteria: [&dyn Fn(_) -> bool; 9] = [
         &|case| is_valid(case),
         &|case| is_valid(case),
-        &|case| expects(case, &|text| model.depends_on_base(text)),
+        &|case| {
+            expects(case, &|text| {
+                model.reader().is_some_and(|it| it.depends_on_base(text))
+            })
+        },
         &|case| expects(case, &|text| !text.is_ascii()),
         &|case| is_valid(case) && includes(suite, case),
         &|case| is_refused_by(case, "syntax"),
         &|case| {
             model
-                .verdict_checks()
+                .profile()
+                .verdict_checks
                 .first()
                 .is_some_and(|check| is_refused_by(case, check.0))
         },
@@ -146,12 +151,12 @@ fn sample<'a>(engine: &dyn Engine, suite: &'a Suite) -> Vec<&'a Case> {
 }
 
 fn baseline(suite: &Suite, case: &Case) -> Option<String> {
-    let baseline = suite.expected(case).ok()??;
+    let baseline = suite.allowed_results(case).ok()?.into_iter().next()?;
     Some(String::from_utf8_lossy(&baseline).into_owned())
 }
 
 fn includes(suite: &Suite, case: &Case) -> bool {
-    case.input.load().is_ok_and(|input| {
+    case.input().load().is_ok_and(|input| {
         let input = String::from_utf8_lossy(&input);
         suite
             .companions_of(case)

@@ -135,7 +135,6 @@ impl Response {
         Self(Err(Rejection {
             message: message.to_string(),
             check: Some(check.to_owned()),
-            ..Rejection::default()
         }))
     }
 }
@@ -180,9 +179,7 @@ impl<'a> Linked<'a> {
                 question.accepted(output, self.description.emits, stage.base())
             }
             Ok(Response(Err(rejection))) => model::Response::Rejected(rejection),
-            Err(failure) => model::Response::Crashed {
-                message: failure.to_string(),
-            },
+            Err(failure) => model::Response::crashed(failure.to_string()),
         })
     }
 }
@@ -192,7 +189,12 @@ impl engine::Engine for Linked<'_> {
         &self.description
     }
 
-    fn declines(&self, _model: &dyn Model, syntax: &str, is_request: bool) -> Option<String> {
+    fn declines(
+        &self,
+        _model: &'static dyn Model,
+        syntax: &str,
+        is_request: bool,
+    ) -> Option<String> {
         if is_request {
             return Some(engine::NEEDS_HTTP.to_owned());
         }

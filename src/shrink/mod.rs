@@ -94,13 +94,18 @@ impl Specimen {
             })?;
         }
         let (given, extension) = (syntax.map(str::to_lowercase), extension_of(name));
-        let known = models
-            .iter()
-            .find_map(|model| Some((model, model.notation(given.as_deref(), &extension, &text)?)));
+        let known = models.iter().find_map(|model| {
+            Some((
+                model,
+                model
+                    .reader()?
+                    .notation(given.as_deref(), &extension, &text)?,
+            ))
+        });
         let (model, (syntax, notation)) = known.with_context(|| {
             let syntaxes: Vec<_> = models
                 .iter()
-                .flat_map(Model::syntaxes)
+                .flat_map(|model| model.syntaxes())
                 .map(str::to_owned)
                 .collect();
             let unknown = given

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use base::text;
 use model::{Answer, Comparison, Model, Rejection, Response};
-use runner::run::{Expectation, Failure, Rules, Verdict};
+use runner::run::{Failure, Rules, Verdict};
+use suite::Validity;
 
 /// No dump or message is this many times as long as the canonical form that it stands for.
 const MOST_GROWTH: usize = 16;
@@ -43,21 +44,15 @@ impl Observed {
         included: Vec<String>,
         answer: Answer,
     ) -> Self {
-        let expectation = match &expected {
-            Expected::Canonical(bytes) => Expectation::Output(bytes),
-            Expected::Rejection(rejection) => Expectation::Rejection {
-                check: rejection.check.as_deref(),
-                http_status: None,
-                members: &[],
-            },
-        };
-        let rules = Rules {
-            model,
-            comparison: &Comparison::default(),
-            expectation,
-            input: &[],
-            sides: ["reference", "engine"],
-        };
+        let comparison = Comparison::default();
+        let mut rules = Rules::against_reference(model, &comparison);
+        match &expected {
+            Expected::Canonical(bytes) => rules.results.push(bytes),
+            Expected::Rejection(rejection) => {
+                rules.validity = Validity::Reject;
+                rules.check = rejection.check.as_deref();
+            }
+        }
         let verdict = rules.verdict(&answer);
         Self {
             expected,
@@ -71,8 +66,7 @@ impl Observed {
     pub(super) fn failure(&self) -> Option<(Failure, Option<&str>)> {
         let particular = match &self.answer.response {
             Response::Rejected(rejection) => rejection.check.as_deref(),
-            // The rest of the message, such as a server's error page, may quote the input.
-            Response::Crashed { message } => message.split(':').next(),
+            Response::Crashed { .. } => Some(&*self.verdict.cause),
             Response::TooLong { message, .. } => Some(&**message),
             _ => None,
         };
@@ -95,7 +89,7 @@ impl Observed {
     pub(super) fn words_of_refusal(&self) -> Option<HashSet<String>> {
         let (message, log) = match &self.answer.response {
             Response::Rejected(rejection) => (&rejection.message, ""),
-            Response::Crashed { message } => (message, &*self.answer.stderr),
+            Response::Crashed { message, .. } => (message, &*self.answer.stderr),
             _ => return None,
         };
         let words = [message, log].map(|text| text.split(|c: char| !c.is_alphanumeric()));
@@ -149,7 +143,7 @@ pub(super) fn in_words(response: &Response) -> String {
         Response::TimedOut { after } => format!("no answer within {} s", after.as_secs_f64()),
         Response::Interrupted => "interrupted".to_owned(),
         Response::Unsupported { message }
-        | Response::Crashed { message }
+        | Response::Crashed { message, .. }
         | Response::Nonsense { message }
         | Response::TooLong { message, .. }
         | Response::BrokenCase { message }

@@ -272,7 +272,7 @@ mod tests {
             modulus in 1..12usize,
         ) {
             let original = pieces.concat().into_bytes();
-            let (_, notation) = MODELS.0[model].notation(Some(syntax), "ctm", &original).unwrap();
+            let (_, notation) = MODELS.0[model].reader().unwrap().notation(Some(syntax), "ctm", &original).unwrap();
             let fails = |text: &[u8]| text.len() % modulus == original.len() % modulus;
             let mut text = original.clone();
             reduce(&mut text, notation, &mut |candidate| Ok(fails(candidate))).unwrap();

@@ -160,11 +160,7 @@ const INTERRUPTED: &str = "interrupted before the input was minimal";
 pub(super) fn expect(input: &Specimen, text: &[u8]) -> Result<(Expected, Vec<String>), String> {
     let folder = Arc::new(Folder::new(&input.folder, Vec::new()));
     let question = question(input, text, Arc::clone(&folder));
-    let expected = match Response::catching_panics(|| {
-        input
-            .model
-            .answer(&question, &question.base_in_memory(), CANONICAL)
-    }) {
+    let expected = match question.reference_response(CANONICAL) {
         Response::Accepted(output) => Expected::Canonical(output.bytes),
         Response::Rejected(rejection) => Expected::Rejection(rejection),
         other => return Err(in_words(&other)),
@@ -191,16 +187,7 @@ fn ask(
 
 fn question<'a>(input: &'a Specimen, content: &'a [u8], neighbours: Arc<Folder>) -> Question<'a> {
     Question {
-        syntax: input.syntax,
-        model: input.model,
-        is_request: false,
-        root: None,
-        base: None,
-        name: &input.name,
-        content,
         neighbours,
-        inputs: &[],
-        is_verdict_only: false,
-        format: None,
+        ..Question::new(input.model, input.syntax, &input.name, content)
     }
 }

@@ -52,9 +52,9 @@ fn describe((suite, case): Job<'_>) -> Value {
     json!({
         "id": case.id,
         "suite": suite.id,
-        "kind": case.kind.name(),
-        "description": printable(&case.description),
-        "tags": case.tags,
+        "kind": case.kind().name(),
+        "description": printable(&case.notes.description),
+        "tags": case.notes.tags,
         "disputed": case.disputed,
         "evidence": printable(&case.evidence()),
     })

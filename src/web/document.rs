@@ -12,11 +12,12 @@ use super::cases::offered;
 use super::{Refusal, Shared, blocking, inclusion, parse};
 use base::Cancel;
 use base::text::{clipped, printable};
-use model::{Answer, Given, NamedInput, Question, Response};
+use model::{Answer, CHECKS_OF_READING, Given, NamedInput, Question, Response};
 use runner::engine::{Config, Transport};
 use runner::record::Outcome;
-use runner::run::{self, Expectation, Plan, Rules};
+use runner::run::{self, Plan, Rules};
 use suite::Suite;
+use suite::Validity;
 
 const MOST_SHOWN: usize = 256 << 10;
 
@@ -52,7 +53,7 @@ fn readings(plan: &Plan, document: &Document, cancel: &Cancel) -> Result<Vec<Val
     });
     let (suite, case) = (cases
         .into_iter()
-        .min_by_key(|(_, case)| case.expected.is_none()))
+        .min_by_key(|(_, case)| case.expect.allowed().is_empty()))
     .ok_or_else(|| {
         Refusal::bad(format!(
             "a case of {} is more than one document",
@@ -72,8 +73,8 @@ fn readings(plan: &Plan, document: &Document, cancel: &Cancel) -> Result<Vec<Val
         "document.{}",
         case.file_name().rsplit('.').next().unwrap_or_default()
     );
-    let inputs = case.inputs.iter().map(|input| NamedInput {
-        name: input.name.clone(),
+    let inputs = case.named_inputs().iter().map(|input| NamedInput {
+        name: input.name.clone().unwrap_or_default(),
         base: input.base.clone(),
         content: Given::File(name.clone(), content.to_vec().into()),
     });
@@ -83,45 +84,37 @@ fn readings(plan: &Plan, document: &Document, cancel: &Cancel) -> Result<Vec<Val
         inputs: &Vec::from_iter(inputs),
         ..suite.question(case, content)
     };
-    let rules = Rules {
-        input: content,
-        sides: ["reference", "engine"],
-        ..Rules::of(suite, case, None)
-    };
+    let mut rules = Rules::against_reference(suite.manifest.model, &case.expect.comparison);
+    rules.input = content;
 
     let reference = Config::reference(plan.kit.root.models());
     let first = ask(&reference, suite, &question, cancel);
     let canonical = result(&rules, &first);
-    let expectation = match (&first.response, &canonical) {
-        (Response::Accepted(_), _) if question.is_verdict_only || !rules.model.has_baselines() => {
-            Some(Expectation::Acceptance)
+    let mut readings = vec![reading(&reference, &first, &rules, false)];
+    let is_judged = match (&first.response, &canonical) {
+        (Response::Accepted(_), _) if question.ignores_output => true,
+        (Response::Accepted(_), Some(bytes)) => {
+            rules.results.push(bytes);
+            true
         }
-        (Response::Accepted(_), Some(bytes)) => Some(Expectation::Output(bytes)),
-        (Response::Rejected(rejection), _) => Some(Expectation::Rejection {
+        (Response::Rejected(rejection), _) => {
+            rules.validity = Validity::Reject;
             // Only a check that is an answer of its own has to be the same.
-            check: (rejection.check.as_deref())
-                .filter(|name| rules.model.verdict_checks().iter().any(|it| it.0 == *name)),
-            http_status: None,
-            members: &[],
-        }),
-        _ => None,
+            rules.check = rejection
+                .check
+                .as_deref()
+                .filter(|name| !CHECKS_OF_READING.contains(name));
+            true
+        }
+        _ => false,
     };
-    let others = plan
-        .engines
-        .iter()
-        .filter(|it| it.description().transport != Transport::InProcess);
-    let others = others.map(|config| {
-        reading(
-            config,
-            &ask(config, suite, &question, cancel),
-            &rules,
-            expectation,
-        )
-    });
-    Ok([reading(&reference, &first, &rules, None)]
-        .into_iter()
-        .chain(others)
-        .collect())
+    for config in &plan.engines {
+        if config.description().transport != Transport::InProcess {
+            let answer = ask(config, suite, &question, cancel);
+            readings.push(reading(config, &answer, &rules, is_judged));
+        }
+    }
+    Ok(readings)
 }
 
 fn ask(config: &Config, suite: &Suite, question: &Question<'_>, cancel: &Cancel) -> Answer {
@@ -142,41 +135,35 @@ fn result(rules: &Rules<'_>, answer: &Answer) -> Option<Vec<u8>> {
         return None;
     };
     let canonical = rules.model.canonicalize(output, rules.comparison, None);
-    Some(canonical.ok()?.into_owned())
+    Some(canonical.ok()?.bytes.into_owned())
 }
 
-/// Without an expectation, an answer is shown and not judged.
-fn reading(
-    config: &Config,
-    answer: &Answer,
-    rules: &Rules<'_>,
-    expectation: Option<Expectation<'_>>,
-) -> Value {
-    let rules = Rules {
-        expectation: expectation.unwrap_or(Expectation::Acceptance),
-        ..*rules
-    };
+/// An answer that is not judged is only shown.
+fn reading(config: &Config, answer: &Answer, rules: &Rules<'_>, is_judged: bool) -> Value {
     let mut verdict = rules.verdict(answer);
     let response = run::kind_of(&answer.response).map_or("interrupted", |it| it.as_str());
-    let agreement = match (expectation, verdict.outcome) {
-        (Some(_), Outcome::Passed) => ", and agrees with the reference engine",
-        (Some(_), Outcome::Failed) => ", and differs from the reference engine",
+    let outcome = if is_judged {
+        verdict.outcome
+    } else {
+        Outcome::Untested
+    };
+    let agreement = match outcome {
+        Outcome::Passed => ", and agrees with the reference engine",
+        Outcome::Failed => ", and differs from the reference engine",
         _ => "",
     };
     if let Response::Rejected(rejection) = &answer.response {
         (verdict.message, verdict.detail) = (rejection.message.clone(), String::new());
     }
     let output = match &answer.response {
-        Response::Accepted(output) => {
-            result(&rules, answer).unwrap_or_else(|| output.bytes.clone())
-        }
+        Response::Accepted(output) => result(rules, answer).unwrap_or_else(|| output.bytes.clone()),
         _ => Vec::new(),
     };
     let shown = |text: &str| printable(&clipped(text, MOST_SHOWN)).into_owned();
     json!({
         "engine": shown(config.name()),
         "response": response,
-        "outcome": expectation.map_or(Outcome::Untested, |_| verdict.outcome),
+        "outcome": outcome,
         "words": format!("{response}{agreement}"),
         "message": shown(&verdict.message),
         "detail": shown(&verdict.detail),

@@ -155,7 +155,7 @@ impl Selector {
             self.tags.unwrap_or_default(),
             self.r#match == Some(Match::All),
         );
-        let has = |case: &Case, tag: &String| case.tags.contains(&tag.to_lowercase());
+        let has = |case: &Case, tag: &String| case.notes.tags.contains(&tag.to_lowercase());
         if let Some(tag) = tags
             .iter()
             .find(|tag| !cases.iter().any(|case| has(case, tag)))

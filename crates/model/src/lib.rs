@@ -9,8 +9,10 @@
 
 mod companions;
 mod comparison;
+mod difference;
 pub mod notation;
 mod question;
+mod reader;
 pub mod request_file;
 mod response;
 mod root;
@@ -20,119 +22,49 @@ pub mod value;
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use base::text::one_of;
 
 pub use companions::{Companions, NameIndex};
 pub use comparison::Comparison;
+pub use difference::Explanation;
 pub use notation::Notation;
 pub use question::{FIRST_INPUT, Given, NamedInput, Neighbours, Question};
-pub use response::{Answer, Output, RefusedStep, Rejection, Response};
+pub use reader::Reader;
+pub use response::{Answer, Exchange, Output, RefusedStep, Rejection, Response};
 pub use root::Root;
 
 /// The format that every model has: its own canonical form.
 pub const CANONICAL: &str = "cxtm";
-/// The format of the answer to a request case.
+/// The format in which engines give a value.
 pub const JSON: &str = "json";
 
-/// What a suite compares. A simple model implements only the methods that have no default.
+/// The checks that every suite has. A rejection need not name one of these, but must name any other.
+pub const CHECKS_OF_READING: [&str; 4] = ["encoding", "syntax", "reference", "model"];
+
+/// What a suite compares.
 pub trait Model: Sync {
-    /// What `model` in a manifest calls it.
-    fn name(&self) -> &'static str;
+    fn profile(&self) -> &'static Profile;
 
-    /// What engines may emit besides the canonical form.
-    fn formats(&self) -> &'static [Format] {
-        &[]
+    /// Fails if the model cannot compare results in this way. Otherwise it gives what every report
+    /// must say of the comparison, if that is looser than the model's standard.
+    fn check_options(&self, comparison: &Comparison) -> Result<Option<&'static str>> {
+        ensure!(comparison.settings().is_empty(), NoOptions);
+        Ok(None)
     }
 
-    /// False if only the verdict is compared, and outputs are ignored.
-    fn has_baselines(&self) -> bool {
-        true
-    }
-
-    /// The checks that are answers of their own, each with what it refuses. An engine has to name
-    /// such a check, whereas it may leave the checks of reading unnamed.
-    fn verdict_checks(&self) -> &'static [(&'static str, &'static str)] {
-        &[]
-    }
-
-    /// The syntax of a suite whose manifest names none, if that is not the suite's id.
-    fn default_syntax(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// The extension of the cases in a syntax, for a manifest that names none.
-    fn default_extension(&self, _syntax: &str) -> Option<&'static str> {
-        None
-    }
-
-    /// The base of a case that names none, if results must not depend on where an engine finds it.
-    fn default_base(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether the model can compare results in this way. `None` if it has no options.
-    fn check_comparison(&self, _comparison: &Comparison) -> Option<Result<()>> {
-        None
-    }
-
-    /// What every report must say of a suite that is compared in this way.
-    fn caveat(&self, _comparison: &Comparison) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether [`Self::canonicalize`] may give up with [`PastWorkLimit`].
-    fn has_work_limit(&self) -> bool {
-        false
-    }
-
-    /// Takes in what an engine gave for the input that it read under `base`. A dump is read here,
-    /// and a format that the model does not have is nonsense.
-    fn accept(&self, output: Output, _base: &str) -> Response {
-        let format = output.format;
-        if format == CANONICAL || self.formats().iter().any(|it| it.name == format) {
-            return Response::Accepted(output);
-        }
-        Response::nonsense(format!(
-            "the engine emits {format}, which the model {} does not read",
-            self.name()
-        ))
-    }
-
-    /// The bytes that are compared, or why the output has none. Where a suite allows several
-    /// results, the model first fits the output to the canonical `expected` one.
+    /// The bytes that are compared, or why the output has none. Where the options leave an engine
+    /// some freedom, the model first fits the output to the canonical `expected` result.
     fn canonicalize<'a>(
         &self,
         output: &'a Output,
-        _comparison: &Comparison,
-        _expected: Option<&[u8]>,
-    ) -> Result<Cow<'a, [u8]>> {
-        Ok(Cow::Borrowed(&output.bytes))
-    }
+        comparison: &Comparison,
+        expected: Option<&[u8]>,
+    ) -> Result<Canonical<'a>>;
 
-    /// The canonical form of an expected result that any number of files make up together.
-    fn canonicalize_files(
-        &self,
-        _files: &[NamedInput],
-        _comparison: &Comparison,
-    ) -> Result<Vec<u8>> {
-        bail!(
-            "the model {} takes its expected result from one file",
-            self.name()
-        )
-    }
-
-    /// Whether the bytes read as a canonical form at all. The error can follow the word "is".
-    fn check_canonical(&self, bytes: &[u8]) -> Result<()>;
-
-    /// Whether a correct engine could match this baseline. The error can follow the word "is".
-    fn check_baseline(
-        &self,
-        bytes: &[u8],
-        _comparison: &Comparison,
-        _is_request: bool,
-    ) -> Result<()> {
-        self.check_canonical(bytes)
-    }
+    /// Fails unless the bytes read as a canonical form. If they are a baseline, they must also be
+    /// exactly what a correct engine gives under its options. The error can follow the word "is".
+    fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()>;
 
     /// How two canonical forms differ in the model's own terms. `None` leaves it to a byte diff.
     /// The case's input may lend its abbreviations.
@@ -140,49 +72,36 @@ pub trait Model: Sync {
         None
     }
 
-    /// The syntaxes that the reference engine reads.
-    fn syntaxes(&self) -> Vec<&'static str>;
-
-    /// Like [`Self::syntaxes`], but other spellings may count too.
-    fn reads(&self, syntax: &str) -> bool {
-        self.syntaxes().contains(&syntax)
-    }
-
-    /// The reference engine's response, in the canonical form or as a dump in `format`.
-    fn answer(&self, question: &Question<'_>, base: &str, format: &str) -> Response;
-
-    /// Where the input needs a file outside its folder, if it does. No engine is handed that file,
-    /// so neither a failure nor a rejection would say anything about the engine.
-    fn reaches_outside(&self, _question: &Question<'_>) -> Option<String> {
+    /// The kit's own reader of the model's syntaxes, if it has one.
+    fn reader(&self) -> Option<&dyn Reader> {
         None
     }
+}
 
-    /// The syntax of a file that is to be shrunk, and the units that may be cut from it. `None` if
-    /// the file is not one of this model's. `syntax` is what the user said, in lower case.
-    fn notation(
-        &self,
-        syntax: Option<&str>,
-        extension: &str,
-        _text: &[u8],
-    ) -> Option<(&'static str, &'static dyn Notation)> {
-        let wanted = syntax.unwrap_or(extension);
-        let syntax = self.syntaxes().into_iter().find(|it| *it == wanted)?;
-        Some((syntax, &notation::Json))
-    }
+/// The facts about a model that need no code.
+#[derive(Debug)]
+pub struct Profile {
+    /// What `model` in a manifest calls it.
+    pub name: &'static str,
+    /// What engines may emit besides the canonical form.
+    pub formats: &'static [Format],
+    /// False if only the verdict counts, so that cases have no baselines.
+    pub has_results: bool,
+    /// The checks that are answers of their own, each with what it refuses.
+    pub verdict_checks: &'static [(&'static str, &'static str)],
+    /// The syntax of a suite whose manifest names none, if that is not the suite's id.
+    pub default_syntax: Option<&'static str>,
+    /// The base of a case that names none, if results must not depend on where an engine finds it.
+    pub default_base: Option<&'static str>,
+    /// Whether [`Model::canonicalize`] may give up with [`PastWorkLimit`].
+    pub has_work_limit: bool,
+}
 
-    /// For `doctor`: a problem and its cure, if the output shows a mistake in an adapter's wiring.
-    fn wiring_mistake(
-        &self,
-        _output: &Output,
-        _expected: &str,
-    ) -> Option<(&'static str, &'static str)> {
-        None
-    }
-
-    /// For `doctor`: whether an engine needs the case's base to arrive at this canonical form.
-    fn depends_on_base(&self, _expected: &str) -> bool {
-        false
-    }
+/// The canonical form of an output.
+pub struct Canonical<'a> {
+    pub bytes: Cow<'a, [u8]>,
+    /// The output repeated statements, which the engine should have removed itself.
+    pub duplicates_removed: bool,
 }
 
 /// Something that an engine may emit in place of the canonical form.
@@ -198,14 +117,10 @@ pub struct Format {
     pub advice_if_unstable: Option<&'static str>,
 }
 
-/// How an engine's output differs from what is expected. Both parts are bounded and safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Explanation {
-    /// One line.
-    pub summary: String,
-    /// A line for each difference. If this is empty, a byte diff takes its place.
-    pub detail: String,
-}
+/// Options were given to a model that has none.
+#[derive(Debug, thiserror::Error)]
+#[error("the model has no options")]
+pub struct NoOptions;
 
 /// A result may be right or wrong, but finding its canonical form takes more work than is allowed.
 #[derive(Debug, thiserror::Error)]
@@ -236,7 +151,13 @@ impl Models {
         };
         [canonical]
             .into_iter()
-            .chain(self.iter().flat_map(Model::formats))
+            .chain(self.iter().flat_map(|model| model.formats()))
+    }
+
+    /// The usual extension of the files in a syntax that one of the models reads.
+    pub fn extension(self, syntax: &str) -> Option<&'static str> {
+        self.iter()
+            .find_map(|model| model.reader()?.extension(syntax))
     }
 
     pub fn format(self, name: &str) -> Result<&'static Format> {
@@ -244,26 +165,88 @@ impl Models {
     }
 }
 
+impl Profile {
+    /// The profile of a model that has nothing special to say.
+    pub const fn new(name: &'static str, formats: &'static [Format]) -> Self {
+        Self {
+            name,
+            formats,
+            has_results: true,
+            verdict_checks: &[],
+            default_syntax: None,
+            default_base: None,
+            has_work_limit: false,
+        }
+    }
+}
+
+impl<'a> Canonical<'a> {
+    pub fn new(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self {
+            bytes: bytes.into(),
+            duplicates_removed: false,
+        }
+    }
+}
+
 impl dyn Model {
-    /// The checks that every suite of this model has.
-    pub fn checks(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let of_reading = ["encoding", "syntax", "reference", "model"];
-        of_reading
-            .into_iter()
-            .chain(self.verdict_checks().iter().map(|check| check.0))
+    pub fn name(&self) -> &'static str {
+        self.profile().name
+    }
+
+    pub fn formats(&self) -> &'static [Format] {
+        self.profile().formats
     }
 
     pub fn has_format(&self, name: &str) -> bool {
         name == CANONICAL || self.formats().iter().any(|format| format.name == name)
     }
 
+    /// The checks that every suite of this model has.
+    pub fn checks(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let own = self.profile().verdict_checks.iter().map(|check| check.0);
+        CHECKS_OF_READING.into_iter().chain(own)
+    }
+
+    /// The syntaxes that the reference engine reads.
+    pub fn syntaxes(&self) -> Vec<&'static str> {
+        self.reader().map(Reader::syntaxes).unwrap_or_default()
+    }
+
+    pub fn reads(&self, syntax: &str) -> bool {
+        self.reader().is_some_and(|reader| reader.reads(syntax))
+    }
+
+    /// Takes in what an engine gave. A dump is read at once, since it is nonsense unless it can be.
+    pub fn accept(&self, output: Output) -> Response {
+        if output.format == CANONICAL {
+            return Response::Accepted(output);
+        }
+        let Some(format) = self.formats().iter().find(|it| it.name == output.format) else {
+            let names = Vec::from_iter(self.formats().iter().map(|it| it.name.to_owned()));
+            return Response::nonsense(format!(
+                "the engine emits {}, which the model {} does not read; say that it emits {}",
+                output.format,
+                self.name(),
+                one_of(&names)
+            ));
+        };
+        if !format.is_dump {
+            return Response::Accepted(output);
+        }
+        match self.canonicalize(&output, &Comparison::default(), None) {
+            Ok(canonical) => Response::Accepted(Output {
+                duplicates_removed: canonical.duplicates_removed,
+                ..Output::canonical(canonical.bytes.into_owned())
+            }),
+            Err(error) => Response::nonsense(error.to_string()),
+        }
+    }
+
     /// Whether an output reads as a result at all, be it right or wrong.
-    pub fn check_readable(&self, output: &Output) -> Result<()> {
-        ensure!(
-            output.http_status.is_none_or(|status| status < 300),
-            "a redirect gives no result"
-        );
-        self.check_canonical(&self.canonicalize(output, &Comparison::default(), None)?)
+    pub fn is_readable(&self, output: &Output) -> bool {
+        let canonical = self.canonicalize(output, &Comparison::default(), None);
+        canonical.is_ok_and(|it| self.check_canonical(&it.bytes, None).is_ok())
     }
 }
 

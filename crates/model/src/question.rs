@@ -14,10 +14,8 @@ pub struct Question<'a> {
     pub model: &'static dyn Model,
     /// The suite's syntax, such as `ctm`.
     pub syntax: &'a str,
-    /// Whether the input is an HTTP request, which is sent as it is.
-    pub is_request: bool,
-    /// The suite's root on disk, for a request that names it.
-    pub root: Option<&'a Path>,
+    /// If the input is an HTTP request, which is sent as it is, the root of its suite on disk.
+    pub request_root: Option<&'a Path>,
     /// The input's file name, without a folder.
     pub name: &'a str,
     pub content: &'a [u8],
@@ -27,8 +25,8 @@ pub struct Question<'a> {
     pub neighbours: Arc<dyn Neighbours>,
     /// All the inputs by name, the one above first. Empty if the suite names none.
     pub inputs: &'a [NamedInput],
-    /// Whether the result is ignored.
-    pub is_verdict_only: bool,
+    /// Whether only the verdict counts, so that the output need not even be readable.
+    pub ignores_output: bool,
     /// The format of the result, if the suite lays it down for all that the kit canonicalizes.
     pub format: Option<&'static str>,
 }
@@ -51,11 +49,40 @@ pub enum Given {
     Folder(Arc<dyn Neighbours>),
 }
 
-impl Question<'_> {
+impl<'a> Question<'a> {
+    /// A question about one document, which includes no other.
+    pub fn new(
+        model: &'static dyn Model,
+        syntax: &'a str,
+        name: &'a str,
+        content: &'a [u8],
+    ) -> Self {
+        Self {
+            model,
+            syntax,
+            request_root: None,
+            name,
+            content,
+            base: None,
+            neighbours: Arc::new(()),
+            inputs: &[],
+            ignores_output: !model.profile().has_results,
+            format: None,
+        }
+    }
+
+    /// The reference engine's response, in the canonical form or as a dump in `format`.
+    pub fn reference_response(&self, format: &str) -> Response {
+        let Some(reader) = self.model.reader() else {
+            return Response::no_reader(self.syntax);
+        };
+        Response::catching_panics(|| reader.answer(self, &self.base_in_memory(), format))
+    }
+
     /// Why the question cannot be put to any engine, if it cannot.
     pub fn defect(&self) -> Option<String> {
-        if !self.is_request {
-            return self.model.reaches_outside(self);
+        if self.request_root.is_none() {
+            return self.model.reader()?.reaches_outside(self);
         }
         let cause = request_file::parse(self.content, &Root::new("")).err()?;
         Some(format!("{} is not a request: {cause}", self.name))
@@ -70,17 +97,18 @@ impl Question<'_> {
 
     /// The response of an engine that read the input under `base` and gave `bytes` in `format`.
     pub fn accepted(&self, bytes: Vec<u8>, format: &'static str, base: &str) -> Response {
-        if self.is_verdict_only {
+        if self.ignores_output {
             return Response::Accepted(Output::canonical(Vec::new()));
         }
-        let output = Output {
-            format: self
-                .format
-                .filter(|_| format != CANONICAL)
-                .unwrap_or(format),
-            ..Output::canonical(bytes)
+        let format = match self.format {
+            Some(laid_down) if format != CANONICAL => laid_down,
+            _ => format,
         };
-        Response::catching_panics(|| self.model.accept(output, base))
+        let output = Output {
+            base: base.to_owned(),
+            ..Output::new(bytes, format)
+        };
+        Response::catching_panics(|| self.model.accept(output))
     }
 }
 

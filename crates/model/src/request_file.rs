@@ -230,7 +230,6 @@ mod tests {
     }
 
     fn only(file: &str) -> Request<Vec<u8>> {
-        crate::fuzzing::request_file(file.as_bytes());
         let [request] = parse(file.as_bytes()).unwrap().try_into().unwrap();
         request
     }

@@ -12,6 +12,17 @@ pub struct Answer {
     pub response: Response,
     /// The engine's standard error, bounded. It is for the report and never decides.
     pub stderr: String,
+    /// Only the answer to a request case has this.
+    pub exchange: Option<Exchange>,
+}
+
+/// What a server did with a request case, beyond its response.
+#[derive(Debug, Clone, Default)]
+pub struct Exchange {
+    /// The status that answered the last request.
+    pub status: u16,
+    /// The members of a refusal's body that say something: they are neither null nor blank.
+    pub members: Vec<String>,
     pub refused_step: Option<RefusedStep>,
 }
 
@@ -34,6 +45,8 @@ pub enum Response {
     },
     Crashed {
         message: String,
+        /// The status with which the engine's process exited, if that is how it crashed.
+        exit_status: Option<i32>,
     },
     TimedOut {
         after: Duration,
@@ -65,18 +78,22 @@ pub struct Output {
     pub bytes: Vec<u8>,
     /// The name of a [`Format`](super::Format). A dump that has been read is in the canonical form.
     pub format: &'static str,
-    /// The status that answered a request case.
-    pub http_status: Option<u16>,
+    /// The IRI that the engine read the input under. Only a dump needs it.
+    pub base: String,
     /// Whether the kit removed duplicates from the dump that this was made from.
     pub duplicates_removed: bool,
 }
 
 impl Output {
     pub fn canonical(bytes: Vec<u8>) -> Self {
+        Self::new(bytes, CANONICAL)
+    }
+
+    pub fn new(bytes: Vec<u8>, format: &'static str) -> Self {
         Self {
             bytes,
-            format: CANONICAL,
-            http_status: None,
+            format,
+            base: String::new(),
             duplicates_removed: false,
         }
     }
@@ -88,10 +105,6 @@ pub struct Rejection {
     /// The check that refused the input, if the engine names one: one of the model's, or a name
     /// of the suite's own.
     pub check: Option<String>,
-    /// The 4xx status that answered a request case.
-    pub http_status: Option<u16>,
-    /// The members of that answer's body that say something: they are neither null nor blank.
-    pub members: Vec<String>,
 }
 
 impl Response {
@@ -108,7 +121,6 @@ impl Response {
         Self::Rejected(Rejection {
             message,
             check: Some(check.to_owned()),
-            ..Rejection::default()
         })
     }
 
@@ -122,6 +134,7 @@ impl Response {
     pub fn crashed(message: impl Into<String>) -> Self {
         Self::Crashed {
             message: message.into(),
+            exit_status: None,
         }
     }
 
@@ -137,7 +150,7 @@ impl From<Response> for Answer {
         Self {
             response,
             stderr: String::new(),
-            refused_step: None,
+            exchange: None,
         }
     }
 }

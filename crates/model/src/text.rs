@@ -1,11 +1,9 @@
 //! Results that are plain text, such as event streams and HTML.
 
-use std::borrow::Cow;
-
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use crate::{Comparison, Explanation, Format, Model, Output, Question, Response};
+use crate::{Canonical, Comparison, Explanation, Format, Model, Output, Profile};
 use base::byte_diff::{byte_summary, visible};
 
 pub struct Text;
@@ -25,23 +23,25 @@ enum Strictness {
     Any,
 }
 
+const PROFILE: Profile = Profile::new(
+    "text",
+    &[Format {
+        name: "text",
+        help: "Text, compared as the suite says",
+        is_dump: false,
+        syntaxes: &[],
+        advice_if_unstable: None,
+    }],
+);
+
 impl Model for Text {
-    fn name(&self) -> &'static str {
-        "text"
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
-    fn formats(&self) -> &'static [Format] {
-        &[Format {
-            name: "text",
-            help: "Text, compared as the suite says",
-            is_dump: false,
-            syntaxes: &[],
-            advice_if_unstable: None,
-        }]
-    }
-
-    fn check_comparison(&self, comparison: &Comparison) -> Option<Result<()>> {
-        Some(comparison.options::<Options>().map(drop))
+    fn check_options(&self, comparison: &Comparison) -> Result<Option<&'static str>> {
+        comparison.options::<Options>()?;
+        Ok(None)
     }
 
     fn canonicalize<'a>(
@@ -49,24 +49,20 @@ impl Model for Text {
         output: &'a Output,
         comparison: &Comparison,
         _: Option<&[u8]>,
-    ) -> Result<Cow<'a, [u8]>> {
-        Ok(comparison.options::<Options>()?.apply(&output.bytes).into())
+    ) -> Result<Canonical<'a>> {
+        Ok(Canonical::new(
+            comparison.options::<Options>()?.apply(&output.bytes),
+        ))
     }
 
-    fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
-        ensure!(
-            !bytes.is_empty() && str::from_utf8(bytes).is_ok(),
-            "not text"
-        );
-        Ok(())
-    }
-
-    fn check_baseline(
-        &self,
-        bytes: &[u8],
-        comparison: &Comparison,
-        _is_request: bool,
-    ) -> Result<()> {
+    fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
+        let Some(comparison) = as_baseline else {
+            ensure!(
+                !bytes.is_empty() && str::from_utf8(bytes).is_ok(),
+                "not text"
+            );
+            return Ok(());
+        };
         let options: Options = comparison.options()?;
         // Unless a suite says that it means them, such line ends come from the checkout.
         let is_converted = options.line_ends.is_none() && bytes.ends_with(b"\r\n");
@@ -94,14 +90,6 @@ impl Model for Text {
             summary,
             detail: String::new(),
         })
-    }
-
-    fn syntaxes(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
-
-    fn answer(&self, question: &Question<'_>, _base: &str, _format: &str) -> Response {
-        Response::no_reader(question.syntax)
     }
 }
 

@@ -19,8 +19,6 @@ mod sparql;
 mod syntax;
 pub mod w3c;
 
-use std::borrow::Cow;
-
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use oxrdf::NamedNode;
 
@@ -36,8 +34,8 @@ use base::ReadError;
 use base::text::without_bom;
 use model::notation::{Notation, Xml};
 use model::{
-    CANONICAL, Comparison, Explanation, Format, Given, Model, NamedInput, Output, PastWorkLimit,
-    Question, Response,
+    CANONICAL, Canonical, Comparison, Explanation, Format, Given, Model, NamedInput, Output,
+    PastWorkLimit, Profile, Question, Reader, Response,
 };
 
 /// The name of the model, and of the format that engines emit.
@@ -47,41 +45,31 @@ const LISTED: usize = 20;
 
 pub struct Rdf;
 
-impl Model for Rdf {
-    fn name(&self) -> &'static str {
-        RDF
-    }
-
-    fn formats(&self) -> &'static [Format] {
+const PROFILE: Profile = Profile {
+    default_base: Some("http://example.org/case"),
+    has_work_limit: true,
+    ..Profile::new(
+        RDF,
         &[Format {
             name: RDF,
             help: "N-Quads for a graph, and SPARQL results JSON for solutions or a boolean",
             is_dump: false,
             syntaxes: &["n-triples", "n-quads"],
             advice_if_unstable: None,
-        }]
+        }],
+    )
+};
+
+impl Model for Rdf {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
-    fn default_extension(&self, syntax: &str) -> Option<&'static str> {
-        let extension = Syntax::from_id(syntax).map(Syntax::extension);
-        extension.or(sparql::Grammar::from_id(syntax).map(sparql::Grammar::extension))
-    }
-
-    fn default_base(&self) -> Option<&'static str> {
-        Some("http://example.org/case")
-    }
-
-    fn check_comparison(&self, comparison: &Comparison) -> Option<Result<()>> {
-        Some(comparison.options::<Options>().map(drop))
-    }
-
-    fn caveat(&self, comparison: &Comparison) -> Option<&'static str> {
-        (comparison.0.get("numbers-by-value")?.as_bool()?)
-            .then_some("numbers are compared by value, and not as terms")
-    }
-
-    fn has_work_limit(&self) -> bool {
-        true
+    fn check_options(&self, comparison: &Comparison) -> Result<Option<&'static str>> {
+        let options: Options = comparison.options()?;
+        Ok(options
+            .numbers_by_value
+            .then_some("numbers are compared by value, and not as terms"))
     }
 
     fn canonicalize<'a>(
@@ -89,10 +77,10 @@ impl Model for Rdf {
         output: &'a Output,
         comparison: &Comparison,
         expected: Option<&[u8]>,
-    ) -> Result<Cow<'a, [u8]>> {
+    ) -> Result<Canonical<'a>> {
         let options: Options = comparison.options()?;
         let canonical = match output.format {
-            CANONICAL if options == Options::default() => return Ok(Cow::Borrowed(&output.bytes)),
+            CANONICAL if options == Options::default() => return Ok(Canonical::new(&output.bytes)),
             CANONICAL => {
                 let data =
                     form::read(&output.bytes).map_err(|error| anyhow!("the result is {error}"))?;
@@ -103,10 +91,35 @@ impl Model for Rdf {
         let canonical = canonical.to_bytes();
         let fitting =
             expected.filter(|it| options.lax_cardinality && matching::is_reduced(it, &canonical));
-        Ok(fitting.map_or(canonical, <[u8]>::to_vec).into())
+        Ok(Canonical::new(fitting.map_or(canonical, <[u8]>::to_vec)))
     }
 
-    fn canonicalize_files(&self, files: &[NamedInput], comparison: &Comparison) -> Result<Vec<u8>> {
+    fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
+        let data = form::read(bytes)?;
+        if let Some(comparison) = as_baseline {
+            ensure!(
+                data.canonicalize(&comparison.options()?)?.to_bytes() == bytes,
+                "not sorted and labelled as the canonical form is under the `[compare]` options of its suite; write it again"
+            );
+        }
+        Ok(())
+    }
+
+    fn explain(&self, expected: &[u8], found: &[u8], input: &[u8]) -> Option<Explanation> {
+        let differences = differences(expected, found, &Prefixes::declared_in(&[input]), LISTED)?;
+        Some(Explanation {
+            summary: differences.summary(),
+            detail: differences.to_string().trim_end().to_owned(),
+        })
+    }
+
+    fn reader(&self) -> Option<&dyn Reader> {
+        Some(self)
+    }
+}
+
+impl Reader for Rdf {
+    fn read_result(&self, files: &[NamedInput], comparison: &Comparison) -> Result<Vec<u8>> {
         let options: Options = comparison.options()?;
         let mut quads = Vec::new();
         for (number, file) in files.iter().enumerate() {
@@ -133,25 +146,9 @@ impl Model for Rdf {
         Ok(data.canonicalize(&options)?.to_bytes())
     }
 
-    fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
-        form::read(bytes).map(drop)
-    }
-
-    fn check_baseline(&self, bytes: &[u8], comparison: &Comparison, _: bool) -> Result<()> {
-        let again = form::read(bytes)?.canonicalize(&comparison.options()?)?;
-        ensure!(
-            again.to_bytes() == bytes,
-            "not sorted and labelled as the canonical form is under the `[compare]` options of its suite; write it again"
-        );
-        Ok(())
-    }
-
-    fn explain(&self, expected: &[u8], found: &[u8], input: &[u8]) -> Option<Explanation> {
-        let differences = differences(expected, found, &Prefixes::declared_in(&[input]), LISTED)?;
-        Some(Explanation {
-            summary: differences.summary(),
-            detail: differences.to_string().trim_end().to_owned(),
-        })
+    fn extension(&self, syntax: &str) -> Option<&'static str> {
+        let extension = Syntax::from_id(syntax).map(Syntax::extension);
+        extension.or(sparql::Grammar::from_id(syntax).map(sparql::Grammar::extension))
     }
 
     fn syntaxes(&self) -> Vec<&'static str> {
@@ -185,7 +182,7 @@ impl Model for Rdf {
         _: &[u8],
     ) -> Option<(&'static str, &'static dyn Notation)> {
         let wanted = syntax.unwrap_or(extension);
-        let is_wanted = |id: &&str| *id == wanted || self.default_extension(id) == Some(wanted);
+        let is_wanted = |id: &&str| *id == wanted || self.extension(id) == Some(wanted);
         let id = self.syntaxes().into_iter().find(is_wanted)?;
         Some((
             id,

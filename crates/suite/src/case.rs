@@ -5,57 +5,68 @@ use std::io;
 use std::sync::Arc;
 
 use super::tree::{Bytes, Folder};
+use crate::{Expect, Validity};
 use base::Digest;
-use model::{Comparison, Given, NamedInput, Neighbours};
+use model::{Given, NamedInput, Neighbours};
 
 #[derive(Clone)]
 pub struct Case {
     /// `SUITE/in/NAME` or `SUITE/invalid/NAME`, where the name need not be that of a file.
     pub id: String,
-    pub kind: CaseKind,
-    pub input: Source,
-    /// All the inputs by name, the one above first. Empty in a layout that names none.
-    pub inputs: Vec<Input>,
-    /// The IRI to read the input under. `None` means the address of wherever an engine finds it.
-    pub base: Option<String>,
-    /// The files that the input may include.
+    /// There is at least one, and the first is a file.
+    pub inputs: Vec<CaseInput>,
+    /// The files that the first input may include.
     pub neighbours: Arc<dyn Neighbours>,
-    /// `None` if only the verdict counts.
-    pub expected: Option<Expected>,
-    pub comparison: Comparison,
-    /// The check that must refuse an invalid case, in lower case.
-    pub reason: Option<String>,
-    /// The status that must refuse an invalid request.
-    pub http_status: Option<u16>,
-    /// The members that the body of that refusal must have.
-    pub error_members: Vec<String>,
+    pub expect: Expect,
+    /// What only a case that is an HTTP request has.
+    pub request: Option<RequestCase>,
     /// The data that the engine loads first.
     pub fixture: Option<Source>,
     /// Whether the case changes the engine's data.
     pub mutates: bool,
+    /// Whether its standard leaves the right answer in doubt, so that a failure does not count.
+    pub disputed: bool,
     /// Why no engine is asked, if the layout knows that beforehand.
     pub obstacle: Option<Obstacle>,
+    pub notes: Notes,
+}
 
+/// What people are told about a case. None of it changes a verdict.
+#[derive(Clone, Default)]
+pub struct Notes {
     pub description: String,
     pub tags: Vec<String>,
     pub spec: Option<String>,
-    /// As the case list gives it. [`Self::evidence`] is what holds of it.
+    /// As the case list gives it. [`Case::evidence`] is what holds of it.
     pub evidence: String,
-    pub disputed: bool,
     pub criterion: Option<String>,
     /// Why a case of the public suite may fail through no fault of the engine.
     pub note: Option<String>,
+    /// Whether the suite calls it a smoke case.
+    pub is_smoke: bool,
     /// The line of the case's row in the case list, if it has one.
     pub line: Option<u64>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+/// How a server must refuse a request that is invalid.
+#[derive(Clone, Default)]
+pub struct RequestCase {
+    pub status: Option<u16>,
+    /// The members that the body of the refusal must have.
+    pub error_members: Vec<String>,
+}
+
+/// What case lists, tables and reports call a case.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CaseKind {
+    #[default]
     Valid,
     Invalid,
     /// Must be accepted, and has no baseline.
     Smoke,
+    /// May be accepted or rejected.
+    Either,
 }
 
 #[derive(Clone)]
@@ -67,8 +78,10 @@ pub enum Obstacle {
 }
 
 #[derive(Clone)]
-pub struct Input {
-    pub name: String,
+pub struct CaseInput {
+    /// `None` in a layout that does not name its inputs.
+    pub name: Option<String>,
+    /// The IRI to read it under. `None` means the address of wherever an engine finds it.
     pub base: Option<String>,
     pub content: Content,
 }
@@ -83,17 +96,6 @@ pub enum Content {
     Folder(Arc<Folder>),
 }
 
-/// The result that a valid case expects.
-#[derive(Clone)]
-pub struct Expected {
-    pub source: Source,
-    /// One of the model's formats. A baseline is in the canonical one, and is compared as it is.
-    pub format: &'static str,
-    /// The files that make up the result together, if its model is to read them by their names.
-    /// The first, if there is any, is `source`.
-    pub files: Option<Vec<Input>>,
-}
-
 /// A file of a suite, which may be missing, or a part of one.
 #[derive(Clone)]
 pub struct Source {
@@ -105,31 +107,46 @@ pub struct Source {
 }
 
 impl Case {
-    /// A case that expects no result, and has no more to say.
-    pub fn new(id: String, kind: CaseKind, input: Source) -> Self {
+    /// A case that has no more to say.
+    pub fn new(id: String, inputs: Vec<CaseInput>, expect: Expect) -> Self {
         Self {
             id,
-            kind,
-            input,
-            inputs: Vec::new(),
-            base: None,
+            inputs,
             neighbours: Arc::new(()),
-            expected: None,
-            comparison: Comparison::default(),
-            reason: None,
-            http_status: None,
-            error_members: Vec::new(),
+            expect,
+            request: None,
             fixture: None,
             mutates: false,
-            obstacle: None,
-            description: String::new(),
-            tags: Vec::new(),
-            spec: None,
-            evidence: String::new(),
             disputed: false,
-            criterion: None,
-            note: None,
-            line: None,
+            obstacle: None,
+            notes: Notes::default(),
+        }
+    }
+
+    pub fn kind(&self) -> CaseKind {
+        match self.expect.verdict {
+            Validity::Accept if self.notes.is_smoke => CaseKind::Smoke,
+            Validity::Accept => CaseKind::Valid,
+            Validity::Reject => CaseKind::Invalid,
+            Validity::Either => CaseKind::Either,
+        }
+    }
+
+    /// The first input.
+    pub fn input(&self) -> &Source {
+        self.first_file().1
+    }
+
+    /// The base that the case gives its first input.
+    pub fn base(&self) -> Option<&str> {
+        self.inputs[0].base.as_deref()
+    }
+
+    /// The inputs, if the layout names them.
+    pub fn named_inputs(&self) -> &[CaseInput] {
+        match self.inputs[0].name {
+            Some(_) => &self.inputs,
+            None => &[],
         }
     }
 
@@ -155,24 +172,14 @@ impl Case {
 
     /// The name under which an engine finds the first input.
     pub fn file_name(&self) -> &str {
-        match self.inputs.first().map(|input| &input.content) {
-            Some(Content::File { file_name, .. }) => file_name,
-            _ => super::file_name(&self.input.name),
+        self.first_file().0
+    }
+
+    fn first_file(&self) -> (&str, &Source) {
+        match &self.inputs[0].content {
+            Content::File { file_name, source } => (file_name, source),
+            Content::Folder(_) => unreachable!("every layout makes the first input a file"),
         }
-    }
-
-    /// Where the expected result is stored, in whichever format.
-    pub fn baseline(&self) -> Option<&Source> {
-        self.expected.as_ref().map(|expected| &expected.source)
-    }
-
-    /// All the files of the expected result.
-    pub fn expected_files(&self) -> impl Iterator<Item = &Source> {
-        let files = self
-            .expected
-            .iter()
-            .flat_map(|it| it.files.iter().flatten());
-        (self.baseline().into_iter()).chain(files.skip(1).filter_map(Input::source))
     }
 
     /// Why the case is untested whatever the engine, if it is.
@@ -184,7 +191,17 @@ impl Case {
     }
 }
 
-impl Input {
+impl CaseInput {
+    /// An input without a name, which an engine finds under the name of its file.
+    pub fn unnamed(source: Source) -> Self {
+        let file_name = crate::file_name(&source.name).to_owned();
+        Self {
+            name: None,
+            base: None,
+            content: Content::File { file_name, source },
+        }
+    }
+
     pub fn source(&self) -> Option<&Source> {
         match &self.content {
             Content::File { source, .. } => Some(source),
@@ -194,7 +211,7 @@ impl Input {
 
     pub fn load(&self) -> io::Result<NamedInput> {
         Ok(NamedInput {
-            name: self.name.clone(),
+            name: self.name.clone().unwrap_or_default(),
             base: self.base.clone(),
             content: match &self.content {
                 Content::File { file_name, source } => {
@@ -206,22 +223,13 @@ impl Input {
     }
 }
 
-impl Expected {
-    pub fn new(source: Source, format: &'static str) -> Self {
-        Self {
-            source,
-            format,
-            files: None,
-        }
-    }
-}
-
 impl CaseKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Valid => "valid",
             Self::Invalid => "invalid",
             Self::Smoke => "smoke",
+            Self::Either => "either",
         }
     }
 

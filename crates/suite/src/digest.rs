@@ -4,7 +4,7 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::{Case, Content, Input, Obstacle, Source, Suite};
+use super::{Case, CaseInput, Content, Expected, Obstacle, Source, Suite};
 use base::Digest;
 use model::CANONICAL;
 
@@ -18,10 +18,7 @@ impl Suite {
         if self.manifest.sends_requests {
             facts.add("input", "request");
         }
-        facts.add_some(
-            "verdict-only",
-            self.manifest.is_verdict_only.then_some("yes"),
-        );
+        facts.add_some("verdict-only", self.is_verdict_only.then_some("yes"));
         let cases: Vec<_> = self.cases.par_iter().map(Case::facts).collect();
         facts.0.extend(cases.iter().map(|case| case.0.as_str()));
         for (name, file) in &self.companions {
@@ -36,7 +33,7 @@ impl Case {
     /// The digest of the input, or of all the inputs if there are several.
     pub fn input_digest(&self) -> Option<Digest> {
         if self.inputs.len() < 2 {
-            return self.input.digest();
+            return self.input().digest();
         }
         let mut facts = Facts::default();
         facts.add_inputs(&self.inputs);
@@ -45,41 +42,43 @@ impl Case {
 
     /// A digest of what the case asks and expects, whether it is disputed or not.
     pub fn digest_without_status(&self) -> Digest {
-        Digest::of(
-            Self {
-                disputed: false,
-                ..self.clone()
-            }
-            .facts()
-            .0,
-        )
+        let mut agreed = self.clone();
+        agreed.disputed = false;
+        Digest::of(agreed.facts().0)
     }
 
     fn facts(&self) -> Facts {
         let mut facts = Facts::default();
         facts.add("case", &self.id);
-        facts.add("kind", self.kind.name());
-        facts.add_some("input", self.input.digest());
-        facts.add_some("base", self.base.as_ref());
-        facts.add_some("baseline", self.baseline().and_then(Source::digest));
-        let format = self.expected.as_ref().map(|expected| expected.format);
-        facts.add_some("format", format.filter(|format| *format != CANONICAL));
+        facts.add("kind", self.kind().name());
+        facts.add_some("input", self.input().digest());
+        facts.add_some("base", self.base());
+        let first = self.expect.allowed().first();
+        if let Some(expected) = first {
+            facts.add_result(expected);
+        }
         facts.add_some("disputed", self.disputed.then_some("yes"));
-        facts.add_some("reason", self.reason.as_ref());
-        facts.add_some("http-status", self.http_status);
-        for name in &self.error_members {
-            facts.add("error-member", name);
+        facts.add_some("reason", self.expect.check.as_ref());
+        if let Some(request) = &self.request {
+            facts.add_some("http-status", request.status);
+            for name in &request.error_members {
+                facts.add("error-member", name);
+            }
         }
         facts.add_some("fixture", self.fixture.as_ref().map(|file| &file.name));
         facts.add_some("content", self.fixture.as_ref().and_then(Source::digest));
         facts.add_some("mutates", self.mutates.then_some("yes"));
-        for (key, value) in self.comparison.settings() {
+        for (key, value) in self.expect.comparison.settings() {
             facts.add(key, &value);
         }
-        facts.add_inputs(&self.inputs);
-        if let Some(files) = self.expected.as_ref().and_then(|it| it.files.as_ref()) {
-            facts.add("expected", &files.len().to_string());
-            facts.add_inputs(files);
+        facts.add_inputs(self.named_inputs());
+        if let Some(expected) = first {
+            facts.add_files_of(expected);
+        }
+        for other in self.expect.allowed().iter().skip(1) {
+            facts.add("or", "");
+            facts.add_result(other);
+            facts.add_files_of(other);
         }
         let obstacle = self.obstacle.as_ref().map(|it| match it {
             Obstacle::Unknown(_) => "unknown",
@@ -100,10 +99,24 @@ impl Facts {
             .extend([key, " ", &value.len().to_string(), " ", value, "\n"]);
     }
 
+    fn add_result(&mut self, expected: &Expected) {
+        self.add_some("baseline", expected.source.digest());
+        if expected.format != CANONICAL {
+            self.add("format", expected.format);
+        }
+    }
+
+    fn add_files_of(&mut self, expected: &Expected) {
+        if let Some(files) = &expected.files {
+            self.add("expected", &files.len().to_string());
+            self.add_inputs(files);
+        }
+    }
+
     /// The files in a folder are among the suite's companions.
-    fn add_inputs(&mut self, inputs: &[Input]) {
+    fn add_inputs(&mut self, inputs: &[CaseInput]) {
         for input in inputs {
-            self.add("named", &input.name);
+            self.add("named", input.name.as_deref().unwrap_or_default());
             self.add_some("base", input.base.as_ref());
             match &input.content {
                 Content::File { file_name, source } => {

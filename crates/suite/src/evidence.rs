@@ -25,6 +25,7 @@ impl Case {
 
     fn statements(&self) -> impl Iterator<Item = (&str, bool)> {
         let statements = self
+            .notes
             .evidence
             .split(';')
             .map(str::trim)
@@ -38,7 +39,7 @@ impl Case {
     fn tie(&self) -> String {
         let digests = [
             self.input_digest(),
-            self.baseline().and_then(Source::digest),
+            self.expect.baseline().and_then(Source::digest),
         ];
         let start =
             |digest: &Digest| digest.as_str().trim_start_matches("sha256:")[..DIGITS].to_owned();

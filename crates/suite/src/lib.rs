@@ -11,6 +11,7 @@ mod case_list;
 mod catalog;
 mod digest;
 mod evidence;
+mod expect;
 pub mod folders;
 mod kit;
 mod lint;
@@ -22,19 +23,21 @@ mod selection;
 mod sheet;
 mod tree;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-pub use case::{Case, CaseKind, Content, Expected, Input, Obstacle, Source};
+pub use case::{Case, CaseInput, CaseKind, Content, Notes, Obstacle, RequestCase, Source};
 pub use catalog::{Catalog, Edition, EmbeddedFiles};
+pub use expect::{Expect, Expected, Results, Validity};
 pub use kit::{Export, Kit, Layout, Recognizer, Root};
 pub use manifest::Manifest;
 pub use preset::Preset;
 pub use selection::{Pattern, Selected, Selection, Shard, file_name};
 
-use model::{CANONICAL, Output, Question, Response};
-use tree::Bytes;
+use model::{CANONICAL, Comparison, Output, Question, Response};
+pub use tree::Bytes;
 
 /// The vocabulary of tags: in `suites/`, or at the top of the public layout.
 pub const TAGS: &str = "tags.txt";
@@ -52,6 +55,12 @@ pub struct Suite {
     pub not_run: Vec<String>,
     /// How many cases its preset takes out on purpose.
     pub excepted: usize,
+    /// Whether it compares no output, although its model has results.
+    pub is_verdict_only: bool,
+    /// The manifest that lists its cases, where another may list more of them.
+    pub part: Option<String>,
+    /// The options for comparing that come from the user, and not from the suite or the kit.
+    pub users_options: Comparison,
     /// The files among the cases that are there to be included, each with its name in the digest.
     pub companions: Vec<(String, Source)>,
     /// The path of the case list and whether it exists, in a layout that has one.
@@ -69,6 +78,9 @@ impl Suite {
             warnings: Vec::new(),
             not_run: Vec::new(),
             excepted: 0,
+            is_verdict_only: false,
+            part: None,
+            users_options: Comparison::default(),
             companions: Vec::new(),
             case_list: None,
         }
@@ -92,99 +104,85 @@ impl Suite {
 
     /// What an engine is told about a case, whose first input is `content`. It lacks the others.
     pub fn question<'a>(&'a self, case: &'a Case, content: &'a [u8]) -> Question<'a> {
+        let Manifest { model, syntax, .. } = &self.manifest;
+        let root = case.input().folder.root().unwrap_or(Path::new(""));
         Question {
-            model: self.manifest.model,
-            syntax: &self.manifest.syntax,
-            is_request: self.manifest.sends_requests,
-            root: case.input.folder.root(),
-            name: case.file_name(),
-            content,
-            base: case.base.as_deref().or(self.manifest.model.default_base()),
+            request_root: case.request.as_ref().map(|_| root),
+            base: case.base().or(model.profile().default_base),
             neighbours: Arc::clone(&case.neighbours),
-            inputs: &[],
-            is_verdict_only: self.manifest.is_verdict_only
-                || self.manifest.ignores_unexpected_output && case.expected.is_none(),
+            ignores_output: matches!(case.expect.results, Results::Ignored)
+                || !model.profile().has_results,
             format: self.manifest.format,
+            ..Question::new(*model, syntax, case.file_name(), content)
         }
     }
 
-    /// The canonical form of what a case expects, if it expects a result. An error means that the
-    /// case is broken.
-    pub fn expected(&self, case: &Case) -> Result<Option<Bytes>> {
-        let Some(Expected {
+    /// The canonical form of each result that a case allows. An error means that the case is broken.
+    pub fn allowed_results(&self, case: &Case) -> Result<Vec<Bytes>> {
+        let allowed = case.expect.allowed().iter();
+        allowed.map(|it| self.canonical_result(case, it)).collect()
+    }
+
+    fn canonical_result(&self, case: &Case, expected: &Expected) -> Result<Bytes> {
+        let (model, comparison) = (self.manifest.model, &case.expect.comparison);
+        let Expected {
             source,
             format,
             files,
-        }) = &case.expected
-        else {
-            return Ok(None);
-        };
+        } = expected;
         let path = source.path();
-        if let Some(files) = files {
-            let files = files
+        if let (Some(files), Some(reader)) = (files, model.reader()) {
+            let files: Vec<_> = files
                 .iter()
-                .map(Input::load)
-                .collect::<Result<Vec<_>, _>>()?;
-            return match self
-                .manifest
-                .model
-                .canonicalize_files(&files, &case.comparison)
-            {
-                Ok(canonical) => Ok(Some(canonical.into())),
+                .map(CaseInput::load)
+                .collect::<Result<_, _>>()?;
+            return match reader.read_result(&files, comparison) {
+                Ok(canonical) => Ok(canonical.into()),
                 Err(error) => bail!("the expected result cannot be read: {error:#}"),
             };
         }
-        let what = if *format == CANONICAL {
-            "baseline"
-        } else {
-            "expected result"
-        };
-        ensure!(source.exists(), "the case has no {what}: {path} is missing");
-        let bytes = source.load()?;
         if *format == CANONICAL {
+            ensure!(
+                source.exists(),
+                "the case has no baseline: {path} is missing"
+            );
+            let bytes = source.load()?;
             ensure!(
                 !bytes.is_empty(),
                 "the case has no baseline: {path} is empty"
             );
             self.check_baseline(case, &bytes)
                 .map_err(|error| anyhow!("the baseline {path} {error}"))?;
-            return Ok(Some(bytes));
+            return Ok(bytes);
         }
-        let (model, base) = (
-            self.manifest.model,
-            self.question(case, &[]).base_in_memory(),
+        ensure!(
+            source.exists(),
+            "the case has no expected result: {path} is missing"
         );
         let output = Output {
-            format,
-            ..Output::canonical(bytes.into_owned())
+            base: self.question(case, &[]).base_in_memory(),
+            ..Output::new(source.load()?.into_owned(), format)
         };
-        let Response::Accepted(output) = model.accept(output, &base) else {
+        let Response::Accepted(output) = model.accept(output) else {
             bail!("{path} cannot be read as {format}");
         };
-        match model.canonicalize(&output, &case.comparison, None) {
-            Ok(canonical)
-                if source.part.is_none()
-                    && canonical.ends_with(b"\r\n")
-                    && self.check_baseline(case, &canonical).is_err() =>
-            {
-                bail!(
-                    "{path} has CRLF line ends; if git wrote them, clone again with `-c core.autocrlf=false`, and if they are meant, state `line-ends` under [compare]"
-                )
-            }
-            Ok(canonical) => Ok(Some(canonical.into_owned().into())),
+        let canonical = match model.canonicalize(&output, comparison, None) {
+            Ok(canonical) => canonical.bytes.into_owned(),
             Err(error) => bail!("{path} is no expected result: {error}"),
-        }
+        };
+        let has_crlf = source.part.is_none() && canonical.ends_with(b"\r\n");
+        ensure!(
+            !has_crlf || self.check_baseline(case, &canonical).is_ok(),
+            "{path} has CRLF line ends; if git wrote them, clone again with `-c core.autocrlf=false`, and if they are meant, state `line-ends` under [compare]"
+        );
+        Ok(canonical.into())
     }
 
     /// Whether a correct engine could match `bytes` as the baseline of a case. The error can follow
     /// the name of the baseline.
-    pub fn check_baseline(&self, case: &Case, bytes: &[u8]) -> Result<()> {
-        let Manifest {
-            model,
-            sends_requests,
-            ..
-        } = self.manifest;
-        match model.check_baseline(bytes, &case.comparison, sends_requests) {
+    fn check_baseline(&self, case: &Case, bytes: &[u8]) -> Result<()> {
+        let comparison = Some(&case.expect.comparison);
+        match self.manifest.model.check_canonical(bytes, comparison) {
             Ok(()) => Ok(()),
             Err(_) if bytes.ends_with(b"\r\n") => bail!(
                 "has CRLF line ends; if git wrote them, put `**/baseline/** -text` in .gitattributes, \
@@ -197,6 +195,6 @@ impl Suite {
     /// The files beside a case that are not cases, which it may include.
     pub fn companions_of<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = &'a Source> {
         let files = self.companions.iter().map(|(_, file)| file);
-        files.filter(|file| Arc::ptr_eq(&file.folder, &case.input.folder))
+        files.filter(|file| Arc::ptr_eq(&file.folder, &case.input().folder))
     }
 }

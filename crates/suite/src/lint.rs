@@ -20,7 +20,7 @@ impl Kit {
         }
         for case in &suite.cases {
             let mut mistakes = file_mistakes(suite, case);
-            let place = match case.line {
+            let place = match case.notes.line {
                 Some(line) => {
                     mistakes.extend(row_mistakes(suite, case, vocabulary.as_ref()));
                     let stale = case.stale_evidence();
@@ -31,7 +31,7 @@ impl Kit {
                 }
                 None => {
                     mistakes.extend(has_list.then(|| format!("has no row in {list}")));
-                    case.input.path()
+                    case.input().path()
                 }
             };
             findings.extend(mistakes.iter().map(|mistake| format!("{place} {mistake}")));
@@ -44,7 +44,7 @@ impl Kit {
             && suite
                 .cases
                 .iter()
-                .all(|case| case.kind == CaseKind::Invalid)
+                .all(|case| case.kind() == CaseKind::Invalid)
         {
             findings.push(format!(
                 "{} has no valid case, so no engine's rejections can count",
@@ -56,7 +56,7 @@ impl Kit {
 
     /// The tags that a suite may use; `None` if any will do. A model with built-in suites has their
     /// tags by default.
-    fn vocabulary(&self, model: &dyn Model) -> Result<Option<HashSet<String>>> {
+    fn vocabulary(&self, model: &'static dyn Model) -> Result<Option<HashSet<String>>> {
         let is_built_in = |name: &String| {
             let bytes = self
                 .root
@@ -102,29 +102,31 @@ fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
         Some(Obstacle::Unknown(_)) => return Vec::new(),
         None => {}
     }
-    if !case.input.exists() {
-        return vec![format!("has no file: {} is missing", case.input.path())];
+    if !case.input().exists() {
+        return vec![format!("has no file: {} is missing", case.input().path())];
     }
-    let defect = match case.input.load() {
+    let defect = match case.input().load() {
         Ok(input) => suite.question(case, &input).defect(),
         Err(error) => Some(error.to_string()),
     };
     let unreadable = case.inputs.iter().find_map(|input| input.load().err());
     let defect = defect.or(unreadable.map(|error| error.to_string()));
     let is_blessed = case
-        .expected
-        .as_ref()
-        .is_some_and(|it| it.format == CANONICAL);
-    let of_baseline = case
-        .baseline()
-        .and_then(|file| match suite.expected(case).err()? {
-            error if !is_blessed => Some(format!("is broken: {error}")),
-            _ if !file.exists() => Some("has no baseline; `cxtm bless` writes one".to_owned()),
-            _ if file.load().is_ok_and(|bytes| bytes.is_empty()) => {
-                Some("has an empty baseline".to_owned())
-            }
-            error => Some(format!("is broken: {error}")),
-        });
+        .expect
+        .allowed()
+        .iter()
+        .any(|it| it.format == CANONICAL);
+    let of_baseline =
+        case.expect
+            .baseline()
+            .and_then(|file| match suite.allowed_results(case).err()? {
+                error if !is_blessed => Some(format!("is broken: {error}")),
+                _ if !file.exists() => Some("has no baseline; `cxtm bless` writes one".to_owned()),
+                _ if file.load().is_ok_and(|bytes| bytes.is_empty()) => {
+                    Some("has an empty baseline".to_owned())
+                }
+                error => Some(format!("is broken: {error}")),
+            });
     let missing_fixture = case.fixture.as_ref().filter(|file| !file.exists());
     let mistakes = [
         defect.map(|defect| format!("is broken: {defect}")),
@@ -135,24 +137,28 @@ fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
 }
 
 fn row_mistakes(suite: &Suite, case: &Case, vocabulary: Option<&HashSet<String>>) -> Vec<String> {
-    let is_invalid = case.kind == CaseKind::Invalid;
-    let has_verdicts = !suite.manifest.model.verdict_checks().is_empty();
+    let is_invalid = case.kind() == CaseKind::Invalid;
+    let has_verdicts = !suite.manifest.model.profile().verdict_checks.is_empty();
+    let status = case.request.as_ref().and_then(|request| request.status);
     let rules = [
-        (case.description.is_empty(), "has an empty description"),
         (
-            !is_invalid && case.reason.is_some(),
+            case.notes.description.is_empty(),
+            "has an empty description",
+        ),
+        (
+            !is_invalid && case.expect.check.is_some(),
             "has a `reason`, but is not invalid",
         ),
         (
-            !is_invalid && case.http_status.is_some(),
+            !is_invalid && status.is_some(),
             "has an `http-status`, but is not invalid",
         ),
         (
-            is_invalid && has_verdicts && case.reason.is_none(),
+            is_invalid && has_verdicts && case.expect.check.is_none(),
             "has no `reason`, so any refusal would pass",
         ),
         (
-            is_invalid && suite.manifest.sends_requests && case.http_status.is_none(),
+            is_invalid && case.request.is_some() && status.is_none(),
             "has no `http-status`, so any 4xx status would pass",
         ),
         (
@@ -162,6 +168,7 @@ fn row_mistakes(suite: &Suite, case: &Case, vocabulary: Option<&HashSet<String>>
     ];
     let broken = rules.iter().filter(|(is_broken, _)| *is_broken);
     let unknown = case
+        .notes
         .tags
         .iter()
         .filter(|tag| vocabulary.is_some_and(|known| !known.contains(*tag)));
@@ -175,21 +182,21 @@ fn duplicates(suite: &Suite) -> Vec<String> {
     let mut findings = Vec::new();
     let (mut questions, mut names) = (HashMap::new(), HashMap::new());
     for case in &suite.cases {
-        let Some(input) = case.input.digest() else {
+        let Some(input) = case.input().digest() else {
             continue;
         };
         let first = *questions
             .entry((
                 input,
                 case.fixture.as_ref().map(|file| &file.name),
-                case.comparison.settings(),
+                case.expect.comparison.settings(),
             ))
             .or_insert(case);
         if first.id != case.id {
             findings.push(format!(
                 "{} is a duplicate of {}",
-                case.input.path(),
-                first.input.path()
+                case.input().path(),
+                first.input().path()
             ));
         }
         let first = *names
@@ -198,8 +205,8 @@ fn duplicates(suite: &Suite) -> Vec<String> {
         if first.id != case.id {
             findings.push(format!(
                 "{} is the same name as {} on some file systems",
-                case.input.path(),
-                first.input.path()
+                case.input().path(),
+                first.input().path()
             ));
         }
     }
@@ -210,15 +217,19 @@ fn duplicates(suite: &Suite) -> Vec<String> {
 /// and its tags may stand for settings of the engine.
 fn contradictions(suite: &Suite) -> Vec<String> {
     let mut questions = HashMap::new();
-    let contradicts =
-        |case: &Case, first: &Case| match (suite.expected(case), suite.expected(first)) {
-            (Ok(Some(expected)), Ok(Some(other))) => expected != other,
-            _ => case.kind.side() != first.kind.side(),
-        };
+    let contradicts = |case: &Case, first: &Case| match (
+        suite.allowed_results(case),
+        suite.allowed_results(first),
+    ) {
+        (Ok(ours), Ok(theirs)) if !ours.is_empty() && !theirs.is_empty() => {
+            !ours.iter().any(|it| theirs.contains(it))
+        }
+        _ => case.kind().side() != first.kind().side(),
+    };
     let asked = suite.cases.iter().filter(|case| case.obstacle.is_none());
     let findings = asked.filter_map(|case| {
         let first = *questions
-            .entry((case.input_digest()?, &case.base, &case.tags))
+            .entry((case.input_digest()?, case.base(), &case.notes.tags))
             .or_insert(case);
         (first.id != case.id && contradicts(case, first)).then(|| {
             format!(

@@ -6,7 +6,8 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use base::{text, toml_file};
-use model::{Comparison, JSON, Model, Models};
+use model::value::HttpAnswers;
+use model::{Comparison, JSON, Model, Models, NoOptions};
 
 #[derive(Clone)]
 pub struct Manifest {
@@ -23,10 +24,6 @@ pub struct Manifest {
     pub checks: Vec<String>,
     /// Whether the inputs are HTTP requests and not documents.
     pub sends_requests: bool,
-    /// Whether every output is ignored.
-    pub is_verdict_only: bool,
-    /// Whether the output is ignored, and need not even be readable, where a case expects none.
-    pub ignores_unexpected_output: bool,
     /// The format of all results, if that does not depend on what an engine says it emits.
     pub format: Option<&'static str>,
     /// The public address of the root, if the user gave one.
@@ -117,7 +114,7 @@ impl Manifest {
             Some(name) => models
                 .named(name.get_ref())
                 .with_context(|| toml_file::line_of(name, bytes))?,
-            None => models.0[0],
+            None => default_model(models)?,
         };
         Self::from_file(id, file, model, models)
     }
@@ -147,7 +144,7 @@ impl Manifest {
                 extension,
                 ..File::default()
             },
-            models.0[0],
+            default_model(models)?,
             models,
         )
     }
@@ -165,8 +162,8 @@ impl Manifest {
     fn from_file(id: &str, file: File, model: &'static dyn Model, models: Models) -> Result<Self> {
         let syntax = file
             .syntax
-            .unwrap_or_else(|| model.default_syntax().unwrap_or(id).to_owned());
-        let usual_extension = models.iter().find_map(|it| it.default_extension(&syntax));
+            .unwrap_or_else(|| model.profile().default_syntax.unwrap_or(id).to_owned());
+        let usual_extension = models.extension(&syntax);
         let extensions = match (file.extension, usual_extension) {
             (Some(Extensions::One(extension)), _) => vec![extension],
             (Some(Extensions::Many(extensions)), _) if !extensions.is_empty() => extensions,
@@ -183,9 +180,8 @@ impl Manifest {
             sends_requests || file.error_members.is_empty(),
             "`error-members` needs `input = \"request\"`"
         );
-        if !file.compare.settings().is_empty() || model.check_comparison(&file.compare).is_some() {
-            check_options(model, &file.compare, "these options", models).context("[compare]")?;
-        }
+        let model = if sends_requests { &HttpAnswers } else { model };
+        check_options(model, &file.compare, "these options", models).context("[compare]")?;
         if let Some(iri) = &file.base_iri {
             oxiri::Iri::parse(iri.as_str()).context("`base-iri` is not an absolute IRI")?;
         }
@@ -205,8 +201,6 @@ impl Manifest {
                 .chain(own_checks)
                 .collect(),
             sends_requests,
-            is_verdict_only: false,
-            ignores_unexpected_output: false,
             format: None,
             published_at: None,
             fixture: file.fixture,
@@ -219,24 +213,30 @@ impl Manifest {
 /// Whether a model takes these options. If it has none at all, the error says that `what` needs
 /// a model that does.
 pub(super) fn check_options(
-    model: &dyn Model,
+    model: &'static dyn Model,
     comparison: &Comparison,
     what: &str,
     models: Models,
 ) -> Result<()> {
+    match model.check_options(comparison) {
+        Err(error) if error.is::<NoOptions>() => {}
+        checked => return checked.map(drop),
+    }
     let takers = models
         .iter()
-        .filter(|it| matches!(it.check_comparison(comparison), Some(Ok(()))));
-    let takers = || {
-        text::one_of(&Vec::from_iter(
-            takers.map(|it| format!("`model = \"{}\"`", it.name())),
-        ))
-    };
-    match model.check_comparison(comparison) {
-        Some(checked) => checked,
-        None => match takers() {
-            takers if takers.is_empty() => bail!("the model {} has no options", model.name()),
-            takers => bail!("{what} need {takers} in the manifest"),
-        },
-    }
+        .filter(|it| it.check_options(comparison).is_ok());
+    let takers = Vec::from_iter(takers.map(|it| format!("`model = \"{}\"`", it.name())));
+    ensure!(
+        !takers.is_empty(),
+        "the model {} has no options",
+        model.name()
+    );
+    bail!("{what} need {} in the manifest", text::one_of(&takers))
+}
+
+/// The model of a manifest that names none, which version 1 of the format lays down.
+fn default_model(models: Models) -> Result<&'static dyn Model> {
+    models
+        .named("topic-maps")
+        .context("without `model`, a suite needs the feature `topic-maps` of cxtm")
 }

@@ -13,11 +13,11 @@ pub(super) fn attach(notes: &[u8], cases: &mut [Case]) -> anyhow::Result<()> {
         };
         let case = &mut cases[index];
         if case
-            .input
+            .input()
             .digest()
             .is_some_and(|digest| digest.as_str() == cell("input"))
         {
-            case.note = Some(cell("note").to_owned());
+            case.notes.note = Some(cell("note").to_owned());
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::kit::Asked;
 use super::tree::Tree;
-use super::{Case, Input, Kit, Source, Suite};
+use super::{CaseInput, Kit, Source, Suite};
 use base::Outputs;
 
 impl Kit {
@@ -20,7 +20,7 @@ impl Kit {
         for suite in self.ids().filter_map(|id| self.suite(id).ok()) {
             let sources = suite
                 .inputs()
-                .chain(suite.cases.iter().flat_map(Case::expected_files));
+                .chain(suite.cases.iter().flat_map(|case| case.expect.files()));
             for path in sources.map(|file| root.join(file.path())) {
                 folders.insert(path.with_file_name(""));
                 files.insert(path);
@@ -44,8 +44,8 @@ impl Suite {
     /// The files that an engine may be given.
     pub fn inputs(&self) -> impl Iterator<Item = &Source> {
         (self.cases.iter().flat_map(|case| {
-            let named = case.inputs.iter().filter_map(Input::source);
-            case.fixture.iter().chain([&case.input]).chain(named)
+            let named = case.inputs.iter().filter_map(CaseInput::source);
+            case.fixture.iter().chain(named)
         }))
         .chain(self.companions.iter().map(|(_, file)| file))
     }

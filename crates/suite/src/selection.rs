@@ -88,7 +88,7 @@ impl Selection {
             .find(|tag| !all().any(|case| has_tag(case, tag)))
         {
             let tags: BTreeSet<_> = all()
-                .flat_map(|case| &case.tags)
+                .flat_map(|case| &case.notes.tags)
                 .map(String::as_str)
                 .collect();
             ensure!(
@@ -226,7 +226,7 @@ pub fn file_name(id: &str) -> &str {
 }
 
 fn has_tag(case: &Case, tag: &str) -> bool {
-    case.tags.contains(&tag.to_lowercase())
+    case.notes.tags.contains(&tag.to_lowercase())
 }
 
 /// The cases most like `text`, or else the first few, as a clause of a message.

@@ -19,65 +19,62 @@ pub use tmcl_model::Tmcl;
 pub use canon;
 
 use model::{
-    CANONICAL, Comparison, Explanation, Format, Model, Notation, Output, Question, Response,
+    CANONICAL, Canonical, Comparison, Explanation, Format, Model, Notation, Output, Profile,
+    Question, Response,
 };
 use syntax::{Parsed, Reader, Syntax, write};
 
 /// The model of suites whose results are topic maps.
 pub struct TopicMaps;
 
+const PROFILE: Profile = Profile::new(
+    "topic-maps",
+    &[
+        Format {
+            name: "jtm",
+            help: "The merged map as JTM, which the kit canonicalizes",
+            syntaxes: &["jtm", "jtm11"],
+            is_dump: true,
+            advice_if_unstable: None,
+        },
+        Format {
+            name: "xtm",
+            help: "The merged map as XTM 2, which the kit canonicalizes",
+            syntaxes: &["xtm", "xtm2", "xtm21"],
+            is_dump: true,
+            advice_if_unstable: Some(
+                "An `id` made up for a topic is an item identifier. Dump XTM 2.1 or JTM instead.",
+            ),
+        },
+    ],
+);
+
 impl Model for TopicMaps {
-    fn name(&self) -> &'static str {
-        "topic-maps"
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
-    fn formats(&self) -> &'static [Format] {
-        &[
-            Format {
-                name: "jtm",
-                help: "The merged map as JTM, which the kit canonicalizes",
-                syntaxes: &["jtm", "jtm11"],
-                is_dump: true,
-                advice_if_unstable: None,
-            },
-            Format {
-                name: "xtm",
-                help: "The merged map as XTM 2, which the kit canonicalizes",
-                syntaxes: &["xtm", "xtm2", "xtm21"],
-                is_dump: true,
-                advice_if_unstable: Some(
-                    "An `id` made up for a topic is an item identifier. Dump XTM 2.1 or JTM instead.",
-                ),
-            },
-        ]
-    }
-
-    fn default_extension(&self, syntax: &str) -> Option<&'static str> {
-        Syntax::from_id(syntax).map(Syntax::extension)
-    }
-
-    fn accept(&self, output: Output, base: &str) -> Response {
-        match (output.format, Syntax::from_id(output.format)) {
-            (CANONICAL, _) => Response::Accepted(output),
-            (_, Some(syntax)) => read_dump(output.bytes, syntax, base),
-            (other, None) => Response::nonsense(format!(
-                "the engine emits {other}, but this suite compares topic maps; for JTM say that it emits jtm"
-            )),
+    fn canonicalize<'a>(
+        &self,
+        output: &'a Output,
+        _: &Comparison,
+        _: Option<&[u8]>,
+    ) -> Result<Canonical<'a>> {
+        match Syntax::from_id(output.format) {
+            Some(syntax) if output.format != CANONICAL => read_dump(output, syntax),
+            _ => Ok(Canonical::new(&output.bytes)),
         }
     }
 
-    fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
-        let parsed = syntax::cxtm::parse(&encoding_rs::UTF_8.decode(bytes).0, "output").map(drop);
-        parsed.map_err(|error| anyhow!("not CXTM: {error}"))
-    }
-
-    fn check_baseline(&self, bytes: &[u8], _: &Comparison, _is_request: bool) -> Result<()> {
-        if !bytes.contains(&b'<') {
-            anyhow::bail!(
-                "not CXTM; for baselines of plain text, put `model = \"text\"` in the manifest"
-            );
+    fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
+        if as_baseline.is_some() && !bytes.contains(&b'<') {
+            bail!("not CXTM; for baselines of plain text, put `model = \"text\"` in the manifest");
         }
-        self.check_canonical(bytes)?;
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        syntax::cxtm::parse(&text, "output").map_err(|error| anyhow!("not CXTM: {error}"))?;
+        if as_baseline.is_none() {
+            return Ok(());
+        }
         // The reader lets these pass, since it is there to explain what engines write.
         let lines = || bytes.split(|&byte| byte == b'\n');
         let is_indented = |line: &[u8]| {
@@ -100,6 +97,16 @@ impl Model for TopicMaps {
 
     fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
         explain::topic_maps(expected, found)
+    }
+
+    fn reader(&self) -> Option<&dyn model::Reader> {
+        Some(self)
+    }
+}
+
+impl model::Reader for TopicMaps {
+    fn extension(&self, syntax: &str) -> Option<&'static str> {
+        Syntax::from_id(syntax).map(Syntax::extension)
     }
 
     fn syntaxes(&self) -> Vec<&'static str> {
@@ -163,24 +170,20 @@ impl Model for TopicMaps {
     }
 }
 
-fn read_dump(dump: Vec<u8>, syntax: Syntax, base: &str) -> Response {
-    let base = match Locator::for_document(base) {
-        Ok(base) => base,
-        Err(error) => return Response::nonsense(format!("the engine's base is no IRI: {error}")),
-    };
-    match Reader::new()
-        .named("the dump")
-        .read_dump(dump, &base, syntax)
-    {
-        Ok(dump) => Response::Accepted(Output {
-            duplicates_removed: dump.had_repeats,
-            ..Output::canonical(dump.map.canonicalize(&base).to_bytes())
-        }),
-        Err(error) => Response::nonsense(format!(
-            "the engine accepted the input, but its {} dump is not a merged, valid map: {error}",
-            syntax.extension().to_uppercase()
-        )),
-    }
+fn read_dump(output: &Output, syntax: Syntax) -> Result<Canonical<'static>> {
+    let base = Locator::for_document(&output.base)
+        .map_err(|error| anyhow!("the engine's base is no IRI: {error}"))?;
+    let reader = Reader::new().named("the dump");
+    let dump = reader.read_dump(output.bytes.clone(), &base, syntax).map_err(|error| {
+anyhow!(
+"the engine accepted the input, but its {} dump is not a merged, valid map: {error}",
+syntax.extension().to_uppercase()
+)
+})?;
+    Ok(Canonical {
+        bytes: dump.map.canonicalize(&base).to_bytes().into(),
+        duplicates_removed: dump.had_repeats,
+    })
 }
 
 /// The bytes that an adapter would send: the canonical form, or a dump.

@@ -3,38 +3,44 @@
 use super::syntax::{Parsed, Syntax};
 use super::tmcl::{self, Verdict};
 use super::{notation, reference};
-use model::{Model, Notation, Output, Question, Response};
+use model::{Canonical, Comparison, Model, Notation, Output, Profile, Question, Reader, Response};
 
 const TMCL: &str = "tmcl";
 
 /// The model of suites that ask whether a map is valid against its schema.
 pub struct Tmcl;
 
+const PROFILE: Profile = Profile {
+    has_results: false,
+    verdict_checks: &[("violation", "a violation"), ("schema", "a bad schema")],
+    default_syntax: Some(TMCL),
+    ..Profile::new(TMCL, &[])
+};
+
 impl Model for Tmcl {
-    fn name(&self) -> &'static str {
-        TMCL
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
-    fn has_baselines(&self) -> bool {
-        false
+    fn canonicalize<'a>(
+        &self,
+        _: &'a Output,
+        _: &Comparison,
+        _: Option<&[u8]>,
+    ) -> anyhow::Result<Canonical<'a>> {
+        Ok(Canonical::new(Vec::new()))
     }
 
-    fn verdict_checks(&self) -> &'static [(&'static str, &'static str)] {
-        &[("violation", "a violation"), ("schema", "a bad schema")]
-    }
-
-    fn default_syntax(&self) -> Option<&'static str> {
-        Some(TMCL)
-    }
-
-    fn accept(&self, _output: Output, _base: &str) -> Response {
-        Response::Accepted(Output::canonical(Vec::new()))
-    }
-
-    fn check_canonical(&self, _bytes: &[u8]) -> anyhow::Result<()> {
+    fn check_canonical(&self, _: &[u8], _: Option<&Comparison>) -> anyhow::Result<()> {
         Ok(())
     }
 
+    fn reader(&self) -> Option<&dyn Reader> {
+        Some(self)
+    }
+}
+
+impl Reader for Tmcl {
     fn syntaxes(&self) -> Vec<&'static str> {
         vec![TMCL]
     }

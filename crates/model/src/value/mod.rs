@@ -1,5 +1,6 @@
 //! Values such as JSON holds: from JSON to canonical bytes, and why two differ.
 
+mod answers;
 mod explain;
 mod fit;
 mod json;
@@ -10,46 +11,41 @@ mod tagged;
 mod tests;
 mod xml;
 
-use std::borrow::Cow;
-
 use anyhow::{Context, Result, anyhow, ensure};
 use canon::value::Value;
 
+pub use answers::HttpAnswers;
 pub use explain::{differences, explain};
 pub use json::read_json;
 pub use projection::{Options, Projection, with_status};
 pub use xml::{read_xml, unescape};
 
-use crate::{CANONICAL, Comparison, Explanation, Format, JSON, Model, Output, Question, Response};
+use crate::{
+    CANONICAL, Canonical, Comparison, Explanation, Format, JSON, Model, Output, Profile, Question,
+    Reader, Response,
+};
 
 pub struct Values;
 
+const PROFILE: Profile = Profile::new(
+    "value",
+    &[Format {
+        name: JSON,
+        help: "A JSON value, which the kit canonicalizes",
+        is_dump: false,
+        syntaxes: &[JSON],
+        advice_if_unstable: None,
+    }],
+);
+
 impl Model for Values {
-    fn name(&self) -> &'static str {
-        "value"
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
     }
 
-    fn formats(&self) -> &'static [Format] {
-        &[Format {
-            name: JSON,
-            help: "A JSON value, which the kit canonicalizes",
-            is_dump: false,
-            syntaxes: &[JSON],
-            advice_if_unstable: None,
-        }]
-    }
-
-    fn check_comparison(&self, comparison: &Comparison) -> Option<Result<()>> {
-        Some(projection(comparison).map(drop))
-    }
-
-    fn accept(&self, output: Output, _base: &str) -> Response {
-        match output.format {
-            CANONICAL | JSON => Response::Accepted(output),
-            other => Response::nonsense(format!(
-                "the engine emits {other}, but this suite compares values; say that it emits json"
-            )),
-        }
+    fn check_options(&self, comparison: &Comparison) -> Result<Option<&'static str>> {
+        projection(comparison)?;
+        Ok(None)
     }
 
     fn canonicalize<'a>(
@@ -57,41 +53,15 @@ impl Model for Values {
         output: &'a Output,
         comparison: &Comparison,
         expected: Option<&[u8]>,
-    ) -> Result<Cow<'a, [u8]>> {
-        let projection = projection(comparison)?;
-        let mut value = projection.apply(read_output(output)?)?;
-        if let Some(expected) = expected
-            .filter(|_| projection.allows_extra_members())
-            .and_then(read_xml)
-            && let Some(expected) = result_in(&expected, output.http_status.is_some())
-        {
-            value = projection.fit(value, expected)?;
-        }
-        let xml = with_status(value, output.http_status)?.to_xml()?;
-        Ok(xml.into_bytes().into())
+    ) -> Result<Canonical<'a>> {
+        let value = read_output(&output.bytes, output.format)?;
+        let value = projected(value, comparison, || read_xml(expected?))?;
+        Ok(Canonical::new(value.to_xml()?.into_bytes()))
     }
 
-    fn check_canonical(&self, bytes: &[u8]) -> Result<()> {
-        read_xml(bytes)
-            .map(drop)
-            .context("not the canonical form of a value")
-    }
-
-    fn check_baseline(
-        &self,
-        bytes: &[u8],
-        comparison: &Comparison,
-        is_request: bool,
-    ) -> Result<()> {
+    fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
         let value = read_xml(bytes).context("not the canonical form of a value")?;
-        let result = result_in(&value, is_request);
-        let result =
-            result.context("not an answer to a request, which has a `status` and a `body`")?;
-        ensure!(
-            projection(comparison)?.has_been_applied(result),
-            "not written with the `[compare]` options of its case, such as `part` and `unordered`; write it again"
-        );
-        Ok(())
+        as_baseline.map_or(Ok(()), |comparison| check_projected(&value, comparison))
     }
 
     fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
@@ -102,6 +72,12 @@ impl Model for Values {
         })
     }
 
+    fn reader(&self) -> Option<&dyn Reader> {
+        Some(self)
+    }
+}
+
+impl Reader for Values {
     fn syntaxes(&self) -> Vec<&'static str> {
         vec![JSON]
     }
@@ -139,13 +115,36 @@ fn projection(comparison: &Comparison) -> Result<Projection> {
     Ok(Projection::new(comparison.options()?)?)
 }
 
+/// What is compared of a value. The expected one is read only if the options need it.
+fn projected(
+    value: Value,
+    comparison: &Comparison,
+    expected: impl FnOnce() -> Option<Value>,
+) -> Result<Value> {
+    let projection = projection(comparison)?;
+    let value = projection.apply(value)?;
+    if projection.allows_extra_members()
+        && let Some(expected) = expected()
+    {
+        return Ok(projection.fit(value, &expected)?);
+    }
+    Ok(value)
+}
+
+fn check_projected(baseline: &Value, comparison: &Comparison) -> Result<()> {
+    ensure!(
+        projection(comparison)?.has_been_applied(baseline),
+        "not written with the `[compare]` options of its case, such as `part` and `unordered`; write it again"
+    );
+    Ok(())
+}
+
 /// The value that an engine gave.
-fn read_output(output: &Output) -> Result<Value> {
-    let json = || read_json(&output.bytes, "output");
-    match (output.format, output.http_status) {
-        (JSON, Some(_)) if output.bytes.trim_ascii().is_empty() => Ok(Value::Null),
-        (JSON, _) => json().map_err(|error| anyhow!("the result cannot be read as JSON: {error}")),
-        _ => read_xml(&output.bytes).with_context(|| {
+fn read_output(bytes: &[u8], format: &str) -> Result<Value> {
+    let json = || read_json(bytes, "output");
+    match format {
+        JSON => json().map_err(|error| anyhow!("the result cannot be read as JSON: {error}")),
+        _ => read_xml(bytes).with_context(|| {
             let hint = if json().is_ok() {
                 "; it is JSON, so give `--emits json`"
             } else {
@@ -153,14 +152,6 @@ fn read_output(output: &Output) -> Result<Value> {
             };
             format!("the result is not the canonical form of a value{hint}")
         }),
-    }
-}
-
-/// The part of a canonical value that the comparison is about: for a request, the answer's body.
-fn result_in(value: &Value, is_request: bool) -> Option<&Value> {
-    match value {
-        Value::Map(answer) if is_request => answer.get("status").and(answer.get("body")),
-        _ => Some(value).filter(|_| !is_request),
     }
 }
 

@@ -26,21 +26,21 @@ fn projection_of(
 
 /// The canonical form of an engine's JSON under the `[compare]` table `options`.
 fn form(options: &str, json: &str, http_status: Option<u16>, expected: Option<&[u8]>) -> Vec<u8> {
-    let output = Output {
-        format: JSON,
-        http_status,
-        ..Output::canonical(json.into())
+    let (model, output): (&dyn Model, _) = match http_status {
+        Some(status) => (&HttpAnswers, HttpAnswers::output(status, json.as_bytes())),
+        None => (&Values, Output::new(json.into(), JSON)),
     };
-    Values
+    model
         .canonicalize(&output, &toml::from_str(options).unwrap(), expected)
         .unwrap()
+        .bytes
         .into_owned()
 }
 
 fn matches(options: &str, expected: &str, found: &str) -> bool {
     let expected = form(options, expected, None, None);
     Values
-        .check_baseline(&expected, &toml::from_str(options).unwrap(), false)
+        .check_canonical(&expected, Some(&toml::from_str(options).unwrap()))
         .unwrap();
     form(options, found, None, Some(&expected)) == expected
 }

@@ -12,7 +12,10 @@ use super::manifest_file::ManifestFile;
 use super::mf;
 use super::table::{PropertyPath, Syntax, Table, TestType, UNKNOWN};
 use crate::{Options, Query, RDF};
-use suite::{Case, CaseKind, Content, Expected, Input, Manifest, Obstacle, Root, Source};
+use suite::{
+    Case, CaseInput, CaseKind, Content, Expect, Expected, Manifest, Notes, Obstacle, Results, Root,
+    Source,
+};
 
 pub(super) struct Entry<'a> {
     pub root: &'a Root,
@@ -72,19 +75,26 @@ impl<'a> Entry<'a> {
                 .to_lowercase()
         });
         let id = format!("{}/{}/{folder}{name}", suite.syntax, kind.side());
-        let mut case = Case {
-            description: in_one_line(
-                comments
-                    .iter()
-                    .chain(&names)
-                    .find(|it| !it.trim().is_empty())
-                    .unwrap_or(&""),
-            ),
+        let description = comments
+            .iter()
+            .chain(&names)
+            .find(|it| !it.trim().is_empty());
+        let notes = Notes {
+            description: in_one_line(description.unwrap_or(&"")),
             tags: Vec::from_iter(IndexSet::<_>::from_iter(tags.filter(|tag| !tag.is_empty()))),
             criterion: iri.map(|iri| self.file.addresses.criterion(iri)),
-            reason: test_type.and_then(|it| Some(it.check.as_ref()?.to_lowercase())),
+            is_smoke: kind == CaseKind::Smoke,
+            ..Notes::default()
+        };
+        let expect = Expect {
+            check: test_type.and_then(|it| Some(it.check.as_ref()?.to_lowercase())),
             comparison: suite.comparison.clone(),
-            ..Case::new(id, kind, self.text(""))
+            ..Expect::new(kind, Results::Ignored)
+        };
+        // An entry whose files cannot be found keeps this empty input.
+        let mut case = Case {
+            notes,
+            ..Case::new(id, vec![CaseInput::unnamed(self.text(""))], expect)
         };
         let syntax = &self.table.syntaxes[test_type.map_or(UNKNOWN, |it| &it.syntax)];
         case.obstacle = match self.unknown(test_type.map(|_| syntax)) {
@@ -144,7 +154,10 @@ impl<'a> Entry<'a> {
         // A suite's own extension for a file might tell whether it is valid.
         let first = &mut inputs[0].1;
         first.extension = suite.extensions.first().unwrap_or(&first.extension).clone();
-        (case.input, case.base) = (first.source.clone(), first.base.clone());
+        case.inputs[0] = CaseInput {
+            base: first.base.clone(),
+            ..CaseInput::unnamed(first.source.clone())
+        };
         if let Some(name) = &syntax.from {
             for graph in self.read_query(case)? {
                 let is_given = inputs
@@ -159,6 +172,7 @@ impl<'a> Entry<'a> {
                 );
             }
         }
+        case.inputs.clear();
         let mut counts = BTreeMap::<_, usize>::new();
         for (name, found) in inputs {
             let count = counts.entry(name).or_default();
@@ -172,30 +186,34 @@ impl<'a> Entry<'a> {
             case.inputs
                 .push(found.into_input(name.to_owned(), file_name));
         }
-        if case.kind == CaseKind::Valid {
-            case.expected = Some(self.expected(syntax, suite)?);
+        if case.kind() == CaseKind::Valid {
+            case.expect.results = Results::only(self.expected(syntax, suite)?);
         }
         Ok(())
     }
 
     /// Has the result compared as the query and the entry ask, and gives the graphs that the query names.
     fn read_query(&self, case: &mut Case) -> Result<Vec<String>> {
-        let base = case.base.as_deref().context("the query must be a file")?;
-        let query = match Query::read(&case.input.path(), &case.input.load()?, base) {
+        let base = case.base().context("the query must be a file")?;
+        let query = match Query::read(&case.input().path(), &case.input().load()?, base) {
             Ok(query) => query,
-            Err(_) if case.kind != CaseKind::Valid => return Ok(Vec::new()),
+            Err(_) if case.kind() != CaseKind::Valid => return Ok(Vec::new()),
             Err(error) => {
                 bail!("the kit cannot read the query, to learn its order and data: {error}")
             }
         };
         let options = Options {
-            numbers_by_value: case.comparison.options::<Options>()?.numbers_by_value,
+            numbers_by_value: case
+                .expect
+                .comparison
+                .options::<Options>()?
+                .numbers_by_value,
             lax_cardinality: self
                 .values(&mf("resultCardinality"))
                 .contains(&&*mf("LaxCardinality")),
             ..query.options
         };
-        case.comparison = options.to_comparison();
+        case.expect.comparison = options.to_comparison();
         Ok(query.graphs)
     }
 
@@ -236,7 +254,7 @@ impl<'a> Entry<'a> {
         );
         let source = files
             .first()
-            .and_then(Input::source)
+            .and_then(CaseInput::source)
             .map_or_else(|| self.text(""), Source::clone);
         let mut expected = Expected::new(
             source,
@@ -325,11 +343,11 @@ impl<'a> Entry<'a> {
 }
 
 impl Found {
-    fn into_input(self, name: String, file_name: String) -> Input {
+    fn into_input(self, name: String, file_name: String) -> CaseInput {
         let Self { source, base, .. } = self;
         let content = Content::File { file_name, source };
-        Input {
-            name,
+        CaseInput {
+            name: Some(name),
             base,
             content,
         }

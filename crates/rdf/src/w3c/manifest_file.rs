@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use oxrdf::Term;
+use oxrdf::vocab::rdfs;
 
 use super::addresses::{Addresses, local_iri};
 use super::mf;
@@ -10,11 +11,33 @@ use crate::{Data, Document, Graph, Syntax};
 pub(super) struct ManifestFile {
     /// From the root.
     pub path: String,
+    /// What the manifest calls itself.
+    pub label: Option<String>,
     pub graph: Graph,
     pub addresses: Addresses,
     pub entries: Vec<Term>,
     /// The paths of the manifests that it includes.
     pub includes: Vec<String>,
+}
+
+/// The label or name of whatever has entries or includes.
+fn label(graph: &Graph) -> Option<String> {
+    let has = |node: &Term, name| !graph.objects(node, &mf(name)).is_empty();
+    let manifests = graph
+        .subjects()
+        .filter(|node| has(node, "entries") || has(node, "include"));
+    let mut labels = Vec::new();
+    for manifest in manifests {
+        for property in [rdfs::LABEL.as_str(), &mf("name")] {
+            for label in graph.objects(manifest, property) {
+                if let Term::Literal(text) = label {
+                    labels.push(text.value());
+                }
+            }
+        }
+    }
+    // The choice must not depend on the order in which the graph lists them.
+    labels.into_iter().min().map(str::to_owned)
 }
 
 impl ManifestFile {
@@ -68,6 +91,7 @@ impl ManifestFile {
         });
         Ok(Self {
             path: path.to_owned(),
+            label: label(&graph),
             entries: items("entries")?.into_iter().cloned().collect(),
             includes: includes.collect::<Result<_>>().context("mf:include")?,
             addresses,

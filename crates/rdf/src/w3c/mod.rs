@@ -30,8 +30,13 @@ pub struct Settings {
     pub numbers_by_value: bool,
 }
 
-/// The manifest of each suite, and its cases by id.
-struct Manifests(BTreeMap<String, (Manifest, BTreeMap<String, Case>)>);
+struct Manifests {
+    /// The path of the manifest that was asked for, and its label.
+    part: String,
+    table: Table,
+    /// The manifest of each suite, and its cases by id.
+    suites: BTreeMap<String, (Manifest, BTreeMap<String, Case>)>,
+}
 
 /// The entries of the manifest at `path`, and of those that it includes.
 pub fn layout(root: &Root, path: &str, settings: &Settings) -> Result<Box<dyn Layout>> {
@@ -84,7 +89,15 @@ pub fn layout_of(
         }
     }
     ensure!(!suites.is_empty(), "{path} lists no entry");
-    Ok(Box::new(Manifests(suites)))
+    let part = match &files[0].label {
+        Some(label) => format!("{path} ({label})"),
+        None => path.to_owned(),
+    };
+    Ok(Box::new(Manifests {
+        part,
+        table,
+        suites,
+    }))
 }
 
 impl Settings {
@@ -128,7 +141,7 @@ impl Settings {
 
 impl Layout for Manifests {
     fn suite_ids(&self) -> Vec<String> {
-        self.0.keys().cloned().collect()
+        self.suites.keys().cloned().collect()
     }
 
     fn emits(&self) -> &'static str {
@@ -136,10 +149,15 @@ impl Layout for Manifests {
     }
 
     fn load(&self, _root: &Root, id: &str) -> Result<Suite> {
-        let (manifest, cases) = &self.0[id];
+        let (manifest, cases) = &self.suites[id];
         let mut suite = Suite::new(id, manifest.clone(), cases.values().cloned().collect());
-        suite.manifest.is_verdict_only =
-            id != UNKNOWN && cases.values().all(|case| case.expected.is_none());
+        suite.is_verdict_only =
+            id != UNKNOWN && cases.values().all(|case| case.expect.allowed().is_empty());
+        suite.part = Some(self.part.clone());
+        let syntax = &self.table.syntaxes[id];
+        if !syntax.is_built_in {
+            suite.users_options = syntax.compare.clone();
+        }
         Ok(suite)
     }
 }

@@ -50,11 +50,14 @@ pub(super) struct Syntax {
     model: String,
     /// That of the first input, as an engine finds it.
     extension: Option<String>,
-    compare: Comparison,
+    pub compare: Comparison,
     pub inputs: Vec<PropertyPath>,
     pub expected: Vec<PropertyPath>,
     /// The first input is a SPARQL query, and the files in its `FROM` clauses join this input.
     pub from: Option<String>,
+    /// Whether the kit's own table describes it, and not a user's.
+    #[serde(skip)]
+    pub is_built_in: bool,
 }
 
 /// Where an entry names some of its files.
@@ -80,6 +83,9 @@ impl Table {
         table.syntaxes.entry(UNKNOWN.to_owned()).or_default().title =
             Some("Tests of unknown types".to_owned());
         table.add(BUILT_IN, models)?;
+        for syntax in table.syntaxes.values_mut() {
+            syntax.is_built_in = true;
+        }
         Ok(table)
     }
 
@@ -157,9 +163,9 @@ impl Syntax {
         let mut manifest = Manifest::of_syntax(id, model, self.compare.clone(), models)?;
         manifest.title = self.title.clone().unwrap_or(manifest.title);
         manifest.standard.clone_from(&self.standard);
-        let usual = model.default_extension(id).map(str::to_owned);
+        let usual = model.reader().and_then(|reader| reader.extension(id));
+        let usual = usual.map(str::to_owned);
         manifest.extensions.extend(self.extension.clone().or(usual));
-        manifest.ignores_unexpected_output = true;
         // One engine may run suites of several models, and says only once what it emits.
         manifest.format = model
             .formats()
@@ -233,6 +239,7 @@ impl Default for Syntax {
             inputs: vec![place(FIRST_INPUT, "action")],
             expected: vec![place("", "result")],
             from: None,
+            is_built_in: false,
         }
     }
 }

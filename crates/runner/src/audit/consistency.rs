@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::Audit;
 use super::rows::{self, Circumstances};
-use crate::record::{self, Canonicalizer, Outcome, Record, Row, RowKind, Run};
+use crate::record::{self, Canonicalizer, Outcome, Record, Row, Run};
 use crate::run::{describe_case, describe_suite};
 use base::text::counted;
 use suite::{CaseKind, Edition, Kit, Pattern, Selection, Shard, Suite};
@@ -299,7 +299,7 @@ impl<'a> Audit<'a> {
                 continue;
             };
             let (invalid, valid): (Vec<&Row>, Vec<&Row>) =
-                rows.iter().partition(|row| row.kind == RowKind::Invalid);
+                rows.iter().partition(|row| row.kind == CaseKind::Invalid);
             // A valid case that is neither broken nor answered may have been accepted in a probe.
             let is_refusal = |row: &&&Row| match row.response {
                 None => row.outcome == Outcome::CantTell,
@@ -308,7 +308,7 @@ impl<'a> Audit<'a> {
             let all_valid = suite
                 .cases
                 .iter()
-                .filter(|case| case.kind != CaseKind::Invalid && case.why_unknown().is_none())
+                .filter(|case| case.kind() != CaseKind::Invalid && case.why_unknown().is_none())
                 .count();
             let passes = invalid
                 .iter()

@@ -60,7 +60,7 @@ pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Optio
         Some(response) => answered(row, response, run, suite, case).or_else(|| {
             let objection = match Prepared::new(suite, case) {
                 Err(_) => "the case is broken, so no engine is asked",
-                Ok(prepared) if prepared.expected_digest().as_ref() != expected_digest(row) => {
+                Ok(prepared) if !is_among(expected_digest(row), &prepared.result_digests()) => {
                     "its expected result is another"
                 }
                 Ok(_) => return None,
@@ -89,7 +89,7 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
     let may_decline_unlisted = engine.transport == "in-process" && !was_asked;
     let declined = run::declined_tag(&engine.declined_tags, case);
     Some(match (row.response, skip) {
-        (Some(Response::Accepted), _) => run::DUPLICATES_REMOVED.to_owned(),
+        (Some(Response::Accepted), _) => crate::record::DUPLICATES_REMOVED.to_owned(),
         (Some(_), _) => "the engine answered that it does not support them".to_owned(),
         (None, Some(pattern)) => run::skipped_by(pattern),
         _ if case.why_unknown().is_some() => case.why_unknown()?,
@@ -113,6 +113,10 @@ fn expected_digest(row: &Row) -> Option<&Digest> {
         .expected
         .as_ref()
         .or(row.digests.baseline.as_ref())
+}
+
+fn is_among(expected: Option<&Digest>, allowed: &[Digest]) -> bool {
+    expected.map_or(allowed.is_empty(), |digest| allowed.contains(digest))
 }
 
 fn claims(Circumstances { engine, suite, .. }: &Circumstances<'_>) -> bool {
@@ -141,24 +145,25 @@ fn answered(
     case: &Case,
 ) -> Option<String> {
     // Digests stand in for the canonical forms, which the record does not keep.
-    let expected = (case.expected.as_ref()).map(|_| {
+    let expected = case.expect.allowed().first().map(|_| {
         expected_digest(row)
             .map_or("missing", Digest::as_str)
             .as_bytes()
     });
     let output = row.digests.output.as_ref().map_or("", Digest::as_str);
-    let (rules, message) = (Rules::of(suite, case, expected), String::new());
+    let (rules, message) = (
+        Rules::of(suite, case, Vec::from_iter(expected)),
+        String::new(),
+    );
     let stand_in = match response {
         Response::Accepted => model::Response::Accepted(Output::canonical(Vec::new())),
         // The record does not keep the HTTP status or body, so the right ones are assumed.
         Response::Rejected => model::Response::Rejected(Rejection {
             check: row.check.clone(),
-            http_status: case.http_status,
-            members: case.error_members.clone(),
             message,
         }),
         Response::Unsupported => model::Response::Unsupported { message },
-        Response::Crashed => model::Response::Crashed { message },
+        Response::Crashed => model::Response::crashed(message),
         Response::TimedOut => model::Response::TimedOut {
             after: Duration::ZERO,
         },
@@ -179,16 +184,14 @@ fn answered(
     // A run may take a pass back on grounds that the row does not keep.
     let is_taken_back = match (response, row.outcome) {
         (Response::Accepted, Outcome::Failed) => expected.is_none(),
-        (Response::Rejected, Outcome::Failed) => {
-            case.http_status.is_some() || suite.manifest.sends_requests
-        }
+        (Response::Rejected, Outcome::Failed) => case.request.is_some(),
         (Response::Rejected, Outcome::CantTell) => true,
         _ => false,
     };
     let was_given_up = (response, row.outcome) == (Response::Accepted, Outcome::CantTell)
         && expected.is_some()
         && output.is_empty()
-        && suite.manifest.model.has_work_limit();
+        && suite.manifest.model.profile().has_work_limit;
     let objection = match (response, verdict.failure) {
         _ if row.outcome == verdict.outcome
             || was_given_up

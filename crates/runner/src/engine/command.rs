@@ -80,7 +80,7 @@ impl Connection for PerCase {
         Ok(Answer {
             response: stage.hide_in_response(response),
             stderr,
-            refused_step: None,
+            exchange: None,
         })
     }
 }
@@ -120,7 +120,10 @@ impl PerCase {
                 let cause = format!("the adapter cannot start: {how}");
                 return Err(Unavailable::with_log(cause, stderr));
             }
-            _ => Response::crashed(how),
+            _ => Response::Crashed {
+                message: how,
+                exit_status: Some(code),
+            },
         })
     }
 }

@@ -67,7 +67,12 @@ impl Engine for External {
         &self.description
     }
 
-    fn declines(&self, _model: &dyn Model, syntax: &str, is_request: bool) -> Option<String> {
+    fn declines(
+        &self,
+        _model: &'static dyn Model,
+        syntax: &str,
+        is_request: bool,
+    ) -> Option<String> {
         if is_request && self.description.transport != Transport::Http {
             return Some(NEEDS_HTTP.to_owned());
         }

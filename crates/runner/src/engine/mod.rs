@@ -41,7 +41,8 @@ pub trait Engine: Sync {
     fn description(&self) -> &Description;
 
     /// Why the engine is not to be asked about a suite of this kind, or `None` if it claims it.
-    fn declines(&self, model: &dyn Model, syntax: &str, is_request: bool) -> Option<String>;
+    fn declines(&self, model: &'static dyn Model, syntax: &str, is_request: bool)
+    -> Option<String>;
 
     /// Asks about one input. Many threads may call this at once.
     fn ask(&self, question: &Question<'_>) -> Answer;

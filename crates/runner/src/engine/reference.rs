@@ -1,13 +1,16 @@
 //! The models' own readers as an engine, in process and without staging.
 
 use super::{Config, Description, Engine};
-use model::{Answer, CANONICAL, Model, Models, Question, Response};
+use model::{Answer, CANONICAL, Model, Models, Question};
 
 pub(super) struct Reference(Description);
 
 impl Reference {
     pub(super) fn new(models: Models) -> Self {
-        let syntaxes = models.iter().flat_map(Model::syntaxes).map(str::to_owned);
+        let syntaxes = models
+            .iter()
+            .flat_map(|model| model.syntaxes())
+            .map(str::to_owned);
         let mut description = Config::reference(models).description();
         description.syntaxes = Some(syntaxes.collect());
         Self(description)
@@ -19,13 +22,17 @@ impl Engine for Reference {
         &self.0
     }
 
-    fn declines(&self, model: &dyn Model, syntax: &str, is_request: bool) -> Option<String> {
+    fn declines(
+        &self,
+        model: &'static dyn Model,
+        syntax: &str,
+        is_request: bool,
+    ) -> Option<String> {
         (is_request || !model.reads(syntax))
             .then(|| format!("the reference engine has no reader for {syntax}"))
     }
 
     fn ask(&self, question: &Question<'_>) -> Answer {
-        let base = question.base_in_memory();
-        Response::catching_panics(|| question.model.answer(question, &base, CANONICAL)).into()
+        question.reference_response(CANONICAL).into()
     }
 }

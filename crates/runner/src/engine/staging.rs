@@ -171,7 +171,7 @@ impl Stage {
     pub fn hide_in_response(&self, mut response: Response) -> Response {
         if let Response::Rejected(Rejection { message, .. })
         | Response::Unsupported { message }
-        | Response::Crashed { message }
+        | Response::Crashed { message, .. }
         | Response::Nonsense { message } = &mut response
         {
             *message = self.hide_in(message);

@@ -176,7 +176,6 @@ impl From<Refusal> for Rejection {
         Self {
             message,
             check: check.map(|check| shorten(&check, 100)),
-            ..Self::default()
         }
     }
 }

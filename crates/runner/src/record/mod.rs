@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use base::Digest;
 pub use conclusion::Conclusion;
 pub use row::Outcome;
-pub use row::{Digests, Response, Row, RowKind};
+pub use row::{DUPLICATES_REMOVED, Digests, Response, Row};
 pub use setting::{Agent, Canonicalizer, Engine, Filters, Kit, Run, Shard, Suite};
 pub use totals::Totals;
 

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Digest, is_default};
+use suite::CaseKind;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,7 +16,7 @@ pub struct Row {
     /// The name of one of the record's engines.
     pub engine: String,
     pub outcome: Outcome,
-    pub kind: RowKind,
+    pub kind: CaseKind,
     /// `None` if the engine was not asked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub response: Option<Response>,
@@ -51,6 +52,18 @@ pub struct Row {
     pub check: Option<String>,
     #[serde(default)]
     pub duration_ms: f64,
+    /// The status with which the engine's process exited, if that is how it crashed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exit_status: Option<i32>,
+    /// How many times the case was asked, if the run was to ask more than once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub times_asked: usize,
+    /// What the kit found wrong, in words that fit every case which ends in this way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cause: String,
+    /// The first line of the engine's own message about a case that it did not pass.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub said: String,
     /// Why the outcome is what it is, in a line.
     #[serde(default, skip_serializing_if = "is_default")]
     pub message: String,
@@ -96,15 +109,8 @@ pub enum Outcome {
     Untested,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum RowKind {
-    #[default]
-    Valid,
-    Invalid,
-    /// Must be accepted, and has no baseline.
-    Smoke,
-}
+/// Why a match is no pass when the kit did some of the engine's work.
+pub const DUPLICATES_REMOVED: &str = "the dump matches only after the kit removed duplicates from it; remove them in the engine before it dumps, or emit cxtm";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -165,7 +171,7 @@ impl Row {
 
     /// Whether the row shows that the engine can read a valid input, which earns its rejections.
     pub fn earns_rejections(&self) -> bool {
-        self.kind != RowKind::Invalid
+        self.kind != CaseKind::Invalid
             && self.response == Some(Response::Accepted)
             && !self.output_unreadable
     }
@@ -224,16 +230,6 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
-    }
-}
-
-impl RowKind {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Valid => "valid",
-            Self::Invalid => "invalid",
-            Self::Smoke => "smoke",
-        }
     }
 }
 

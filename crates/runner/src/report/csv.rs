@@ -11,7 +11,7 @@ const COLUMNS: &[Column] = &[
     ("id", |row| row.id.clone()),
     ("engine", |row| row.engine.clone()),
     ("outcome", |row| row.outcome.to_string()),
-    ("kind", |row| row.kind.as_str().to_owned()),
+    ("kind", |row| row.kind.name().to_owned()),
     ("response", |row| {
         row.response
             .map_or("", |response| response.as_str())

@@ -3,7 +3,8 @@
 use oxrdf::{Literal, NamedOrBlankNode};
 
 use super::rdf::{self, Graph, term};
-use crate::record::{Row, RowKind, Suite};
+use crate::record::{Row, Suite};
+use suite::CaseKind;
 
 /// Turtle for the file `manifest.ttl` in an exported suite's folder.
 ///
@@ -58,10 +59,11 @@ pub fn manifest(suite: &Suite, cases: &[(Row, Option<String>)]) -> anyhow::Resul
     Ok(turtle)
 }
 
-fn class(kind: RowKind) -> &'static str {
+fn class(kind: CaseKind) -> &'static str {
     match kind {
-        RowKind::Valid => "cxtm:ValidCase",
-        RowKind::Invalid => "cxtm:InvalidCase",
-        RowKind::Smoke => "cxtm:SmokeCase",
+        CaseKind::Valid => "cxtm:ValidCase",
+        CaseKind::Invalid => "cxtm:InvalidCase",
+        CaseKind::Smoke => "cxtm:SmokeCase",
+        CaseKind::Either => "cxtm:EitherCase",
     }
 }

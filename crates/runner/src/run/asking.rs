@@ -133,5 +133,8 @@ fn combine(row: &mut Row, mut other: Row) {
         "not deterministic: {}; at another time it {other}",
         row.message
     );
-    (row.outcome, row.not_deterministic) = (Outcome::Failed, true);
+    row.outcome = Outcome::Failed;
+    row.not_deterministic = true;
+    row.cause = "not deterministic".to_owned();
+    row.said.clear();
 }

@@ -5,28 +5,24 @@ use std::collections::BTreeMap;
 use crate::engine::{Agent, Config, Description, without_credentials};
 use crate::record::{self, Canonicalizer, Digests, Row};
 use model::CANONICAL;
-use suite::{Case, CaseKind, Edition, Pattern, Selection, Source, Suite};
+use suite::{Case, Edition, Pattern, Selection, Source, Suite};
 
 /// The row of a case before any engine has been asked.
 pub fn describe_case(case: &Case) -> Row {
     Row {
         id: case.id.clone(),
-        kind: match case.kind {
-            CaseKind::Valid => record::RowKind::Valid,
-            CaseKind::Invalid => record::RowKind::Invalid,
-            CaseKind::Smoke => record::RowKind::Smoke,
-        },
+        kind: case.kind(),
         disputed: case.disputed,
-        description: case.description.clone(),
-        tags: case.tags.clone(),
-        spec: case.spec.clone().unwrap_or_default(),
+        description: case.notes.description.clone(),
+        tags: case.notes.tags.clone(),
+        spec: case.notes.spec.clone().unwrap_or_default(),
         evidence: case.evidence(),
-        criterion: case.criterion.clone(),
-        reason: case.reason.clone(),
-        note: case.note.clone().unwrap_or_default(),
+        criterion: case.notes.criterion.clone(),
+        reason: case.expect.check.clone(),
+        note: case.notes.note.clone().unwrap_or_default(),
         digests: Digests {
             input: case.input_digest(),
-            baseline: case.baseline().and_then(Source::digest),
+            baseline: case.expect.baseline().and_then(Source::digest),
             ..Digests::default()
         },
         ..Row::default()
@@ -35,7 +31,11 @@ pub fn describe_case(case: &Case) -> Row {
 
 pub fn describe_suite(suite: &Suite) -> record::Suite {
     let mut criteria = BTreeMap::new();
-    for criterion in suite.cases.iter().filter_map(|case| case.criterion.clone()) {
+    for criterion in suite
+        .cases
+        .iter()
+        .filter_map(|case| case.notes.criterion.clone())
+    {
         *criteria.entry(criterion).or_default() += 1;
     }
     record::Suite {
@@ -50,15 +50,24 @@ pub fn describe_suite(suite: &Suite) -> record::Suite {
                 format
                     .syntaxes
                     .contains(&&*suite.manifest.syntax.to_lowercase())
-                    && !suite.manifest.is_verdict_only
+                    && !suite.is_verdict_only
             })
             .map(|format| format.name.to_owned()),
-        verdict_only: suite.manifest.is_verdict_only,
+        verdict_only: suite.is_verdict_only,
         excepted: suite.excepted,
         published_at: suite.manifest.published_at.clone(),
-        caveat: (suite.cases.iter().filter(|case| case.expected.is_some()))
-            .find_map(|case| suite.manifest.model.caveat(&case.comparison))
-            .map(str::to_owned),
+        caveat: (suite
+            .cases
+            .iter()
+            .filter(|case| !case.expect.allowed().is_empty()))
+        .find_map(|case| {
+            suite
+                .manifest
+                .model
+                .check_options(&case.expect.comparison)
+                .ok()?
+        })
+        .map(str::to_owned),
         digest: suite.digest(),
         cases: suite.cases.len(),
     }

@@ -1,7 +1,8 @@
 //! Advice for when the rows show a mistake in how an engine was described, and not in the engine.
 
 use crate::engine::{Description, Transport};
-use crate::record::{Response, Row, RowKind};
+use crate::record::{Response, Row};
+use suite::CaseKind;
 use suite::Suite;
 
 /// Warnings about one engine's run of `suites`.
@@ -9,7 +10,7 @@ pub(super) fn warnings(engine: &Description, suites: &[&Suite], rows: &[Row]) ->
     let name = &engine.identity.name;
     let cases = || suites.iter().flat_map(|suite| &suite.cases);
     let declined = engine.declined_tags.keys();
-    let unused = declined.filter(|tag| !cases().any(|case| case.tags.contains(tag)));
+    let unused = declined.filter(|tag| !cases().any(|case| case.notes.tags.contains(tag)));
     let unused = unused
         .map(|tag| format!("{name} declines the tag `{tag}`, which no case of these suites has"));
     let status = usual_status(rows).filter(|_| engine.transport == Transport::Command);
@@ -23,21 +24,13 @@ pub(super) fn warnings(engine: &Description, suites: &[&Suite], rows: &[Row]) ->
 }
 
 /// The exit status of every invalid case that was not accepted, if they all have the same.
-fn usual_status(rows: &[Row]) -> Option<u8> {
+fn usual_status(rows: &[Row]) -> Option<i32> {
     let mut refusals = rows.iter().filter(|row| {
-        row.kind == RowKind::Invalid
+        row.kind == CaseKind::Invalid
             && matches!(row.response, Some(Response::Rejected | Response::Crashed))
     });
-    let first = refusals
-        .next()
-        .filter(|row| row.response == Some(Response::Crashed))?;
-    let status = first
-        .message
-        .rsplit_once("exited with status ")?
-        .1
-        .parse()
-        .ok()?;
+    let status = refusals.next()?.exit_status?;
     refusals
-        .all(|row| row.message == first.message)
+        .all(|row| row.exit_status == Some(status))
         .then_some(status)
 }

@@ -9,8 +9,9 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Config;
-use crate::record::{Outcome, Record, Response, Row, RowKind};
+use crate::record::{Outcome, Record, Response, Row};
 use base::{files, toml_file};
+use suite::CaseKind;
 use suite::{self, Kit, Pattern};
 
 /// One engine's known failures.
@@ -244,7 +245,7 @@ impl Entry {
 
 /// Which of the [`KINDS`] a failure is.
 fn kind_of(row: &Row) -> &'static str {
-    match (row.response, row.kind == RowKind::Invalid) {
+    match (row.response, row.kind == CaseKind::Invalid) {
         _ if row.not_deterministic => FLAKY,
         (Some(Response::Accepted), false) => "wrong-output",
         (Some(Response::Accepted), true) => "accepted",

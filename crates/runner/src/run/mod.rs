@@ -6,6 +6,7 @@ mod hints;
 mod known_failures;
 mod plan;
 mod probe;
+mod request;
 pub mod schedule;
 mod trial;
 mod verdict;
@@ -22,7 +23,7 @@ pub use describe::{describe_case, describe_suite};
 pub use known_failures::KnownFailures;
 pub use plan::Plan;
 pub use trial::{Prepared, judge, kind_of};
-pub use verdict::{DUPLICATES_REMOVED, Expectation, Failure, Rules, Verdict};
+pub use verdict::{Failure, Rules, Verdict};
 
 use crate::engine::{self, Config, Description, Engine, Unavailable};
 use crate::record::{Record, Run};
@@ -211,7 +212,12 @@ impl Engine for NotStarted {
         &self.0
     }
 
-    fn declines(&self, _model: &dyn Model, syntax: &str, _is_request: bool) -> Option<String> {
+    fn declines(
+        &self,
+        _model: &'static dyn Model,
+        syntax: &str,
+        _is_request: bool,
+    ) -> Option<String> {
         self.0.declines(syntax)
     }
 
@@ -243,7 +249,9 @@ pub fn declines(engine: &dyn Engine, suite: &Suite) -> Option<String> {
 
 /// Why a case is not put to an engine that declines these tags, if it is not.
 pub fn declined_tag(declined: &BTreeMap<String, String>, case: &Case) -> Option<String> {
-    let (tag, reason) = declined.iter().find(|(tag, _)| case.tags.contains(tag))?;
+    let (tag, reason) = declined
+        .iter()
+        .find(|(tag, _)| case.notes.tags.contains(tag))?;
     Some(format!(
         "the engine declines the tag {tag}, saying: {reason}"
     ))

@@ -2,7 +2,7 @@
 
 use super::{Verdict, declined_tag, judge, schedule, trial};
 use crate::engine::Engine;
-use crate::record::{self, Outcome, Response, Row};
+use crate::record::{Outcome, Response, Row};
 use base::Cancel;
 use suite::{CaseKind, Selection, Suite};
 
@@ -18,7 +18,7 @@ pub(super) fn confirm_rejections(
     rows: &mut [Row],
 ) {
     let is_pass =
-        |row: &Row| row.kind == record::RowKind::Invalid && row.outcome == Outcome::Passed;
+        |row: &Row| row.response == Some(Response::Rejected) && row.outcome == Outcome::Passed;
     if !rows.iter().any(is_pass)
         || rows.iter().any(Row::earns_rejections)
         || probe(engine, suite, selection, cancel, rows)
@@ -47,7 +47,7 @@ fn probe(
     let mut candidates: Vec<_> = suite
         .cases
         .iter()
-        .filter(|case| case.kind != CaseKind::Invalid && !asked.contains(&case.id))
+        .filter(|case| case.kind() != CaseKind::Invalid && !asked.contains(&case.id))
         .collect();
     let declined = &engine.description().declined_tags;
     candidates.sort_by_cached_key(|case| {

@@ -11,7 +11,7 @@ use super::{Rules, Verdict, describe_case};
 use crate::record::{self, Outcome, Row};
 use base::Digest;
 use model::{CANONICAL, Companions, Given, NamedInput, Question, Response};
-use suite::{Case, CaseKind, Input, Obstacle, Suite};
+use suite::{Case, CaseInput, CaseKind, Obstacle, Suite};
 
 /// A case whose files have been read.
 pub struct Prepared<'a> {
@@ -19,8 +19,8 @@ pub struct Prepared<'a> {
     case: &'a Case,
     input: Cow<'static, [u8]>,
     named: Vec<NamedInput>,
-    /// The canonical form of the expected result.
-    expected: Option<Cow<'static, [u8]>>,
+    /// The canonical form of each result that is allowed.
+    results: Vec<Cow<'static, [u8]>>,
 }
 
 impl<'a> Prepared<'a> {
@@ -28,7 +28,7 @@ impl<'a> Prepared<'a> {
     pub fn new(suite: &'a Suite, case: &'a Case) -> Result<Self> {
         let prepared = Self::without_result(suite, case)?;
         Ok(Self {
-            expected: suite.expected(case)?,
+            results: suite.allowed_results(case)?,
             ..prepared
         })
     }
@@ -38,18 +38,18 @@ impl<'a> Prepared<'a> {
         if let Some(Obstacle::Unknown(why) | Obstacle::Broken(why)) = &case.obstacle {
             bail!("{why}");
         }
-        let named = case.inputs.iter().map(Input::load);
+        let named = case.named_inputs().iter().map(CaseInput::load);
         let named = named.collect::<Result<Vec<_>, _>>()?;
         let input = match named.first().map(|first| &first.content) {
             Some(Given::File(_, bytes)) => bytes.clone(),
-            _ => case.input.load()?,
+            _ => case.input().load()?,
         };
         Self {
             suite,
             case,
             input,
             named,
-            expected: None,
+            results: Vec::new(),
         }
         .if_self_contained()
     }
@@ -61,12 +61,18 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    /// The digest of the canonical expected result.
-    pub fn expected_digest(&self) -> Option<Digest> {
-        match self.case.expected.as_ref()? {
-            expected if expected.format == CANONICAL => expected.source.digest(),
-            _ => self.expected.as_ref().map(Digest::of),
+    /// The digest of the canonical form of each result that is allowed.
+    pub fn result_digests(&self) -> Vec<Digest> {
+        let mut digests = Vec::new();
+        for (expected, canonical) in self.case.expect.allowed().iter().zip(&self.results) {
+            // A baseline has been digested already, when it was read.
+            let known = expected
+                .source
+                .digest()
+                .filter(|_| expected.format == CANONICAL);
+            digests.push(known.unwrap_or_else(|| Digest::of(canonical)));
         }
+        digests
     }
 
     /// The start of each of the first few files that the input mentions.
@@ -97,9 +103,10 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn rules(&self) -> Rules<'_> {
+        let results = self.results.iter().map(|result| &**result).collect();
         Rules {
             input: &self.input,
-            ..Rules::of(self.suite, self.case, self.expected.as_deref())
+            ..Rules::of(self.suite, self.case, results)
         }
     }
 
@@ -125,7 +132,7 @@ impl<'a> Prepared<'a> {
 pub fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
     let mut prepared = match Prepared::new(suite, case) {
         Ok(prepared) => prepared,
-        Err(error) => return unasked(case, Verdict::new(Outcome::CantTell, &error.to_string())),
+        Err(error) => return unasked(case, Verdict::broken(&error.to_string())),
     };
     let start = Instant::now();
     let answer = ask(&prepared.question());
@@ -134,18 +141,26 @@ pub fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
         response: kind_of(&answer.response),
         ..describe_case(case)
     };
-    row.digests.expected = prepared
-        .expected_digest()
-        .filter(|it| Some(it) != row.digests.baseline.as_ref());
     let was_shortened = prepared.shorten_input();
     enter(&mut row, prepared.rules().verdict(&answer));
+    // Of several results, the row names the one that the output matches, or else the first.
+    let results = prepared.result_digests();
+    let matched = results
+        .iter()
+        .find(|&it| Some(it) == row.digests.output.as_ref());
+    let expected = matched.or(results.first());
+    if expected != row.digests.baseline.as_ref() {
+        row.digests.expected = expected.cloned();
+    }
     match &answer.response {
+        Response::Crashed { exit_status, .. } => row.exit_status = *exit_status,
         Response::Rejected(rejection) => row.check.clone_from(&rejection.check),
         Response::Accepted(output) => {
             row.duplicates_removed = output.duplicates_removed;
+            let is_redirect = answer.exchange.as_ref().is_some_and(|it| it.status >= 300);
             row.output_unreadable = row.outcome == Outcome::Failed
-                && case.kind != CaseKind::Invalid
-                && suite.manifest.model.check_readable(output).is_err();
+                && case.kind() != CaseKind::Invalid
+                && (is_redirect || !suite.manifest.model.is_readable(output));
         }
         _ => {}
     }
@@ -169,6 +184,10 @@ pub(super) fn unasked(case: &Case, verdict: Verdict) -> Row {
 /// Writes a verdict into a row.
 pub(super) fn enter(row: &mut Row, verdict: Verdict) {
     row.outcome = verdict.outcome;
+    if row.is_problem() {
+        row.cause = verdict.cause;
+        row.said = verdict.said;
+    }
     row.message = verdict.message;
     row.detail = verdict.detail;
     row.diff = verdict.diff;

@@ -1,41 +1,32 @@
 //! The one place where an answer becomes a verdict.
 
-use crate::record::Outcome;
 use base::Digest;
 use base::byte_diff::{byte_summary, labelled_diff};
 use base::text::clipped;
 use model::{
-    Answer, CANONICAL, Comparison, Model, Output, PastWorkLimit, RefusedStep, Rejection, Response,
+    Answer, CANONICAL, CHECKS_OF_READING, Comparison, Model, Output, PastWorkLimit, Rejection,
+    Response,
 };
-use suite::{Case, CaseKind, Suite};
+use suite::{Case, RequestCase, Suite, Validity};
 
-/// Why a match is no pass when the kit did some of the engine's work.
-pub const DUPLICATES_REMOVED: &str = "the dump matches only after the kit removed duplicates from it; remove them in the engine before it dumps, or emit cxtm";
+use super::request;
+use crate::record::{DUPLICATES_REMOVED, Outcome};
 
-/// All that an answer is judged by.
+/// All that an answer is judged by: what a case expects, with its results in canonical form.
+#[derive(Clone)]
 pub struct Rules<'a> {
     pub model: &'static dyn Model,
     pub comparison: &'a Comparison,
-    pub expectation: Expectation<'a>,
+    pub validity: Validity,
+    /// The results that are allowed. If there are none, any will do.
+    pub results: Vec<&'a [u8]>,
+    /// The check that must refuse the input.
+    pub check: Option<&'a str>,
+    pub request: Option<&'a RequestCase>,
     /// The start of the case's input, if it is at hand. It serves only to explain.
     pub input: &'a [u8],
     /// What a byte diff calls the expected result and the output.
     pub sides: [&'static str; 2],
-}
-
-/// What a case requires of an engine.
-#[derive(Debug, Clone, Copy)]
-pub enum Expectation<'a> {
-    /// Acceptance, with these canonical bytes.
-    Output(&'a [u8]),
-    /// Acceptance, with any result.
-    Acceptance,
-    /// Rejection, by this check, with this status and with these members in its body, where they are given.
-    Rejection {
-        check: Option<&'a str>,
-        http_status: Option<u16>,
-        members: &'a [String],
-    },
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -43,13 +34,17 @@ pub struct Verdict {
     pub outcome: Outcome,
     /// How the engine failed, if it did.
     pub failure: Option<Failure>,
+    /// What all cases that end in this way have in common. Empty for a pass.
+    pub cause: String,
+    /// The first line of the engine's own message.
+    pub said: String,
     /// Why, in a line. Empty for a pass.
     pub message: String,
     /// The explanation, or the byte diff where there is none.
     pub detail: String,
     /// The byte diff, if `detail` is something else.
     pub diff: String,
-    /// The digest of the canonical bytes that were compared with the baseline.
+    /// The digest of the canonical bytes that were compared with the expected ones.
     pub output: Option<Digest>,
 }
 
@@ -66,184 +61,218 @@ pub enum Failure {
     Unusable,
 }
 
+/// The most bytes of a message, and of what follows it. An engine may have written them.
+const MOST_MESSAGE: usize = 500;
+const MOST_DETAIL: usize = 8 << 10;
+
 impl<'a> Rules<'a> {
-    /// The rules for a case, given the canonical form of the result that it expects.
-    pub fn of(suite: &Suite, case: &'a Case, expected: Option<&'a [u8]>) -> Self {
-        let expectation = match (expected, case.kind) {
-            (_, CaseKind::Invalid) => Expectation::Rejection {
-                check: case.reason.as_deref(),
-                http_status: case.http_status,
-                members: &case.error_members,
-            },
-            (Some(expected), _) => Expectation::Output(expected),
-            (None, _) => Expectation::Acceptance,
-        };
+    /// The rules for a case, given the canonical forms of the results that it allows.
+    pub fn of(suite: &Suite, case: &'a Case, results: Vec<&'a [u8]>) -> Self {
         Self {
             model: suite.manifest.model,
-            comparison: &case.comparison,
-            expectation,
+            comparison: &case.expect.comparison,
+            validity: case.expect.verdict,
+            results,
+            check: case.expect.check.as_deref(),
+            request: case.request.as_ref(),
             input: &[],
             sides: ["baseline", "output"],
+        }
+    }
+
+    /// Rules that accept any result, for the caller to narrow to what the reference engine did.
+    pub fn against_reference(model: &'static dyn Model, comparison: &'a Comparison) -> Self {
+        Self {
+            model,
+            comparison,
+            validity: Validity::Accept,
+            results: Vec::new(),
+            check: None,
+            request: None,
+            input: &[],
+            sides: ["reference", "engine"],
         }
     }
 
     /// Judges one answer. A rejection that passes here may yet prove [`Verdict::unearned`].
     pub fn verdict(&self, answer: &Answer) -> Verdict {
         let verdict = self.on_response(&answer.response);
-        match (answer.refused_step, verdict.outcome, self.expectation) {
-            // A baseline shows what the earlier requests did, and may well expect a refusal.
-            (_, _, Expectation::Output(_)) => verdict,
-            (Some(RefusedStep { number, status }), Outcome::Passed, _) => Verdict::failed(
-                Failure::WronglyRejected,
-                &format!(
-                    "answered request {number} with status {status}; every request before the last must succeed"
-                ),
-            ),
-            _ => verdict,
-        }
-    }
-
-    /// Judges an output that is in canonical form already.
-    pub fn compare(&self, expected: &[u8], output: &[u8], duplicates_removed: bool) -> Verdict {
-        if output == expected {
-            let verdict = match duplicates_removed {
-                true => Verdict::new(Outcome::Untested, DUPLICATES_REMOVED),
-                false => Verdict::new(Outcome::Passed, ""),
-            };
-            return Verdict {
-                output: Some(Digest::of(output)),
-                ..verdict
-            };
-        }
-        let diff = labelled_diff(self.sides, expected, output);
-        let (message, detail, diff) = match self.model.explain(expected, output, self.input) {
-            Some(explanation) if explanation.detail.is_empty() => {
-                (explanation.summary, diff, String::new())
-            }
-            Some(explanation) => (explanation.summary, explanation.detail, diff),
-            None => (byte_summary(expected, output), diff, String::new()),
-        };
-        Verdict {
-            message,
-            detail,
-            diff,
-            output: Some(Digest::of(output)),
-            ..Verdict::failed(Failure::WrongOutput, "")
+        match &answer.exchange {
+            Some(exchange) => request::review(self, &answer.response, exchange, verdict),
+            None => verdict,
         }
     }
 
     fn on_response(&self, response: &Response) -> Verdict {
         use Outcome::{CantTell, Untested};
-        match (response, self.expectation) {
-            (Response::Accepted(output), Expectation::Output(expected)) => {
-                match self
-                    .model
-                    .canonicalize(output, self.comparison, Some(expected))
-                {
-                    Ok(canonical) => self.compare(expected, &canonical, output.duplicates_removed),
-                    Err(error) if error.is::<PastWorkLimit>() => {
-                        Verdict::new(CantTell, &format!("the output cannot be compared: {error}"))
-                    }
-                    Err(error) => Verdict::failed(Failure::Unusable, &error.to_string()),
-                }
+        match response {
+            Response::Accepted(output) => self.on_acceptance(output),
+            Response::Rejected(rejection) => self.on_rejection(rejection, None),
+            Response::Crashed {
+                message,
+                exit_status: Some(_),
+            } => Verdict::failed(Failure::Crash, &format!("crashed: {message}")),
+            Response::Crashed { message, .. } => {
+                Verdict::quoting(Failure::Crash, "crashed", message)
             }
-            (Response::Accepted(output), Expectation::Acceptance) => self.on_any_result(output),
-            (Response::Accepted(_), Expectation::Rejection { check, .. }) => {
-                let check = check.map(|check| format!(", which the check `{check}` must refuse"));
-                Verdict::failed(
-                    Failure::WronglyAccepted,
-                    &format!("accepted an invalid input{}", check.unwrap_or_default()),
-                )
+            Response::TimedOut { after } => {
+                let seconds = after.as_secs_f64();
+                Verdict::failed(Failure::TimeOut, &format!("timed out after {seconds} s"))
             }
-            (
-                Response::Rejected(rejection),
-                Expectation::Rejection {
-                    check,
-                    http_status,
-                    members,
-                },
-            ) => match mismatch(rejection, check, http_status, members, self.model) {
-                Some(how) => {
-                    Verdict::failed(Failure::WrongCheck, &saying(&how, &rejection.message))
-                }
-                None => Verdict::new(Outcome::Passed, ""),
-            },
-            (Response::Rejected(rejection), _) => {
-                let status = rejection
-                    .http_status
-                    .map(|status| format!(" with status {status}"));
-                let check = rejection
-                    .check
-                    .as_ref()
-                    .map(|check| format!(" by the check `{check}`"));
-                let how = format!(
-                    "rejected a valid input{}{}",
-                    status.unwrap_or_default(),
-                    check.unwrap_or_default()
-                );
-                Verdict::failed(Failure::WronglyRejected, &saying(&how, &rejection.message))
+            Response::Nonsense { message } => {
+                Verdict::failed(Failure::Unusable, message).caused_by("the answer cannot be used")
             }
-            (Response::Crashed { message }, _) => {
-                Verdict::failed(Failure::Crash, &saying("crashed", message))
-            }
-            (Response::TimedOut { after }, _) => Verdict::failed(
-                Failure::TimeOut,
-                &format!("timed out after {} s", after.as_secs_f64()),
-            ),
-            (Response::Nonsense { message } | Response::TooLong { message, .. }, _) => {
-                Verdict::failed(Failure::Unusable, message)
-            }
-            (Response::Unavailable { cause: message } | Response::BrokenCase { message }, _) => {
-                Verdict::new(CantTell, message)
-            }
-            (Response::Unsupported { message }, _) if message.trim().is_empty() => {
+            Response::TooLong { message, .. } => Verdict::failed(Failure::Unusable, message),
+            Response::Unavailable { cause } => Verdict::new(CantTell, cause),
+            Response::BrokenCase { message } => Verdict::broken(message),
+            Response::Unsupported { message } if message.trim().is_empty() => {
                 Verdict::new(Untested, "the engine does not support the syntax")
             }
-            (Response::Unsupported { message }, _) => Verdict::new(Untested, message),
-            (Response::Interrupted, _) => Verdict::new(Untested, "the run was interrupted"),
+            Response::Unsupported { message } => Verdict::new(Untested, message),
+            Response::Interrupted => Verdict::new(Untested, "the run was interrupted"),
         }
     }
 
-    /// Any result will do, but a redirect is none, and an engine must keep to the format it names.
-    fn on_any_result(&self, output: &Output) -> Verdict {
-        let objection = match output.http_status {
-            Some(200..300) => None,
-            Some(status) => Some(format!(
-                "answered with status {status}, which is not acceptance"
-            )),
-            None if output.format == CANONICAL => None,
-            None => self
-                .model
-                .canonicalize(output, &Comparison::default(), None)
-                .err()
-                .filter(|error| !error.is::<PastWorkLimit>())
-                .map(|error| error.to_string()),
+    fn on_acceptance(&self, output: &Output) -> Verdict {
+        if self.validity == Validity::Reject {
+            let mut text = "accepted an invalid input".to_owned();
+            if let Some(check) = self.check {
+                text += &format!(", which the check `{check}` must refuse");
+            }
+            return Verdict::failed(Failure::WronglyAccepted, &text);
+        }
+        let Some((first, others)) = self.results.split_first() else {
+            return self.on_any_result(output);
         };
-        objection.map_or(Verdict::new(Outcome::Passed, ""), |why| {
-            Verdict::failed(Failure::Unusable, &why)
-        })
+        // A failure is explained by the first result, so only that one needs an explanation.
+        for other in others {
+            let canonical = self
+                .model
+                .canonicalize(output, self.comparison, Some(other));
+            if canonical.is_ok_and(|it| *it.bytes == **other) {
+                return self.compare(other, other, output.duplicates_removed);
+            }
+        }
+        let mut verdict = match self
+            .model
+            .canonicalize(output, self.comparison, Some(first))
+        {
+            Ok(canonical) => self.compare(first, &canonical.bytes, output.duplicates_removed),
+            Err(error) if error.is::<PastWorkLimit>() => {
+                let cause = "the output cannot be compared";
+                Verdict::new(Outcome::CantTell, &format!("{cause}: {error}")).caused_by(cause)
+            }
+            Err(error) => Verdict::unreadable(&error),
+        };
+        if verdict.failure == Some(Failure::WrongOutput) && !others.is_empty() {
+            let count = self.results.len();
+            verdict.message += &format!(" (against the first of {count} results that are allowed)");
+        }
+        verdict
+    }
+
+    /// Any result will do, but an engine must keep to the format that it names.
+    fn on_any_result(&self, output: &Output) -> Verdict {
+        if output.format == CANONICAL {
+            return Verdict::passed();
+        }
+        match self
+            .model
+            .canonicalize(output, &Comparison::default(), None)
+        {
+            Err(error) if !error.is::<PastWorkLimit>() => Verdict::unreadable(&error),
+            _ => Verdict::passed(),
+        }
+    }
+
+    /// Judges an output that is in canonical form already.
+    pub fn compare(&self, expected: &[u8], output: &[u8], duplicates_removed: bool) -> Verdict {
+        let mut verdict = if output != expected {
+            self.explain(expected, output)
+        } else if duplicates_removed {
+            Verdict::new(Outcome::Untested, DUPLICATES_REMOVED)
+        } else {
+            Verdict::passed()
+        };
+        verdict.output = Some(Digest::of(output));
+        verdict
+    }
+
+    fn explain(&self, expected: &[u8], output: &[u8]) -> Verdict {
+        let mut verdict = Verdict::failed(Failure::WrongOutput, "wrong output");
+        verdict.detail = labelled_diff(self.sides, expected, output);
+        let Some(explanation) = self.model.explain(expected, output, self.input) else {
+            verdict.message = byte_summary(expected, output);
+            return verdict;
+        };
+        verdict.cause = explanation.cause();
+        verdict.message = explanation.summary();
+        let detail = explanation.detail();
+        if !detail.is_empty() {
+            verdict.diff = std::mem::replace(&mut verdict.detail, detail);
+        }
+        verdict
+    }
+
+    /// `status` is that of the answer to a request case.
+    pub(super) fn on_rejection(&self, rejection: &Rejection, status: Option<u16>) -> Verdict {
+        if self.validity == Validity::Accept {
+            let mut cause = "rejected a valid input".to_owned();
+            if let Some(status) = status {
+                cause += &format!(" with status {status}");
+            }
+            if let Some(check) = &rejection.check {
+                cause += &format!(" by the check `{check}`");
+            }
+            return Verdict::quoting(Failure::WronglyRejected, &cause, &rejection.message);
+        }
+        let cause = match (self.check, &rejection.check) {
+            (Some(expected), Some(found)) if found.to_lowercase() != expected => {
+                format!("rejected by the check `{found}` instead of `{expected}`")
+            }
+            (Some(expected), None) if !CHECKS_OF_READING.contains(&expected) => {
+                format!("rejected as unreadable, naming no check, instead of by `{expected}`")
+            }
+            _ => return Verdict::passed(),
+        };
+        Verdict::quoting(Failure::WrongCheck, &cause, &rejection.message)
     }
 }
 
 impl Verdict {
-    /// The first line of `text` is the message, and the rest the detail. Both are bounded, since
-    /// an engine may have written them.
+    /// The first line of `text` is the message and the cause, and the rest is the detail.
     pub(super) fn new(outcome: Outcome, text: &str) -> Self {
-        let text = text.trim();
-        let (message, detail) = text.split_once('\n').unwrap_or((text, ""));
+        let (message, detail) = first_line_and_rest(text);
         Self {
             outcome,
-            message: clipped(message.trim_end(), 500),
-            detail: clipped(detail, 8 << 10),
+            cause: message.clone(),
+            message,
+            detail,
             ..Self::default()
         }
     }
 
-    fn failed(failure: Failure, text: &str) -> Self {
+    pub(super) fn failed(failure: Failure, text: &str) -> Self {
         Self {
             failure: Some(failure),
             ..Self::new(Outcome::Failed, text)
         }
+    }
+
+    /// A failure whose message ends in the engine's own words.
+    pub(super) fn quoting(failure: Failure, cause: &str, words: &str) -> Self {
+        let words = words.trim();
+        if words.is_empty() {
+            return Self::failed(failure, cause);
+        }
+        let mut verdict = Self::failed(failure, &format!("{cause}: {words}")).caused_by(cause);
+        verdict.said = first_line_and_rest(words).0;
+        verdict
+    }
+
+    /// The verdict on a case that cannot be put to any engine.
+    pub(super) fn broken(why: &str) -> Self {
+        Self::new(Outcome::CantTell, why).caused_by("the case is broken")
     }
 
     /// The verdict on a rejection by an engine that may well reject everything.
@@ -253,131 +282,141 @@ impl Verdict {
         );
         Self::new(Outcome::CantTell, &message)
     }
-}
 
-/// How a rejection is not the expected one, if it is not.
-fn mismatch(
-    rejection: &Rejection,
-    check: Option<&str>,
-    http_status: Option<u16>,
-    members: &[String],
-    model: &dyn Model,
-) -> Option<String> {
-    if let Some(expected) = http_status.filter(|_| rejection.http_status != http_status) {
-        let found = rejection
-            .http_status
-            .map_or("no status".to_owned(), |it| format!("status {it}"));
-        return Some(format!("rejected with {found} instead of {expected}"));
+    fn passed() -> Self {
+        Self::new(Outcome::Passed, "")
     }
-    if let Some(name) = members.iter().find(|it| !rejection.members.contains(it)) {
-        return Some(format!("rejected with a body that lacks `{name}`"));
+
+    fn unreadable(error: &anyhow::Error) -> Self {
+        Self::failed(Failure::Unusable, &error.to_string()).caused_by("the output cannot be read")
     }
-    let expected = check?;
-    match &rejection.check {
-        Some(found) if found.to_lowercase() == expected => None,
-        Some(found) => Some(format!(
-            "rejected by the check `{found}` instead of `{expected}`"
-        )),
-        None => (model
-            .verdict_checks()
-            .iter()
-            .any(|check| check.0 == expected))
-        .then(|| format!("rejected as unreadable, naming no check, instead of by `{expected}`")),
+
+    fn caused_by(mut self, cause: &str) -> Self {
+        self.cause = clipped(cause, MOST_MESSAGE);
+        self
     }
 }
 
-fn saying(what: &str, words: &str) -> String {
-    match words.trim() {
-        "" => what.to_owned(),
-        words => format!("{what}: {words}"),
-    }
+fn first_line_and_rest(text: &str) -> (String, String) {
+    let text = text.trim();
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    (
+        clipped(first.trim_end(), MOST_MESSAGE),
+        clipped(rest, MOST_DETAIL),
+    )
 }
 
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
 
+    use model::Exchange;
+    use model::text::Text;
+
     use super::*;
     use Outcome::{CantTell, Failed, Passed, Untested};
-    use model::text::Text;
-    use model::value::Values;
+    use Validity::{Accept, Either, Reject};
 
-    fn outcome(
-        expectation: Expectation<'_>,
-        response: &Response,
-        model: &'static dyn Model,
-    ) -> Outcome {
+    fn judge(
+        validity: Validity,
+        results: &[&str],
+        check: Option<&str>,
+        answer: &Answer,
+    ) -> Verdict {
+        let comparison = Comparison::default();
         let rules = Rules {
-            model,
-            comparison: &Comparison::default(),
-            expectation,
-            input: &[],
-            sides: ["a", "b"],
+            validity,
+            results: results.iter().map(|it| it.as_bytes()).collect(),
+            check,
+            ..Rules::against_reference(&Text, &comparison)
         };
-        rules.verdict(&response.clone().into()).outcome
+        rules.verdict(answer)
+    }
+
+    fn accepted(text: &str) -> Response {
+        Response::Accepted(Output::canonical(text.into()))
     }
 
     fn rejected(check: Option<&str>) -> Response {
         Response::Rejected(Rejection {
             check: check.map(str::to_owned),
-            ..Rejection::default()
+            message: "line 1\nline 2".to_owned(),
         })
     }
 
-    fn rejection(check: Option<&str>) -> Expectation<'_> {
-        Expectation::Rejection {
-            check,
-            http_status: None,
-            members: &[],
-        }
-    }
-
     #[test]
-    fn every_response_has_its_outcome_for_a_valid_a_smoke_and_an_invalid_case() {
-        let accepted = |bytes: &[u8]| Response::Accepted(Output::canonical(bytes.to_vec()));
-        let maps = &Text;
+    fn every_response_has_its_outcome_for_each_kind_of_case() {
+        let cases: [(_, &[&str]); 5] = [
+            (Accept, &["a\n"]),
+            (Accept, &["a\n", "b\n"]),
+            (Accept, &[]),
+            (Reject, &[]),
+            (Either, &["a\n"]),
+        ];
         let message = || "why".to_owned();
         for (response, outcomes) in [
-            (accepted(b"map\n"), [Passed, Passed, Failed]),
-            (accepted(b"map\r\n"), [Failed, Passed, Failed]),
-            (accepted(b"map"), [Failed, Passed, Failed]),
-            (rejected(None), [Failed, Failed, Passed]),
-            (Response::Crashed { message: message() }, [Failed; 3]),
+            (accepted("a\n"), [Passed, Passed, Passed, Failed, Passed]),
+            (accepted("b\n"), [Failed, Passed, Passed, Failed, Failed]),
+            (accepted("a\r\n"), [Failed, Failed, Passed, Failed, Failed]),
+            (accepted("a"), [Failed, Failed, Passed, Failed, Failed]),
+            (rejected(None), [Failed, Failed, Failed, Passed, Passed]),
+            (Response::crashed("why"), [Failed; 5]),
             (
                 Response::TimedOut {
                     after: Duration::ZERO,
                 },
-                [Failed; 3],
+                [Failed; 5],
             ),
-            (Response::Nonsense { message: message() }, [Failed; 3]),
-            (Response::Unsupported { message: message() }, [Untested; 3]),
-            (Response::Interrupted, [Untested; 3]),
-            (Response::Unavailable { cause: message() }, [CantTell; 3]),
-            (Response::BrokenCase { message: message() }, [CantTell; 3]),
+            (Response::nonsense("why"), [Failed; 5]),
+            (Response::Unsupported { message: message() }, [Untested; 5]),
+            (Response::Interrupted, [Untested; 5]),
+            (Response::Unavailable { cause: message() }, [CantTell; 5]),
+            (Response::BrokenCase { message: message() }, [CantTell; 5]),
         ] {
-            let expectations = [
-                Expectation::Output(b"map\n"),
-                Expectation::Acceptance,
-                rejection(None),
-            ];
-            assert_eq!(
-                expectations.map(|it| outcome(it, &response, maps)),
-                outcomes,
-                "{response:?}"
-            );
+            let answer = response.into();
+            let found =
+                cases.map(|(validity, results)| judge(validity, results, None, &answer).outcome);
+            assert_eq!(found, outcomes, "{answer:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_check_of_reading_may_be_left_unnamed() {
+        for (expected, found, outcome) in [
+            (Some("syntax"), Some("SYNTAX"), Passed),
+            (Some("syntax"), Some("model"), Failed),
+            (Some("syntax"), Some("violation"), Failed),
+            (Some("syntax"), None, Passed),
+            (None, Some("model"), Passed),
+            (Some("violation"), Some("violation"), Passed),
+            (Some("violation"), Some("schema"), Failed),
+            (Some("violation"), None, Failed),
+            (Some("stratification"), None, Failed),
+        ] {
+            let verdict = judge(Reject, &[], expected, &rejected(found).into());
+            assert_eq!(verdict.outcome, outcome, "{expected:?} {found:?}");
         }
     }
 
     #[test]
     fn a_redirect_does_not_pass_a_smoke_case() {
-        for (status, result) in [(204, Passed), (302, Failed)] {
-            let response = Response::Accepted(Output {
-                format: "json",
-                http_status: Some(status),
-                ..Output::canonical(Vec::new())
+        for (status, outcome) in [(204, Passed), (302, Failed)] {
+            let mut answer = Answer::from(accepted(""));
+            answer.exchange = Some(Exchange {
+                status,
+                ..Exchange::default()
             });
-            assert_eq!(outcome(Expectation::Acceptance, &response, &Values), result);
+            assert_eq!(judge(Accept, &[], None, &answer).outcome, outcome);
         }
+    }
+
+    #[test]
+    fn the_engines_words_are_kept_apart_from_the_cause() {
+        let verdict = judge(Accept, &[], None, &rejected(None).into());
+        assert_eq!(
+            [verdict.cause, verdict.said],
+            ["rejected a valid input", "line 1"]
+        );
     }
 
     #[test]

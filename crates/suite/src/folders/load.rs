@@ -10,7 +10,10 @@ use unicode_normalization::UnicodeNormalization;
 use super::{BASELINE_SUFFIX, CaseFolder, SuitePaths, is_for_people, subfolders};
 use crate::case_list::{CaseList, Row};
 use crate::tree::Folder;
-use crate::{Case, CaseKind, Expected, Manifest, Root, Source, Suite, notes};
+use crate::{
+    Case, CaseInput, CaseKind, Expect, Expected, Manifest, Notes, RequestCase, Results, Root,
+    Source, Suite, notes,
+};
 use model::{CANONICAL, Companions};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,27 +89,20 @@ pub(super) fn load(root: &Root, id: &str, paths: &SuitePaths, reading: Reading) 
     if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.id == b.id) {
         bail!(
             "{} and {} would both be the case {}",
-            a.input.path(),
-            b.input.path(),
+            a.input().path(),
+            b.input().path(),
             a.id
         );
     }
     notes::attach(root.catalog.notes, &mut cases)?;
+    let warnings = case_list.warnings.iter();
     let mut suite = Suite {
-        excepted: 0,
         edition: root.edition(),
-        id: id.to_owned(),
-        manifest,
-        cases,
-        warnings: Vec::from_iter(
-            case_list
-                .warnings
-                .iter()
-                .map(|it| format!("{}: {it}", paths.case_list)),
-        ),
-        not_run: Vec::new(),
-        companions: Vec::new(),
+        warnings: warnings
+            .map(|it| format!("{}: {it}", paths.case_list))
+            .collect(),
         case_list: Some((paths.case_list.clone(), has_case_list)),
+        ..Suite::new(id, manifest, cases)
     };
     subfolders::settle(root, &mut suite)?;
 
@@ -114,7 +110,7 @@ pub(super) fn load(root: &Root, id: &str, paths: &SuitePaths, reading: Reading) 
     let taken: HashSet<_> = suite
         .cases
         .iter()
-        .map(|case| (case.kind.side(), &case.input.name))
+        .map(|case| (case.kind().side(), &case.input().name))
         .collect();
     suite.companions = all_files()
         .filter(|(input, name)| !taken.contains(&(input.place.kind.side(), name)))
@@ -236,27 +232,42 @@ impl CaseFile<'_> {
         let kind = row.kind.unwrap_or(place.kind);
         let id = format!("{suite}/{}/{}", kind.side(), self.name);
         let baseline = Source::file(baselines, format!("{}{BASELINE_SUFFIX}", self.name));
-        let has_baseline = kind == CaseKind::Valid && manifest.model.has_baselines();
+        let results = match kind {
+            _ if !manifest.model.profile().has_results => Results::Ignored,
+            CaseKind::Valid => Results::only(Expected::new(baseline, CANONICAL)),
+            _ if manifest.sends_requests => Results::Ignored,
+            _ => Results::Readable,
+        };
+        let expect = Expect {
+            check: row.reason.or(place.reason.map(str::to_owned)),
+            comparison: row.comparison,
+            ..Expect::new(kind, results)
+        };
+        let mut request = RequestCase {
+            status: row.http_status,
+            error_members: row.error_members,
+        };
+        if kind != CaseKind::Invalid {
+            request.error_members.clear();
+        }
+        let input = CaseInput::unnamed(Source::file(&self.input.folder, self.name));
         Case {
-            expected: has_baseline.then(|| Expected::new(baseline, CANONICAL)),
             neighbours: self.input.folder.clone(),
-            description: row.description,
-            tags: row.tags,
-            spec: row.spec,
-            evidence: row.evidence,
-            reason: row.reason.or(place.reason.map(str::to_owned)),
-            disputed: row.disputed,
-            criterion: row.criterion,
+            request: manifest.sends_requests.then_some(request),
             fixture: row.fixture.map(|name| Source::file(fixtures, name)),
             mutates: row.mutates,
-            comparison: row.comparison,
-            http_status: row.http_status,
-            error_members: match kind {
-                CaseKind::Invalid => row.error_members,
-                _ => Vec::new(),
+            disputed: row.disputed,
+            notes: Notes {
+                description: row.description,
+                tags: row.tags,
+                spec: row.spec,
+                evidence: row.evidence,
+                criterion: row.criterion,
+                note: None,
+                is_smoke: kind == CaseKind::Smoke,
+                line: row.line,
             },
-            line: row.line,
-            ..Case::new(id, kind, Source::file(&self.input.folder, self.name))
+            ..Case::new(id, vec![input], expect)
         }
     }
 }
@@ -265,7 +276,7 @@ fn orphan_baselines(suite: &Suite, baselines: &Folder) -> Vec<String> {
     let used: HashSet<_> = suite
         .cases
         .iter()
-        .filter_map(|case| Some(&case.baseline()?.name))
+        .filter_map(|case| Some(&case.expect.baseline()?.name))
         .collect();
     let orphans = baselines.files().iter().filter(|name| !used.contains(name));
     orphans
@@ -319,11 +330,11 @@ fn strays(input: &InputFolder, suite: &Suite) -> Vec<String> {
     let mut cases: Vec<_> = suite
         .cases
         .iter()
-        .filter(|case| is_here(&case.input.folder))
+        .filter(|case| is_here(&case.input().folder))
         .collect();
     cases.sort_by_key(|case| !case.name().starts_with(stem));
     for case in cases {
-        let Ok(content) = case.input.load() else {
+        let Ok(content) = case.input().load() else {
             continue;
         };
         for (name, _) in Companions::of(&suite.question(case, &content)).iter() {

@@ -123,7 +123,7 @@ impl Layout for Discovery {
         let baselines = suite
             .cases
             .iter()
-            .map(|case| case.baseline().filter(|it| it.exists()));
+            .map(|case| case.expect.baseline().filter(|it| it.exists()));
         let baselines = baselines
             .map(|file| Some(format!("baseline/{}", file?.name)))
             .collect();

@@ -9,7 +9,9 @@ use super::discovery::Found;
 use super::file::File;
 use super::place::{Condition, Place, Template};
 use super::scope::{Files, Located, Scope};
-use crate::{Case, CaseKind, Content, Expected, Input, Manifest};
+use crate::{
+    Case, CaseInput, CaseKind, Content, Expect, Expected, Manifest, Notes, RequestCase, Results,
+};
 use base::Digest;
 
 pub(super) struct Builder<'a> {
@@ -69,10 +71,6 @@ impl Builder<'_> {
             kind => kind,
         };
         let inputs = self.inputs(scope, &answers)?;
-        let input = inputs[0]
-            .source()
-            .context("the first input is a folder")?
-            .clone();
 
         let required = |key: &str, templates: &[Template]| match templates {
             [] => Ok(None),
@@ -103,29 +101,39 @@ impl Builder<'_> {
                 )
             }
         };
-        let case = Case {
-            base: inputs[0].base.clone(),
-            inputs,
-            expected: expected
-                .filter(|_| kind == CaseKind::Valid)
-                .map(|it| Expected::new(it.source.clone(), self.expected_format)),
-            comparison: self.manifest.comparison.clone(),
-            reason: scope
-                .fill_first(&keys.reason)?
+        let results = match expected {
+            Some(it) if kind == CaseKind::Valid => {
+                Results::only(Expected::new(it.source.clone(), self.expected_format))
+            }
+            Some(_) if !self.manifest.sends_requests => Results::Readable,
+            _ => Results::Ignored,
+        };
+        let check = scope.fill_first(&keys.reason)?;
+        let expect = Expect {
+            check: check
                 .filter(|_| kind == CaseKind::Invalid)
                 .map(|it| it.to_lowercase()),
-            description: scope.fill_first(&keys.description)?.unwrap_or_default(),
-            tags: tags(scope, &keys.tags)?,
-            spec: scope.fill_first(&keys.spec)?,
-            criterion: scope.fill_first(&keys.criterion)?,
-            ..Case::new(format!("{suite}/{}/{name}", kind.side()), kind, input)
+            comparison: self.manifest.comparison.clone(),
+            ..Expect::new(kind, results)
+        };
+        let case = Case {
+            request: self.manifest.sends_requests.then(RequestCase::default),
+            notes: Notes {
+                description: scope.fill_first(&keys.description)?.unwrap_or_default(),
+                tags: tags(scope, &keys.tags)?,
+                spec: scope.fill_first(&keys.spec)?,
+                criterion: scope.fill_first(&keys.criterion)?,
+                is_smoke: kind == CaseKind::Smoke,
+                ..Notes::default()
+            },
+            ..Case::new(format!("{suite}/{}/{name}", kind.side()), inputs, expect)
         };
         Ok(Some((suite, case)))
     }
 
-    fn inputs(&self, scope: &Scope<'_>, answers: &[Located]) -> Result<Vec<Input>> {
+    fn inputs(&self, scope: &Scope<'_>, answers: &[Located]) -> Result<Vec<CaseInput>> {
         let keys = &self.file.cases;
-        let mut inputs: Vec<Input> = Vec::new();
+        let mut inputs: Vec<CaseInput> = Vec::new();
         for (name, places) in &self.file.inputs {
             let is_first = inputs.is_empty();
             let content = match &places[..] {
@@ -164,8 +172,8 @@ impl Builder<'_> {
                 Some(base) => scope.fill(base)?,
                 None => scope.fill_first(if is_first { &keys.base } else { &[] })?,
             };
-            inputs.push(Input {
-                name: name.to_owned(),
+            inputs.push(CaseInput {
+                name: Some(name.to_owned()),
                 base: base.map(|base| iri(&base)).transpose()?,
                 content,
             });
@@ -185,7 +193,7 @@ impl Builder<'_> {
         let mut by_folder = BTreeMap::new();
         let cases = found.suites.values_mut().flat_map(BTreeMap::values_mut);
         for case in cases.filter(|_| !globs.is_empty()) {
-            let folder = files.folder(case.input.folder.path_of("").trim_end_matches('/'))?;
+            let folder = files.folder(case.input().folder.path_of("").trim_end_matches('/'))?;
             let is_wanted = |name: &&String| {
                 let path = folder.path_of(name);
                 globs.iter().any(|it| it.matches(name))
@@ -195,9 +203,10 @@ impl Builder<'_> {
             let names: &Vec<String> = by_folder
                 .entry(folder.path_of(""))
                 .or_insert_with(|| folder.files().iter().filter(is_wanted).cloned().collect());
-            let others = names.iter().filter(|name| **name != case.input.name);
-            case.inputs.extend(others.map(|name| Input {
-                name: "beside".to_owned(),
+            let own = case.input().name.clone();
+            let others = names.iter().filter(|name| **name != own);
+            case.inputs.extend(others.map(|name| CaseInput {
+                name: Some("beside".to_owned()),
                 base: None,
                 content: Content::File {
                     file_name: name.clone(),

@@ -69,7 +69,7 @@ pub(super) fn find(
                 found.excepted += 1;
                 continue;
             };
-            is_any_marked |= case.kind != holder.kind && case.kind == CaseKind::Invalid;
+            is_any_marked |= case.kind() != holder.kind && case.kind() == CaseKind::Invalid;
             case.add_to(found.suites.entry(suite).or_default(), &mut repeats);
         }
     }
@@ -106,7 +106,7 @@ pub(super) fn find(
         }
         if cases
             .values()
-            .all(|case| case.kind != CaseKind::Invalid && case.expected.is_none())
+            .all(|case| case.kind() != CaseKind::Invalid && case.expect.allowed().is_empty())
         {
             found.warnings.push(format!(
                 "{id} has neither an invalid case nor an expected result, so an engine that accepts everything passes"
@@ -157,7 +157,7 @@ fn elements(whole: &Scope<'_>, file: &File, not_run: &mut Vec<String>) -> Result
 /// An engine that only refuses unknown extensions must not earn rejections by it.
 fn refuse_telling_extensions(cases: &BTreeMap<String, Case>) -> Result<()> {
     let extensions = |side| {
-        let cases = cases.values().filter(|case| case.kind.side() == side);
+        let cases = cases.values().filter(|case| case.kind().side() == side);
         BTreeSet::from_iter(cases.map(|case| Path::new(case.file_name()).extension()))
     };
     let (valid, invalid) = (extensions("in"), extensions("invalid"));

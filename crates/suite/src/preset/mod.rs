@@ -18,13 +18,15 @@ use self::file::File;
 use super::tree::{Bytes, Tree};
 use super::{Layout, Manifest, Root, Suite};
 use base::{Limits, files, toml_file};
-use model::{CANONICAL, Models};
+use model::{CANONICAL, Comparison, Models};
 
 pub struct Preset {
     /// The id of its suite, unless it names its suites itself.
     pub name: String,
     pub text: Bytes,
-    /// `None` for a built-in one.
+    /// A built-in preset compares results as its suite's own rules say.
+    pub is_built_in: bool,
+    /// `None` unless it was read from a file.
     path: Option<PathBuf>,
 }
 
@@ -41,6 +43,7 @@ impl Preset {
         Self {
             name: name.to_owned(),
             text: text.into(),
+            is_built_in: true,
             path: None,
         }
     }
@@ -50,6 +53,7 @@ impl Preset {
         Ok(Self {
             name: name.to_string_lossy().into_owned(),
             text: files::read(path, Limits::default())?.into(),
+            is_built_in: false,
             path: Some(path.to_owned()),
         })
     }
@@ -123,11 +127,15 @@ impl Layout for Discovered {
     }
 
     fn load(&self, root: &Root, id: &str) -> Result<Suite> {
-        let mut manifest = self.preset.manifest(id, root.models())?;
-        manifest.is_verdict_only = self.is_verdict_only;
+        let manifest = self.preset.manifest(id, root.models())?;
         let cases = self.found.suites[id].values().cloned().collect();
         Ok(Suite {
             excepted: self.found.excepted,
+            is_verdict_only: self.is_verdict_only,
+            users_options: match self.preset.is_built_in {
+                true => Comparison::default(),
+                false => manifest.comparison.clone(),
+            },
             companions: self.found.shared.clone(),
             ..Suite::new(id, manifest, cases)
         })

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
 use http::{Request, StatusCode};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use self::client::{Failure, Reply};
 use self::server::Server;
@@ -23,8 +23,9 @@ use super::external::{Connection, Restarts};
 use super::wire::{self, Base64, PostedCase, PostedInput, Refusal};
 use super::{Description, Unavailable, process};
 use base::lock;
+use model::value::HttpAnswers;
 use model::{
-    Answer, Companions, Given, JSON, Output, Question, RefusedStep, Rejection, Response, Root,
+    Answer, Companions, Exchange, Given, Output, Question, RefusedStep, Response, Root,
     request_file,
 };
 
@@ -71,9 +72,13 @@ pub(super) fn connect(
 impl Connection for Http {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
         let base = question.base_in_memory();
-        let root = question.root.unwrap_or(Path::new("")).to_string_lossy();
+        let root = question
+            .request_root
+            .unwrap_or(Path::new(""))
+            .to_string_lossy();
         let root = Root::new(self.context.config.root.as_deref().unwrap_or(&root));
-        let requests = match question.is_request {
+        let is_request = question.request_root.is_some();
+        let requests = match is_request {
             // The file is known to hold requests, so only the root's name can be at fault.
             true => request_file::parse(question.content, &root).map_err(|cause| {
                 Unavailable(format!("{{{{root}}}} cannot be filled in: {cause}"))
@@ -86,19 +91,25 @@ impl Connection for Http {
             refused_step,
         } = self.deliver(&requests)?;
         // A log may be about a neighbouring case, so the root is hidden in that of any request.
-        if question.is_request && !stderr.is_empty() {
+        if is_request && !stderr.is_empty() {
             stderr = String::from_utf8_lossy(&root.hide_in(stderr.as_bytes())).into_owned();
         }
         if let Ok(reply) = &mut result
-            && question.is_request
+            && is_request
             && Root::is_used_in(question.content)
         {
             reply.body = root.hide_in(&reply.body);
         }
+        let mut exchange = None;
         let response = match result {
             Ok(reply) if reply.status >= 500 => Response::crashed(answered(&reply)),
-            Ok(reply) if question.is_request => {
-                interpret_request(reply, &self.context.config.check_pointer)
+            Ok(reply) if is_request => {
+                exchange = Some(Exchange {
+                    status: reply.status,
+                    members: members_of_refusal(&reply),
+                    refused_step,
+                });
+                interpret_request(reply, question, &self.context.config.check_pointer)
             }
             Ok(reply) => self.interpret_case(reply, question, &base),
             Err(Failure::Unreachable(cause)) => {
@@ -112,7 +123,7 @@ impl Connection for Http {
         Ok(Answer {
             response,
             stderr,
-            refused_step,
+            exchange,
         })
     }
 
@@ -348,13 +359,11 @@ fn posted_inputs(
     Ok(inputs)
 }
 
-fn interpret_request(reply: Reply, check_pointer: &str) -> Response {
-    let http_status = Some(reply.status);
+fn interpret_request(reply: Reply, question: &Question<'_>, check_pointer: &str) -> Response {
     if reply.status < 400 {
-        return Response::Accepted(Output {
-            format: JSON,
-            http_status,
-            ..Output::canonical(reply.body)
+        return Response::Accepted(match question.ignores_output {
+            true => Output::canonical(Vec::new()),
+            false => HttpAnswers::output(reply.status, &reply.body),
         });
     }
     let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
@@ -368,15 +377,16 @@ fn interpret_request(reply: Reply, check_pointer: &str) -> Response {
         details: None,
         check,
     };
-    let is_blank = |value: &Value| value.is_null() || value.as_str().map(str::trim) == Some("");
-    let members = body.as_object().into_iter().flatten();
-    Response::Rejected(Rejection {
-        http_status,
-        members: (members.filter(|(_, value)| !is_blank(value)))
-            .map(|(name, _)| name.clone())
-            .collect(),
-        ..refusal.into()
-    })
+    Response::Rejected(refusal.into())
+}
+
+fn members_of_refusal(reply: &Reply) -> Vec<String> {
+    if reply.status < 400 {
+        return Vec::new();
+    }
+    let mut members: Map<String, Value> = serde_json::from_slice(&reply.body).unwrap_or_default();
+    members.retain(|_, value| !value.is_null() && value.as_str().map(str::trim) != Some(""));
+    members.into_iter().map(|(name, _)| name).collect()
 }
 
 fn answered(reply: &Reply) -> String {

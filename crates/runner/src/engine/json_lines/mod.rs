@@ -74,7 +74,7 @@ impl Connection for Pool {
         Ok(Answer {
             response: stage.hide_in_response(response),
             stderr: stage.hide_in(&(note + &stderr)),
-            refused_step: None,
+            exchange: None,
         })
     }
 }
@@ -105,9 +105,7 @@ impl Pool {
                 let bytes = match (output, output_base64) {
                     (Some(text), None) => text.into_bytes(),
                     (None, Some(bytes)) => bytes.0,
-                    (None, None) if question.is_verdict_only || !question.model.has_baselines() => {
-                        Vec::new()
-                    }
+                    (None, None) if question.ignores_output => Vec::new(),
                     _ => {
                         let rule = "an acceptance needs one of `output` and `outputBase64`";
                         return Response::nonsense(rule);

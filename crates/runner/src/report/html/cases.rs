@@ -84,7 +84,7 @@ impl Cases {
         let mark = |is: bool| Cow::from(if is { "yes" } else { "" });
         let kept = |text| if is_whole { printable(text) } else { "".into() };
         let about = [
-            Some(format!("{} case", row.kind.as_str())),
+            Some(format!("{} case", row.kind.name())),
             row.reason.as_ref().map(|it| format!("for the check {it}")),
             Some(row.spec.clone()).filter(|it| !it.is_empty()),
             row.criterion.clone(),

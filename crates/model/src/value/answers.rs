@@ -1,0 +1,74 @@
+//! The model of request suites: the value of an HTTP answer is its status and its JSON body.
+
+use anyhow::{Context, Result};
+use canon::value::Value;
+
+use super::{PROFILE, Values, check_projected, projected, read_output, read_xml, with_status};
+use crate::{Canonical, Comparison, Explanation, JSON, Model, Output, Profile};
+
+/// A manifest calls this the model `value` too, with `input = "request"`.
+pub struct HttpAnswers;
+
+impl HttpAnswers {
+    /// An answer as this model reads it: the status on a line of its own, and then the body.
+    pub fn output(status: u16, body: &[u8]) -> Output {
+        Output::new([format!("{status}\n").as_bytes(), body].concat(), JSON)
+    }
+}
+
+impl Model for HttpAnswers {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn check_options(&self, comparison: &Comparison) -> Result<Option<&'static str>> {
+        Values.check_options(comparison)
+    }
+
+    fn canonicalize<'a>(
+        &self,
+        output: &'a Output,
+        comparison: &Comparison,
+        expected: Option<&[u8]>,
+    ) -> Result<Canonical<'a>> {
+        // A preset may keep the expected value of a request case as plain JSON.
+        let Some((status, body)) = split(&output.bytes) else {
+            return Values.canonicalize(output, comparison, expected);
+        };
+        let body = match body.trim_ascii() {
+            [] => Value::Null,
+            _ => read_output(body, JSON)?,
+        };
+        let expected_body = || body_of(&read_xml(expected?)?).cloned();
+        let body = projected(body, comparison, expected_body)?;
+        let canonical = with_status(body, Some(status))?.to_xml()?;
+        Ok(Canonical::new(canonical.into_bytes()))
+    }
+
+    fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
+        let answer = read_xml(bytes).context("not the canonical form of a value")?;
+        let Some(comparison) = as_baseline else {
+            return Ok(());
+        };
+        let body = body_of(&answer)
+            .context("not an answer to a request, which has a `status` and a `body`")?;
+        check_projected(body, comparison)
+    }
+
+    fn explain(&self, expected: &[u8], found: &[u8], input: &[u8]) -> Option<Explanation> {
+        Values.explain(expected, found, input)
+    }
+}
+
+fn split(output: &[u8]) -> Option<(u16, &[u8])> {
+    let (status, rest) = output.split_at_checked(3)?;
+    let status = str::from_utf8(status).ok()?.parse().ok()?;
+    Some((status, rest.strip_prefix(b"\n")?))
+}
+
+fn body_of(answer: &Value) -> Option<&Value> {
+    match answer {
+        Value::Map(members) => members.get("status").and(members.get("body")),
+        _ => None,
+    }
+}
