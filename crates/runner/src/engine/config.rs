@@ -35,6 +35,7 @@ pub struct Config {
 
     /// These are the reference engine, and say which formats there are.
     pub(super) models: Models,
+    pub(super) fingerprint: Option<String>,
     pub(super) identity: Identity,
     pub(super) transport: Transport,
     pub(super) command: Option<Template>,
@@ -90,6 +91,13 @@ impl Config {
         &self.identity.name
     }
 
+    /// Eight hexadecimal digits that tell engine files apart by all that they say, the values of
+    /// `[env]` included. More digits would let a reader of a record confirm a guess at a secret.
+    /// `None` for an engine without a file.
+    pub fn fingerprint(&self) -> Option<String> {
+        self.fingerprint.clone()
+    }
+
     /// Counts these exit statuses as rejection too.
     pub fn reject_with(&mut self, statuses: &[u8]) -> Result<()> {
         for &status in statuses {
@@ -130,6 +138,7 @@ impl Config {
         Self {
             models,
             file: None,
+            fingerprint: None,
             known_failures: Vec::new(),
             known_failure_kinds: BTreeMap::new(),
             known_failures_file: None,

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
 
 use super::template::Template;
 use super::{Agent, Config, Identity, Transport};
@@ -142,6 +143,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         arguments: Vec::new(),
         models,
         file: Some(path.to_owned()),
+        fingerprint: Some(fingerprint(&bytes)?),
         known_failures: file.known_failures.into_iter().collect(),
         known_failure_kinds: file.known_failure_kinds,
         known_failures_file: file.known_failures_file.map(beside),
@@ -245,6 +247,16 @@ impl EngineFile {
     }
 }
 
+/// Comments, the order of keys and the kind of line end do not count.
+fn fingerprint(bytes: &[u8]) -> Result<String> {
+    let text = base::text::decode(bytes)?.replace("\r\n", "\n");
+    let mut content = serde_json::to_value(toml::from_str::<toml::Table>(&text)?)?;
+    content.sort_all_objects();
+    let digest = Sha256::digest(content.to_string());
+    let start = [digest[0], digest[1], digest[2], digest[3]];
+    Ok(format!("{:08x}", u32::from_be_bytes(start)))
+}
+
 fn templates(commands: Option<Commands>) -> Result<Vec<Template>> {
     let lines = match commands {
         None => Vec::new(),
@@ -273,4 +285,20 @@ fn seconds(key: &str, value: Option<f64>) -> Result<Option<Duration>> {
     duration
         .map(Some)
         .with_context(|| format!("`{key}` must be a number of seconds above 0"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fingerprint_covers_the_content_and_not_its_layout() {
+        let of = |text: &str| fingerprint(text.as_bytes()).unwrap();
+        let first = of("command = 'a'\nname = '''b\nc'''\n[env]\nA = '1'\nB = '2'\n");
+        let same = "# Note\r\nname = '''b\r\nc'''\r\nenv = {B = '2', A = '1'}\r\ncommand = \"a\"";
+        let other = "command = 'a'\nname = '''b\nc'''\n[env]\nA = '1'\nB = '3'\n";
+        assert_eq!(first.len(), 8);
+        assert_eq!(first, of(same));
+        assert_ne!(first, of(other));
+    }
 }
