@@ -86,7 +86,12 @@ impl Method {
                     rest.split_at(rest.find(['Z', 'z', '+', '-']).unwrap_or(rest.len()));
                 let local = date(day)?.to_datetime(time(clock)?);
                 match self {
-                    Self::Instant => format!("{}Z", local.checked_sub(offset(zone)?).ok()?),
+                    Self::Instant => {
+                        let utc = local.checked_sub(offset(zone)?).ok()?;
+                        // RFC 3339 cannot write a year before 0, and a text that it does not allow
+                        // must never be the spelling of one that it does.
+                        (utc.year() >= 0).then(|| format!("{utc}Z"))?
+                    }
                     _ => zone.is_empty().then(|| local.to_string())?,
                 }
             }
@@ -110,13 +115,105 @@ fn time(text: &str) -> Option<Time> {
 }
 
 fn offset(text: &str) -> Option<SignedDuration> {
-    if text.eq_ignore_ascii_case("z") {
-        return Some(SignedDuration::ZERO);
+    let length = |clock| Some(time(&format!("{clock}:00"))?.duration_since(Time::midnight()));
+    match text.split_at_checked(1)? {
+        ("Z" | "z", "") => Some(SignedDuration::ZERO),
+        ("+", clock) => length(clock),
+        ("-", clock) => Some(-length(clock)?),
+        _ => None,
     }
-    let ahead = time(&format!("{}:00", text.get(1..)?))?.duration_since(Time::midnight());
-    Some(if text.starts_with('-') { -ahead } else { ahead })
 }
 
 fn shape(pattern: &str) -> Regex {
     Regex::new(&format!("(?-u)^(?:{pattern})$")).expect("the pattern is valid")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Asserts that the method reads `right`, and none of `wrong`.
+    #[track_caller]
+    fn reads_only(method: Method, right: &str, wrong: &[&str]) {
+        assert!(method.spell(right).is_some(), "{right}");
+        for text in wrong {
+            assert_eq!(method.spell(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_offset_is_z_or_a_sign_with_hours_and_minutes() {
+        let spell = |zone| Method::Instant.spell(&format!("1979-05-27T07:32:00{zone}"));
+        assert_eq!(spell("+07:00").unwrap(), "1979-05-27T00:32:00Z");
+        assert_eq!(spell("-07:00").unwrap(), "1979-05-27T14:32:00Z");
+        for zone in [
+            "Z07:00",
+            "z07:00",
+            "Z00:00",
+            "Z+07:00",
+            "+07:00Z",
+            "ZZ",
+            "Z ",
+            " Z",
+            "Z[UTC]",
+            "+07",
+            "+0700",
+            "+7:00",
+            "+07:00:00",
+            "+-07:00",
+            "+24:00",
+            "+07:60",
+            "\u{2212}07:00",
+            "+",
+            "",
+        ] {
+            assert_eq!(spell(zone), None, "{zone}");
+        }
+    }
+
+    #[test]
+    fn dates_and_times_have_only_the_shapes_of_rfc_3339() {
+        let dates = [
+            "19790527",
+            "+001979-05-27",
+            "1979-5-27",
+            "1979-02-30",
+            "1979-05-27T00:00:00",
+            "1979-05-27\n",
+        ];
+        reads_only(Method::LocalDate, "1979-05-27", &dates);
+        let times = [
+            "073200",
+            "07:32",
+            "T07:32:00",
+            "07:32:00,5",
+            "07:32:00.",
+            "07:32:60",
+            "24:00:00",
+            "07:32:00Z",
+        ];
+        reads_only(Method::LocalTime, "07:32:00.5", &times);
+        let both = [
+            "1979-05-27",
+            "1979-05-27  07:32:00",
+            "1979-05-27T07:32:00Z",
+            "1979-05-27T07:32:00[UTC]",
+        ];
+        reads_only(Method::LocalDateTime, "1979-05-27 07:32:00", &both);
+        reads_only(
+            Method::Instant,
+            "0000-01-01T00:00:00Z",
+            &["0000-01-01T00:00:00+01:00"],
+        );
+    }
+
+    #[test]
+    fn a_number_has_digits_and_at_most_one_sign_in_each_part() {
+        let wrong = [
+            "", ".", "+", "e1", "0e", "1e+-1", "+-1", "1.-0", " 1", "1 ", "1_0", "0x1", "1f",
+            "\u{661}",
+        ];
+        reads_only(Method::Float64, "-1.5e+1", &wrong);
+        reads_only(Method::Decimal, "-1.5e+1", &wrong);
+    }
 }
