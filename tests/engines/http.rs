@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::mock::{Mock, Reply, Seen, reply};
 use super::{assert_ended, toy};
-use crate::support::{CXTM, EMPTY_MAP, FIRST, Folder, THIRD};
+use crate::support::{CXTM, EMPTY_MAP, FIRST, Folder, Run, THIRD};
 
 fn right(seen: &Seen) -> Reply {
     if seen.body.contains("third.toy") {
@@ -118,6 +118,60 @@ fn loopback_is_never_reached_through_a_proxy() {
     command.env("ALL_PROXY", format!("http://{}", proxy.address()));
     folder.run(&mut command).exits(0);
     assert!(proxy.seen().is_empty());
+}
+
+/// Checks an engine under a name that does not exist, so that only the proxy can answer for it.
+fn check_through(proxy: &Mock, folder: &Folder) -> Run {
+    folder.write(
+        "engine.toml",
+        "url = 'http://me:mine@engine.invalid:81/api'",
+    );
+    let mut command = folder.command("check --root . --engine engine.toml --report json=run.json");
+    command.env("no_proxy", "other.invalid, gine.invalid");
+    command.env(
+        "http_proxy",
+        format!("http://you:sesame%40@{}", proxy.address()),
+    );
+    folder.run(&mut command)
+}
+
+#[test]
+fn plain_http_is_handed_to_the_proxy_without_a_tunnel() {
+    let proxy = Mock::new(right);
+    let run = check_through(&proxy, &toy());
+    run.has_outcomes("passed passed passed");
+    assert!(!format!("{}{}", run.record, run.text()).contains("sesame"));
+
+    let seen = &proxy.seen()[0];
+    assert_eq!(seen.line, "POST http://engine.invalid:81/api/case");
+    assert_eq!(seen.header("host"), Some("engine.invalid:81"));
+    assert_eq!(seen.header("authorization"), Some("Basic bWU6bWluZQ=="));
+    assert_eq!(
+        seen.header("proxy-authorization"),
+        Some("Basic eW91OnNlc2FtZUA=")
+    );
+}
+
+#[test]
+fn a_proxy_that_wants_a_password_is_not_the_engine_rejecting_a_case() {
+    let folder = Folder::with(&[
+        (
+            "suites/api.toml",
+            "model = 'value'\ninput = 'request'\nextension = 'http'",
+        ),
+        ("in/api/list.http", "GET /users"),
+        ("invalid/api/secret.http", "GET /secret"),
+        (
+            "suites/api.csv",
+            "case,kind,http-status\nlist.http,smoke,\nsecret.http,invalid,407\n",
+        ),
+    ]);
+    let proxy = Mock::new(|seen| match seen.line.ends_with("/secret") {
+        true => reply(407, ""),
+        false => reply(200, "{}"),
+    });
+    let run = check_through(&proxy, &folder);
+    assert_eq!(run.row("api/invalid/secret.http")["outcome"], "cantTell");
 }
 
 #[test]

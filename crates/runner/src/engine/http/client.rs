@@ -8,7 +8,7 @@ use std::time::Duration;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use flate2::read::MultiGzDecoder;
-use http::{HeaderMap, HeaderValue, Request, Uri, header};
+use http::{HeaderMap, HeaderValue, Request, StatusCode, Uri, header};
 use percent_encoding::percent_decode_str;
 
 use super::proxy;
@@ -31,7 +31,7 @@ pub(super) struct Reply {
 }
 
 pub(super) enum Failure {
-    /// Nothing listens, so the engine has not seen the request.
+    /// Nothing listens or the proxy refuses, so the engine has not seen the request.
     Unreachable(String),
     /// The connection broke, or what came back is not HTTP.
     Broken(String),
@@ -66,7 +66,7 @@ impl Client {
             .max_idle_connections(0)
             .user_agent(concat!("cxtm/", env!("CARGO_PKG_VERSION")))
             .accept_encoding("gzip")
-            .proxy(proxy::for_url(&uri))
+            .proxy(proxy::for_url(&uri)?)
             .timeout_global(Some(patience));
         let url = url.trim_end_matches('/').to_owned();
         Ok(Self {
@@ -129,6 +129,14 @@ fn exchange(
         agent.run(request)
     };
     let (head, body) = response.map_err(classify)?.into_parts();
+    // This status is the proxy's own, and must not pass for the engine's rejection of a case.
+    if head.status == StatusCode::PROXY_AUTHENTICATION_REQUIRED && agent.config().proxy().is_some()
+    {
+        return Err(Failure::Unreachable(format!(
+            "the proxy answered {}",
+            head.status
+        )));
+    }
     let mut bytes = read_within(body.into_reader(), limit)?;
     // A reply without a body, as to HEAD, may still name the encoding that one would have.
     let encoding = head.headers.get(header::CONTENT_ENCODING);
