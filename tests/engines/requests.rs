@@ -4,8 +4,10 @@ use std::io::Read;
 
 use flate2::{Compression, read::GzEncoder};
 
-use super::mock::{Mock, Reply, reply};
+use super::mock::{Mock, Reply, Seen, reply};
 use crate::support::Folder;
+
+const FORM: &str = "Content-Type: application/x-www-form-urlencoded; charset=utf-8";
 
 fn suite() -> Folder {
     let folder = Folder::new();
@@ -236,4 +238,41 @@ fn a_gzip_reply_may_be_empty_but_not_cut_short() {
                 .contains(&"accept-encoding: gzip".to_owned())
         );
     }
+}
+
+/// What the server sees of a request file that holds one request.
+fn sent(file: &str) -> Seen {
+    let (folder, mock) = (suite(), server(403, ""));
+    folder.write("in/api/list.http", file);
+    folder
+        .check_file(&mock.engine_file())
+        .has_outcomes("passed passed");
+    let mut seen = mock.seen().into_iter();
+    seen.find(|it| it.line != "GET /secret").unwrap()
+}
+
+#[test]
+fn a_url_and_a_form_are_encoded_once() {
+    for (written, encoded) in [
+        ("a=b c&d=é", "a=b%20c&d=%C3%A9"),
+        ("a=b%20c%c3%A9", "a=b%20c%c3%A9"),
+        (
+            "a=100%&b=%zz&c=%%41&d=%4",
+            "a=100%25&b=%25zz&c=%25%41&d=%254",
+        ),
+        ("a[]=1+2&b=x@y:/?$,;'", "a[]=1+2&b=x@y:/?$,;'"),
+        (r#"a={"b":"<|>"}"#, "a=%7B%22b%22:%22%3C%7C%3E%22%7D"),
+    ] {
+        let seen = sent(&format!("POST /?{written}\n{FORM}\n\n{written}\n"));
+        assert_eq!(seen.line, format!("POST /?{encoded}"));
+        assert_eq!(seen.body, encoded);
+    }
+}
+
+#[test]
+fn only_a_form_is_encoded_and_only_a_url_has_a_fragment() {
+    let seen = sent(&format!("POST /a%23?b#c\n{FORM}\n\nd=#e\nf\n&g=h\n"));
+    assert_eq!((&*seen.line, &*seen.body), ("POST /a%23?b", "d=#e%0Af&g=h"));
+    let seen = sent("POST /\nContent-Type: text/plain\n\n100% é\n");
+    assert_eq!(seen.body, "100% é");
 }

@@ -10,11 +10,10 @@ use regex::bytes::RegexSet;
 use super::root::{Root, Spelling};
 use base::text::without_bom;
 
-/// What people type in a query, but a request line cannot carry.
+/// What people type in a query, or a form, but a URL cannot carry.
 const UNSENDABLE: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'"')
-    .add(b'#')
     .add(b'<')
     .add(b'>')
     .add(b'\\')
@@ -107,8 +106,9 @@ fn request(
     while let Some(line) = lines.next_if(|line| starts_with(line, "?") || starts_with(line, "&")) {
         target += without_version(at(line, text(line))?);
     }
-    let target = root.fill(target.as_bytes(), Spelling::Url);
-    let target = percent_encode(&target, UNSENDABLE).to_string();
+    // A fragment is for the client alone, and no client sends it.
+    target.truncate(target.find('#').unwrap_or(target.len()));
+    let target = url_encoded(&root.fill(target.as_bytes(), Spelling::Url));
 
     let mut headers = HeaderMap::new();
     for line in lines.by_ref().take_while(|line| !is_blank(line)) {
@@ -192,12 +192,28 @@ fn body<'a>(
     if !body.is_empty() && (is_multipart || media_type == "application/x-ndjson") {
         body.extend(line_end);
     }
-    let spelling = match media_type.ends_with("json") {
-        true => Spelling::Json,
-        false if is_form => Spelling::Url,
-        false => Spelling::Plain,
-    };
-    root.fill(&body, spelling)
+    if is_form {
+        url_encoded(&root.fill(&body, Spelling::Url)).into_bytes()
+    } else if media_type.ends_with("json") {
+        root.fill(&body, Spelling::Json)
+    } else {
+        root.fill(&body, Spelling::Plain)
+    }
+}
+
+/// Percent-encodes what a URL cannot carry. What is encoded already stays as it is, and so do the
+/// characters that have a meaning there, such as `&`, `=` and `+`.
+fn url_encoded(text: &[u8]) -> String {
+    let mut encoded = String::new();
+    for (index, byte) in text.iter().enumerate() {
+        let next_two = text.get(index + 1..index + 3);
+        if *byte == b'%' && !next_two.is_some_and(|it| it.iter().all(u8::is_ascii_hexdigit)) {
+            encoded.push_str("%25");
+        } else {
+            encoded.extend(percent_encode(&[*byte], UNSENDABLE));
+        }
+    }
+    encoded
 }
 
 fn at<T>((_, number): &Line<'_>, result: Result<T, String>) -> Result<T, String> {
