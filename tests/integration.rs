@@ -7,6 +7,8 @@ mod docs;
 mod engines;
 mod growth;
 #[cfg(unix)]
+mod jsonql;
+#[cfg(unix)]
 mod rdf;
 mod readers;
 #[cfg(unix)]

@@ -1,6 +1,7 @@
 """Throw-away databases on free loopback ports, each with a password for one run.
 
 Each function starts one, which lasts as long as `running`, and gives the contract's variables.
+DROP_TABLES_IN hands the database over to provision.py.
 """
 
 import os
@@ -90,7 +91,8 @@ class Server:
 
 
 def sqlite(_: ExitStack) -> Variables:
-    return {"DB_FILENAME": "{scratch}/data.db"}
+    file = "{scratch}/data.db"
+    return {"DB_FILENAME": file, "DROP_TABLES_IN": file}
 
 
 def postgres(running: ExitStack) -> Variables:
@@ -103,7 +105,7 @@ def postgres(running: ExitStack) -> Variables:
     dsn = server.address("postgresql", "postgres")
     options = f"-D data -F -h 127.0.0.1 -p {server.port} -c unix_socket_directories="
     server.serve(program, *options.split(), connect=lambda: psycopg2.connect(dsn).close())
-    return {"DB_DSN": dsn}
+    return {"DB_DSN": dsn, "DROP_TABLES_IN": dsn}
 
 
 def mysql(running: ExitStack) -> Variables:
@@ -127,7 +129,8 @@ def mysql(running: ExitStack) -> Variables:
             host="127.0.0.1", port=server.port, user="jsonql", password=server.password
         ).close(),
     )
-    return {"DB_DSN": server.address("mysql", NAME)}
+    dsn = server.address("mysql", NAME)
+    return {"DB_DSN": dsn, "DROP_TABLES_IN": dsn}
 
 
 def mongodb(running: ExitStack) -> Variables:
@@ -142,7 +145,8 @@ def mongodb(running: ExitStack) -> Variables:
 
     options = f"--dbpath . --bind_ip 127.0.0.1 --port {server.port} --auth --nounixsocket"
     server.serve(program, *options.split(), connect=create_user)
-    return {"DB_DSN": server.address("mongodb"), "DB_NAME": NAME}
+    dsn = server.address("mongodb")
+    return {"DB_DSN": dsn, "DB_NAME": NAME, "DROP_TABLES_IN": f"{dsn} {NAME}"}
 
 
 # The keys are the values of DB_TYPE.

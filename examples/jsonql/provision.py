@@ -1,13 +1,15 @@
 """Loads the data.json named on the command line into the database of DB_TYPE.
 
-Its tables are dropped and made afresh, with a column for each member of their rows.
+Its tables are dropped and made afresh, with a column for each member of their rows. So the database
+must be an SQLite file that this program makes or has made, or be handed over in DROP_TABLES_IN.
 """
 
+import argparse
 import json
 import os
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -21,12 +23,52 @@ DIALECTS = {
     "postgres": ("SERIAL", "JSONB", "%s"),
     "mysql": ("INTEGER AUTO_INCREMENT", "JSON", "%s"),
 }
+# SQLite keeps an application's id in a file's header. This one marks the files that we made.
+APPLICATION_ID = b"JQLt"
+APPLICATION_ID_OFFSET = 68
 
 
-def connect(dialect: str) -> Any:
+def setting(name: str) -> str:
+    return os.environ.get(name) or sys.exit(f"{name} is not set")
+
+
+def mongodb_name() -> str:
+    return os.environ.get("DB_NAME", "jsonql_test")
+
+
+def require_handover(database: str, variables: str) -> None:
+    """Exits unless the user has given up this very database.
+
+    A plain yes, left in the environment, would also hold for whatever DB_DSN names tomorrow.
+    """
+    if os.environ.get("DROP_TABLES_IN") != database:
+        # The message names only variables, since a DSN may hold a password.
+        sys.exit(
+            "Nothing was changed, since provision.py did not make this database. "
+            f'If its tables may be dropped, set DROP_TABLES_IN="{variables}".'
+        )
+
+
+def connect_sqlite(start: Path) -> sqlite3.Connection:
+    name = setting("DB_FILENAME")
+    file = (start / name).absolute()
+    # The header is read as bytes, since SQLite may write to a file that it merely opens.
+    with suppress(FileNotFoundError), file.open("rb") as stream:
+        # A server that starts before its database exists leaves an empty file.
+        if header := stream.read(APPLICATION_ID_OFFSET + len(APPLICATION_ID)):
+            if header[APPLICATION_ID_OFFSET:] != APPLICATION_ID:
+                require_handover(name, "$DB_FILENAME")
+            return sqlite3.connect(file)
+    connection = sqlite3.connect(file)
+    connection.execute(f"PRAGMA application_id = {int.from_bytes(APPLICATION_ID, 'big')}")
+    return connection
+
+
+def connect(dialect: str, start: Path) -> Any:
     # A driver is imported only for its own database, so SQLite needs no package.
     if dialect == "sqlite":
-        return sqlite3.connect(os.environ["DB_FILENAME"])
+        return connect_sqlite(start)
+    require_handover(setting("DB_DSN"), "$DB_DSN")
     if dialect == "postgres":
         import psycopg2
 
@@ -65,23 +107,30 @@ def load_table(cursor: Any, dialect: str, table: str, rows: Rows) -> None:
 
 
 def load_collections(tables: dict[str, Rows]) -> None:
+    require_handover(f"{setting('DB_DSN')} {mongodb_name()}", "$DB_DSN ${DB_NAME-jsonql_test}")
     import pymongo
 
     client: pymongo.MongoClient[Any] = pymongo.MongoClient(os.environ["DB_DSN"])
     with client:
-        database = client[os.environ.get("DB_NAME", "jsonql_test")]
+        database = client[mongodb_name()]
         for table, rows in tables.items():
             database.drop_collection(table)
             database[table].insert_many(rows)
 
 
 def main() -> None:
-    tables = json.loads(Path(sys.argv[1]).read_bytes())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument(
+        "--relative-to", type=Path, default=Path(), help="where a relative DB_FILENAME starts"
+    )
+    options = parser.parse_args()
+    tables = json.loads(options.data.read_bytes())
     dialect = os.environ.get("DB_TYPE", "postgres")
     if dialect == "mongodb":
         load_collections(tables)
     elif dialect in DIALECTS:
-        with closing(connect(dialect)) as connection:
+        with closing(connect(dialect, options.relative_to)) as connection:
             for table, rows in tables.items():
                 load_table(connection.cursor(), dialect, table, rows)
             connection.commit()

@@ -145,9 +145,12 @@ impl Context {
             self.scratch.path().to_string_lossy(),
         );
         let kit = self.kit.to_string_lossy();
+        let cwd = std::env::current_dir().unwrap_or_default();
+        let cwd = cwd.to_string_lossy();
         let values = [
             values,
             &[("{dir}", &dir), ("{scratch}", &scratch), ("{cxtm}", &kit)],
+            &[("{cwd}", &cwd)],
         ]
         .concat();
         let words = template.fill(&values);
