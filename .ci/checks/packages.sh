@@ -11,6 +11,10 @@ rm -rf dist
 actionlint .github/workflows/*.yml
 # shellcheck disable=SC2016 # The backticks are meant as text.
 sed -n '/^```yaml/,/^```$/{/^```/!p}' docs/ci.md | actionlint -
+# A pull request from a fork gets no variables or secrets.
+if grep -E '\b(vars|secrets)\.\w' docs/ci.md .github/workflows/test.yml; then exit 1; fi
+# The workflow tests with the README's command.
+grep -qxF "      - run: $(sed -n 's/ *# run the tests$//p' README.md)" .github/workflows/test.yml
 
 # The manual pages render without a warning, and bash accepts its completions.
 "$CXTM" man target/man

@@ -15,23 +15,24 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build needs the C library of its builder, or a later one, so these are the oldest.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        # A Linux build needs the C library of its builder, or a later one, so these are the oldest
+        # runners that GitHub is not retiring.
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 24
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: pip install 'maturin>=1.9,<2'
       - run: maturin build --release --out dist
       - run: node packaging/npm.mjs "target/release/cxtm${{ runner.os == 'Windows' && '.exe' || '' }}" dist
       - run: packaging/try.sh dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: dist
@@ -42,7 +43,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
