@@ -4,7 +4,7 @@ set -euo pipefail
 
 PATH=$TOOLS/venv/bin:$TOOLS/node_modules/.bin:$PATH
 
-shellcheck .ci/{ignored-test,install,logged,run,rust} .ci/checks/*.sh examples/*/*.sh fuzz/*.sh packaging/*.sh
+shellcheck .ci/{fetch-suites,ignored-test,install,logged,run,rust} .ci/checks/*.sh examples/*/*.sh fuzz/*.sh packaging/*.sh
 
 ruff check --no-cache adapters benches examples tests
 ruff format --no-cache --check adapters benches examples tests
