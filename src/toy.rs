@@ -93,11 +93,10 @@ mod tests {
     use base::Cancel;
     use runner::audit;
     use runner::engine::{self, Config};
-    use runner::record::Record;
-    use runner::run::{self, Spec, Subject};
+    use runner::record::{Record, RunSpec};
+    use runner::run::{Runner, Subject};
     use suite::{
-        CaseInput, CaseKind, Expect, Expected, Kit, Layout, Results, Root, Selection, Source,
-        Suite, folders,
+        CaseInput, CaseKind, Expect, Expected, Kit, Layout, Results, Root, Source, Suite, folders,
     };
 
     fn tree() -> tempfile::TempDir {
@@ -120,9 +119,12 @@ mod tests {
     }
 
     fn check(kit: &Kit, config: &Config, cancel: &Cancel) -> Record {
-        let mut spec = Spec::new(kit, Selection::default()).unwrap();
-        spec.engines.push(Subject::Configured(config));
-        run::run(&spec, cancel, &())
+        let spec = RunSpec::default();
+        let runner = Runner {
+            cancel: cancel.clone(),
+            ..Runner::new(kit, &spec, Subject::Configured(config))
+        };
+        runner.run().unwrap()
     }
 
     #[test]
@@ -140,7 +142,7 @@ mod tests {
         let record = check(&kit, &lossy, &cancel);
         assert_eq!(record.cases[0].message, "`not` is missing");
         assert_eq!(
-            audit::Audit::of(&record, &kit).unwrap().discrepancies,
+            audit::Audit::of(&record, &kit).unwrap().discrepancies(),
             [""; 0]
         );
 
@@ -198,7 +200,7 @@ mod tests {
         let passes = |line| {
             let record = check(&kit, &command(line), &Cancel::default());
             assert_eq!(
-                audit::Audit::of(&record, &kit).unwrap().discrepancies,
+                audit::Audit::of(&record, &kit).unwrap().discrepancies(),
                 [""; 0]
             );
             record.totals.passed

@@ -47,7 +47,7 @@ fn main() -> Result<()> {
     println!("| Work | Seconds | Ratio | Peak MiB |\n|---|---|---|---|");
     bench.syntaxes()?;
     bench.differences()?;
-    if Path::new(SHARED).is_dir() {
+    if Path::new(SHARED).join("real-maps").is_dir() {
         bench.shared_files()?;
     }
     bench.adapter()?;

@@ -10,10 +10,11 @@ use super::report::ReportOptions;
 use super::run_options::RunOptions;
 use super::{Status, interrupt, progress};
 use base::text::{counted, one_line};
+use runner::assessment::{self, Assessment};
 use runner::engine::Config;
-use runner::record::{Conclusion, Record};
-use runner::report::{Console, Verbosity};
-use runner::run::{self, KnownFailures, Observer};
+use runner::record::Record;
+use runner::report::{Console, Palette, Verbosity};
+use runner::run::{KnownFailures, Observer};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -46,8 +47,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         .failed_in
         .as_deref()
         .map(|path| failed_in(path, &plan.engines));
-    plan.selection.ids = failed.transpose()?;
-    let mut spec = plan.spec()?;
+    plan.spec.filters.ids = failed.transpose()?;
     let (kit, reports) = (&plan.kit, args.reports.reports());
     let mut outputs = reports.outputs()?;
     let mut lists = plan.known_failures.iter().filter_map(KnownFailures::path);
@@ -62,45 +62,42 @@ pub(super) fn run(args: Args) -> Result<Status> {
     kit.refuse_overwriting(&outputs)?;
     (plan.engines.iter()).try_for_each(|config| config.refuse_overwriting(&outputs))?;
 
+    let observer: &dyn Observer = if args.quiet { &() } else { &progress::bar() };
+    let mut runner = plan.runner(&interrupt::watch(), observer);
     // A list that is to be rewritten is applied only after that.
     if args.write_known_failures {
-        spec.known_failures = &[];
+        runner.known_failures = &[];
     }
-    let observer: &dyn Observer = if args.quiet { &() } else { &progress::bar() };
-    let mut record = run::run(&spec, &interrupt::watch(), observer);
+    let mut record = runner.run()?;
+
     // Whatever cannot be written, the rest still is: the run may have taken long.
     let mut written = Ok(());
-    for list in plan
-        .known_failures
-        .iter_mut()
-        .filter(|_| args.write_known_failures)
-    {
-        written = written.and(
-            list.rewrite(kit, &record)
-                .map(|count| announce(list, count)),
-        );
-        list.apply(kit, &mut record);
-    }
-    let written = written.and(reports.write(&record));
-    let printed = args.print(&record, reports.use_stdout());
-    written?;
-    // Whoever closed the pipe has read enough, and the verdict stands.
-    printed.or_else(|error| {
-        if super::is_closed_pipe(&error) {
-            Ok(())
-        } else {
-            Err(error)
+    if args.write_known_failures {
+        for list in &mut plan.known_failures {
+            let rewritten = list.rewrite(kit, &record);
+            written = written.and(rewritten.map(|count| announce(list, count)));
+            list.apply(kit, &mut record);
         }
-    })?;
-    Ok(match Conclusion::of(&record) {
-        Conclusion::Passed => Status::Success,
-        Conclusion::Failed => Status::Failure,
-        Conclusion::NothingTested | Conclusion::Interrupted => Status::Trouble,
+        record.conclude();
+    }
+    let assessment = Assessment::of(&record);
+    let written = written.and(reports.write(&assessment));
+    let printed = args.print(&assessment, reports.use_stdout());
+    written?;
+    match printed {
+        // Whoever closed the pipe has read enough, and the verdict stands.
+        Err(error) if super::is_closed_pipe(&error) => {}
+        printed => printed?,
+    }
+    Ok(match assessment.status() {
+        assessment::Status::Passed => Status::Success,
+        assessment::Status::Failed => Status::Failure,
+        assessment::Status::NothingTested | assessment::Status::Interrupted => Status::Trouble,
     })
 }
 
 impl Args {
-    fn print(&self, record: &Record, to_stderr: bool) -> io::Result<()> {
+    fn print(&self, assessment: &Assessment<'_>, to_stderr: bool) -> io::Result<()> {
         let program = std::env::args_os().next().unwrap_or_default();
         let console = Console {
             verbosity: match (self.quiet, self.verbose) {
@@ -110,22 +107,21 @@ impl Args {
             },
             byte_diff: self.byte_diff,
             program: &program.to_string_lossy(),
+            palette: Palette::Coloured,
         };
         let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match to_stderr {
             true => Box::new(anstream::stderr()),
             false => Box::new(anstream::stdout()),
         });
-        console.write_details(&mut out, record)?;
+        console.write_details(&mut out, assessment)?;
         out.flush()?;
-        for run in &record.runs {
-            run.warnings
-                .iter()
-                .for_each(|warning| super::warn(&one_line(warning)));
-            for error in &run.errors {
-                super::complain(&anyhow::anyhow!("{error}"));
-            }
+        for warning in assessment.record.warnings() {
+            super::warn(&one_line(warning));
         }
-        console.write_totals(&mut out, record)?;
+        for error in assessment.errors() {
+            super::complain(&anyhow::anyhow!("{error}"));
+        }
+        console.write_totals(&mut out, assessment)?;
         out.flush()
     }
 }

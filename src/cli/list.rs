@@ -8,7 +8,7 @@ use super::selection::SelectionOptions;
 use crate::catalog::MODELS;
 use crate::location::Location;
 use base::text::one_line;
-use runner::report::table;
+use runner::report::{Palette, table};
 use suite::{Case, CaseKind, Selected, Selection};
 
 #[derive(Debug, clap::Args)]
@@ -81,7 +81,7 @@ fn write_tags(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> 
             .map(|column| counts.get(&column).map_or("-".to_owned(), usize::to_string));
         rows.push([tag.clone()].into_iter().chain(cells).collect());
     }
-    table::write(out, &rows, false)?;
+    table::write(out, &rows, false, Palette::Coloured.bold())?;
     writeln!(out)
 }
 
@@ -114,5 +114,5 @@ fn write_suites(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()
             .collect();
         rows.push(row("all", &all, ""));
     }
-    table::write(out, &rows, true)
+    table::write(out, &rows, true, Palette::Coloured.bold())
 }

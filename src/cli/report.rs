@@ -1,5 +1,6 @@
 //! `cxtm report`.
 
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -7,7 +8,8 @@ use anyhow::ensure;
 use super::{Status, input, interrupt};
 use base::text::counted;
 use base::{Diagnostic, ReadError, Reason};
-use runner::record::Record;
+use runner::assessment::Assessment;
+use runner::record::{Record, RunError};
 use runner::report::{Destination, Reports, format_names};
 
 #[derive(Debug, clap::Args)]
@@ -50,32 +52,38 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         .iter()
         .map(|path| Ok((Record::name_of(path), load(path)?)));
     let parts: Vec<_> = parts.collect::<anyhow::Result<_>>()?;
-    let errors_of =
-        |record: &Record| Vec::from_iter(record.runs.iter().flat_map(|run| run.errors.clone()));
-    let stated: usize = parts.iter().map(|(_, part)| errors_of(part).len()).sum();
+    let mut known_errors = Vec::new();
+    for (_, part) in &parts {
+        known_errors.extend(
+            Assessment::of(part)
+                .errors()
+                .map(|it| (it.suite.clone(), discriminant(&it.problem))),
+        );
+    }
     let mut record = Record::join(parts)?;
-    // No `check` has failed for these, so this command has to.
-    let new_errors = errors_of(&record).split_off(stated);
     if !args.only.is_empty() {
         record.keep_engines(&args.only)?;
     }
+    let assessment = Assessment::of(&record);
+    // Some errors only show once the shards are joined. No `check` has failed for those, so this
+    // command has to.
+    let is_new = |error: &&RunError| {
+        !known_errors.contains(&(error.suite.clone(), discriminant(&error.problem)))
+    };
+    let new_errors = Vec::from_iter(assessment.errors().filter(is_new));
     // A forgotten shard would otherwise show only in the small print.
-    for engine in record
-        .engines
-        .iter()
-        .filter(|engine| record.left_out(&engine.name) > 0)
-    {
-        let left_out = counted(record.left_out(&engine.name), "case");
+    for it in assessment.engines.iter().filter(|it| it.left_out() > 0) {
+        let left_out = counted(it.left_out(), "case");
         super::warn(&format!(
             "the records hold no result of {} for {left_out} of its suites",
-            engine.name
+            it.engine.name
         ));
     }
     if outputs.has_files() {
         // From here Ctrl-C waits, so that it leaves no draft.
         interrupt::watch();
     }
-    reports.write(&record)?;
+    reports.write(&assessment)?;
     for error in &new_errors {
         super::complain(&anyhow::anyhow!("{error}"));
     }
@@ -105,8 +113,8 @@ pub(super) fn load(path: &Path) -> anyhow::Result<Record> {
             Diagnostic::new(&name, flaw).with_help("`cxtm verify` lists all that is wrong with it");
         return Err(ReadError::rejected(Reason::Model, diagnostic).into());
     }
-    if let Some(miscount) = record.miscount() {
-        super::warn(&format!("{name} has been edited: {miscount}"));
+    for misstatement in Assessment::of(&record).misstatements() {
+        super::warn(&format!("{name} has been edited: {misstatement}"));
     }
     Ok(record)
 }

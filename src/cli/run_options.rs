@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
 use crate::location::Location;
+use runner::record::RunSpec;
 use runner::run::{KnownFailures, Plan};
 use suite::{Pattern, Selection, Shard};
 
@@ -70,20 +71,24 @@ impl RunOptions {
             !writes_known_failures || known_failures.iter().all(|list| list.path().is_some()),
             "without an engine file, --write-known-failures needs --known-failures FILE"
         );
+        let filters = Selection {
+            skips: self.skips.clone(),
+            shard: self.shard,
+            ..self.selection.clone().into()
+        };
+        let spec = RunSpec {
+            arguments: self.root.arguments(),
+            filters,
+            order: Some(self.order.clone()),
+            repeat: Some(self.repeat),
+            max_failures: self.max_failures,
+            jobs: self.jobs,
+        };
         Ok(Plan {
             kit,
-            arguments: self.root.arguments(),
-            selection: Selection {
-                skips: self.skips.clone(),
-                shard: self.shard,
-                ..self.selection.clone().into()
-            },
+            spec,
             engines,
             known_failures,
-            jobs: self.jobs,
-            order: self.order.clone(),
-            repeat: self.repeat,
-            max_failures: self.max_failures,
         })
     }
 }

@@ -58,7 +58,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         #[cfg(feature = "server")]
         Service::Web(options) => {
             // A mistake in the options shows now, and not at the first request.
-            options.plan(false)?.spec()?;
+            let first = options.plan(false)?;
+            first.spec.filters.apply(&first.kit)?;
             let plan = move || options.plan(false);
             crate::web::serve(port(args.port)?, plan, &super::interrupt::watch(), announce)?;
         }

@@ -1,19 +1,22 @@
 //! `cxtm verify`.
 
+use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::ensure;
 
 use super::engine_options::EngineOptions;
 use super::{Status, interrupt, progress};
 use crate::location::Location;
+use base::Cancel;
 use base::text::{counted, one_line};
+use runner::assessment::{Assessment, EngineAssessment};
 use runner::audit::{self, Audit};
-use runner::record::{Record, Totals};
-use runner::run::{self, Spec};
+use runner::record::{Record, RunSpec};
+use runner::run::{KnownFailures, Runner, Subject};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -50,115 +53,123 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let pairs = audit::pair_engines(&claim, &configs)?;
 
     let mut audit = Audit::of(&claim, &kit)?;
-    if let Some(wanted) = args.root.edition {
-        let others = audit
-            .editions()
-            .into_iter()
-            .filter(|claimed| *claimed != wanted);
-        let others = others.map(|claimed| {
-            format!("the claim is about edition {claimed}, and --edition asks for {wanted}")
-        });
-        audit.discrepancies.extend(others);
-    }
     // An engine may have learnt the order of the claim, or the usual one.
-    let order = (args.order).unwrap_or_else(|| RandomState::new().hash_one(0).to_string());
-    let mut repeated = 0;
+    let fresh_order = || RandomState::new().hash_one(0).to_string();
+    let spec = RunSpec {
+        order: Some(args.order.unwrap_or_else(fresh_order)),
+        jobs: args.jobs,
+        ..RunSpec::default()
+    };
     let cancel = if pairs.is_empty() {
-        Default::default()
+        Cancel::default()
     } else {
         interrupt::watch()
     };
+    let mut repeated = HashMap::new();
     for &(engine, config) in &pairs {
-        repeated += audit.repeat(engine, config, &|mut spec: Spec<'_>| {
-            (spec.jobs, spec.order) = (args.jobs, order.clone());
-            run::run(&spec, &cancel, &progress::bar())
-        })?;
+        let runner = Runner {
+            known_failures: &[KnownFailures::of(config, None, &kit)?],
+            cancel: cancel.clone(),
+            observer: &progress::bar(),
+            ..Runner::new(&kit, &spec, Subject::Configured(config))
+        };
+        repeated.insert(engine.name.as_str(), audit.repeat(engine, runner)?);
     }
-    let is_repeated = |name: &&str| pairs.iter().any(|(engine, _)| engine.name == *name);
-    let unrepeated: Vec<_> = claim
-        .engines
-        .iter()
-        .map(|engine| &*engine.name)
-        .filter(|name| !is_repeated(name))
-        .collect();
+    let mut discrepancies = audit.discrepancies();
+    if let Some(wanted) = args.root.edition {
+        for claimed in audit.editions().into_iter().filter(|it| *it != wanted) {
+            discrepancies.push(format!(
+                "the claim is about edition {claimed}, and --edition asks for {wanted}"
+            ));
+        }
+    }
 
-    let mut out = BufWriter::new(anstream::stdout());
-    print(&mut out, &claim, &audit)?;
-    let holds = audit.discrepancies.is_empty();
-    let totals = claim.totals;
-    if !holds {
-        if repeated > 0 {
-            writeln!(
-                out,
-                "The cases were asked in the order of --order {}.",
-                one_line(&order)
-            )?;
-        }
-        let count = audit.discrepancies.len();
+    let mut out = anstream::stdout().lock();
+    print(&mut out, &claim, &audit, &discrepancies)?;
+    if discrepancies.is_empty() {
+        print_confirmation(&mut out, &audit.assessment(), &repeated)?;
+        return Ok(Status::Success);
+    }
+    if repeated.values().any(|&cases| cases > 0) {
         writeln!(
             out,
-            "The claim does not hold: {count} {}.",
-            if count == 1 {
-                "discrepancy"
-            } else {
-                "discrepancies"
-            }
-        )?;
-    } else if totals.untested == totals.cases {
-        out.flush()?;
-        bail!("the claim tests nothing");
-    } else if unrepeated.is_empty() {
-        writeln!(
-            out,
-            "The claim holds: {} run again, each with the claimed outcome ({totals}).",
-            counted(repeated, "case")
-        )?;
-    } else {
-        if repeated > 0 {
-            writeln!(
-                out,
-                "{} run again, each with the claimed outcome.",
-                counted(repeated, "case")
-            )?;
-        }
-        writeln!(
-            out,
-            "The claim is consistent with the suites at hand ({totals})."
-        )?;
-        writeln!(
-            out,
-            "Only consistency was checked for {}, and anyone can write a consistent record. Give --cmd or --engine to repeat the run.",
-            one_line(&unrepeated.join(", "))
+            "The cases were asked in the order of --order {}.",
+            one_line(spec.seed())
         )?;
     }
-    out.flush()?;
-    Ok(if holds {
-        Status::Success
-    } else {
-        Status::Failure
-    })
+    match discrepancies.len() {
+        1 => writeln!(out, "The claim does not hold: 1 discrepancy.")?,
+        count => writeln!(out, "The claim does not hold: {count} discrepancies.")?,
+    }
+    Ok(Status::Failure)
 }
 
-fn print(out: &mut impl Write, claim: &Record, audit: &Audit<'_>) -> io::Result<()> {
-    let claimed = claim.engines.iter().map(|engine| {
-        let suites: Vec<_> = claim
-            .suites_of(&engine.name)
-            .map(|suite| suite.id.as_str())
-            .collect();
-        let filters = claim
-            .runs_of(&engine.name)
-            .map(|run| run.filters.to_string());
-        let filters: String = filters
-            .filter(|it| !it.is_empty())
-            .map(|it| format!(" [{it}]"))
-            .collect();
-        format!(
-            "{} on {}{filters}: {}",
-            engine.label(),
-            suites.join(", "),
-            Totals::of(claim.rows_of(&engine.name))
-        )
-    });
+/// `repeated` has the number of cases that were run again for each engine that was at hand.
+fn print_confirmation(
+    out: &mut impl Write,
+    audit: &Assessment<'_>,
+    repeated: &HashMap<&str, usize>,
+) -> anyhow::Result<()> {
+    let is_tested = |it: &EngineAssessment<'_>| it.totals.untested < it.totals.cases;
+    ensure!(
+        audit.engines.iter().any(is_tested),
+        "the claim tests nothing"
+    );
+    writeln!(out, "Verdicts:")?;
+    for it in audit.verdicts() {
+        writeln!(out, "  {}", one_line(&it.to_string()))?;
+    }
+    let (mut totals, mut unrepeated) = (Vec::new(), Vec::new());
+    for it in &audit.engines {
+        let name = it.engine.name.as_str();
+        totals.push(match audit.engines.len() {
+            1 => it.totals.to_string(),
+            _ => format!("{}: {}", one_line(name), it.totals),
+        });
+        if !repeated.contains_key(name) {
+            unrepeated.push(name);
+        }
+    }
+    let (totals, cases) = (totals.join("; "), repeated.values().sum());
+    let run_again = format!(
+        "{} run again, each with the claimed outcome",
+        counted(cases, "case")
+    );
+    if unrepeated.is_empty() {
+        return Ok(writeln!(out, "The claim holds: {run_again} ({totals}).")?);
+    }
+    if cases > 0 {
+        writeln!(out, "{run_again}.")?;
+    }
+    writeln!(
+        out,
+        "The claim is consistent with the suites at hand ({totals})."
+    )?;
+    Ok(writeln!(
+        out,
+        "Only consistency was checked for {}, and anyone can write a consistent record. Give --cmd or --engine to repeat the run.",
+        one_line(&unrepeated.join(", "))
+    )?)
+}
+
+fn print(
+    out: &mut impl Write,
+    claim: &Record,
+    audit: &Audit<'_>,
+    discrepancies: &[String],
+) -> io::Result<()> {
+    let mut claimed = Vec::new();
+    for it in Assessment::of(claim).engines {
+        let suites = Vec::from_iter(it.suites.iter().map(|it| it.suite.id.as_str()));
+        let mut line = format!("{} on {}", it.engine.label(), suites.join(", "));
+        for run in claim.runs_of(&it.engine.name) {
+            let filters = run.spec.filters.to_string();
+            if !filters.is_empty() {
+                line += &format!(" [{filters}]");
+            }
+        }
+        claimed.push(format!("{line}: {}", it.totals));
+    }
     let mut left_out = audit.caveats();
     if left_out.is_empty() {
         left_out.push("nothing".to_owned());
@@ -172,11 +183,11 @@ fn print(out: &mut impl Write, claim: &Record, audit: &Audit<'_>) -> io::Result<
     let sections = [
         (
             format!("Claimed, with {} {}{on}", claim.kit.name, claim.kit.version),
-            &claimed.collect(),
+            &claimed[..],
         ),
         ("Left out or excused".to_owned(), &left_out),
         ("Changed since that edition".to_owned(), &audit.changes),
-        ("Discrepancies".to_owned(), &audit.discrepancies),
+        ("Discrepancies".to_owned(), discrepancies),
     ];
     for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
         writeln!(out, "{}:", one_line(heading))?;

@@ -1,5 +1,6 @@
 //! The trait that a Rust engine implements, and how the runner asks through it.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -35,7 +36,7 @@ pub trait Engine: Sync {
 
     /// What [`Response::accepted`] holds.
     fn emits(&self) -> Emits {
-        Emits::Cxtm
+        Emits::Usual
     }
 
     /// Replaces the engine's data with a fixture, for the suites that have some. No input is
@@ -60,6 +61,8 @@ pub type Failure = Box<dyn std::error::Error>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Emits {
+    /// What the preset or the manifest says, and otherwise the canonical form.
+    Usual,
     /// The canonical form, which is compared as bytes.
     Cxtm,
     /// The merged map as JTM, which the kit canonicalizes.
@@ -84,6 +87,10 @@ pub struct Input<'a> {
     named: &'a [StagedInput],
 }
 
+/// One of the files of a named input.
+#[derive(Clone, Copy, Debug)]
+pub struct InputFile<'a>(&'a StagedInput);
+
 /// What an engine made of an input.
 #[derive(Clone, Debug)]
 pub struct Response(Result<Vec<u8>, Rejection>);
@@ -99,20 +106,40 @@ impl<'a> Input<'a> {
         self.path
     }
 
-    /// The `file:` IRI of [`Self::path`], which is the base locator.
+    /// The IRI to read the input under: the one that the case gives, or else that of [`Self::path`].
     pub fn base(&self) -> &'a str {
         self.base
     }
 
-    /// Where the input with this name lies, in a suite whose preset names its inputs.
+    /// Where the input with this name lies, in a suite that names its inputs. If several files
+    /// have the name, this is the first of [`Self::files`].
     pub fn named(&self, name: &str) -> Option<&'a Path> {
-        let input = self.named.iter().find(|input| input.name == name)?;
-        Some(Path::new(&input.path))
+        self.files(name).next().map(|file| file.path())
+    }
+
+    /// Every file with this name, such as each named graph of a query, with its base.
+    pub fn files(&self, name: &str) -> impl Iterator<Item = InputFile<'a>> {
+        self.named
+            .iter()
+            .filter(move |input| input.name == name)
+            .map(InputFile)
     }
 
     /// The content of the file.
     pub fn bytes(&self) -> &'a [u8] {
         self.bytes
+    }
+}
+
+impl<'a> InputFile<'a> {
+    /// Where the file or folder lies.
+    pub fn path(&self) -> &'a Path {
+        Path::new(&self.0.path)
+    }
+
+    /// The IRI to read it under, which is also the name of a graph.
+    pub fn base(&self) -> &'a str {
+        &self.0.base
     }
 }
 
@@ -147,11 +174,17 @@ pub(super) struct Linked<'a> {
 }
 
 impl<'a> Linked<'a> {
-    pub(super) fn new(engine: &'a dyn Engine) -> Result<Self, Unavailable> {
+    pub(super) fn new(
+        engine: &'a dyn Engine,
+        usual_format: &'static str,
+        declined_tags: BTreeMap<String, String>,
+    ) -> Result<Self, Unavailable> {
         let mut description = Description::in_process(engine.name());
         description.identity.version = engine.version().map(str::to_owned);
         description.identity.language = Some("Rust".to_owned());
+        description.declined_tags = declined_tags;
         description.emits = match engine.emits() {
+            Emits::Usual => usual_format,
             Emits::Cxtm => "cxtm",
             Emits::Jtm => "jtm",
             Emits::Xtm => "xtm",

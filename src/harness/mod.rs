@@ -32,23 +32,23 @@
 
 mod engine;
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-pub use engine::{Emits, Engine, Failure, Input, Response};
-pub use runner::record::Outcome;
+pub use engine::{Emits, Engine, Failure, Input, InputFile, Response};
+pub use runner::record::{Conformance, Outcome};
 
 use crate::location::Location;
-use base::Cancel;
+use anyhow::{anyhow, ensure};
 use base::text::one_line;
-use runner::record::Conclusion;
-use runner::record::{Record, Row};
-use runner::report::Destination;
-use runner::report::Reports;
-use runner::report::{Console, Verbosity};
-use runner::run::{self, KnownFailures, Spec, Subject};
-use suite::{Pattern, Selection};
+use runner::assessment::{Assessment, Status};
+use runner::record::{Record, Row, RunSpec};
+use runner::report::{Console, Destination, Palette, Reports, Verbosity};
+use runner::run::{KnownFailures, Runner, Subject};
+use suite::{Pattern, Shard};
 
 /// Which cases to run, and what to do with the results. The methods are the options of
 /// `cxtm check`, and those that add to a list can be called again.
@@ -56,13 +56,14 @@ use suite::{Pattern, Selection};
 #[must_use]
 pub struct Check {
     location: Location,
-    suites: Vec<String>,
+    spec: RunSpec,
+    /// These globs are parsed by [`Self::run`], which can fail.
     cases: Vec<String>,
     skips: Vec<String>,
-    tags: Vec<String>,
     known_failures: Vec<(String, String)>,
+    known_failures_file: Option<PathBuf>,
+    declined_tags: BTreeMap<String, String>,
     reports: Vec<(String, PathBuf)>,
-    jobs: Option<NonZeroUsize>,
 }
 
 /// The results of a run. It displays as `cxtm check` prints them.
@@ -125,7 +126,7 @@ impl Check {
 
     /// Runs this suite, and no others but those named likewise.
     pub fn suite(mut self, id: &str) -> Self {
-        self.suites.push(id.to_owned());
+        self.spec.filters.suites.push(id.to_owned());
         self
     }
 
@@ -137,7 +138,50 @@ impl Check {
 
     /// Runs only the cases with this tag.
     pub fn tag(mut self, tag: &str) -> Self {
-        self.tags.push(tag.to_owned());
+        self.spec.filters.tags.push(tag.to_owned());
+        self
+    }
+
+    /// Requires every [tag](Self::tag), and not just one of them.
+    pub fn all_tags(mut self) -> Self {
+        self.spec.filters.all_tags = true;
+        self
+    }
+
+    /// Runs only part `index`, from 1, of `count` equal parts.
+    pub fn shard(mut self, index: usize, count: usize) -> Self {
+        self.spec.filters.shard = Some(Shard { index, count });
+        self
+    }
+
+    /// Asks the cases in the order that this number or text gives.
+    pub fn order(mut self, seed: &str) -> Self {
+        self.spec.order = Some(seed.to_owned());
+        self
+    }
+
+    /// Asks each case this many times, and fails it if the answers differ.
+    pub fn repeat(mut self, times: NonZeroUsize) -> Self {
+        self.spec.repeat = Some(times);
+        self
+    }
+
+    /// Stops asking once this many failures count.
+    pub fn max_failures(mut self, failures: NonZeroUsize) -> Self {
+        self.spec.max_failures = Some(failures);
+        self
+    }
+
+    /// Reports the cases with this tag as untested, as `[declined-tags]` in an engine file does.
+    pub fn decline_tag(mut self, tag: &str, reason: &str) -> Self {
+        self.declined_tags
+            .insert(tag.to_lowercase(), reason.to_owned());
+        self
+    }
+
+    /// Lets the cases in this list fail, as `--known-failures` does.
+    pub fn known_failures(mut self, file: impl Into<PathBuf>) -> Self {
+        self.known_failures_file = Some(file.into());
         self
     }
 
@@ -165,7 +209,7 @@ impl Check {
     /// Runs at most this many cases at once; by default, one for each processor. A check that is
     /// run from a thread of rayon's uses only that thread.
     pub fn jobs(mut self, jobs: NonZeroUsize) -> Self {
-        self.jobs = Some(jobs);
+        self.spec.jobs = Some(jobs);
         self
     }
 
@@ -182,47 +226,62 @@ impl Check {
     }
 
     fn record(&self, engine: &dyn Engine) -> anyhow::Result<Record> {
-        let patterns = |globs: &[String]| {
-            globs
-                .iter()
-                .map(|glob| glob.parse())
-                .collect::<Result<Vec<Pattern>, _>>()
-        };
-        let selection = Selection {
-            suites: self.suites.clone(),
-            cases: patterns(&self.cases)?,
-            skips: patterns(&self.skips)?,
-            tags: self.tags.clone(),
-            ..Selection::default()
-        };
+        let mut spec = self.spec.clone();
+        spec.arguments = self.location.arguments();
+        spec.filters.cases = patterns(&self.cases)?;
+        spec.filters.skips = patterns(&self.skips)?;
+        if let Some(shard) = spec.filters.shard {
+            ensure!(shard.exists(), "there is no shard {shard}");
+        }
         let kit = self.location.open()?;
-        let known_failures = [KnownFailures::new(
-            engine.name(),
-            &self.known_failures,
-            &Default::default(),
-            &kit,
-        )?];
-        let linked = engine::Linked::new(engine)?;
-        let mut spec = Spec::new(&kit, selection)?;
-        spec.engines.push(Subject::Running(&linked));
-        (spec.known_failures, spec.jobs) = (&known_failures, self.jobs);
-        let reports = (self.reports.iter()).map(|(format, path)| Destination::new(format, path));
-        let reports = reports.collect::<Result<_, _>>();
-        let reports =
-            Reports(reports.map_err(|why| anyhow::anyhow!("a report cannot be written: {why}"))?);
-        kit.refuse_overwriting(&reports.outputs()?)?;
+        let reports = self.reports()?;
+        let outputs = reports.outputs()?;
+        kit.refuse_overwriting(&outputs)?;
+        outputs.protect(&self.known_failures_file, "a list of known failures")?;
 
-        let record = run::run(&spec, &Cancel::default(), &());
-        reports.write(&record)?;
+        let mut known =
+            KnownFailures::new(engine.name(), &self.known_failures, &BTreeMap::new(), &kit)?;
+        if let Some(path) = &self.known_failures_file {
+            ensure!(path.exists(), "there is no file {}", path.display());
+            known = known.with_list(path.clone(), &kit)?;
+        }
+        let linked = engine::Linked::new(engine, kit.emits(), self.declined_tags.clone())?;
+        let runner = Runner {
+            known_failures: &[known],
+            ..Runner::new(&kit, &spec, Subject::Running(&linked))
+        };
+        let record = runner.run()?;
+        reports.write(&Assessment::of(&record))?;
         Ok(record)
     }
+
+    fn reports(&self) -> anyhow::Result<Reports> {
+        let mut reports = Reports::default();
+        for (format, path) in &self.reports {
+            let destination = Destination::new(format, path);
+            reports
+                .0
+                .push(destination.map_err(|why| anyhow!("a report cannot be written: {why}"))?);
+        }
+        Ok(reports)
+    }
+}
+
+fn patterns(globs: &[String]) -> anyhow::Result<Vec<Pattern>> {
+    globs.iter().map(|glob| Ok(glob.parse()?)).collect()
 }
 
 impl Summary {
     /// Whether `cxtm check` would exit with 0: something was tested, and nothing failed or could
     /// not be told, apart from known failures and disputed cases.
     pub fn passed(&self) -> bool {
-        Conclusion::of(&self.0) == Conclusion::Passed
+        Assessment::of(&self.0).status() == Status::Passed
+    }
+
+    /// The verdict on a suite, as reports give it. `None` if the suite was not run.
+    pub fn conformance(&self, suite: &str) -> Option<Conformance> {
+        let stated = self.0.verdicts.iter().find(|it| it.suite == suite);
+        stated.map(|it| it.verdict)
     }
 
     /// Fails the calling test unless the run [passed](Self::passed).
@@ -276,25 +335,21 @@ impl fmt::Display for Summary {
             verbosity: Verbosity::Unbounded,
             byte_diff: false,
             program: "cxtm",
+            palette: Palette::Plain,
         };
-        let (mut details, mut totals) = (Vec::new(), Vec::new());
-        console
-            .write_details(&mut details, &self.0)
-            .map_err(|_| fmt::Error)?;
-        console
-            .write_totals(&mut totals, &self.0)
-            .map_err(|_| fmt::Error)?;
-        let plain =
-            |text: &[u8]| anstream::adapter::strip_str(&String::from_utf8_lossy(text)).to_string();
-        f.write_str(&plain(&details))?;
-        for run in &self.0.runs {
-            run.warnings
-                .iter()
-                .try_for_each(|text| writeln!(f, "warning: {}", one_line(text)))?;
-            run.errors
-                .iter()
-                .try_for_each(|text| writeln!(f, "error: {}", one_line(text)))?;
-        }
-        f.write_str(plain(&totals).trim_end())
+        let assessment = Assessment::of(&self.0);
+        let mut text = Vec::new();
+        let mut write = || {
+            console.write_details(&mut text, &assessment)?;
+            for warning in self.0.warnings() {
+                writeln!(text, "warning: {}", one_line(warning))?;
+            }
+            for error in assessment.errors() {
+                writeln!(text, "error: {}", one_line(&error.to_string()))?;
+            }
+            console.write_totals(&mut text, &assessment)
+        };
+        write().map_err(|_| fmt::Error)?;
+        f.write_str(String::from_utf8_lossy(&text).trim_end())
     }
 }

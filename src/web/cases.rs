@@ -10,7 +10,7 @@ use runner::run::schedule::Job;
 use runner::run::{Plan, Prepared};
 
 pub(super) fn offered(plan: &Plan) -> anyhow::Result<Vec<Job<'_>>> {
-    let selected = plan.selection.apply(&plan.kit)?.into_iter();
+    let selected = plan.spec.filters.apply(&plan.kit)?.into_iter();
     Ok(selected
         .flat_map(|it| it.cases.into_iter().map(move |case| (it.suite, case)))
         .collect())

@@ -7,31 +7,39 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::negotiation::{SQLIB, Wanted, negotiate};
-use super::{Refusal, blocking, parse};
+use super::{Refusal, blocking};
 use base::text::one_line;
-use runner::record::{Conclusion, Outcome, Record, Row, Totals};
+use runner::assessment::{Assessment, Status};
+use runner::record::{Outcome, Record, Row};
 use runner::report::{self, html::View};
 
 /// `POST /reports`: a record that the client has kept, in another format.
 pub(super) async fn convert(headers: HeaderMap, body: Bytes) -> Result<Response, Refusal> {
     let wanted = negotiate(&headers)?;
     blocking(move || {
-        let record: Record = parse(&body)?;
-        match record.flaws().into_iter().chain(record.miscount()).next() {
+        let record =
+            Record::parse(&body, "the body").map_err(|error| Refusal::bad(format!("{error:#}")))?;
+        let assessment = Assessment::of(&record);
+        match record
+            .flaws()
+            .into_iter()
+            .chain(assessment.misstatements())
+            .next()
+        {
             Some(flaw) => Err(Refusal::bad(format!("the record is flawed: {flaw}"))),
-            None => respond(&record, wanted),
+            None => respond(&assessment, wanted),
         }
     })
     .await
 }
 
-pub(super) fn respond(record: &Record, wanted: Wanted) -> Result<Response, Refusal> {
+pub(super) fn respond(assessment: &Assessment<'_>, wanted: Wanted) -> Result<Response, Refusal> {
     let Wanted::Export(export) = wanted else {
-        return Ok(Json(run_response(record)).into_response());
+        return Ok(Json(run_response(assessment)).into_response());
     };
     let body = match export.name {
-        SQLIB => sqlib_report(record).to_string().into_bytes(),
-        name => report::render(name, record)?,
+        SQLIB => sqlib_report(assessment.record).to_string().into_bytes(),
+        name => report::render(name, assessment)?,
     };
     let headers = [
         (header::CONTENT_TYPE, export.content_type()),
@@ -44,35 +52,41 @@ pub(super) fn respond(record: &Record, wanted: Wanted) -> Result<Response, Refus
 }
 
 /// The last line of a run's progress.
-pub(super) fn last_event(record: &Record) -> anyhow::Result<Value> {
-    let totals = record.engines.iter().map(|engine| {
-        format!(
-            "{}: {}",
-            engine.name,
-            Totals::of(record.rows_of(&engine.name)).brief()
-        )
-    });
-    let stopped = (Conclusion::of(record) == Conclusion::Interrupted).then(|| "stopped".to_owned());
-    let warnings = record.runs.iter().flat_map(|run| &run.warnings);
-    let words = stopped
-        .into_iter()
-        .chain(totals)
-        .chain(warnings.take(3).map(|it| format!("warning: {it}")));
-    let words = Vec::from_iter(words).join("; ");
-    Ok(json!({"record": record, "view": View::of(record)?, "words": one_line(&words)}))
+pub(super) fn last_event(assessment: &Assessment<'_>) -> anyhow::Result<Value> {
+    let record = assessment.record;
+    let mut words = Vec::new();
+    if assessment.status() == Status::Interrupted {
+        words.push("stopped".to_owned());
+    }
+    for it in &assessment.engines {
+        words.push(format!("{}: {}", it.engine.name, it.totals.brief()));
+    }
+    words.extend(record.warnings().take(3).map(|it| format!("warning: {it}")));
+    Ok(
+        json!({"record": record, "view": View::of(assessment)?, "words": one_line(&words.join("; "))}),
+    )
 }
 
-fn run_response(record: &Record) -> Value {
-    let (totals, runs) = (record.totals, || record.runs.iter());
+/// The counts are those of `results`. What each engine achieved is under `engines`.
+fn run_response(assessment: &Assessment<'_>) -> Value {
+    let record = assessment.record;
+    let mut engines = Vec::new();
+    for it in &assessment.engines {
+        engines.push(
+            json!({"name": it.engine.name, "ok": it.status == Status::Passed, "totals": it.totals}),
+        );
+    }
     json!({
-        "ok": Conclusion::of(record) == Conclusion::Passed,
-        "requested": totals.cases,
-        "passed": totals.passed,
-        "failed": totals.failed,
-        "cantTell": totals.cant_tell,
-        "untested": totals.untested,
-        "errors": Vec::from_iter(runs().flat_map(|run| &run.errors)),
-        "warnings": Vec::from_iter(runs().flat_map(|run| &run.warnings)),
+        "ok": assessment.status() == Status::Passed,
+        "requested": record.totals.cases,
+        "passed": record.totals.passed,
+        "failed": record.totals.failed,
+        "cantTell": record.totals.cant_tell,
+        "untested": record.totals.untested,
+        "engines": engines,
+        "verdicts": record.verdicts,
+        "errors": Vec::from_iter(assessment.errors().map(ToString::to_string)),
+        "warnings": Vec::from_iter(record.warnings()),
         "results": record.cases,
     })
 }

@@ -17,8 +17,9 @@ use super::cases::offered;
 use super::negotiation::{Wanted, negotiate};
 use super::queue::{Ticket, Turn};
 use super::{Bench, Refusal, Shared, blocking, parse, results};
-use runner::record::{Conclusion, Outcome};
-use runner::run::{self, Observer, Plan};
+use runner::assessment::{Assessment, Status};
+use runner::record::Outcome;
+use runner::run::{Observer, Plan};
 use suite::Case;
 
 /// How often progress is sent.
@@ -99,17 +100,18 @@ async fn start(
     }
     let cancel = ticket.cancel.clone();
     blocking(move || {
-        let record = run::run(&plan.spec()?, &cancel, &());
+        let record = plan.runner(&cancel, &()).run()?;
         drop(turn);
         let has_verdict = record
             .cases
             .iter()
             .any(|row| matches!(row.outcome, Outcome::Passed | Outcome::Failed));
-        if needs_verdict && !has_verdict && Conclusion::of(&record) != Conclusion::Interrupted {
+        let assessment = Assessment::of(&record);
+        if needs_verdict && !has_verdict && assessment.status() != Status::Interrupted {
             let why = record.cases.first().map_or("", |row| &row.message);
             return Err(Refusal::bad(format!("the test cannot be run: {why}")));
         }
-        results::respond(&record, wanted)
+        results::respond(&assessment, wanted)
     })
     .await
 }
@@ -119,9 +121,9 @@ fn stream(plan: Plan, ticket: Ticket, turn: Turn) -> Response {
     let progress = Arc::new(Progress::default());
     let (cancel, observer) = (ticket.cancel.clone(), Arc::clone(&progress));
     let work = tokio::task::spawn_blocking(move || {
-        let record = run::run(&plan.spec()?, &cancel, &*observer);
+        let record = plan.runner(&cancel, &*observer).run()?;
         drop(turn);
-        anyhow::Ok(results::last_event(&record)?.to_string())
+        anyhow::Ok(results::last_event(&Assessment::of(&record))?.to_string())
     });
     let lines = futures_util::stream::unfold(Some((work, ticket, progress)), async |state| {
         let (mut work, ticket, progress) = state?;
@@ -176,11 +178,11 @@ impl Selector {
             return Err(Refusal::bad("no test is selected"));
         }
         let is_all = ids.len() == cases.len();
-        let selection = &mut plan.selection;
+        let selection = &mut plan.spec.filters;
         if !tags.is_empty() && selection.tags.is_empty() && selection.shard.is_none() {
             (selection.tags, selection.all_tags) = (tags, all_tags);
         } else if !is_all {
-            // A shard would be dealt anew from the few.
+            // Drop the shard: applied again to these ids, it would select only some of them.
             (selection.ids, selection.shard) = (Some(ids), None);
         }
         Ok(plan)

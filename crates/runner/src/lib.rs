@@ -5,6 +5,7 @@
 #![allow(missing_docs, reason = "only the kit's other crates use this one")]
 #![cfg_attr(not(feature = "http"), allow(dead_code))]
 
+pub mod assessment;
 pub mod audit;
 pub mod engine;
 pub mod record;

@@ -5,22 +5,32 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
+use base::text::counted;
 use globset::{GlobBuilder, GlobMatcher};
+use serde::{Deserialize, Serialize};
 
 use super::{Case, Kit, Suite};
 
 /// A case is selected if it passes every kind of filter that is given, by any one value of it.
-#[derive(Debug, Clone, Default)]
+///
+/// Run records hold it, so its members are part of their format.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Selection {
+    /// A record lists the suites that were run in a member of its own.
+    #[serde(skip)]
     pub suites: Vec<String>,
     pub cases: Vec<Pattern>,
-    pub tags: Vec<String>,
-    /// Whether a case needs every one of the tags.
-    pub all_tags: bool,
-    /// If given, only the cases with these ids.
-    pub ids: Option<BTreeSet<String>>,
     /// Cases that stay in the selection and are reported as untested.
     pub skips: Vec<Pattern>,
+    pub tags: Vec<String>,
+    /// Whether a case needs every one of the tags.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub all_tags: bool,
+    /// If given, only the cases with these ids, such as those that an earlier run did not pass.
+    #[serde(rename = "failedBefore", skip_serializing_if = "Option::is_none")]
+    pub ids: Option<BTreeSet<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
 }
 
@@ -32,7 +42,8 @@ pub struct Selected<'a> {
 }
 
 /// A glob over case ids, or over file names if it has no `/`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Pattern {
     text: String,
     /// `None` if the text has no wildcard. Lists of known failures hold hundreds of those.
@@ -40,7 +51,7 @@ pub struct Pattern {
 }
 
 /// Part `index` of `count`, from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     pub index: usize,
     pub count: usize,
@@ -122,7 +133,7 @@ impl Selection {
         let mut is_ours = |_: &&Case| {
             total += 1;
             self.shard
-                .is_none_or(|shard| (total - 1) % shard.count == shard.index - 1)
+                .is_none_or(|shard| shard.exists() && (total - 1) % shard.count == shard.index - 1)
         };
         let mut selected = Vec::new();
         for &suite in suites {
@@ -197,6 +208,50 @@ impl fmt::Display for Pattern {
     }
 }
 
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = globset::Error;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Pattern> for String {
+    fn from(pattern: Pattern) -> Self {
+        pattern.text
+    }
+}
+
+/// The options that ask for these filters.
+impl fmt::Display for Selection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut options = Vec::new();
+        options.extend(self.cases.iter().map(|case| format!("--case {case}")));
+        options.extend(self.skips.iter().map(|skip| format!("--skip {skip}")));
+        options.extend(self.tags.iter().map(|tag| format!("--tag {tag}")));
+        if self.all_tags {
+            options.push("--all-tags".to_owned());
+        }
+        if let Some(ids) = &self.ids {
+            options.push(format!("a list of {}", counted(ids.len(), "case")));
+        }
+        options.extend(self.shard.map(|shard| format!("--shard {shard}")));
+        f.write_str(&options.join(" "))
+    }
+}
+
+impl Shard {
+    pub fn exists(self) -> bool {
+        (1..=self.count).contains(&self.index)
+    }
+}
+
 impl FromStr for Shard {
     type Err = &'static str;
 
@@ -209,7 +264,7 @@ impl FromStr for Shard {
                     count: count.parse().ok()?,
                 })
             })
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .filter(|shard| shard.exists())
             .ok_or("expected I/N with I from 1 to N, such as 2/4")
     }
 }

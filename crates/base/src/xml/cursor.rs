@@ -119,6 +119,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next event inside the root element, or its end.
+    #[allow(clippy::should_implement_trait, reason = "it can fail, and has no end")]
     pub fn next(&mut self) -> Result<Event<'a>> {
         self.event::<true>()
     }

@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 
 use super::Audit;
 use super::rows::{self, Circumstances};
-use crate::record::{self, Canonicalizer, Outcome, Record, Row, Run};
+use crate::assessment::Assessment;
+use crate::record::{self, Canonicalizer, Outcome, Record, Response, Row, Run};
 use crate::run::{describe_case, describe_suite};
 use base::text::counted;
-use suite::{CaseKind, Edition, Kit, Pattern, Selection, Shard, Suite};
+use suite::{CaseKind, Edition, Kit, Suite};
 
 /// The position in the claim of each row, by its engine and case.
 type Positions<'a> = HashMap<(&'a str, &'a str), usize>;
@@ -26,7 +27,9 @@ impl<'a> Audit<'a> {
             notes: Vec::new(),
             changes: Vec::new(),
         };
-        audit.discrepancies.extend(claim.miscount());
+        audit
+            .discrepancies
+            .extend(Assessment::of(claim).misstatements());
         for engine in &claim.engines {
             if engine.emits != "cxtm" && engine.canonicalizer == Canonicalizer::Engine {
                 let (name, emits) = (&engine.name, &engine.emits);
@@ -85,14 +88,10 @@ impl<'a> Audit<'a> {
         let fits = |suite: &&Suite| {
             suite.digest() == claimed.digest && stated.is_none_or(|it| suite.edition == Some(it))
         };
-        // A claim that names no edition has the first, unless it was run from an exported copy.
-        let has_evidence = || self.claim.cases.iter().any(|row| !row.evidence.is_empty());
-        let suite = match current.edition {
-            Some(_) if !has_evidence() => versions()
-                .filter(fits)
-                .min_by_key(|it| it.edition.map(Edition::number)),
-            _ => Some(current).filter(fits).or_else(|| versions().find(fits)),
-        };
+        // Two editions may have the same cases and differ only in how they describe them.
+        let suite = versions()
+            .filter(fits)
+            .min_by_key(|suite| reworded_rows(self.claim, suite));
         let Some(suite) = suite else {
             let current = versions()
                 .find(|it| stated.is_some() && it.edition == stated)
@@ -129,17 +128,6 @@ impl<'a> Audit<'a> {
             self.changes
                 .extend(super::editions::changes(self.claim, suite, current));
         }
-        let mut left_out = current
-            .cases
-            .iter()
-            .filter(|case| suite.edition.is_none() && suite.case(&case.id).is_none());
-        if let Some(first) = left_out.next() {
-            self.notes.push(format!(
-                "the run is partial: its release left out the {} in subfolders of {id}, such as {}",
-                counted(1 + left_out.count(), "case"),
-                first.id
-            ));
-        }
         Ok(Some(suite))
     }
 
@@ -155,24 +143,27 @@ impl<'a> Audit<'a> {
         for &position in unaccounted.values() {
             self.derived.cases[position].message = "for no reason that could be checked".to_owned();
         }
-        let mut reworded = HashSet::new();
         for row in &claim.cases {
             let Some(suite) = self.suites.get(row.suite()) else {
                 continue;
             };
-            match suite.case(&row.id).map(describe_case) {
+            match suite.case(&row.id) {
                 None => self.object(row, "the suite has no such case"),
                 Some(_) if is_whole && unaccounted.contains_key(&(&*row.engine, &*row.id)) => {
                     self.object(row, "no run in the claim selected this case");
                 }
-                Some(truth) if words(row) != words(&truth) => drop(reworded.insert(&row.id)),
                 Some(_) => {}
             }
         }
-        if !reworded.is_empty() {
+        let reworded: usize = self
+            .suites
+            .values()
+            .map(|suite| reworded_rows(claim, suite))
+            .sum();
+        if reworded > 0 {
             self.notes.push(format!(
                 "the claim describes or tags {} otherwise than the suites at hand; go by `cxtm show CASE`",
-                counted(reworded.len(), "case")
+                counted(reworded, "case")
             ));
         }
     }
@@ -181,14 +172,7 @@ impl<'a> Audit<'a> {
     /// which they are.
     fn rows_of(&mut self, run: &'a Run, positions: &mut Positions<'a>) -> bool {
         let claim = self.claim;
-        let selection = match selection(run) {
-            Ok(selection) => selection.exact_in(self.kit),
-            Err(error) => {
-                self.discrepancies
-                    .push(format!("no run can have had these filters: {error:#}"));
-                return false;
-            }
-        };
+        let selection = run.spec.filters.clone().exact_in(self.kit);
         let mut suites: Vec<_> = run
             .suites
             .iter()
@@ -248,47 +232,31 @@ impl<'a> Audit<'a> {
         true
     }
 
-    /// A run must state the errors that its rows call for, and what it left out is derived anew.
+    /// What each run left out is found anew, and its errors count only if a repeated run has them.
     fn runs(&mut self) {
-        for error in self.claim.unstated_errors() {
-            self.discrepancies.push(format!(
-                "{error}, but the claim lacks the error with which such a run ends"
-            ));
-        }
         for run in &mut self.derived.runs {
-            let suites = run
+            let mut not_run = self.kit.not_run(&[]);
+            for suite in run
                 .suites
                 .iter()
-                .filter_map(|id| self.suites.get(id.as_str()));
-            let mut not_run = self.kit.not_run(&[]);
-            not_run.extend(suites.flat_map(|suite| suite.not_run.iter().cloned()));
-            let more = run
-                .not_run
-                .iter()
-                .filter(|what| !not_run.contains(what))
-                .count();
-            not_run.extend(
-                (more > 0)
-                    .then(|| format!("the claim names {} not run", counted(more, "more file"))),
-            );
+                .filter_map(|id| self.suites.get(id.as_str()))
+            {
+                not_run.extend(suite.not_run.iter().cloned());
+                not_run.extend(cases_passed_over(self.kit, suite));
+            }
+            let more = run.not_run.len().saturating_sub(not_run.len());
+            if more > 0 {
+                not_run.push(format!(
+                    "the claim names {} not run",
+                    counted(more, "more file")
+                ));
+            }
             run.not_run = not_run;
-        }
-        // An error that the rows do not call for is about something that cannot be checked here.
-        let stated: Vec<_> = self
-            .derived
-            .runs
-            .iter_mut()
-            .flat_map(|run| std::mem::take(&mut run.errors))
-            .collect();
-        let derived = self.derived.unstated_errors();
-        let others = stated
-            .iter()
-            .filter(|error| !derived.iter().any(|it| it.starts_with(*error)));
-        self.notes.extend(others.map(|error| {
-            format!("the claim says, unchecked, that its run ended with the error: {error}")
-        }));
-        if let Some(run) = self.derived.runs.first_mut() {
-            run.errors = derived;
+            for error in run.problems.drain(..) {
+                self.notes.push(format!(
+                    "the claim says, unchecked, that its run ended with the error: {error}"
+                ));
+            }
         }
     }
 
@@ -298,8 +266,7 @@ impl<'a> Audit<'a> {
             let Some(suite) = self.suites.get(id) else {
                 continue;
             };
-            let (invalid, valid): (Vec<&Row>, Vec<&Row>) =
-                rows.iter().partition(|row| row.kind == CaseKind::Invalid);
+            let valid = rows.iter().filter(|row| row.kind != CaseKind::Invalid);
             // A valid case that is neither broken nor answered may have been accepted in a probe.
             let is_refusal = |row: &&&Row| match row.response {
                 None => row.outcome == Outcome::CantTell,
@@ -310,11 +277,11 @@ impl<'a> Audit<'a> {
                 .iter()
                 .filter(|case| case.kind() != CaseKind::Invalid && case.why_unknown().is_none())
                 .count();
-            let passes = invalid
-                .iter()
-                .filter(|row| row.outcome == Outcome::Passed)
-                .count();
-            if passes > 0 && valid.iter().filter(is_refusal).count() == all_valid {
+            let is_passed_rejection = |row: &&&Row| {
+                row.outcome == Outcome::Passed && row.response == Some(Response::Rejected)
+            };
+            let passes = rows.iter().filter(is_passed_rejection).count();
+            if passes > 0 && valid.filter(is_refusal).count() == all_valid {
                 self.discrepancies.push(format!(
                     "suite {id}: {engine} accepted no valid case with a readable result, so its {} cannot have passed",
                     counted(passes, "rejection")
@@ -348,30 +315,35 @@ fn words(row: &Row) -> ([&str; 4], &[String]) {
     )
 }
 
-fn selection(run: &Run) -> Result<Selection> {
-    let patterns = |texts: &[String]| {
-        texts
-            .iter()
-            .map(|text| text.parse())
-            .collect::<Result<Vec<Pattern>, _>>()
-    };
-    let shard = run.filters.shard.map(|shard| {
-        let text = format!("{}/{}", shard.index, shard.count);
-        text.parse::<Shard>()
-            .ok()
-            .with_context(|| format!("there is no shard {text}"))
-    });
-    Ok(Selection {
-        suites: run.suites.iter().cloned().collect(),
-        cases: patterns(&run.filters.cases)?,
-        tags: run.filters.tags.clone(),
-        all_tags: run.filters.all_tags,
-        ids: run
-            .filters
-            .failed_before
-            .clone()
-            .map(FromIterator::from_iter),
-        skips: patterns(&run.filters.skips)?,
-        shard: shard.transpose()?,
-    })
+/// How many of the suite's cases the claim describes in other words.
+fn reworded_rows(claim: &Record, suite: &Suite) -> usize {
+    let mut reworded = HashSet::new();
+    for row in claim.cases.iter().filter(|row| row.suite() == suite.id) {
+        if suite
+            .case(&row.id)
+            .is_some_and(|case| words(row) != words(&describe_case(case)))
+        {
+            reworded.insert(&row.id);
+        }
+    }
+    reworded.len()
+}
+
+/// The cases that the files hold, if the claim's digest is of a reading that leaves some out.
+fn cases_passed_over(kit: &Kit, claimed: &Suite) -> Option<String> {
+    let current = kit
+        .suite(&claimed.id)
+        .ok()
+        .filter(|it| it.edition.is_none())?;
+    let mut passed_over = current
+        .cases
+        .iter()
+        .filter(|case| claimed.case(&case.id).is_none());
+    let first = passed_over.next()?;
+    Some(format!(
+        "it left out the {} in subfolders of {}, such as {}",
+        counted(1 + passed_over.count(), "case"),
+        claimed.id,
+        first.id
+    ))
 }

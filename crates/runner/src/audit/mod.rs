@@ -2,6 +2,7 @@
 //!
 //! A record may come from anyone. Nothing in one is ever run, opened or fetched.
 
+mod agreement;
 mod changes;
 mod consistency;
 mod editions;
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use changes::{Change, Changes};
 pub use repetition::pair_engines;
 
+use crate::assessment::Assessment;
 use crate::record::{Record, Row};
 use suite::{Edition, Kit, Suite};
 
@@ -22,10 +24,9 @@ pub struct Audit<'a> {
     kit: &'a Kit,
     /// The suites at hand that have the digests which the claim gives.
     suites: BTreeMap<&'a str, &'a Suite>,
-    /// The claim with every reason and caveat that can be derived put in place of its own words.
+    /// The claim with all that the audit has found out put in place of the claim's own words.
     derived: Record,
-    /// Each of these alone means that the claim does not hold.
-    pub discrepancies: Vec<String>,
+    discrepancies: Vec<String>,
     /// What a reader should know, though an honest claim may have it.
     notes: Vec<String>,
     /// How the suites at hand differ from the edition that is claimed, if that is an earlier one.
@@ -33,9 +34,20 @@ pub struct Audit<'a> {
 }
 
 impl Audit<'_> {
+    /// The audit's own assessment, from the suites at hand and from any repeated run.
+    pub fn assessment(&self) -> Assessment<'_> {
+        Assessment::of(&self.derived)
+    }
+
+    /// The claim holds only if there are none.
+    pub fn discrepancies(&self) -> Vec<String> {
+        let omissions = agreement::omissions(&Assessment::of(self.claim), &self.assessment());
+        [self.discrepancies.clone(), omissions].concat()
+    }
+
     /// What the claim leaves out or excuses, in words that its author did not choose.
     pub fn caveats(&self) -> Vec<String> {
-        [self.derived.caveats(), self.notes.clone()].concat()
+        [self.assessment().caveats(), self.notes.clone()].concat()
     }
 
     /// The editions of the built-in suites that the claim is about.

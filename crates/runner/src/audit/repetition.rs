@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, bail, ensure};
+use base::text::counted;
 use serde_json::json;
+use suite::{Selected, Selection};
 
 use super::Audit;
 use crate::engine::Config;
-use crate::record::{Engine, Outcome, Record, Response, Row, Totals};
-use crate::run::{KnownFailures, Spec, Subject, declined_tag};
-use base::text::counted;
-use suite::{Pattern, Selected};
+use crate::record::{Engine, Outcome, Record, Response, Row, RunSpec, Totals};
+use crate::run::Runner;
 
-/// How many more times a case is asked when an honest engine's answers to it may vary.
-const RETRIES: usize = 10;
+/// A claim that the answers are steady is put to the same test, up to this many rounds.
+const MOST_ROUNDS: usize = 10;
 
 /// The claimed engine that each of the auditor's stands for: the only one, or that of its name.
 pub fn pair_engines<'a>(
@@ -23,200 +23,159 @@ pub fn pair_engines<'a>(
     if let ([engine], [config]) = (&claim.engines[..], configs) {
         return Ok(vec![(engine, config)]);
     }
-    let pair = |config: &'a Config| match claim.engine(config.name()) {
-        Some(engine) => Ok((engine, config)),
-        None => {
-            let names: Vec<_> = claim
-                .engines
-                .iter()
-                .map(|engine| engine.name.as_str())
-                .collect();
+    let mut pairs = Vec::new();
+    for config in configs {
+        let Some(engine) = claim.engine(config.name()) else {
+            let names = Vec::from_iter(claim.engines.iter().map(|engine| engine.name.as_str()));
             bail!(
                 "the claim has no engine called {}, only {}; give an engine file with one of these as its `name`",
                 config.name(),
                 names.join(", ")
-            )
-        }
-    };
-    configs.iter().map(pair).collect()
+            );
+        };
+        pairs.push((engine, config));
+    }
+    Ok(pairs)
 }
 
 impl Audit<'_> {
-    /// Has `run` ask `config` about the cases of `engine` again, and notes where the facts differ
-    /// from the claim. Returns how many cases the engine answered.
-    pub fn repeat(
-        &mut self,
-        engine: &Engine,
-        config: &Config,
-        run: &dyn Fn(Spec<'_>) -> Record,
-    ) -> Result<usize> {
-        let claim = self.claim;
-        let runs = || claim.runs_of(&engine.name);
-        let skips: Vec<Pattern> = runs()
-            .flat_map(|run| &run.filters.skips)
-            .flat_map(|it| it.parse().map(|it: Pattern| it.exact_in(self.kit)))
-            .collect();
-        let is_cut_short = runs().any(|run| run.interrupted || run.stopped_after.is_some());
-        let is_first_release = runs().all(|run| run.order.is_none());
-        let has_declined_tag = |row: &Row| {
-            let case = self.suites.get(row.suite()).and_then(|it| it.case(&row.id));
-            case.is_some_and(|case| declined_tag(&engine.declined_tags, case).is_some())
-        };
-        // Nothing is claimed of a case that was skipped, declined by a tag or never reached.
-        let is_claimed = |row: &Row| {
-            !is_declined(row)
-                || !is_cut_short
-                    && !has_declined_tag(row)
-                    && !skips.iter().any(|skip| skip.matches(&row.id))
-        };
-        let rows = claim
-            .cases
-            .iter()
-            .zip(0..)
-            .filter(|(row, _)| row.engine == engine.name && is_claimed(row));
-        let positions: HashMap<_, usize> = rows.map(|(row, at)| (row.id.as_str(), at)).collect();
-        let Some(fact) = self.ask(config, &|id| positions.contains_key(id), run)? else {
+    /// Asks the auditor's engine, which is the one of `runner`, about the cases of the claimed
+    /// `engine`, and notes where the facts differ from the claim. Returns how many it answered.
+    pub fn repeat(&mut self, engine: &Engine, runner: Runner<'_>) -> Result<usize> {
+        let positions = self.positions_to_repeat(engine);
+        let mut selected = Vec::new();
+        for &suite in self.suites.values() {
+            let cases = suite
+                .cases
+                .iter()
+                .filter(|case| positions.contains_key(&*case.id));
+            let cases = Vec::from_iter(cases);
+            if !cases.is_empty() {
+                selected.push(Selected { suite, cases });
+            }
+        }
+        if selected.is_empty() {
             return Ok(0);
-        };
-        self.compare_engines(engine, &fact.engines[0]);
-
-        let claimed = |found: &Row| &claim.cases[positions[found.id.as_str()]];
-        let differs = |found: &Row| difference(claimed(found), found, is_first_release);
-        // A pass that is listed as flaky has to be seen once. A wrong output may be another each time.
-        let may_vary = |found: &Row| {
-            let row = claimed(found);
-            let digests = row.digests.clone();
-            row.flaky
-                || row.outcome == Outcome::Failed
-                    && differs(&Row {
-                        digests,
-                        ..found.clone()
-                    })
-                    .is_none()
-        };
-        let mut open: BTreeMap<_, _> = fact
-            .cases
-            .iter()
-            .filter(|it| differs(it).is_some())
-            .map(|it| (it.id.as_str(), it))
-            .collect();
-        let differing = open.len();
-        // A claim that admits a failure which comes and goes has nothing to gain by it.
-        open.retain(|_, found| {
-            let row = claimed(found);
-            row.outcome != Outcome::Failed || !row.flaky && !row.not_deterministic
-        });
-        for _ in 0..RETRIES {
-            let is_wanted = |id: &str| open.get(id).is_some_and(|found| may_vary(found));
-            let Some(again) = self.ask(config, &is_wanted, run)? else {
-                break;
-            };
-            for again in &again.cases {
-                let has_varied = again.digests.output != open[again.id.as_str()].digests.output;
-                if differs(again).is_none()
-                    || claimed(again).outcome == Outcome::Failed && has_varied
-                {
-                    open.remove(again.id.as_str());
-                }
-            }
         }
-        let varying = differing - open.len();
-
-        let mut declined = BTreeMap::<_, Totals>::new();
-        for found in open.into_values() {
-            match is_declined(claimed(found)) {
-                true => declined
-                    .entry(found.suite())
-                    .or_default()
-                    .add(found.outcome),
-                false => self.object(claimed(found), &differs(found).unwrap_or_default()),
-            }
-        }
-        for (suite, totals) in declined {
-            self.discrepancies.push(format!(
-                "suite {suite}: {} is claimed to decline {}, but the engine at hand takes them on: {}",
-                engine.name, counted(totals.cases, "case"), totals.brief()
+        let rounds = self
+            .claim
+            .runs_of(&engine.name)
+            .map(|run| run.spec.rounds());
+        let rounds = rounds.max().unwrap_or(1);
+        if rounds > MOST_ROUNDS {
+            self.notes.push(format!(
+                "the claim says that each case was asked {rounds} times; {MOST_ROUNDS} were tried"
             ));
         }
-        let count = |test: &dyn Fn(&Row, &Row) -> bool| {
-            fact.cases.iter().filter(|it| test(claimed(it), it)).count()
+        let spec = RunSpec {
+            repeat: rounds.min(MOST_ROUNDS).try_into().ok(),
+            ..runner.spec.clone()
         };
-        let unlisted = count(&|row, found| row.is_known_failure() && found.known_failure.is_none());
-        let reworded = count(&|row, found| {
-            row.is_problem() && differs(found).is_none() && row.message != found.message
-        });
+        let fact = Runner {
+            spec: &spec,
+            ..runner
+        }
+        .run_cases(&selected, &[]);
+        ensure_was_asked(&fact)?;
+
+        self.compare_engines(engine, &fact.engines[0]);
+        self.compare_rows(engine, &fact.cases, &positions);
+        let run = self
+            .derived
+            .runs
+            .iter_mut()
+            .find(|run| run.engines.contains(&engine.name));
+        if let Some(run) = run {
+            for mut error in fact.runs[0].problems.clone() {
+                error.engine.clone_from(&engine.name);
+                run.problems.push(error);
+            }
+        }
+        Ok(fact.cases.iter().filter(|row| !is_declined(row)).count())
+    }
+
+    /// The position in the claim of each row that says something of the engine. A case that was
+    /// skipped or never reached says nothing. That the engine declines one is a claim like any other.
+    fn positions_to_repeat(&self, engine: &Engine) -> HashMap<String, usize> {
+        let runs = Vec::from_iter(self.claim.runs_of(&engine.name));
+        let is_cut_short = runs
+            .iter()
+            .any(|run| run.interrupted || run.stopped_after.is_some());
+        let skips = runs.iter().flat_map(|run| run.spec.filters.skips.clone());
+        let skipped = Selection {
+            skips: skips.collect(),
+            ..Selection::default()
+        }
+        .exact_in(self.kit);
+        let mut positions = HashMap::new();
+        for (position, row) in self.claim.cases.iter().enumerate() {
+            let is_skipped = || skipped.skips.iter().any(|skip| skip.matches(&row.id));
+            let says_nothing = is_declined(row) && (is_cut_short || is_skipped());
+            if row.engine == engine.name && !says_nothing {
+                positions.insert(row.id.clone(), position);
+            }
+        }
+        positions
+    }
+
+    fn compare_rows(&mut self, engine: &Engine, rows: &[Row], positions: &HashMap<String, usize>) {
+        let (mut varying, mut unlisted, mut otherwise) = (0, 0, 0);
+        let mut taken_on = BTreeMap::<_, Totals>::new();
+        for found in rows {
+            let position = positions[&found.id];
+            let claimed = &self.claim.cases[position];
+            if claimed.outcome == found.outcome {
+                unlisted += usize::from(claimed.is_known_failure() && !found.is_known_failure());
+                otherwise += usize::from(claimed.is_problem() && !fails_alike(claimed, found));
+                if let Some(difference) = other_pass(claimed, found) {
+                    self.object(claimed, &difference);
+                }
+                // From here on, the audit goes by what it has seen.
+                self.derived.cases[position] = Row {
+                    engine: engine.name.clone(),
+                    times_asked: claimed.times_asked,
+                    ..found.clone()
+                };
+            } else if claimed.outcome == Outcome::Failed
+                && (claimed.flaky || claimed.not_deterministic)
+            {
+                // A claim that admits a failure which comes and goes has nothing to gain by it.
+                varying += 1;
+            } else if is_declined(claimed) {
+                taken_on
+                    .entry(found.suite())
+                    .or_default()
+                    .add(found.outcome);
+            } else {
+                let mut difference =
+                    format!("claimed {}, in fact {}", claimed.outcome, found.outcome);
+                if !found.message.is_empty() {
+                    difference += &format!(": {}", found.message);
+                }
+                self.object(claimed, &difference);
+            }
+        }
+        let name = &engine.name;
+        for (suite, totals) in taken_on {
+            self.discrepancies.push(format!(
+                "suite {suite}: {name} is claimed to decline {}, but the engine at hand takes them on: {}",
+                counted(totals.cases, "case"),
+                totals.brief()
+            ));
+        }
         for (count, what) in [
             (varying, "had answers that vary from run to run"),
             (
                 unlisted,
                 "excused by the claim, but not by the known failures at hand",
             ),
-            (
-                reworded,
-                "with another explanation in the claim than in the repeated run",
-            ),
+            (otherwise, "failed in another way than the claim says"),
         ] {
-            self.notes.extend(
-                (count > 0)
-                    .then(|| format!("{} of {} {what}", counted(count, "case"), engine.name)),
-            );
-        }
-        // The caveats follow the facts, and not what the claim admits.
-        for found in &fact.cases {
-            let derived = &mut self.derived.cases[positions[found.id.as_str()]];
-            derived.duplicates_removed |= found.duplicates_removed;
-            if derived.outcome == found.outcome {
-                derived.message.clone_from(&found.message);
+            if count > 0 {
+                self.notes
+                    .push(format!("{} of {name} {what}", counted(count, "case")));
             }
         }
-        Ok(fact.cases.iter().filter(|row| !is_declined(row)).count())
-    }
-
-    /// The record of a run of the cases that are wanted, if there are any.
-    fn ask(
-        &self,
-        config: &Config,
-        is_wanted: &dyn Fn(&str) -> bool,
-        run: &dyn Fn(Spec<'_>) -> Record,
-    ) -> Result<Option<Record>> {
-        let selected = self.suites.values().map(|&suite| Selected {
-            suite,
-            cases: suite
-                .cases
-                .iter()
-                .filter(|case| is_wanted(&case.id))
-                .collect(),
-        });
-        let selected: Vec<_> = selected.filter(|it| !it.cases.is_empty()).collect();
-        if selected.is_empty() {
-            return Ok(None);
-        }
-        let known_failures = [KnownFailures::of(config, None, self.kit)?];
-        let mut spec = Spec::of(self.kit, selected);
-        spec.engines.push(Subject::Configured(config));
-        spec.known_failures = &known_failures;
-        // A claim that the answers are steady is put to the same test, within reason.
-        let repeat = self.claim.runs.iter().filter_map(|run| run.repeat).max();
-        spec.repeat = repeat
-            .and_then(|times| times.min(RETRIES).try_into().ok())
-            .unwrap_or(spec.repeat);
-        let fact = run(spec);
-
-        // An auditor's broken set-up says nothing about the claim.
-        ensure!(
-            !fact.runs[0].interrupted,
-            "the run was interrupted, so the claim was not repeated"
-        );
-        let mut asked = fact.cases.iter().filter(|row| row.response.is_some());
-        if let Some(first) = asked.clone().next()
-            && asked.all(|row| row.response == Some(Response::Unavailable))
-        {
-            bail!(
-                "the claim was not repeated: {}",
-                format!("{}\n{}", first.message, first.detail).trim_end()
-            );
-        }
-        Ok(Some(fact))
     }
 
     fn compare_engines(&mut self, claimed: &Engine, found: &Engine) {
@@ -263,47 +222,35 @@ fn is_declined(row: &Row) -> bool {
     row.outcome == Outcome::Untested && row.response.is_none()
 }
 
-/// The first thing that `claimed` asserts and that `found` does not bear out.
-fn difference(claimed: &Row, found: &Row, is_first_release: bool) -> Option<String> {
-    // The first release let a match pass although it had removed duplicates, and said so.
-    let was_let_pass =
-        is_first_release && claimed.duplicates_removed && found.outcome == Outcome::Untested;
-    let outcome = if was_let_pass && found.duplicates_removed {
-        Outcome::Passed
-    } else {
-        found.outcome
-    };
-    if claimed.outcome != outcome {
-        let why = if found.message.is_empty() {
-            String::new()
-        } else {
-            format!(": {}", found.message)
-        };
-        return Some(format!(
-            "claimed {}, in fact {outcome}{why}",
-            claimed.outcome
-        ));
+/// An auditor's broken set-up says nothing about the claim.
+fn ensure_was_asked(fact: &Record) -> Result<()> {
+    ensure!(
+        !fact.runs[0].interrupted,
+        "the run was interrupted, so the claim was not repeated"
+    );
+    let mut asked = fact.cases.iter().filter(|row| row.response.is_some());
+    if let Some(first) = asked.clone().next()
+        && asked.all(|row| row.response == Some(Response::Unavailable))
+    {
+        let why = format!("{}\n{}", first.message, first.detail);
+        bail!("the claim was not repeated: {}", why.trim_end());
     }
-    // An engine may decline a syntax before it is asked, or by its answers.
-    if is_declined(claimed) && found.response == Some(Response::Unsupported) {
-        return None;
-    }
-    // The first release saw fewer kinds of duplicates, which matters only to a pass.
-    let members = |row: &Row| {
-        [
-            ("response", json!(row.response)),
-            ("check", json!(row.check)),
-            (
-                "duplicatesRemoved",
-                json!(row.duplicates_removed && (outcome == Outcome::Passed || !is_first_release)),
-            ),
-            ("outputUnreadable", json!(row.output_unreadable)),
-            ("digests.output", json!(row.digests.output)),
-        ]
-    };
-    let mut pairs = members(claimed).into_iter().zip(members(found));
-    let ((member, claimed), (_, found)) = pairs.find(|(claimed, found)| claimed != found)?;
-    Some(format!(
-        "the claim gives `{member}` as {claimed}, but in fact it is {found}"
-    ))
+    Ok(())
+}
+
+fn fails_alike(claimed: &Row, found: &Row) -> bool {
+    claimed.response == found.response
+        && claimed.check == found.check
+        && claimed.digests.output == found.digests.output
+}
+
+/// A pass says more if it names a check, so that must be the one which the engine names.
+fn other_pass(claimed: &Row, found: &Row) -> Option<String> {
+    (claimed.outcome == Outcome::Passed && claimed.check != found.check).then(|| {
+        format!(
+            "the claim gives `check` as {}, but in fact it is {}",
+            json!(claimed.check),
+            json!(found.check)
+        )
+    })
 }

@@ -44,7 +44,7 @@ pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Optio
         return Some(format!("the claim gives it another {what} than it has"));
     }
     let objection = match row.response {
-        _ if row.not_deterministic => (row.outcome != Outcome::Failed || run.repeat.is_none())
+        _ if row.not_deterministic => (row.outcome != Outcome::Failed || run.spec.repeat.is_none())
             .then(|| {
                 "answers that differ fail a case, and only a run with --repeat sees them".to_owned()
             }),
@@ -57,7 +57,7 @@ pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Optio
         Some(_) if run::declined_tag(&circumstances.engine.declined_tags, case).is_some() => {
             Some("the engine declines one of its tags".to_owned())
         }
-        Some(response) => answered(row, response, run, suite, case).or_else(|| {
+        Some(response) => answered(row, response, suite, case).or_else(|| {
             let objection = match Prepared::new(suite, case) {
                 Err(_) => "the case is broken, so no engine is asked",
                 Ok(prepared) if !is_among(expected_digest(row), &prepared.result_digests()) => {
@@ -137,13 +137,7 @@ fn unasked(row: &Row, circumstances: &Circumstances<'_>) -> Option<&'static str>
 }
 
 /// Judges a stand-in for the recorded response, and objects unless that gives the row's outcome.
-fn answered(
-    row: &Row,
-    response: Response,
-    run: &Run,
-    suite: &Suite,
-    case: &Case,
-) -> Option<String> {
+fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option<String> {
     // Digests stand in for the canonical forms, which the record does not keep.
     let expected = case.expect.allowed().first().map(|_| {
         expected_digest(row)
@@ -172,12 +166,7 @@ fn answered(
     };
     let verdict = match (response, expected) {
         (Response::Accepted, Some(expected)) => {
-            // The first release, whose runs have no order, let such a match pass.
-            rules.compare(
-                expected,
-                output.as_bytes(),
-                row.duplicates_removed && run.order.is_some(),
-            )
+            rules.compare(expected, output.as_bytes(), row.duplicates_removed)
         }
         _ => rules.verdict(&stand_in.into()),
     };
@@ -240,7 +229,7 @@ fn traces_of_another_outcome(row: &Row, run: &Run) -> Option<String> {
         "it has the digest of an output that was never given"
     } else if is_explained {
         "it still holds the explanation of a failure"
-    } else if is_passed && row.known_failure.is_some() && !row.flaky && run.errors.is_empty() {
+    } else if is_passed && row.known_failure.is_some() && !row.flaky && run.problems.is_empty() {
         "it is a known failure, and the run does not say that it now passes"
     } else {
         return None;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Engine, Record, Totals};
+use super::{Engine, Outcome, Record, Suite};
 
 impl Record {
     /// Joins records without [flaws](Self::flaws), each given with the name of its file.
@@ -15,47 +15,27 @@ impl Record {
         let Some(mut joined) = parts.next() else {
             bail!("there is no record to report");
         };
-        for mut part in parts {
-            for run in &mut part.runs {
-                let kit = run.kit.take().unwrap_or_else(|| part.kit.clone());
-                run.kit = (kit != joined.kit).then_some(kit);
-            }
-            part.engines
-                .retain(|engine| joined.engine(&engine.name).is_none());
-            part.suites
-                .retain(|suite| joined.suite(&suite.id).is_none());
-            joined.runs.extend(part.runs);
-            joined.engines.extend(part.engines);
-            joined.suites.extend(part.suites);
-            joined.cases.extend(part.cases);
+        for part in parts {
+            joined.add(part);
         }
         joined.suites.sort_by(|a, b| a.id.cmp(&b.id));
-        let places: HashMap<_, _> = joined
-            .engines
-            .iter()
-            .map(|engine| &engine.name)
-            .zip(0..)
-            .collect();
+        let names = joined.engines.iter().map(|engine| &engine.name);
+        let positions: HashMap<_, _> = names.zip(0..).collect();
         joined.cases.sort_by_cached_key(|row| {
-            (places[&row.engine], row.suite().to_owned(), row.id.clone())
+            (
+                positions[&row.engine],
+                row.suite().to_owned(),
+                row.id.clone(),
+            )
         });
-        joined.totals = Totals::of(&joined.cases);
-        // Each part may keep the rules that the whole breaks.
-        let errors = joined.unstated_errors();
-        if let Some(run) = joined.runs.last_mut() {
-            run.errors.extend(errors);
-        }
+        joined.conclude();
         Ok(joined)
     }
 
-    /// Drops all but the engines with these names.
+    /// Drops all that the record says of other engines than those with these names.
     pub fn keep_engines(&mut self, names: &[String]) -> Result<()> {
         if let Some(name) = names.iter().find(|name| self.engine(name).is_none()) {
-            let known: Vec<_> = self
-                .engines
-                .iter()
-                .map(|engine| engine.name.as_str())
-                .collect();
+            let known = Vec::from_iter(self.engines.iter().map(|engine| engine.name.as_str()));
             bail!(
                 "there is no engine `{name}`; the engines are {}",
                 known.join(", ")
@@ -63,66 +43,109 @@ impl Record {
         }
         self.engines.retain(|engine| names.contains(&engine.name));
         self.cases.retain(|row| names.contains(&row.engine));
-        self.runs.retain_mut(|run| {
+        let has_unreached = self
+            .cases
+            .iter()
+            .any(|row| row.outcome == Outcome::Untested);
+        for run in &mut self.runs {
             run.engines.retain(|engine| names.contains(engine));
-            !run.engines.is_empty()
-        });
+            run.problems.retain(|error| names.contains(&error.engine));
+            run.stopped_after.take_if(|_| !has_unreached);
+        }
+        self.runs.retain(|run| !run.engines.is_empty());
         self.suites
             .retain(|suite| self.runs.iter().any(|run| run.suites.contains(&suite.id)));
-        self.totals = Totals::of(&self.cases);
+        self.conclude();
         Ok(())
     }
 
-    fn rename_engine(&mut self, old: &str, new: &str) {
-        let errors = self.runs.iter_mut().flat_map(|run| &mut run.errors);
-        for error in errors.filter(|error| error.starts_with(&format!("{old} "))) {
-            error.replace_range(..old.len(), new);
+    fn add(&mut self, part: Self) {
+        for mut run in part.runs {
+            let kit = run.kit.take().unwrap_or_else(|| part.kit.clone());
+            run.kit = (kit != self.kit).then_some(kit);
+            self.runs.push(run);
         }
-        let described = self.engines.iter_mut().map(|engine| &mut engine.name);
-        let run = self.runs.iter_mut().flat_map(|run| &mut run.engines);
-        let names = described
-            .chain(run)
-            .chain(self.cases.iter_mut().map(|row| &mut row.engine));
-        names
-            .filter(|name| *name == old)
-            .for_each(|name| new.clone_into(name));
+        for engine in part.engines {
+            match self.engines.iter_mut().find(|it| it.name == engine.name) {
+                Some(known) => known.warnings.extend(engine.warnings),
+                None => self.engines.push(engine),
+            }
+        }
+        for suite in part.suites {
+            match self.suites.iter_mut().find(|it| it.id == suite.id) {
+                Some(known) => add_limits(known, suite),
+                None => self.suites.push(suite),
+            }
+        }
+        self.cases.extend(part.cases);
+    }
+
+    fn rename_engine(&mut self, old: &str, new: &str) {
+        let rename = |name: &mut String| {
+            if name == old {
+                new.clone_into(name);
+            }
+        };
+        self.engines
+            .iter_mut()
+            .for_each(|engine| rename(&mut engine.name));
+        self.cases
+            .iter_mut()
+            .for_each(|row| rename(&mut row.engine));
+        for run in &mut self.runs {
+            run.engines.iter_mut().for_each(rename);
+            run.problems
+                .iter_mut()
+                .for_each(|error| rename(&mut error.engine));
+        }
+    }
+}
+
+/// Suites with one digest have the same cases, but one record may know more of their limits.
+fn add_limits(known: &mut Suite, other: Suite) {
+    known.excepted = known.excepted.max(other.excepted);
+    known.part_unknown |= other.part_unknown;
+    known.part = known.part.take().or(other.part);
+    known.input_format = known.input_format.take().or(other.input_format);
+    if known.users_options.is_empty() {
+        known.users_options = other.users_options;
     }
 }
 
 /// Different engines with one name each get the name of the first file that they are in, so that
-/// the shards of two releases never add up to one result.
+/// the shards of two releases or set-ups never add up to one result.
 fn tell_engines_apart(parts: &mut [(String, Record)]) {
-    let all: Vec<(String, Engine)> = parts
-        .iter()
-        .flat_map(|(file, record)| {
+    let mut all = Vec::new();
+    for (file, record) in &*parts {
+        all.extend(
             record
                 .engines
                 .iter()
-                .map(|engine| (file.clone(), engine.clone()))
-        })
-        .collect();
+                .map(|engine| (file.clone(), identity(engine))),
+        );
+    }
     for (_, record) in parts {
-        for engine in record.engines.clone() {
-            let mut namesakes = all.iter().filter(|(_, other)| other.name == engine.name);
-            if namesakes.clone().any(|(_, other)| !is_same(&engine, other))
-                && let Some((file, _)) = namesakes.find(|(_, other)| is_same(&engine, other))
-            {
+        for engine in Vec::from_iter(record.engines.iter().map(identity)) {
+            let has_namesake = all
+                .iter()
+                .any(|(_, it)| it.name == engine.name && *it != engine);
+            let first = all.iter().find(|(_, it)| *it == engine);
+            if has_namesake && let Some((file, _)) = first {
                 record.rename_engine(&engine.name, &format!("{} ({file})", engine.name));
             }
         }
     }
 }
 
-/// A server's address and the time allowed may differ from one CI job to the next.
-fn is_same(one: &Engine, other: &Engine) -> bool {
-    let bare = |engine: &Engine| Engine {
-        url: None,
+/// An engine without what may differ from one CI job to the next, such as the path of its file.
+fn identity(engine: &Engine) -> Engine {
+    Engine {
         arguments: None,
         timeout_seconds: None,
         reported_version: None,
+        warnings: Vec::new(),
         ..engine.clone()
-    };
-    bare(one) == bare(other)
+    }
 }
 
 fn refuse_overlaps(parts: &[(String, Record)]) -> Result<()> {

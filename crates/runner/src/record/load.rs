@@ -7,12 +7,22 @@ use anyhow::ensure;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use super::{FORMAT, Record, Totals, VERSION};
+use super::{FORMAT, REVISION, Record, VERSION};
 use base::{Diagnostic, Limits, ReadError, Reason, files};
 
 impl Record {
     /// Reads the file at `path` (`-` is standard input), without asking whether its parts agree.
     pub fn load(path: &Path) -> anyhow::Result<Self> {
+        let (name, limits) = (Self::name_of(path), Limits::default());
+        let bytes = match path == Path::new("-") {
+            true => files::read_from(std::io::stdin().lock(), &name, limits)?,
+            false => files::read(path, limits)?,
+        };
+        Self::parse(&bytes, &name)
+    }
+
+    /// Reads a stored record of any release, and upgrades it. `name` is for messages.
+    pub fn parse(bytes: &[u8], name: &str) -> anyhow::Result<Self> {
         #[derive(Deserialize)]
         #[serde(expecting = "a run record")]
         struct Header {
@@ -20,22 +30,17 @@ impl Record {
             version: Option<serde_json::Value>,
         }
 
-        let (name, limits) = (Self::name_of(path), Limits::default());
-        let bytes = match path == Path::new("-") {
-            true => files::read_from(std::io::stdin().lock(), &name, limits)?,
-            false => files::read(path, limits)?,
-        };
         // `decode` obeys a byte order mark: PowerShell's `>` writes UTF-16.
-        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         if is_malformed {
-            let diagnostic = Diagnostic::new(&name, format!("the text is not {}", encoding.name()));
+            let diagnostic = Diagnostic::new(name, format!("the text is not {}", encoding.name()));
             let diagnostic = diagnostic.at(&text, text.find('\u{FFFD}').unwrap_or(0));
             return Err(ReadError::rejected(Reason::Encoding, diagnostic).into());
         }
-        let header: Header = parse(&text, &name)?;
+        let header: Header = parse(&text, name)?;
         if header.format.as_deref() != Some(FORMAT) {
             let message = format!("this is not a run record: its `format` is not \"{FORMAT}\"");
-            return Err(rejected(Diagnostic::new(&name, message)).into());
+            return Err(rejected(Diagnostic::new(name, message)).into());
         }
         if let Some(version) = header.version.and_then(|version| version.as_u64()) {
             ensure!(
@@ -43,7 +48,13 @@ impl Record {
                 "{name} is a record of version {version}; this cxtm reads version {VERSION}"
             );
         }
-        Ok(parse(&text, &name)?)
+        let mut record: Self = parse(&text, name)?;
+        ensure!(
+            record.revision <= REVISION,
+            "{name} is a record of a later cxtm, whose verdicts this one cannot tell"
+        );
+        record.upgrade();
+        Ok(record)
     }
 
     /// What messages call the record at `path`.
@@ -57,82 +68,74 @@ impl Record {
 
     /// What keeps the record from being a row per engine and case.
     pub fn flaws(&self) -> Vec<String> {
-        let mut flaws = Vec::new();
-        let mut distinct = |what: &str, names: Vec<&String>| {
-            let mut seen = HashSet::new();
-            for name in names
-                .into_iter()
-                .filter(|name| !seen.insert(name.to_string()))
-            {
-                flaws.push(format!("the {what} {name} is described twice"));
+        let mut flaws = IndexSet::new();
+        let (mut engines, mut suites) = (HashSet::new(), HashSet::new());
+        for engine in &self.engines {
+            if !engines.insert(&*engine.name) {
+                flaws.insert(format!("the engine {} is described twice", engine.name));
             }
-            seen
-        };
-        let engines = distinct(
-            "engine",
-            self.engines.iter().map(|engine| &engine.name).collect(),
-        );
-        let suites = distinct("suite", self.suites.iter().map(|suite| &suite.id).collect());
-        if self.cases.is_empty() || self.runs.is_empty() {
-            flaws.push("it holds no results".to_owned());
         }
+        for suite in &self.suites {
+            if !suites.insert(&*suite.id) {
+                flaws.insert(format!("the suite {} is described twice", suite.id));
+            }
+        }
+        if self.cases.is_empty() || self.runs.is_empty() {
+            flaws.insert("it holds no results".to_owned());
+        }
+        let mut check_names = |engine: &str, suite: &str| {
+            if !engines.contains(engine) {
+                flaws.insert(format!("the engine {engine} is not described"));
+            }
+            if !suites.contains(suite) {
+                flaws.insert(format!("the suite {suite} is not described"));
+            }
+        };
+        let mut pairs_run = HashSet::new();
+        for run in &self.runs {
+            for engine in &run.engines {
+                for suite in &run.suites {
+                    check_names(engine, suite);
+                    pairs_run.insert((engine.as_str(), suite.as_str()));
+                }
+            }
+        }
+        self.cases
+            .iter()
+            .for_each(|row| check_names(&row.engine, row.suite()));
 
-        let mut seen = HashSet::new();
+        let mut results = HashSet::new();
         for row in &self.cases {
-            if !seen.insert((&row.engine, &row.id)) {
-                flaws.push(format!(
-                    "{} has more than one result for {}",
-                    row.engine, row.id
+            let (engine, suite) = (row.engine.as_str(), row.suite());
+            if !results.insert((engine, &row.id)) {
+                flaws.insert(format!("{engine} has more than one result for {}", row.id));
+            }
+            // Such a row would be in no verdict.
+            if !pairs_run.contains(&(engine, suite)) {
+                flaws.insert(format!(
+                    "{engine} has results for {suite}, but no run of it"
                 ));
             }
         }
-        let mut undescribed = IndexSet::new();
-        let of_runs = self.runs.iter().flat_map(|run| &run.engines);
-        let named = self.cases.iter().map(|row| &row.engine).chain(of_runs);
-        undescribed.extend(
-            named
-                .filter(|name| !engines.contains(*name))
-                .map(|name| ("engine", name.as_str())),
-        );
-        let of_runs = self
-            .runs
-            .iter()
-            .flat_map(|run| &run.suites)
-            .map(String::as_str);
-        let named = self.cases.iter().map(|row| row.suite()).chain(of_runs);
-        undescribed.extend(
-            named
-                .filter(|id| !suites.contains(*id))
-                .map(|id| ("suite", id)),
-        );
-        flaws.extend(
-            undescribed
-                .iter()
-                .map(|(what, name)| format!("the {what} {name} is not described")),
-        );
-        for engine in self
-            .engines
-            .iter()
-            .filter(|engine| self.rows_of(&engine.name).next().is_none())
-        {
-            flaws.push(format!("the engine {} has no results", engine.name));
+        for engine in &self.engines {
+            if self.rows_of(&engine.name).next().is_none() {
+                flaws.insert(format!("the engine {} has no results", engine.name));
+            }
         }
-        let is_run = |id: &String| self.runs.iter().any(|run| run.suites.contains(id));
-        for suite in self.suites.iter().filter(|suite| !is_run(&suite.id)) {
-            flaws.push(format!("the suite {} is in no run", suite.id));
+        for suite in &self.suites {
+            if !self.runs.iter().any(|run| run.suites.contains(&suite.id)) {
+                flaws.insert(format!("the suite {} is in no run", suite.id));
+            }
         }
-        flaws
-    }
-
-    /// How the stated totals differ from those of the rows, if they do.
-    pub fn miscount(&self) -> Option<String> {
-        let (stated, counted) = (self.totals, Totals::of(&self.cases));
-        (stated != counted).then(|| {
-            format!(
-                "the totals say {stated} of {}, but the rows add up to {counted} of {}",
-                stated.cases, counted.cases
-            )
-        })
+        for run in &self.runs {
+            if run.spec.order.is_none() != run.in_id_order {
+                flaws.insert("a run does not say in which order it asked the cases".to_owned());
+            }
+            if let Some(shard) = run.spec.filters.shard.filter(|shard| !shard.exists()) {
+                flaws.insert(format!("there is no shard {shard}"));
+            }
+        }
+        Vec::from_iter(flaws)
     }
 }
 

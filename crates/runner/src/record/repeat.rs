@@ -9,10 +9,11 @@ impl Record {
         let mut runs = self.runs_of(&row.engine);
         let run = runs.find(|run| run.suites.contains(row.suite()))?;
         let mut before = vec!["check", row.suite()];
-        before.extend(run.arguments.iter().map(String::as_str));
+        before.extend(run.spec.arguments.iter().map(String::as_str));
         before.push("--case");
 
         let times = run
+            .spec
             .repeat
             .filter(|_| row.not_deterministic)
             .map(|it| it.to_string());
@@ -20,7 +21,7 @@ impl Record {
         match &engine.arguments {
             Some(arguments) => after.extend(arguments.iter().map(String::as_str)),
             None if engine.transport == "in-process" => return None,
-            // The first release did not record how an engine was named.
+            // The record does not say how the engine was named.
             None => after.extend(["--engine", "ENGINE.toml"]),
         }
         Some([shlex::try_join(before).ok()?, shlex::try_join(after).ok()?])

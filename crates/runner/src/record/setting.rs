@@ -1,14 +1,12 @@
 //! The circumstances of a run: kit, engines, suites and filters.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use indexmap::IndexSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, is_default};
-use base::text::counted;
+use super::{Digest, RunError, RunSpec, is_default};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Kit {
@@ -26,19 +24,13 @@ pub struct Run {
     pub engines: Vec<String>,
     /// The ids of the suites that it ran.
     pub suites: IndexSet<String>,
-    /// The options that said where the suites are.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub arguments: Vec<String>,
-    #[serde(default)]
-    pub filters: Filters,
+    #[serde(flatten)]
+    pub spec: RunSpec,
     #[serde(default, skip_serializing_if = "is_default")]
     pub interrupted: bool,
-    /// The seed of the order in which the cases were asked. Runs of the first release have none.
+    /// The cases were asked in the order of their ids, and not in one that a seed gives.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub order: Option<String>,
-    /// How often each case was asked, if more than once.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub repeat: Option<usize>,
+    pub in_id_order: bool,
     /// The number of failures at which an engine was asked no further, if one reached it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stopped_after: Option<usize>,
@@ -47,37 +39,16 @@ pub struct Run {
     pub not_run: Vec<String>,
     /// What fails the run besides its cases, such as a known failure that now passes.
     #[serde(default, skip_serializing_if = "is_default")]
+    pub problems: Vec<RunError>,
+    /// Those, and the errors that the rows show, as sentences.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub errors: Vec<String>,
+    /// Advice on the suites and the filters.
     #[serde(default, skip_serializing_if = "is_default")]
     pub warnings: Vec<String>,
     /// In a joined record, the kit that made this run if it is not the record's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub kit: Option<Kit>,
-}
-
-/// Which cases of its suites a run was asked for. A case that `skips` names has a row,
-/// `untested`; one that another filter leaves out has none.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Filters {
-    pub cases: Vec<String>,
-    pub skips: Vec<String>,
-    pub tags: Vec<String>,
-    /// A case needed every one of the tags, and not just one.
-    #[serde(skip_serializing_if = "is_default")]
-    pub all_tags: bool,
-    /// The ids of the only cases that were wanted, such as those that an earlier run did not pass.
-    #[serde(skip_serializing_if = "is_default")]
-    pub failed_before: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub shard: Option<Shard>,
-}
-
-/// Part `index`, from 1, of `count`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: usize,
-    pub count: usize,
 }
 
 /// Who an engine is and how it was run. It holds no environment value and no URL credential.
@@ -141,6 +112,12 @@ pub struct Engine {
     pub reject_statuses: BTreeMap<i32, Option<String>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub timeout_seconds: Option<f64>,
+    /// This differs if two engine files do, be it only in the value of a variable.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fingerprint: Option<String>,
+    /// Advice on how the engine was described.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub warnings: Vec<String>,
 }
 
 /// A person, an organisation or a program.
@@ -175,7 +152,7 @@ pub struct Suite {
     /// The standard that the suite tests.
     #[serde(default, skip_serializing_if = "is_default")]
     pub standard: Option<String>,
-    /// Of a built-in suite. The first release, which had edition 1, did not say.
+    /// Only a built-in suite has one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub edition: Option<u32>,
     /// The IRI that the IRIs of its tests start with.
@@ -196,6 +173,15 @@ pub struct Suite {
     /// How its results are compared, if that is more lenient than its standard.
     #[serde(default, skip_serializing_if = "is_default")]
     pub caveat: Option<String>,
+    /// The options for comparing that come from a user's preset or table, each as `KEY = VALUE`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub users_options: Vec<String>,
+    /// The W3C manifest that lists its cases.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub part: Option<String>,
+    /// The suite may have a `part` or `usersOptions` that were not recorded.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub part_unknown: bool,
     /// Of all its cases, whatever the filters.
     pub digest: Digest,
     /// How many cases it has, whatever the filters.
@@ -230,34 +216,5 @@ impl Canonicalizer {
             Self::Engine => "engine",
             Self::Kit => "kit",
         }
-    }
-}
-
-/// The options that ask for these filters.
-impl fmt::Display for Filters {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lists = [
-            ("case", &self.cases),
-            ("skip", &self.skips),
-            ("tag", &self.tags),
-        ];
-        let options = lists
-            .into_iter()
-            .flat_map(|(option, values)| {
-                values
-                    .iter()
-                    .map(move |value| format!("--{option} {value}"))
-            })
-            .chain(self.all_tags.then(|| "--all-tags".to_owned()))
-            .chain(
-                self.failed_before
-                    .as_ref()
-                    .map(|ids| format!("a list of {}", counted(ids.len(), "case"))),
-            )
-            .chain(
-                self.shard
-                    .map(|shard| format!("--shard {}/{}", shard.index, shard.count)),
-            );
-        f.write_str(&options.collect::<Vec<_>>().join(" "))
     }
 }

@@ -1,11 +1,12 @@
-//! An SVG badge. It says 100% only if every case of its suites passed.
+//! An SVG badge, which is green exactly when every verdict is "conforms".
 
 use std::io::Write;
 
 use askama::Template;
+use base::text::{self, counted};
 
-use crate::record::{Outcome, Record};
-use base::text;
+use crate::assessment::{Assessment, EngineAssessment, Status};
+use crate::record::Conformance;
 
 #[derive(Template)]
 #[template(path = "badge.svg", escape = "html")]
@@ -22,54 +23,90 @@ struct Part {
 }
 
 const PADDING: usize = 6;
+/// A longer name of a manifest is whole only in the title.
+const MOST_PART_BYTES: usize = 60;
 
-pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
-    let totals = record.totals;
-    let left_out = record
-        .engines
-        .iter()
-        .map(|engine| record.left_out(&engine.name))
-        .fold(0, usize::saturating_add);
-    let is_partial = record
-        .engines
-        .iter()
-        .any(|engine| record.is_partial(&engine.name));
-    let value = match left_out {
-        0 if is_partial => format!("partial · {}, files not run", totals.brief()),
-        0 => format!("{} · {}", totals.percentage(), totals.brief()),
-        _ => format!("partial · {}, {left_out} left out", totals.brief()),
+pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    let mut title = Vec::new();
+    for it in &assessment.engines {
+        let suites = Vec::from_iter(it.suites.iter().map(|it| it.suite.id.as_str()));
+        title.push(format!(
+            "{} on {}: {}",
+            it.engine.label(),
+            suites.join(", "),
+            it.totals
+        ));
+    }
+    title.extend(assessment.caveats());
+    let value = match &assessment.engines[..] {
+        [engine] => result(engine),
+        engines => {
+            let results = engines
+                .iter()
+                .map(|it| format!("{}: {}", it.engine.name, result(it)));
+            Vec::from_iter(results).join(" | ")
+        }
     };
-    let colour = match totals.outcome() {
-        Outcome::Passed if !is_partial => "#1a7f37",
-        Outcome::Failed => "#c62828",
-        Outcome::CantTell => "#9a6700",
-        Outcome::Passed | Outcome::Untested => "#57606a",
-    };
-    // One suite's result must not pass for that of them all.
-    let suites: Vec<_> = record
-        .suites
-        .iter()
-        .map(|suite| suite.id.as_str())
-        .collect();
-    let label = match suites.len() {
-        ..=3 => format!("cxtm {}", suites.join(" ")),
-        count => format!("cxtm, {count} suites"),
-    };
-    let engines: Vec<_> = record.engines.iter().map(|engine| engine.label()).collect();
-    let mut title = vec![format!(
-        "{} on {}: {totals}",
-        engines.join(", "),
-        suites.join(", ")
-    )];
-    title.extend(record.caveats());
-    let title = text::one_line(&title.join("; ")).into_owned();
     let badge = Badge {
-        title,
-        label: Part::new(&label),
+        title: text::one_line(&title.join("; ")).into_owned(),
+        label: Part::new(&label(assessment)),
         value: Part::new(&value),
-        colour,
+        colour: colour(assessment),
     };
     Ok(writeln!(out, "{}", badge.render()?)?)
+}
+
+/// One suite's result must not pass for that of them all, nor one manifest's for a whole suite's.
+fn label(assessment: &Assessment<'_>) -> String {
+    let suites = &assessment.record.suites;
+    let label = match suites.len() {
+        ..=3 => format!(
+            "cxtm {}",
+            Vec::from_iter(suites.iter().map(|it| &*it.id)).join(" ")
+        ),
+        count => format!("cxtm, {count} suites"),
+    };
+    match suites.iter().find_map(|suite| suite.part.as_ref()) {
+        Some(part) => format!("{label} in {}", text::clipped(part, MOST_PART_BYTES)),
+        None => label,
+    }
+}
+
+fn result(engine: &EngineAssessment<'_>) -> String {
+    let counts = engine.totals.brief();
+    let mut result = match engine.left_out() {
+        0 if engine.is_partial() => format!("partial · {counts}, files not run"),
+        0 => format!("{} · {counts}", engine.totals.percentage()),
+        left_out => format!("partial · {counts}, {left_out} left out"),
+    };
+    let errors = engine.errors().count();
+    if errors > 0 {
+        result += &format!(", {}", counted(errors, "error"));
+    }
+    if engine.status == Status::Interrupted {
+        result += ", interrupted";
+    }
+    result
+}
+
+fn colour(assessment: &Assessment<'_>) -> &'static str {
+    const GREEN: &str = "#1a7f37";
+    const RED: &str = "#c62828";
+    const AMBER: &str = "#9a6700";
+    const GREY: &str = "#57606a";
+    let verdicts = Vec::from_iter(assessment.verdicts().map(|it| it.verdict));
+    if verdicts
+        .iter()
+        .all(|verdict| *verdict == Conformance::Conforms)
+    {
+        GREEN
+    } else if verdicts.contains(&Conformance::DoesNotConform) {
+        RED
+    } else if assessment.status() == Status::Failed {
+        AMBER
+    } else {
+        GREY
+    }
 }
 
 impl Part {

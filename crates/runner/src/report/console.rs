@@ -1,5 +1,4 @@
-//! A run as text for a terminal, in the order of the record. It is written with colours, which
-//! the stream removes where they are not wanted.
+//! A run as text for a terminal, in the order of the record.
 
 use std::io::{self, Write};
 
@@ -7,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
 use super::{Cause, causes, summary};
+use crate::assessment::Assessment;
 use crate::record::{Engine, Outcome, Record, Response, Row};
 use base::text::{counted, one_line, printable};
 
@@ -29,6 +29,14 @@ pub struct Console<'a> {
     pub byte_diff: bool,
     /// What the command that repeats a case calls the kit.
     pub program: &'a str,
+    pub palette: Palette,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Palette {
+    /// For a stream that removes the colours where they are not wanted.
+    Coloured,
+    Plain,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +53,12 @@ pub enum Verbosity {
 
 impl Console<'_> {
     /// All but the last line.
-    pub fn write_details<'r>(&self, out: &mut dyn Write, record: &'r Record) -> io::Result<()> {
+    pub fn write_details<'r>(
+        &self,
+        out: &mut dyn Write,
+        assessment: &Assessment<'r>,
+    ) -> io::Result<()> {
+        let record = assessment.record;
         if self.verbosity == Verbosity::Quiet {
             return Ok(());
         }
@@ -80,7 +93,7 @@ impl Console<'_> {
             let matters =
                 self.verbosity == Verbosity::Verbose || rows_of(engine).any(Row::counts_against);
             if matters && (is_telling || is_cut) {
-                summary::write_causes(&mut text, engine, causes, most)?;
+                summary::write_causes(&mut text, engine, causes, most, self.palette)?;
             }
         }
         if is_cut {
@@ -101,11 +114,11 @@ impl Console<'_> {
             text.extend(listing);
         }
         out.write_all(&text)?;
-        summary::write_suites(out, record)
+        summary::write_suites(out, assessment, self.palette)
     }
 
-    pub fn write_totals(&self, out: &mut dyn Write, record: &Record) -> io::Result<()> {
-        summary::write_totals(out, record)
+    pub fn write_totals(&self, out: &mut dyn Write, assessment: &Assessment<'_>) -> io::Result<()> {
+        summary::write_totals(out, assessment, self.palette)
     }
 
     fn write_rows(&self, out: &mut dyn Write, record: &Record, rows: &[&Row]) -> io::Result<()> {
@@ -168,7 +181,7 @@ impl Console<'_> {
             writeln!(
                 out,
                 "{}{}{colon}{}",
-                heading(row),
+                heading(row, self.palette),
                 label(record, row),
                 one_line(&why)
             )?;
@@ -181,7 +194,7 @@ impl Console<'_> {
     }
 
     fn write_case(&self, out: &mut dyn Write, record: &Record, row: &Row) -> io::Result<()> {
-        writeln!(out, "{}{}", heading(row), label(record, row))?;
+        writeln!(out, "{}{}", heading(row, self.palette), label(record, row))?;
         write_text(out, "", &row.description)?;
         write_text(out, "spec: ", &row.spec)?;
         write_text(out, "evidence: ", &row.evidence)?;
@@ -195,7 +208,7 @@ impl Console<'_> {
     }
 
     fn write_group(&self, out: &mut dyn Write, record: &Record, rows: &[&Row]) -> io::Result<()> {
-        let (first, style) = (rows[0], style_of(rows[0].outcome));
+        let (first, style) = (rows[0], self.palette.of(rows[0].outcome));
         let mut suites: Vec<_> = rows.iter().map(|row| row.suite()).collect();
         suites.dedup();
         let cases = format!(
@@ -227,14 +240,14 @@ impl Console<'_> {
     }
 
     fn write_cause(&self, out: &mut dyn Write, record: &Record, row: &Row) -> io::Result<()> {
-        let bold = Style::new().bold();
+        let bold = self.palette.bold();
         writeln!(out, "  {bold}{}{bold:#}", one_line(&row.message))?;
         // An explanation's message is its first difference.
         let is_said = |line: &str| !line.is_empty() && row.message.starts_with(line);
         let said = row.detail.lines().next().is_some_and(is_said);
-        write_block(out, row.detail.lines().skip(said.into()))?;
+        write_block(out, self.palette, row.detail.lines().skip(said.into()))?;
         if self.byte_diff {
-            write_block(out, row.diff.lines())?;
+            write_block(out, self.palette, row.diff.lines())?;
         }
         let log: Vec<_> = row.stderr.trim_end().lines().collect();
         if !log.iter().all(|line| row.message.contains(line.trim())) {
@@ -263,14 +276,27 @@ impl Console<'_> {
     }
 }
 
-pub(super) fn style_of(outcome: Outcome) -> Style {
-    let color = match outcome {
-        Outcome::Passed => AnsiColor::Green,
-        Outcome::Failed => AnsiColor::Red,
-        Outcome::CantTell => AnsiColor::Yellow,
-        Outcome::Untested => AnsiColor::Cyan,
-    };
-    color.on_default().bold()
+impl Palette {
+    pub fn bold(self) -> Style {
+        self.allow(Style::new().bold())
+    }
+
+    pub(super) fn of(self, outcome: Outcome) -> Style {
+        let colour = match outcome {
+            Outcome::Passed => AnsiColor::Green,
+            Outcome::Failed => AnsiColor::Red,
+            Outcome::CantTell => AnsiColor::Yellow,
+            Outcome::Untested => AnsiColor::Cyan,
+        };
+        self.allow(colour.on_default().bold())
+    }
+
+    fn allow(self, style: Style) -> Style {
+        match self {
+            Self::Coloured => style,
+            Self::Plain => Style::new(),
+        }
+    }
 }
 
 /// Whether a row says more about the engine or the run than about its case.
@@ -287,11 +313,11 @@ fn label(record: &Record, row: &Row) -> String {
     }
 }
 
-fn heading(row: &Row) -> String {
+fn heading(row: &Row, palette: Palette) -> String {
     let style = if row.is_excused() {
         Style::new()
     } else {
-        style_of(row.outcome)
+        palette.of(row.outcome)
     };
     format!(
         "{style}{}{style:#} {}{}",
@@ -322,13 +348,18 @@ fn write_text(out: &mut dyn Write, label: &str, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-fn write_block<'a>(out: &mut dyn Write, lines: impl Iterator<Item = &'a str>) -> io::Result<()> {
+fn write_block<'a>(
+    out: &mut dyn Write,
+    palette: Palette,
+    lines: impl Iterator<Item = &'a str>,
+) -> io::Result<()> {
     for line in lines {
         let style = match line.as_bytes().first() {
             Some(b'-') => AnsiColor::Red.on_default(),
             Some(b'+') => AnsiColor::Green.on_default(),
             _ => Style::new(),
         };
+        let style = palette.allow(style);
         writeln!(out, "    {style}{}{style:#}", printable(line))?;
     }
     Ok(())

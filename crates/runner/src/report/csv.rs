@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use crate::record::{Digest, Record, Row};
+use crate::assessment::Assessment;
+use crate::record::{Digest, Row};
 use base::text;
 
 type Column = (&'static str, fn(&Row) -> String);
@@ -41,26 +42,26 @@ const COLUMNS: &[Column] = &[
     ("outputDigest", |row| digest(row.digests.output.as_ref())),
 ];
 
-pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
+pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(COLUMNS.iter().map(|(name, _)| *name).chain([
         "partialRun",
         "caveat",
         "evidence",
     ]))?;
-    let partial = record.engines.iter().map(|engine| &engine.name);
-    let partial: Vec<_> = partial.filter(|name| record.is_partial(name)).collect();
-    for row in &record.cases {
-        let cells = COLUMNS.iter().map(|(_, cell)| inert(&cell(row)));
-        let is_partial = partial.contains(&&row.engine).to_string();
-        let caveat = record
-            .suite(row.suite())
-            .and_then(|suite| suite.caveat.as_deref());
-        csv.write_record(cells.chain([
-            is_partial,
-            inert(caveat.unwrap_or_default()),
-            inert(&row.evidence),
-        ]))?;
+    for engine in &assessment.engines {
+        let is_partial = engine.is_partial().to_string();
+        for suite in &engine.suites {
+            let caveat = inert(&suite.comparison_caveats().join("; "));
+            for row in &suite.rows {
+                let cells = COLUMNS.iter().map(|(_, cell)| inert(&cell(row)));
+                csv.write_record(cells.chain([
+                    is_partial.clone(),
+                    caveat.clone(),
+                    inert(&row.evidence),
+                ]))?;
+            }
+        }
     }
     Ok(csv.flush()?)
 }

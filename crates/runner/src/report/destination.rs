@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::{FORMATS, Format};
-use crate::record::Record;
+use crate::assessment::Assessment;
 use base::{Outputs, files};
 
 /// The one format in which two reports, one after the other, are still a document.
@@ -49,8 +49,8 @@ impl Reports {
     }
 
     /// Writes every report that can be written, and returns the first error.
-    pub fn write(&self, record: &Record) -> anyhow::Result<()> {
-        let write = |to: &Destination| to.write(record).with_context(|| to.failure());
+    pub fn write(&self, assessment: &Assessment<'_>) -> anyhow::Result<()> {
+        let write = |to: &Destination| to.write(assessment).with_context(|| to.failure());
         let results: Vec<_> = self.0.iter().map(write).collect();
         results.into_iter().collect()
     }
@@ -96,13 +96,13 @@ impl Destination {
         })
     }
 
-    fn write(&self, record: &Record) -> anyhow::Result<()> {
+    fn write(&self, assessment: &Assessment<'_>) -> anyhow::Result<()> {
         let mut bytes = Vec::new();
         // What is there may lack its last line end.
         if self.appends && fs::metadata(&self.path).is_ok_and(|old| old.len() > 0) {
             bytes.extend(b"\n\n");
         }
-        (self.format.write)(record, &mut bytes)?;
+        (self.format.write)(assessment, &mut bytes)?;
         Ok(match self.appends {
             true => files::append_with(&self.path, |out| out.write_all(&bytes)),
             false => files::write(&self.path, bytes),

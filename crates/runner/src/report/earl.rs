@@ -7,12 +7,14 @@ use indexmap::IndexSet;
 use oxrdf::{Literal, NamedNode, NamedOrBlankNode};
 
 use super::rdf::{self, Graph, term};
-use crate::record::{Agent, Engine, Outcome, Record, Row, Suite, Totals};
+use crate::assessment::{Assessment, EngineAssessment, Qualification};
+use crate::record::{Agent, Engine, Outcome, Record, Response, Row, Suite, Totals};
 use base::text::{self, counted};
 
 /// An assertion per criterion, in the vocabularies that EARL itself uses.
-pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
-    write_readiness(record, out)?;
+pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    let record = assessment.record;
+    write_readiness(assessment, out)?;
     let mut sizes = HashMap::<_, usize>::new();
     for suite in &record.suites {
         for (criterion, &cases) in &suite.criteria {
@@ -23,19 +25,27 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
         }
     }
     let mut graph = Graph::default();
-    for engine in &record.engines {
+    for assessed in &assessment.engines {
+        let engine = assessed.engine;
         let claim = Claim::new(&mut graph, record, engine);
         if record.engines.len() == 1 {
             claim.describe_report(&mut graph, record);
         }
+        let suites = assessed.suites.iter();
+        let caveats: HashMap<_, _> = suites
+            .map(|it| (&*it.suite.id, it.comparison_caveats()))
+            .collect();
         for (test, rows) in rdf::tests(rows_with_suites(record, engine)) {
             let mut totals = Totals::of(rows.iter().copied());
             let mut info: Vec<_> = rows
                 .iter()
                 .filter_map(|row| info(row, rows.len() > 1))
                 .collect();
-            let caveats = rows.iter().filter_map(|row| caveat(record, row));
-            info.extend(IndexSet::<_>::from_iter(caveats));
+            let compared = rows.iter().filter(|row| row.digests.output.is_some());
+            let loosely = compared
+                .filter_map(|row| caveats.get(row.suite()))
+                .flatten();
+            info.extend(IndexSet::<_>::from_iter(loosely.cloned()));
             let left_out = sizes
                 .get(&test)
                 .map_or(0, |size| size.saturating_sub(rows.len()));
@@ -53,7 +63,11 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
 }
 
 /// An assertion per case, with digests and durations.
-pub(super) fn write_extended(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
+pub(super) fn write_extended(
+    assessment: &Assessment<'_>,
+    out: &mut dyn Write,
+) -> anyhow::Result<()> {
+    let record = assessment.record;
     let mut graph = Graph::default();
     for suite in &record.suites {
         let node = rdf::manifest_iri(suite).into();
@@ -61,10 +75,15 @@ pub(super) fn write_extended(record: &Record, out: &mut dyn Write) -> anyhow::Re
         graph.add(&node, "dct:identifier", Literal::from(&*suite.id));
         graph.add_text(&node, "dct:title", Some(&suite.title));
         graph.add(&node, "cxtm:digest", Literal::from(suite.digest.as_str()));
-        graph.add_text(&node, "rdfs:comment", suite.caveat.as_ref());
+        for it in assessment.verdicts().filter(|it| it.suite.id == suite.id) {
+            for caveat in it.comparison_caveats() {
+                graph.add_text(&node, "rdfs:comment", Some(caveat));
+            }
+        }
         graph.add(&node, "cxtm:cases", Literal::from(suite.cases as u64));
     }
-    for engine in &record.engines {
+    for assessed in &assessment.engines {
+        let engine = assessed.engine;
         let claim = Claim::new(&mut graph, record, engine);
         graph.add(
             &claim.subject,
@@ -76,7 +95,7 @@ pub(super) fn write_extended(record: &Record, out: &mut dyn Write) -> anyhow::Re
             "cxtm:kitVersion",
             Literal::from(&*record.kit.version),
         );
-        if is_partial(record, &engine.name) {
+        if is_partial(record, assessed) {
             graph.add(&claim.subject, "cxtm:partialRun", Literal::from(true));
         }
         for (suite, row) in rows_with_suites(record, engine) {
@@ -241,13 +260,30 @@ fn agent(graph: &mut Graph, agent: &Agent) -> NamedOrBlankNode {
 }
 
 /// The comment that opens a report which a standards body could not use.
-fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
+fn write_readiness(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    let record = assessment.record;
     let mut missing = Vec::new();
     if record.engines.len() > 1 {
         missing
             .push("a report is about one engine; `cxtm report --only NAME` picks one".to_owned());
     }
-    for engine in &record.engines {
+    for assessed in &assessment.engines {
+        let engine = assessed.engine;
+        let has_answer = |row: &Row| {
+            row.outcome != Outcome::Untested
+                && row.response.is_some_and(|it| it != Response::Unavailable)
+        };
+        if !record.rows_of(&engine.name).any(has_answer) {
+            missing.push(format!("{} never ran: it answered no case", engine.name));
+        } else if record
+            .rows_of(&engine.name)
+            .any(|row| row.response == Some(Response::Unavailable))
+        {
+            missing.push(format!(
+                "{} could not be asked about every case",
+                engine.name
+            ));
+        }
         let needs = [
             (
                 iri(&engine.project).is_some(),
@@ -272,7 +308,7 @@ fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
                 engine.name
             ));
         }
-        if is_partial(record, &engine.name) {
+        if is_partial(record, assessed) {
             missing.push(format!(
                 "the run of {} is partial: cases were left out, skipped or interrupted",
                 engine.name
@@ -305,12 +341,11 @@ fn write_readiness(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn is_partial(record: &Record, engine: &str) -> bool {
-    let mut runs = record.runs_of(engine);
-    record.is_partial(engine)
-        || runs.any(|run| {
-            run.interrupted || run.stopped_after.is_some() || !run.filters.skips.is_empty()
-        })
+fn is_partial(record: &Record, engine: &EngineAssessment<'_>) -> bool {
+    let mut runs = record.runs_of(&engine.engine.name);
+    engine.is_partial()
+        || engine.qualifications.contains(&Qualification::Interrupted)
+        || runs.any(|run| run.stopped_after.is_some() || !run.spec.filters.skips.is_empty())
 }
 
 /// What there is to say about a row that did not simply pass.
@@ -319,12 +354,6 @@ fn info(row: &Row, is_one_of_several: bool) -> Option<String> {
         true => format!("{} {}: {}", row.id, row.outcome, row.marked_message()),
         false => row.marked_message(),
     })
-}
-
-/// How the row's output was compared, if a reader must know.
-fn caveat(record: &Record, row: &Row) -> Option<String> {
-    row.digests.output.as_ref()?;
-    record.suite(row.suite())?.caveat.clone()
 }
 
 fn rows_with_suites<'a>(

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use crate::record::Record;
+use crate::assessment::Assessment;
 
-pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, record)?;
+pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, assessment.record)?;
     Ok(writeln!(out)?)
 }

@@ -2,123 +2,233 @@
 //!
 //! All text goes through [`text`], which spells out the characters that XML cannot hold.
 
-use std::io::Write;
-use std::time::Duration;
+use std::io::{self, Write};
 
-use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
-
-use crate::record::{Conclusion, Outcome, Record, Row};
 use base::text;
+use quick_xml::events::{BytesDecl, BytesText, Event};
 
-pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
-    let mut report = Report::new("cxtm");
-    report.set_time(duration(
-        record.runs.iter().map(|run| run.duration_ms).sum(),
-    ));
-    let caveats = record.caveats().join("\n");
-    for (index, ((engine, id), rows)) in record.groups().into_iter().enumerate() {
-        let name = text::one_line(&format!("{engine}.{id}")).into_owned();
-        let mut suite = TestSuite::new(&name);
-        suite.set_time(duration(rows.iter().map(|row| row.duration_ms).sum()));
-        if let Some(run) = record.runs_of(engine).next() {
-            suite
-                .extra
-                .insert("timestamp".into(), format!("{:.0}", run.started).into());
+use crate::assessment::{Assessment, Status, SuiteAssessment};
+use crate::record::{Outcome, Record, Row};
+
+type Writer<'a> = quick_xml::Writer<&'a mut dyn Write>;
+
+pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    let (record, troubles) = (assessment.record, troubles(assessment));
+    let sum =
+        |count: fn(&SuiteAssessment<'_>) -> usize| assessment.verdicts().map(count).sum::<usize>();
+    let mut xml = Writer::new_with_indent(out, ' ', 4);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    // The schema has these sums, and viewers turn red by them.
+    let attributes = [
+        ("name", "cxtm".to_owned()),
+        (
+            "tests",
+            (sum(|it| it.totals.cases) + troubles.len()).to_string(),
+        ),
+        ("failures", sum(|it| it.totals.failed).to_string()),
+        (
+            "errors",
+            (sum(|it| it.totals.cant_tell) + troubles.len()).to_string(),
+        ),
+        (
+            "time",
+            seconds(record.runs.iter().map(|run| run.duration_ms).sum()),
+        ),
+    ];
+    element(&mut xml, "testsuites", &attributes, |xml| {
+        let mut caveats = assessment.caveats().join("\n");
+        for suite in assessment.verdicts().filter(|it| !it.rows.is_empty()) {
+            write_suite(xml, record, suite, &std::mem::take(&mut caveats))?;
         }
-        suite.add_property(property(
-            "kit",
-            &format!("{} {}", record.kit.name, record.kit.version),
-        ));
-        suite.add_properties(
-            record
-                .engine(engine)
-                .map(|engine| property("engine", &engine.label())),
-        );
-        suite.add_properties(
-            record
-                .suite(id)
-                .map(|suite| property("digest", suite.digest.as_str())),
-        );
-        let edition = record.suite(id).and_then(|suite| suite.edition);
-        suite.add_properties(edition.map(|number| property("edition", &number.to_string())));
-        if index == 0 && !caveats.is_empty() {
-            suite.set_system_err(&*text::printable(&caveats));
+        write_troubles(xml, &troubles)
+    })?;
+    Ok(writeln!(xml.get_mut())?)
+}
+
+fn write_suite(
+    xml: &mut Writer<'_>,
+    record: &Record,
+    it: &SuiteAssessment<'_>,
+    caveats: &str,
+) -> io::Result<()> {
+    let name = format!("{}.{}", it.engine.name, it.suite.id);
+    let attributes = [
+        ("name", name.clone()),
+        ("tests", it.totals.cases.to_string()),
+        ("skipped", it.totals.untested.to_string()),
+        ("errors", it.totals.cant_tell.to_string()),
+        ("failures", it.totals.failed.to_string()),
+        (
+            "time",
+            seconds(it.rows.iter().map(|row| row.duration_ms).sum()),
+        ),
+        ("timestamp", format!("{:.0}", it.run.started)),
+    ];
+    let mut properties = vec![
+        ("kit", format!("{} {}", record.kit.name, record.kit.version)),
+        ("engine", it.engine.label()),
+        ("digest", it.suite.digest.to_string()),
+    ];
+    properties.extend(
+        it.suite
+            .edition
+            .map(|number| ("edition", number.to_string())),
+    );
+    element(xml, "testsuite", &attributes, |xml| {
+        element(xml, "properties", &[], |xml| {
+            for (name, value) in properties {
+                leaf(
+                    xml,
+                    "property",
+                    &[("name", name.to_owned()), ("value", value)],
+                    "",
+                )?;
+            }
+            Ok(())
+        })?;
+        for row in &it.rows {
+            write_case(xml, row, &name)?;
         }
-        suite.add_test_cases(rows.into_iter().map(|row| case(row, &name)));
-        report.add_test_suite(suite);
-    }
-    report.add_test_suites(troubles(record));
-    // The schema has no such attribute on `<testsuites>`, and quick-junit always writes it.
-    let skipped = format!(" skipped=\"{}\"", report.skipped);
-    Ok(out.write_all(report.to_string()?.replacen(&skipped, "", 1).as_bytes())?)
+        write_log(xml, "system-err", caveats)
+    })
 }
 
-/// An error for each reason that fails the run and that no case shows, so that viewers turn red.
-fn troubles(record: &Record) -> Option<TestSuite> {
-    let ending = match Conclusion::of(record) {
-        Conclusion::Interrupted => Some("the run was interrupted"),
-        Conclusion::NothingTested => Some("nothing was tested"),
-        Conclusion::Passed | Conclusion::Failed => None,
+fn write_case(xml: &mut Writer<'_>, row: &Row, class: &str) -> io::Result<()> {
+    let attributes = [
+        ("name", row.id.clone()),
+        ("classname", class.to_owned()),
+        ("time", seconds(row.duration_ms)),
+    ];
+    let message = ("message", row.marked_message());
+    let kind = ("type", row.outcome.to_string());
+    element(xml, "testcase", &attributes, |xml| {
+        match row.outcome {
+            Outcome::Passed => {}
+            Outcome::Failed => leaf(xml, "failure", &[message, kind], &explanation(row))?,
+            Outcome::CantTell => leaf(xml, "error", &[message, kind], &explanation(row))?,
+            Outcome::Untested => leaf(xml, "skipped", &[message], "")?,
+        }
+        // A case that passed has no message to carry its mark.
+        write_log(xml, "system-out", &row.excuse().unwrap_or_default())?;
+        write_log(xml, "system-err", &row.stderr)
+    })
+}
+
+fn explanation(row: &Row) -> String {
+    let evidence = match row.evidence.as_str() {
+        "" => String::new(),
+        evidence => format!("Evidence: {evidence}"),
     };
-    let errors = record.runs.iter().flat_map(|run| &run.errors);
-    let mut suite = TestSuite::new("run");
-    for trouble in ending.into_iter().chain(errors.map(String::as_str)) {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status
-            .set_message(&*text::one_line(trouble))
-            .set_type("run")
-            .set_description(&*text::printable(trouble));
-        let name = text::one_line(trouble.lines().next().unwrap_or_default());
-        let mut case = TestCase::new(&*name, status);
-        case.set_classname("run");
-        suite.add_test_case(case);
-    }
-    (suite.tests > 0).then_some(suite)
+    let parts = [
+        &row.description,
+        &evidence,
+        &row.note,
+        &row.detail,
+        &row.diff,
+    ];
+    let parts = parts.into_iter().map(|part| part.trim_end());
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join("\n\n")
 }
 
-fn case(row: &Row, class: &str) -> TestCase {
-    let mut status = match row.outcome {
-        Outcome::Passed => TestCaseStatus::success(),
-        Outcome::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Outcome::CantTell => TestCaseStatus::non_success(NonSuccessKind::Error),
-        Outcome::Untested => TestCaseStatus::skipped(),
+/// Each reason that fails the run and that no case shows.
+fn troubles(assessment: &Assessment<'_>) -> Vec<String> {
+    let mut troubles = Vec::new();
+    if assessment.status() == Status::Interrupted {
+        troubles.push("the run was interrupted".to_owned());
+    }
+    for it in assessment
+        .engines
+        .iter()
+        .filter(|it| it.status == Status::NothingTested)
+    {
+        troubles.push(match assessment.engines.len() {
+            1 => "nothing was tested".to_owned(),
+            _ => format!("{}: nothing was tested", it.engine.name),
+        });
+    }
+    troubles.extend(assessment.errors().map(ToString::to_string));
+    troubles
+}
+
+fn write_troubles(xml: &mut Writer<'_>, troubles: &[String]) -> io::Result<()> {
+    if troubles.is_empty() {
+        return Ok(());
+    }
+    let run = || "run".to_owned();
+    let attributes = [
+        ("name", run()),
+        ("tests", troubles.len().to_string()),
+        ("skipped", 0.to_string()),
+        ("errors", troubles.len().to_string()),
+        ("failures", 0.to_string()),
+    ];
+    element(xml, "testsuite", &attributes, |xml| {
+        for trouble in troubles {
+            let name = trouble.lines().next().unwrap_or_default().to_owned();
+            element(
+                xml,
+                "testcase",
+                &[("name", name), ("classname", run())],
+                |xml| {
+                    leaf(
+                        xml,
+                        "error",
+                        &[("message", trouble.clone()), ("type", run())],
+                        trouble,
+                    )
+                },
+            )?;
+        }
+        Ok(())
+    })
+}
+
+fn write_log(xml: &mut Writer<'_>, name: &str, log: &str) -> io::Result<()> {
+    if log.is_empty() {
+        Ok(())
+    } else {
+        leaf(xml, name, &[], log)
+    }
+}
+
+fn element<'a>(
+    xml: &mut Writer<'a>,
+    name: &str,
+    attributes: &[(&str, String)],
+    content: impl FnOnce(&mut Writer<'a>) -> io::Result<()>,
+) -> io::Result<()> {
+    start(xml, name, attributes).write_inner_content(content)?;
+    Ok(())
+}
+
+fn leaf(
+    xml: &mut Writer<'_>,
+    name: &str,
+    attributes: &[(&str, String)],
+    content: &str,
+) -> io::Result<()> {
+    let element = start(xml, name, attributes);
+    match content {
+        "" => element.write_empty()?,
+        _ => element.write_text_content(BytesText::new(&text::printable(content)))?,
     };
-    status.set_message(&*text::one_line(&row.marked_message()));
-    if row.is_problem() {
-        let evidence = match row.evidence.as_str() {
-            "" => String::new(),
-            evidence => format!("Evidence: {evidence}"),
-        };
-        let parts = [
-            &row.description,
-            &evidence,
-            &row.note,
-            &row.detail,
-            &row.diff,
-        ]
-        .map(|part| part.trim_end());
-        let body: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        status
-            .set_type(row.outcome.as_str())
-            .set_description(&*text::printable(&body.join("\n\n")));
-    }
-    let mut case = TestCase::new(&*text::one_line(&row.id), status);
-    case.set_classname(class)
-        .set_time(duration(row.duration_ms));
-    // A case that passed has no message to carry its mark.
-    if let Some(excuse) = row.excuse() {
-        case.set_system_out(&*text::printable(&excuse));
-    }
-    if !row.stderr.is_empty() {
-        case.set_system_err(&*text::printable(&row.stderr));
-    }
-    case
+    Ok(())
 }
 
-fn property(name: &str, value: &str) -> Property {
-    Property::new(name, &*text::one_line(value))
+fn start<'x, 'a>(
+    xml: &'x mut Writer<'a>,
+    name: &'x str,
+    attributes: &[(&str, String)],
+) -> quick_xml::ElementWriter<'x, &'a mut dyn Write> {
+    let mut element = xml.create_element(name);
+    for (key, value) in attributes {
+        element = element.with_attribute((*key, &*text::one_line(value)));
+    }
+    element
 }
 
-fn duration(milliseconds: f64) -> Duration {
-    Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default()
+/// A record may come from anyone, and the schema has no negative or endless time.
+fn seconds(milliseconds: f64) -> String {
+    let duration = std::time::Duration::try_from_secs_f64(milliseconds / 1000.0);
+    format!("{:.3}", duration.unwrap_or_default().as_secs_f64())
 }

@@ -4,7 +4,8 @@
 
 use std::io::Write;
 
-use super::{causes, conformance, matrix};
+use super::causes;
+use crate::assessment::Assessment;
 use crate::record::{Outcome, Record, Row, Totals};
 use base::text::{self, counted};
 
@@ -16,23 +17,24 @@ const MOST_EXPLAINED: usize = 20;
 const MOST_DETAIL_LINES: usize = 30;
 const MOST_LINE_BYTES: usize = 300;
 
-pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
+pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    let record = assessment.record;
     let mut page = "## Conformance results\n\n".to_owned();
     // A sum over several engines would describe none of them.
-    if record.engines.len() == 1 {
-        let cases = counted(record.totals.cases, "case");
-        page += &format!("**{}** of {cases}\n\n", record.totals);
+    if let [engine] = &assessment.engines[..] {
+        let cases = counted(engine.totals.cases, "case");
+        page += &format!("**{}** of {cases}\n\n", engine.totals);
     }
-    page += &fit(verdicts(record), MOST_SECTION_BYTES, "verdict");
+    page += &fit(verdicts(assessment), MOST_SECTION_BYTES, "verdict");
     let causes = listed_causes(record);
     if !causes.is_empty() {
         page += "\n### Causes\n\n";
         page += &fit(causes, MOST_SECTION_BYTES, "cause");
     }
     page += "\n### Results by suite\n\n";
-    page += &fit(table(record), MOST_SECTION_BYTES, "row");
+    page += &fit(table(assessment), MOST_SECTION_BYTES, "row");
 
-    let caveats = record.caveats();
+    let caveats = assessment.caveats();
     if !caveats.is_empty() {
         page += "\n### Left out or excused\n\n";
         page += &fit(
@@ -59,54 +61,55 @@ pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> 
 }
 
 /// The lines of the matrix: for one engine a column per outcome, for several a column per engine.
-fn table(record: &Record) -> Vec<String> {
-    let engines = record.engines.iter().map(|engine| cell(&engine.label()));
-    let (corner, headings): (_, Vec<_>) = match &record.engines[..] {
-        [engine] => (
-            cell(&engine.label()),
+fn table(assessment: &Assessment<'_>) -> Vec<String> {
+    let engines = &assessment.engines;
+    let labels = Vec::from_iter(engines.iter().map(|it| cell(&it.engine.label())));
+    let (corner, headings) = match &labels[..] {
+        [label] => (
+            label.as_str(),
             Outcome::ALL.map(|outcome| outcome.to_string()).into(),
         ),
-        _ => ("Suite".to_owned(), engines.collect()),
+        _ => ("Suite", labels.clone()),
     };
-    let cells = |cells: &[Totals]| match cells {
-        [totals] => Outcome::ALL
-            .map(|outcome| totals.count(outcome).to_string())
-            .join(" | "),
-        _ => cells
-            .iter()
-            .map(|totals| totals.brief())
-            .collect::<Vec<_>>()
-            .join(" | "),
-    };
+    let rule = "--:|".repeat(headings.len());
     let mut lines = vec![format!(
-        "| {corner} | {} |\n|---|{}\n",
-        headings.join(" | "),
-        "--:|".repeat(headings.len())
+        "| {corner} | {} |\n|---|{rule}\n",
+        headings.join(" | ")
     )];
-    let suites = matrix::by_suite(record);
-    lines.extend(
-        suites
-            .iter()
-            .map(|line| format!("| {} | {} |\n", cell(line.name), cells(&line.cells))),
-    );
-    lines.push(format!(
-        "| **all** | {} |\n",
-        cells(&matrix::by_engine(record))
+    for suite in &assessment.record.suites {
+        let totals = Vec::from_iter(engines.iter().map(|it| it.totals_on(&suite.id)));
+        lines.push(table_line(&cell(&suite.id), &totals));
+    }
+    lines.push(table_line(
+        "**all**",
+        &Vec::from_iter(engines.iter().map(|it| it.totals)),
     ));
     lines
 }
 
-fn verdicts(record: &Record) -> Vec<String> {
-    let statements = conformance::statements(record).into_iter().flatten();
-    let item = |it: conformance::Statement<'_>| {
-        let (engine, title) = (code(&it.engine.label()), code(it.title()));
-        format!(
-            "- {engine} **{}** {title}: {}\n",
-            it.verb(),
-            prose(&it.grounds)
-        )
+/// `totals` has an item for each engine.
+fn table_line(name: &str, totals: &[Totals]) -> String {
+    let cells: Vec<_> = match totals {
+        [totals] => Outcome::ALL
+            .map(|outcome| totals.count(outcome).to_string())
+            .into(),
+        _ => totals.iter().map(|totals| totals.brief()).collect(),
     };
-    statements.map(item).collect()
+    format!("| {name} | {} |\n", cells.join(" | "))
+}
+
+fn verdicts(assessment: &Assessment<'_>) -> Vec<String> {
+    let mut items = Vec::new();
+    for it in assessment.verdicts() {
+        let (engine, title) = (code(&it.engine.label()), code(it.title()));
+        // Each ground is shortened by itself, so that a long one hides no other.
+        let grounds = Vec::from_iter(it.grounds().iter().map(|ground| prose(ground))).join(", ");
+        items.push(format!(
+            "- {engine} **{}** {title}: {grounds}\n",
+            it.verdict.verb()
+        ));
+    }
+    items
 }
 
 fn listed_causes(record: &Record) -> Vec<String> {

@@ -1,8 +1,7 @@
-//! Reports: a file per format. Each renders a run record and decides nothing.
+//! Reports: a file per format. Each renders an assessment and its record, and decides nothing.
 
 mod badge;
 mod causes;
-mod conformance;
 mod console;
 mod csv;
 mod destination;
@@ -14,7 +13,6 @@ mod junit;
 #[cfg(feature = "earl")]
 mod manifest;
 mod markdown;
-mod matrix;
 #[cfg(feature = "earl")]
 mod rdf;
 mod summary;
@@ -24,14 +22,14 @@ use std::io::Write;
 
 use anyhow::Context;
 use causes::{Cause, causes};
-pub use console::{Console, Verbosity};
+pub use console::{Console, Palette, Verbosity};
 pub use destination::{Destination, Reports, format_names};
 #[cfg(feature = "earl")]
 pub use manifest::manifest;
 
-use crate::record::Record;
+use crate::assessment::Assessment;
 
-type Writer = fn(&Record, &mut dyn Write) -> anyhow::Result<()>;
+type Writer = fn(&Assessment<'_>, &mut dyn Write) -> anyhow::Result<()>;
 
 #[derive(Debug)]
 struct Format {
@@ -53,10 +51,10 @@ const FORMATS: &[Format] = &[
 ];
 
 /// The report of a record in the format with this name.
-pub fn render(name: &str, record: &Record) -> anyhow::Result<Vec<u8>> {
+pub fn render(name: &str, assessment: &Assessment<'_>) -> anyhow::Result<Vec<u8>> {
     let format = FORMATS.iter().find(|format| format.name == name);
     let mut bytes = Vec::new();
-    (format.context("there is no such format")?.write)(record, &mut bytes)?;
+    (format.context("there is no such format")?.write)(assessment, &mut bytes)?;
     Ok(bytes)
 }
 

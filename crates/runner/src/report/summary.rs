@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use indexmap::IndexSet;
 
-use super::console::style_of;
+use super::console::Palette;
 use super::{Cause, table};
-use crate::record::{Conclusion, Engine, Outcome, Record, Row, Totals};
+use crate::assessment::{Assessment, EngineAssessment, Limit, Qualification, Status};
+use crate::record::{Engine, Outcome, Totals};
 use base::text::{clipped, counted, one_line};
 
 /// The `most` largest of an engine's causes, in two lines each.
@@ -15,16 +16,14 @@ pub(super) fn write_causes(
     engine: &Engine,
     causes: &[Cause<'_>],
     most: usize,
+    palette: Palette,
 ) -> io::Result<()> {
     const WIDTH: usize = 110;
     let Some(largest) = causes.first() else {
         return Ok(());
     };
     let cases = |causes: &[Cause<'_>]| counted(causes.iter().map(|it| it.rows.len()).sum(), "case");
-    let (bold, width) = (
-        anstyle::Style::new().bold(),
-        largest.rows.len().to_string().len() + 2,
-    );
+    let (bold, width) = (palette.bold(), largest.rows.len().to_string().len() + 2);
     writeln!(
         out,
         "{bold}Causes in {}{bold:#}, of {}:",
@@ -63,110 +62,140 @@ pub(super) fn write_causes(
 }
 
 /// A line for each suite: its outcomes, or with several engines a column for each.
-pub(super) fn write_suites(out: &mut dyn Write, record: &Record) -> io::Result<()> {
-    let groups = record.groups();
-    let cells = |suite: Option<&str>| -> Vec<String> {
-        let totals = |engine: &str| match suite {
-            Some(id) => Totals::of(groups.get(&(engine, id)).into_iter().flatten().copied()),
-            None => Totals::of(record.rows_of(engine)),
-        };
-        match &record.engines[..] {
-            [engine] => Outcome::ALL
-                .map(|outcome| totals(&engine.name).count(outcome).to_string())
-                .into(),
-            engines => engines
-                .iter()
-                .map(|engine| fraction(totals(&engine.name)))
-                .collect(),
-        }
+pub(super) fn write_suites(
+    out: &mut dyn Write,
+    assessment: &Assessment<'_>,
+    palette: Palette,
+) -> io::Result<()> {
+    let (engines, suites) = (&assessment.engines, &assessment.record.suites);
+    let mut lines = match &engines[..] {
+        [_] if suites.len() == 1 => return Ok(()),
+        [engine] => outcomes_by_suite(engine),
+        _ => engines_by_suite(assessment),
     };
-    let header = match &record.engines[..] {
-        [_] if record.suites.len() == 1 => return Ok(()),
-        [_] => Outcome::ALL.map(|outcome| outcome.to_string()).into(),
-        engines => engines.iter().map(|engine| engine.name.clone()).collect(),
-    };
-    let line = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
-    let mut lines = vec![line("suite", header)];
-    lines.extend(
-        record
-            .suites
-            .iter()
-            .map(|suite| line(&suite.id, cells(Some(&suite.id)))),
-    );
-    if record.engines.len() > 1 && record.suites.len() > 1 {
-        lines.push(line("all", cells(None)));
-    }
     // A column for each of many engines would not fit the terminal.
-    if record.engines.len() > record.suites.len().max(4) {
+    if engines.len() > suites.len().max(4) {
         "engine".clone_into(&mut lines[0][0]);
         let column = |at: usize| lines.iter().map(|line| line[at].clone()).collect();
         lines = (0..lines[0].len()).map(column).collect();
     }
-    table::write(out, &lines, false)?;
+    table::write(out, &lines, false, palette.bold())?;
     writeln!(out)
 }
 
-/// The last line, which scripts read: it starts `N passed, N failed`.
-pub(super) fn write_totals(out: &mut dyn Write, record: &Record) -> io::Result<()> {
-    let count = |is: fn(&Row) -> bool| {
-        record
-            .cases
-            .iter()
-            .filter(|row| row.is_problem() && is(row))
-            .count()
+fn outcomes_by_suite(engine: &EngineAssessment<'_>) -> Vec<Vec<String>> {
+    let mut lines = vec![line("suite", Outcome::ALL.map(|it| it.to_string()))];
+    for it in &engine.suites {
+        let counts = Outcome::ALL.map(|outcome| it.totals.count(outcome).to_string());
+        lines.push(line(&it.suite.id, counts));
+    }
+    lines
+}
+
+fn engines_by_suite(assessment: &Assessment<'_>) -> Vec<Vec<String>> {
+    let (engines, suites) = (&assessment.engines, &assessment.record.suites);
+    let mut lines = vec![line(
+        "suite",
+        engines.iter().map(|it| it.engine.name.clone()),
+    )];
+    for suite in suites {
+        lines.push(line(
+            &suite.id,
+            engines.iter().map(|it| fraction(it.totals_on(&suite.id))),
+        ));
+    }
+    if suites.len() > 1 {
+        lines.push(line("all", engines.iter().map(|it| fraction(it.totals))));
+    }
+    lines
+}
+
+fn line(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {
+    [name.to_owned()].into_iter().chain(cells).collect()
+}
+
+/// The last line, which scripts read. For one engine it starts `N passed, N failed`. Several
+/// engines get such a line each, and the last says how many of them passed.
+pub(super) fn write_totals(
+    out: &mut dyn Write,
+    assessment: &Assessment<'_>,
+    palette: Palette,
+) -> io::Result<()> {
+    let mut write = |status: Status, line: &str| {
+        let style = palette.of(if status == Status::Passed {
+            Outcome::Passed
+        } else {
+            Outcome::Failed
+        });
+        writeln!(out, "{style}{}{style:#}", one_line(line))
     };
-    let known = count(Row::is_known_failure);
-    let disputed = count(|row| row.disputed && !row.is_known_failure());
-    let errors = record.runs.iter().map(|run| run.errors.len()).sum();
-    let not_run = record.runs.iter().map(|run| run.not_run.len()).sum();
-    let conclusion = Conclusion::of(record);
-    let remarks = [
-        (known > 0, counted(known, "known failure")),
-        (disputed > 0, format!("{disputed} disputed")),
-        (
-            not_run > 0,
-            format!("partial: {} not run", counted(not_run, "file")),
-        ),
-        (errors > 0, counted(errors, "error")),
-        (
-            conclusion == Conclusion::Interrupted,
-            "interrupted".to_owned(),
-        ),
-        (
-            conclusion == Conclusion::NothingTested,
-            "nothing was tested".to_owned(),
-        ),
-    ];
-    let caveats = record.suites.iter().filter_map(|it| it.caveat.as_deref());
-    let remarks: Vec<_> = remarks
-        .into_iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, text)| text)
-        .chain(IndexSet::<_>::from_iter(
-            caveats.map(one_line).map(String::from),
-        ))
-        .collect();
-    let remarks = if remarks.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", remarks.join(", "))
-    };
-    let failures = count(|row| row.counts_against() && row.outcome == Outcome::Failed);
-    let deciding = match (failures, count(Row::counts_against) - failures) {
-        _ if !record.cases.iter().any(Row::is_problem) => String::new(),
+    let engines = &assessment.engines;
+    if let [engine] = &engines[..] {
+        return write(engine.status, &totals_line(engine));
+    }
+    for it in engines {
+        write(
+            it.status,
+            &format!("{}: {}", it.engine.name, totals_line(it)),
+        )?;
+    }
+    let passed = engines
+        .iter()
+        .filter(|it| it.status == Status::Passed)
+        .count();
+    write(
+        assessment.status(),
+        &format!("{passed} of {} engines passed", engines.len()),
+    )
+}
+
+fn totals_line(engine: &EngineAssessment<'_>) -> String {
+    let mut remarks = IndexSet::new();
+    let (mut failures, mut cant_tell) = (0, 0);
+    for qualification in &engine.qualifications {
+        match qualification {
+            Qualification::Failures(count) => failures = *count,
+            Qualification::CantTell(count) => cant_tell = *count,
+            other => remarks.extend(remark(other)),
+        }
+    }
+    let errors = engine.errors().count();
+    if errors > 0 {
+        remarks.insert(counted(errors, "error"));
+    }
+    if engine.status == Status::NothingTested {
+        remarks.insert("nothing was tested".to_owned());
+    }
+    let mut line = engine.totals.to_string();
+    if !remarks.is_empty() {
+        line += &format!(" ({})", Vec::from_iter(remarks).join(", "));
+    }
+    line + &match (failures, cant_tell) {
+        _ if engine.totals.failed + engine.totals.cant_tell == 0 => String::new(),
         (1, 0) => "; 1 failure counts".to_owned(),
         (_, 0) => format!("; {failures} failures count"),
-        (_, untold) => format!(
-            "; {} and {untold} cantTell count",
+        _ => format!(
+            "; {} and {cant_tell} cantTell count",
             counted(failures, "failure")
         ),
-    };
-    let style = style_of(if conclusion == Conclusion::Passed {
-        Outcome::Passed
-    } else {
-        Outcome::Failed
-    });
-    writeln!(out, "{style}{}{remarks}{deciding}{style:#}", record.totals)
+    }
+}
+
+/// The words for what would make the counts mislead.
+fn remark(qualification: &Qualification) -> Option<String> {
+    Some(match qualification {
+        Qualification::KnownFailures(count) => counted(*count, "known failure"),
+        Qualification::Disputed(count) => format!("{count} disputed"),
+        Qualification::NotRun(files) => {
+            format!("partial: {} not run", counted(files.len(), "file"))
+        }
+        Qualification::Interrupted => "interrupted".to_owned(),
+        Qualification::Limit {
+            limit: Limit::LooseComparison(how),
+            ..
+        } => how.clone(),
+        _ => return None,
+    })
 }
 
 /// Passes out of cases, with whatever else is not a failure spelled out.

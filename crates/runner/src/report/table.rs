@@ -6,7 +6,12 @@ use base::text::one_line;
 
 /// Writes rows under a header, with the first column to the left and the others to the right.
 /// The last is free text if `ends_in_text`.
-pub fn write(out: &mut dyn Write, rows: &[Vec<String>], ends_in_text: bool) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    rows: &[Vec<String>],
+    ends_in_text: bool,
+    header: anstyle::Style,
+) -> io::Result<()> {
     let rows: Vec<Vec<_>> = rows
         .iter()
         .map(|row| row.iter().map(|cell| one_line(cell)).collect())
@@ -30,7 +35,7 @@ pub fn write(out: &mut dyn Write, rows: &[Vec<String>], ends_in_text: bool) -> i
                     _ => format!("{cell:>width$}"),
                 });
         let style = if index == 0 {
-            anstyle::Style::new().bold()
+            header
         } else {
             anstyle::Style::new()
         };

@@ -3,86 +3,151 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::schedule::{self, Job};
-use super::{Observer, Spec, Verdict, declined_tag, declines, judge, probe, trial};
+use super::{Runner, Verdict, declined_tag, declines, judge, probe, trial};
 use crate::engine::Engine;
-use crate::record::{Outcome, Row};
-use base::Cancel;
+use crate::record::{Outcome, Row, RunSpec};
 use base::text::counted;
-use suite::{Pattern, Selected};
+use suite::{Case, Pattern, Selected, Selection, Suite};
 
 /// A row for every case, in order, and whether the limit on failures left any untested.
 pub(super) fn rows(
-    spec: &Spec<'_>,
+    runner: &Runner<'_>,
+    spec: &RunSpec,
+    cases: &[Selected<'_>],
     engine: &dyn Engine,
     threads: usize,
-    cancel: &Cancel,
-    observer: &dyn Observer,
 ) -> (Vec<Row>, bool) {
-    let name = &engine.description().identity.name;
+    // A case that is to be asked has a gap here until it is judged.
     let (mut rows, mut wanted) = (Vec::new(), Vec::new());
-    for (suite, case) in spec.all() {
-        let skipped = spec.selection.skip(case).map(skipped_by);
-        let exemption = skipped
-            .or_else(|| case.why_unknown())
-            .or_else(|| declines(engine, suite))
-            .or_else(|| declined_tag(&engine.description().declined_tags, case));
-        wanted.extend(exemption.is_none().then_some((suite, case)));
-        rows.push(exemption.map(|why| trial::unasked(case, Verdict::new(Outcome::Untested, &why))));
-    }
-    observer.advanced((rows.len() - wanted.len()) * spec.repeat.get());
-
-    let failures = AtomicUsize::new(0);
-    let limit = spec.max_failures.map_or(usize::MAX, usize::from);
-    let is_stopped = || cancel.is_requested() || failures.load(Ordering::Relaxed) >= limit;
-    let ask_all = |round: usize| {
-        let order = schedule::shuffled(&wanted, &format!("{} {round}", spec.order));
-        let jobs: Vec<Job<'_>> = order.iter().map(|&at| wanted[at]).collect();
-        let rows = schedule::each(engine, &jobs, threads, &is_stopped, |suite, case, ask| {
-            let row = judge(suite, case, ask);
-            let is_known = spec
-                .known_failures
-                .iter()
-                .any(|list| list.excuses(name, &row));
-            failures.fetch_add(
-                usize::from(round == 0 && row.counts_against() && !is_known),
-                Ordering::Relaxed,
+    for Selected { suite, cases } in cases {
+        for &case in cases {
+            let exemption = exemption(engine, suite, case, &spec.filters);
+            if exemption.is_none() {
+                wanted.push((*suite, case));
+            }
+            rows.push(
+                exemption.map(|why| trial::unasked(case, Verdict::new(Outcome::Untested, &why))),
             );
-            observer.advanced(1);
-            row
-        });
-        let mut rows: Vec<_> = order.into_iter().zip(rows).collect();
-        rows.sort_unstable_by_key(|(at, _)| *at);
-        rows.into_iter().map(|(_, row)| row)
-    };
-    let mut judged: Vec<_> = ask_all(0).collect();
-    for round in (1..spec.repeat.get()).take_while(|_| !is_stopped()) {
-        judged
-            .iter_mut()
-            .zip(ask_all(round))
-            .for_each(|(row, again)| combine(row, again));
+        }
     }
-    let mut has_stopped = false;
-    for row in judged
-        .iter_mut()
-        .filter(|row| was_not_reached(row) && !cancel.is_requested())
-    {
-        row.message = stopped_after(limit);
-        has_stopped = true;
-    }
+    runner
+        .observer
+        .advanced((rows.len() - wanted.len()) * spec.rounds());
 
+    let asking = Asking {
+        runner,
+        spec,
+        engine,
+        threads,
+        failures: AtomicUsize::new(0),
+    };
+    let mut judged = asking.all_rounds(&wanted);
+    let mut has_stopped = false;
+    if !runner.cancel.is_requested() {
+        for row in judged.iter_mut().filter(|row| was_not_reached(row)) {
+            row.message = stopped_after(asking.limit());
+            has_stopped = true;
+        }
+    }
     let mut judged = judged.into_iter();
     let mut rows: Vec<_> = rows
         .into_iter()
         .filter_map(|row| row.or_else(|| judged.next()))
         .collect();
+
     let mut rest = &mut rows[..];
-    for Selected { suite, cases } in &spec.cases {
+    for Selected { suite, cases } in cases {
         let own;
         (own, rest) = rest.split_at_mut(cases.len());
-        probe::confirm_rejections(engine, suite, &spec.selection, cancel, own);
+        probe::confirm_rejections(engine, suite, &spec.filters, &runner.cancel, own);
     }
-    rows.iter_mut().for_each(|row| row.engine.clone_from(name));
+    for row in &mut rows {
+        row.engine.clone_from(&engine.description().identity.name);
+    }
     (rows, has_stopped)
+}
+
+/// Why the engine is not asked about a case, if it is not.
+fn exemption(
+    engine: &dyn Engine,
+    suite: &Suite,
+    case: &Case,
+    filters: &Selection,
+) -> Option<String> {
+    let skipped = filters.skip(case).map(skipped_by);
+    skipped
+        .or_else(|| case.why_unknown())
+        .or_else(|| declines(engine, suite))
+        .or_else(|| declined_tag(&engine.description().declined_tags, case))
+}
+
+struct Asking<'a> {
+    runner: &'a Runner<'a>,
+    spec: &'a RunSpec,
+    engine: &'a dyn Engine,
+    threads: usize,
+    /// How many failures count so far.
+    failures: AtomicUsize,
+}
+
+impl Asking<'_> {
+    fn all_rounds(&self, jobs: &[Job<'_>]) -> Vec<Row> {
+        let mut rows = self.round(jobs, 0);
+        if self.spec.rounds() == 1 {
+            return rows;
+        }
+        let mut times = Vec::from_iter(rows.iter().map(|row| usize::from(row.response.is_some())));
+        for round in (1..self.spec.rounds()).take_while(|_| !self.is_stopped()) {
+            for (position, again) in self.round(jobs, round).into_iter().enumerate() {
+                times[position] += usize::from(again.response.is_some());
+                combine(&mut rows[position], again);
+            }
+        }
+        for (row, times) in rows.iter_mut().zip(times) {
+            row.times_asked = times;
+        }
+        rows
+    }
+
+    /// Asks each case once, in the round's own order. The rows are in the order of `jobs`.
+    fn round(&self, jobs: &[Job<'_>], round: usize) -> Vec<Row> {
+        let order = schedule::shuffled(jobs, &format!("{} {round}", self.spec.seed()));
+        let shuffled = Vec::from_iter(order.iter().map(|&at| jobs[at]));
+        let is_stopped = || self.is_stopped();
+        let rows = schedule::each(
+            self.engine,
+            &shuffled,
+            self.threads,
+            &is_stopped,
+            |suite, case, ask| {
+                let row = judge(suite, case, ask);
+                if round == 0 && row.counts_against() && !self.is_known(&row) {
+                    self.failures.fetch_add(1, Ordering::Relaxed);
+                }
+                self.runner.observer.advanced(1);
+                row
+            },
+        );
+        let mut rows = Vec::from_iter(order.into_iter().zip(rows));
+        rows.sort_unstable_by_key(|(at, _)| *at);
+        rows.into_iter().map(|(_, row)| row).collect()
+    }
+
+    fn is_known(&self, row: &Row) -> bool {
+        let name = &self.engine.description().identity.name;
+        self.runner
+            .known_failures
+            .iter()
+            .any(|list| list.excuses(name, row))
+    }
+
+    fn limit(&self) -> usize {
+        self.spec.max_failures.map_or(usize::MAX, usize::from)
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.runner.cancel.is_requested() || self.failures.load(Ordering::Relaxed) >= self.limit()
+    }
 }
 
 /// Why a case that `--skip` matches was not asked.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::engine::{Agent, Config, Description, without_credentials};
 use crate::record::{self, Canonicalizer, Digests, Row};
 use model::CANONICAL;
-use suite::{Case, Edition, Pattern, Selection, Source, Suite};
+use suite::{Case, Edition, Source, Suite};
 
 /// The row of a case before any engine has been asked.
 pub fn describe_case(case: &Case) -> Row {
@@ -68,9 +68,22 @@ pub fn describe_suite(suite: &Suite) -> record::Suite {
                 .ok()?
         })
         .map(str::to_owned),
+        users_options: users_options(suite),
+        part: suite.part.clone(),
+        part_unknown: false,
         digest: suite.digest(),
         cases: suite.cases.len(),
     }
+}
+
+fn users_options(suite: &Suite) -> Vec<String> {
+    if suite.is_verdict_only {
+        return Vec::new();
+    }
+    let settings = suite.users_options.settings().into_iter();
+    settings
+        .map(|(key, value)| format!("{key} = {value}"))
+        .collect()
 }
 
 pub(super) fn describe_engine(description: Description, config: Option<&Config>) -> record::Engine {
@@ -109,24 +122,11 @@ pub(super) fn describe_engine(description: Description, config: Option<&Config>)
         declined_tags: description.declined_tags,
         reject_statuses: description.reject_statuses,
         timeout_seconds: description.timeout.map(|timeout| timeout.as_secs_f64()),
+        fingerprint: config.and_then(Config::fingerprint),
+        warnings: Vec::new(),
     }
 }
 
 pub(super) fn describe_arguments(arguments: &[String]) -> Vec<String> {
     arguments.iter().map(|it| without_credentials(it)).collect()
-}
-
-pub(super) fn describe_filters(selection: &Selection) -> record::Filters {
-    let texts = |patterns: &[Pattern]| patterns.iter().map(Pattern::to_string).collect();
-    record::Filters {
-        cases: texts(&selection.cases),
-        skips: texts(&selection.skips),
-        tags: selection.tags.clone(),
-        all_tags: selection.all_tags,
-        failed_before: selection.ids.clone().map(Vec::from_iter),
-        shard: selection.shard.map(|shard| record::Shard {
-            index: shard.index,
-            count: shard.count,
-        }),
-    }
 }

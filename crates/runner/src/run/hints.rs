@@ -1,12 +1,34 @@
-//! Advice for when the rows show a mistake in how an engine was described, and not in the engine.
+//! Advice for when a run shows a mistake in how it was set up, and not in the engine.
 
 use crate::engine::{Description, Transport};
 use crate::record::{Response, Row};
 use suite::CaseKind;
-use suite::Suite;
+use suite::{Kit, Selected, Selection, Suite};
+
+/// Warnings about the `suites` that were asked for, and about the `selected` cases of them.
+pub(super) fn about_suites(
+    kit: &Kit,
+    suites: &[&Suite],
+    selected: &[Selected<'_>],
+    filters: &Selection,
+) -> Vec<String> {
+    let mut warnings = kit.warnings(suites);
+    for Selected { suite, .. } in selected {
+        warnings.extend(suite.warnings.iter().chain(&suite.not_run).cloned());
+    }
+    for skip in &filters.skips {
+        let mut cases = selected.iter().flat_map(|it| &it.suite.cases);
+        if !cases.any(|case| skip.matches(&case.id)) {
+            warnings.push(format!(
+                "--skip {skip} matches no case of the suites that were run"
+            ));
+        }
+    }
+    warnings
+}
 
 /// Warnings about one engine's run of `suites`.
-pub(super) fn warnings(engine: &Description, suites: &[&Suite], rows: &[Row]) -> Vec<String> {
+pub(super) fn about_engine(engine: &Description, suites: &[&Suite], rows: &[Row]) -> Vec<String> {
     let name = &engine.identity.name;
     let cases = || suites.iter().flat_map(|suite| &suite.cases);
     let declined = engine.declined_tags.keys();

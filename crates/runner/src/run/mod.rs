@@ -16,7 +16,10 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use base::Cancel;
 use jiff::Timestamp;
+use model::{Answer, Model, Question, Response};
+use suite::{Case, Kit, Selected, Suite};
 
 pub use asking::{skipped_by, stopped_after};
 pub use describe::{describe_case, describe_suite};
@@ -26,33 +29,18 @@ pub use trial::{Prepared, judge, kind_of};
 pub use verdict::{Failure, Rules, Verdict};
 
 use crate::engine::{self, Config, Description, Engine, Unavailable};
-use crate::record::{Record, Run};
-use base::Cancel;
-use model::{Answer, Model, Question, Response};
-use schedule::Job;
-use suite::{Case, Kit, Selected, Selection, Suite};
+use crate::record::{Problem, Record, Run, RunError, RunSpec};
 
-/// What to run.
-pub struct Spec<'a> {
-    kit: &'a Kit,
-    cases: Vec<Selected<'a>>,
-    /// The filters that gave those cases.
-    selection: Selection,
-    /// The suites that were asked for, even those of which no case was selected.
-    suites: Vec<&'a Suite>,
-    /// The options that said where the suites are.
-    arguments: &'a [String],
+/// A run that is ready to start. It has no global state, so one process can make many.
+pub struct Runner<'a> {
+    pub kit: &'a Kit,
+    pub spec: &'a RunSpec,
     /// These are started, asked and stopped one after another.
     pub engines: Vec<Subject<'a>>,
     pub known_failures: &'a [KnownFailures],
-    /// The most cases at once; by default, as many as there are processors.
-    pub jobs: Option<NonZeroUsize>,
-    /// The seed of the order in which the cases are asked.
-    pub order: String,
-    /// How often each case is asked.
-    pub repeat: NonZeroUsize,
-    /// An engine is asked no further once this many of its failures count.
-    pub max_failures: Option<NonZeroUsize>,
+    /// After this is requested, the remaining cases are untested.
+    pub cancel: Cancel,
+    pub observer: &'a dyn Observer,
 }
 
 /// An engine under test.
@@ -68,139 +56,109 @@ pub enum Subject<'a> {
 pub trait Observer: Sync {
     /// The run will have this many rows.
     fn planned(&self, _rows: usize) {}
+
     fn engine_starts(&self, _name: &str) {}
+
     /// This many more cases are done. Several threads call this at once.
     fn advanced(&self, _cases: usize) {}
+
     fn finished(&self) {}
 }
 
 impl Observer for () {}
 
-/// Puts the cases to each engine. After `cancel` is requested, the remaining ones are untested.
-pub fn run(spec: &Spec<'_>, cancel: &Cancel, observer: &dyn Observer) -> Record {
-    let start = Instant::now();
-    let mut run = Run {
-        started: Timestamp::now(),
-        arguments: describe::describe_arguments(spec.arguments),
-        filters: describe::describe_filters(&spec.selection),
-        warnings: spec.all_warnings(),
-        not_run: spec.not_run(),
-        order: Some(spec.order.clone()),
-        repeat: Some(spec.repeat.get()).filter(|&times| times > 1),
-        ..Run::default()
-    };
-    observer.planned(spec.engines.len() * spec.all().count() * spec.repeat.get());
-    let (mut engines, mut all_rows) = (Vec::new(), Vec::new());
-    for &subject in &spec.engines {
-        let mut ask = |engine: &dyn Engine, config: Option<&Config>| {
-            let jobs = config.and_then(|config| config.jobs);
-            engines.push(describe::describe_engine(
-                engine.description().clone(),
-                config,
-            ));
-            let asked = asking::rows(spec, engine, threads(spec.jobs, jobs), cancel, observer);
-            run.warnings.extend(hints::warnings(
-                engine.description(),
-                &spec.suites,
-                &asked.0,
-            ));
-            asked
-        };
-        let (rows, has_stopped) = match subject {
-            Subject::Running(engine) => ask(engine, None),
-            Subject::Configured(config) => {
-                observer.engine_starts(config.name());
-                let mut engine = start_or_stand_in(config, cancel);
-                let rows = ask(&*engine, Some(config));
-                run.errors.extend(
-                    engine
-                        .stop()
-                        .err()
-                        .map(|error| format!("{}: {error}", config.name())),
-                );
-                rows
-            }
-        };
-        if has_stopped {
-            run.stopped_after = spec.max_failures.map(NonZeroUsize::get);
-        }
-        all_rows.extend(rows);
-    }
-    observer.finished();
-    let suites = spec
-        .cases
-        .iter()
-        .map(|it| describe_suite(it.suite))
-        .collect();
-    run.interrupted = cancel.is_requested();
-    run.duration_ms = milliseconds(start.elapsed());
-    let mut record = Record::new(run, engines, suites, all_rows);
-    for list in spec.known_failures {
-        list.apply(spec.kit, &mut record);
-    }
-    record
-}
-
-impl<'a> Spec<'a> {
-    pub fn new(kit: &'a Kit, selection: Selection) -> Result<Self> {
-        let selection = selection.exact_in(kit);
-        let cases = selection.apply(kit)?;
-        Ok(Self {
-            suites: kit.suites(&selection.suites)?,
-            selection,
-            ..Self::of(kit, cases)
-        })
-    }
-
-    /// For just these cases, with no filters to record.
-    pub fn of(kit: &'a Kit, cases: Vec<Selected<'a>>) -> Self {
+impl<'a> Runner<'a> {
+    /// A run of one engine that nobody watches, and in which no failure is known.
+    pub fn new(kit: &'a Kit, spec: &'a RunSpec, engine: Subject<'a>) -> Self {
         Self {
             kit,
-            cases,
-            selection: Selection::default(),
-            suites: Vec::new(),
-            arguments: &[],
-            engines: Vec::new(),
+            spec,
+            engines: vec![engine],
             known_failures: &[],
-            jobs: None,
-            order: "0".to_owned(),
-            repeat: NonZeroUsize::MIN,
-            max_failures: None,
+            cancel: Cancel::default(),
+            observer: &(),
         }
     }
 
-    fn not_run(&self) -> Vec<String> {
-        let in_suites = self
-            .cases
-            .iter()
-            .flat_map(|it| it.suite.not_run.iter().cloned());
-        self.kit
-            .not_run(&self.suites)
-            .into_iter()
-            .chain(in_suites)
-            .collect()
+    /// Puts the cases that the filters select to each engine.
+    pub fn run(&self) -> Result<Record> {
+        let filters = &self.spec.filters;
+        let suites = self.kit.suites(&filters.suites)?;
+        Ok(self.run_cases(&filters.apply(self.kit)?, &suites))
     }
 
-    fn all_warnings(&self) -> Vec<String> {
-        let suites = || self.cases.iter().map(|selected| selected.suite);
-        let cases = || suites().flat_map(|suite| &suite.cases);
-        let unused = (self.selection.skips.iter())
-            .filter(|skip| !cases().any(|case| skip.matches(&case.id)));
-        self.kit
-            .warnings(&self.suites)
-            .into_iter()
-            .chain(suites().flat_map(|suite| suite.warnings.iter().chain(&suite.not_run).cloned()))
-            .chain(
-                unused.map(|skip| {
-                    format!("--skip {skip} matches no case of the suites that were run")
-                }),
-            )
-            .collect()
+    /// Puts just these cases to each engine. `suites` are all that were asked for, even those of
+    /// which no case was selected.
+    pub(crate) fn run_cases(&self, cases: &[Selected<'_>], suites: &[&Suite]) -> Record {
+        let start = Instant::now();
+        let mut spec = self.spec.clone();
+        spec.order = Some(spec.seed().to_owned());
+        spec.repeat.take_if(|times| times.get() == 1);
+        spec.arguments = describe::describe_arguments(&spec.arguments);
+        spec.filters = spec.filters.exact_in(self.kit);
+
+        let size: usize = cases.iter().map(|selected| selected.cases.len()).sum();
+        self.observer
+            .planned(self.engines.len() * size * spec.rounds());
+        let mut run = Run {
+            started: Timestamp::now(),
+            suites: cases.iter().map(|it| it.suite.id.clone()).collect(),
+            warnings: hints::about_suites(self.kit, suites, cases, &spec.filters),
+            not_run: self.kit.not_run(suites),
+            spec,
+            ..Run::default()
+        };
+        for selected in cases {
+            run.not_run.extend(selected.suite.not_run.iter().cloned());
+        }
+        let mut record = Record::new(run);
+        for &subject in &self.engines {
+            match subject {
+                Subject::Running(engine) => self.ask(engine, None, cases, suites, &mut record),
+                Subject::Configured(config) => {
+                    self.observer.engine_starts(config.name());
+                    let mut engine = start_or_stand_in(config, &self.cancel);
+                    self.ask(&*engine, Some(config), cases, suites, &mut record);
+                    if let Err(Unavailable(message)) = engine.stop() {
+                        let error =
+                            RunError::new(config.name(), None, Problem::Teardown { message });
+                        record.runs[0].problems.push(error);
+                    }
+                }
+            }
+        }
+        self.observer.finished();
+
+        record.suites = cases.iter().map(|it| describe_suite(it.suite)).collect();
+        record.runs[0].interrupted = self.cancel.is_requested();
+        record.runs[0].duration_ms = milliseconds(start.elapsed());
+        for list in self.known_failures {
+            list.apply(self.kit, &mut record);
+        }
+        record.conclude();
+        record
     }
 
-    fn all(&self) -> impl Iterator<Item = Job<'a>> {
-        (self.cases.iter())
-            .flat_map(|selected| selected.cases.iter().map(|&case| (selected.suite, case)))
+    /// Adds one engine and its rows to the record.
+    fn ask(
+        &self,
+        engine: &dyn Engine,
+        config: Option<&Config>,
+        cases: &[Selected<'_>],
+        suites: &[&Suite],
+        record: &mut Record,
+    ) {
+        let run = &mut record.runs[0];
+        let threads = threads(run.spec.jobs, config.and_then(|config| config.jobs));
+        let (rows, has_stopped) = asking::rows(self, &run.spec, cases, engine, threads);
+        if has_stopped {
+            run.stopped_after = run.spec.max_failures.map(NonZeroUsize::get);
+        }
+        let mut described = describe::describe_engine(engine.description().clone(), config);
+        described.warnings = hints::about_engine(engine.description(), suites, &rows);
+        run.engines.push(described.name.clone());
+        record.engines.push(described);
+        record.cases.extend(rows);
     }
 }
 

@@ -8,8 +8,6 @@ use crate::record::Row;
 
 const BLANK: &str = "…";
 const MOST_WORDS: usize = 24;
-/// The kit's own words that come before an engine's. Their checks and statuses tell causes apart.
-const KIT_STARTS: [&str; 4] = ["rejected ", "accepted ", "answered ", "timed out "];
 
 static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b([A-Za-z]\w*(?:Exception|Error))(?::|$)").expect("the pattern is valid")
@@ -23,32 +21,18 @@ static PARTICULAR: LazyLock<Regex> = LazyLock::new(|| {
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Complaint {
-    /// What must be equal in a group: the kit's words, and the type of an exception.
+    /// What must be equal in a group: the cause that the kit found, and the type of an exception.
     head: String,
     is_exception: bool,
     words: Vec<String>,
 }
 
 impl Complaint {
-    pub(super) fn exactly(head: String) -> Self {
-        Self {
-            head,
-            is_exception: false,
-            words: Vec::new(),
-        }
-    }
-
     pub(super) fn of(row: &Row) -> Self {
-        let (head, mut said) = row.message.split_once(": ").unwrap_or((&row.message, ""));
-        if row.not_deterministic {
-            return Self::exactly(head.to_owned());
-        }
-        let mut head = match KIT_STARTS.iter().any(|start| head.starts_with(start)) {
-            true => head.to_owned(),
-            false => blanked(head).join(" "),
-        };
+        let (mut head, mut said) = (row.cause.clone(), row.said.as_str());
         // An exit status says little, but a stack trace names its exception.
-        if said.contains("exited with status") {
+        if row.exit_status.is_some() && row.stderr.lines().any(|line| EXCEPTION.is_match(line)) {
+            "crashed".clone_into(&mut head);
             let mut lines = row.stderr.lines().rev();
             said = lines.find(|line| EXCEPTION.is_match(line)).unwrap_or(said);
         }

@@ -1,14 +1,13 @@
-//! Failures grouped by what went wrong. Only a row's text is read, so every saved run has causes.
+//! Failures grouped by what went wrong.
 
 mod complaint;
-mod difference;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use crate::record::{Outcome, Response, Row};
+use crate::record::Row;
 use complaint::Complaint;
 
 /// A complaint is compared with this many larger groups, which keeps the work linear.
@@ -29,12 +28,7 @@ pub struct Cause<'a> {
 pub fn causes<'a>(rows: impl Iterator<Item = &'a Row> + Clone) -> Vec<Cause<'a>> {
     let mut alike = IndexMap::<_, Vec<_>>::new();
     for row in rows.clone().filter(|row| row.is_problem()) {
-        let is_compared = row.outcome == Outcome::Failed
-            && row.response == Some(Response::Accepted)
-            && !row.not_deterministic;
-        let difference = is_compared.then(|| difference::kind(row)).flatten();
-        let complaint = difference.map_or_else(|| Complaint::of(row), Complaint::exactly);
-        alike.entry(complaint).or_default().push(row);
+        alike.entry(Complaint::of(row)).or_default().push(row);
     }
     alike.sort_by_cached_key(|_, rows| Reverse(rows.len()));
 

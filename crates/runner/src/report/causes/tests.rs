@@ -1,11 +1,13 @@
 use super::*;
-use base::Digest;
+use crate::record::{Outcome, Response};
 
 fn failed(response: Response, message: &str) -> Row {
+    let (cause, said) = message.split_once(": ").unwrap_or((message, ""));
     Row {
         outcome: Outcome::Failed,
         response: Some(response),
-        message: message.to_owned(),
+        cause: cause.to_owned(),
+        said: said.to_owned(),
         ..Row::default()
     }
 }
@@ -41,10 +43,9 @@ fn messages_that_differ_in_names_and_numbers_are_one_cause() {
 fn a_crash_is_told_by_its_exception_or_else_by_its_status() {
     let crash = |status, stderr: &str| Row {
         stderr: stderr.to_owned(),
-        ..failed(
-            Response::Crashed,
-            &format!("crashed: it exited with status {status}"),
-        )
+        exit_status: Some(status),
+        cause: format!("crashed: it exited with status {status}"),
+        ..failed(Response::Crashed, "")
     };
     let rows = [
         crash(1, "Traceback:\n  line 3\nKeyError: 'a'\n"),
@@ -55,35 +56,6 @@ fn a_crash_is_told_by_its_exception_or_else_by_its_status() {
         found(&rows),
         ["2 crashed: KeyError", "1 crashed: it exited with status 1"]
     );
-}
-
-#[test]
-fn a_wrong_output_is_told_by_its_kind_of_difference() {
-    for (detail, title) in [
-        (
-            "topic #t lacks the name \"A\" in scope #s\ntopic #t has an extra name \"A\"",
-            "a statement has the wrong scope",
-        ),
-        (
-            "topic #t lacks the name \"A\"\ntopic #t has an extra name \"a\"",
-            "a statement has the wrong value",
-        ),
-        (
-            "topic #t lacks the occurrence \"A\" of type #o",
-            "missing occurrence",
-        ),
-        (
-            "topics #a and #b should have merged",
-            "topics are not merged",
-        ),
-        ("/a/0: expected 1.5, found 1", "wrong number"),
-        ("/a: missing; expected 1", "missing member"),
-        ("wrong object in :s :p: expected 1, found 2", "wrong object"),
-    ] {
-        let mut row = failed(Response::Accepted, "");
-        (row.detail, row.digests.output) = (detail.to_owned(), Some(Digest::of("")));
-        assert_eq!(found(&[row]), [format!("1 {title}")]);
-    }
 }
 
 #[test]

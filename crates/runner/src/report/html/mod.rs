@@ -13,6 +13,7 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use sha2::{Digest as _, Sha256};
 
+use crate::assessment::Assessment;
 use crate::record::{Engine, Record, Row};
 use base::text;
 use cases::Cases;
@@ -71,8 +72,9 @@ struct Report<'a> {
     problems: Vec<&'a Row>,
 }
 
-pub(super) fn write(record: &Record, out: &mut dyn Write) -> anyhow::Result<()> {
-    let view = View::of(record)?;
+pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    let record = assessment.record;
+    let view = View::of(assessment)?;
     let labels: Vec<_> = record.engines.iter().map(Engine::label).collect();
     let problems = record.cases.iter().filter(|row| row.is_problem());
     let report = Report {
@@ -105,10 +107,10 @@ pub fn render(template: &impl Template) -> askama::Result<String> {
 }
 
 impl View {
-    pub fn of(record: &Record) -> askama::Result<Self> {
-        let summary = Summary::of(record);
+    pub fn of(assessment: &Assessment<'_>) -> askama::Result<Self> {
+        let summary = Summary::of(assessment);
         Ok(Self {
-            cases: Cases::of(record, summary.causes()),
+            cases: Cases::of(assessment.record, summary.causes()),
             summary: render(&summary)?,
         })
     }

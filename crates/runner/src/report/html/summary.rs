@@ -3,8 +3,7 @@
 use askama::Template;
 
 use super::tally::{Tally, address};
-use crate::record::{Engine, Record, Totals};
-use crate::report::conformance::{Statement, statements};
+use crate::assessment::{Assessment, EngineAssessment, SuiteAssessment};
 use crate::report::{Cause, causes};
 use base::text;
 
@@ -19,28 +18,20 @@ pub(super) struct Summary<'a> {
 }
 
 struct Part<'a> {
-    engine: &'a Engine,
-    totals: Totals,
-    statements: Vec<Statement<'a>>,
+    assessed: &'a EngineAssessment<'a>,
     causes: Vec<Cause<'a>>,
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of(record: &'a Record) -> Self {
-        let part = |(engine, statements): (&'a Engine, _)| Part {
-            engine,
-            totals: Totals::of(record.rows_of(&engine.name)),
-            statements,
-            causes: causes(record.rows_of(&engine.name)),
-        };
+    pub(super) fn of(assessment: &'a Assessment<'a>) -> Self {
+        let mut parts = Vec::new();
+        for assessed in &assessment.engines {
+            let causes = causes(assessment.record.rows_of(&assessed.engine.name));
+            parts.push(Part { assessed, causes });
+        }
         Self {
-            parts: record
-                .engines
-                .iter()
-                .zip(statements(record))
-                .map(part)
-                .collect(),
-            caveats: record.caveats(),
+            parts,
+            caveats: assessment.caveats(),
         }
     }
 
@@ -49,13 +40,9 @@ impl<'a> Summary<'a> {
         self.parts.iter().flat_map(|part| &part.causes)
     }
 
-    fn tally(&self, it: &Statement<'_>) -> Tally {
+    fn tally(&self, it: &SuiteAssessment<'_>) -> Tally {
         let filter = [("engine", &*it.engine.name), ("suite", &*it.suite.id)];
-        Tally::new(
-            &it.rows,
-            it.suite.cases.saturating_sub(it.rows.len()),
-            &filter,
-        )
+        Tally::new(&it.rows, it.left_out(), &filter)
     }
 
     fn cause_address(&self, cause: &Cause<'_>) -> String {

@@ -1,16 +1,20 @@
 //! The cases that an engine is known to fail. They keep their outcome and do not fail the run.
 
+#[cfg(feature = "rewrite")]
+mod rewrite;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
+use base::text::counted;
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::engine::Config;
-use crate::record::{Outcome, Record, Response, Row};
-use base::{files, toml_file};
+use crate::record::{Outcome, Problem, Record, Response, Row, RunError};
+use base::toml_file;
 use suite::CaseKind;
 use suite::{self, Kit, Pattern};
 
@@ -23,29 +27,30 @@ pub struct KnownFailures {
     path: Option<PathBuf>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct File {
-    format: Option<u32>,
+    #[serde(rename = "format")]
+    _format: Option<u32>,
     #[serde(default)]
     known_failures: BTreeMap<String, String>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     known_failure_kinds: BTreeMap<String, String>,
 }
 
 /// The kind of a case that may pass at one time and fail at another.
 const FLAKY: &str = "flaky";
 
-/// The ways to fail, each with how the kit's own message about it starts.
-const KINDS: [(&str, Option<&str>); 8] = [
-    ("wrong-output", None),
-    ("rejected", Some("rejected a valid input")),
-    ("accepted", Some("accepted an invalid input")),
-    ("wrong-check", Some("rejected by the check `")),
-    ("crashed", Some("crashed: ")),
-    ("timed-out", Some("timed out after ")),
-    ("nonsense", None),
-    (FLAKY, None),
+/// The ways to fail.
+const KINDS: [&str; 8] = [
+    "wrong-output",
+    "rejected",
+    "accepted",
+    "wrong-check",
+    "crashed",
+    "timed-out",
+    "nonsense",
+    FLAKY,
 ];
 
 struct Entry {
@@ -86,17 +91,25 @@ impl KnownFailures {
             .map(Path::to_owned)
             .or(config.known_failures_file.clone())
             .or_else(beside);
-        let mut known = Self::new(
+        let known = Self::new(
             config.name(),
             &config.known_failures,
             &config.known_failure_kinds,
             kit,
         )?;
-        if let Some(path) = &path {
-            known.listed = read(path, kit)
-                .with_context(|| format!("cannot use the known failures in {}", path.display()))?;
+        match path {
+            Some(path) => known.with_list(path, kit),
+            None => Ok(known),
         }
-        Ok(Self { path, ..known })
+    }
+
+    /// Adds the list in a file, which is empty until it has been written.
+    pub fn with_list(mut self, path: PathBuf, kit: &Kit) -> Result<Self> {
+        let list = bytes_at(&path).and_then(|bytes| List::parse(&bytes, kit));
+        self.listed =
+            list.with_context(|| format!("cannot use the known failures in {}", path.display()))?;
+        self.path = Some(path);
+        Ok(self)
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -116,127 +129,65 @@ impl KnownFailures {
 
     /// Marks the engine's rows, and gives the run an error for each entry that is out of date.
     pub fn apply(&self, kit: &Kit, record: &mut Record) {
+        let engine = &self.engine;
         let mut errors = Vec::new();
-        for row in record
-            .cases
-            .iter_mut()
-            .filter(|row| row.engine == self.engine && row.outcome != Outcome::CantTell)
-        {
-            let Some(entry) = self.entry(&row.id) else {
-                continue;
-            };
-            let (engine, id) = (&self.engine, &row.id);
-            if row.outcome == Outcome::Failed && !entry.allows(row) {
-                errors.push(format!(
-                    "{engine} now fails {id} as `{}`, but its known failure is of the kind `{}`: {}",
-                    kind_of(row), entry.kind.unwrap_or_default(), entry.reason
-                ));
-                continue;
+        for row in &mut record.cases {
+            if row.engine == *engine
+                && row.outcome != Outcome::CantTell
+                && let Some(entry) = self.entry(&row.id)
+            {
+                let problem = entry.mark(row);
+                errors.extend(problem.map(|it| RunError::new(engine, Some(row.suite()), it)));
             }
-            (row.known_failure, row.flaky) =
-                (Some(entry.reason.clone()), entry.kind == Some(FLAKY));
-            if row.outcome == Outcome::Passed && !row.flaky {
-                errors.push(format!(
-                    "{engine} now passes {id}; remove it from the known failures"
+        }
+        let mut elsewhere = 0;
+        let unmatched = [&self.inline, &self.listed].map(|list| list.unmatched(kit));
+        let is_part = unmatched.iter().any(|it| !it.is_empty()) && is_only_a_part(kit);
+        for pattern in unmatched.concat() {
+            let pattern = pattern.to_string();
+            // One list may serve several roots and manifests.
+            let suite = pattern.split_once('/').map(|(suite, _)| suite);
+            if is_part || suite.is_some_and(|id| !kit.has_suite(id)) {
+                elsewhere += 1;
+            } else {
+                errors.push(RunError::new(
+                    engine,
+                    None,
+                    Problem::KnownFailureUnmatched { pattern },
                 ));
             }
         }
-        for pattern in self
-            .inline
-            .unmatched(kit)
-            .into_iter()
-            .chain(self.listed.unmatched(kit))
+        record.runs[0].problems.extend(errors);
+        let described = record.engines.iter_mut().find(|it| it.name == *engine);
+        if elsewhere > 0
+            && let Some(described) = described
         {
-            errors.push(format!(
-                "the known failure `{pattern}` of {} matches no case",
-                self.engine
+            described.warnings.push(format!(
+                "{engine} has {} for cases that these suites do not hold",
+                counted(elsewhere, "known failure")
             ));
         }
-        if let Some(run) = record.runs.last_mut() {
-            run.errors.extend(errors);
-        }
-    }
-
-    /// Makes the list agree with a run, and writes it. Reasons stay, and so do the entries about
-    /// which the run says nothing. Returns how many entries there are.
-    pub fn rewrite(&mut self, kit: &Kit, record: &Record) -> Result<usize> {
-        let path = self
-            .path
-            .clone()
-            .context("there is no file for the known failures")?;
-        let failure = || format!("cannot write the known failures to {}", path.display());
-        // Another shard may have written the list meanwhile, or be writing it now. The lock is on
-        // the folder, since writing replaces the file. Only some systems can open a folder.
-        let real = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path))?;
-        let folder = fs::File::open(real.with_file_name("")).ok();
-        folder
-            .iter()
-            .try_for_each(fs::File::lock)
-            .with_context(failure)?;
-        self.listed = read(&path, kit).with_context(failure)?;
-
-        let rows = || record.rows_of(&self.engine);
-        let passed: foldhash::HashSet<_> = rows()
-            .filter(|row| row.outcome == Outcome::Passed)
-            .map(|row| &row.id)
-            .collect();
-        let is_whole = is_whole(kit);
-        let mut file = File {
-            format: Some(1),
-            ..File::default()
-        };
-        for (
-            Entry {
-                pattern,
-                reason,
-                kind,
-            },
-            ids,
-        ) in self.listed.entries.iter().zip(self.listed.matches(kit))
-        {
-            if *kind != Some(FLAKY) && ids.iter().any(|id| passed.contains(id)) {
-                let failing = ids.iter().filter(|id| !passed.contains(*id));
-                failing.for_each(|id| file.add((*id).clone(), reason, *kind));
-            } else if !ids.is_empty() || !is_whole {
-                file.add(pattern.to_string(), reason, *kind);
-            }
-        }
-        for row in rows()
-            .filter(|row| row.outcome == Outcome::Failed && self.inline.entry(&row.id).is_none())
-        {
-            let (key, kind) = (row.id.clone(), Some(kind_of(row)));
-            match self.listed.entry(&row.id) {
-                None if !row.disputed => file.add(key, &row.message, kind),
-                Some(old) if !old.allows(row) => file.add(
-                    key,
-                    &format!("{} (before: {})", row.message, old.reason),
-                    kind,
-                ),
-                Some(old) if old.kind.is_none() && file.known_failures.contains_key(&key) => {
-                    file.add(key, &old.reason, kind)
-                }
-                _ => {}
-            }
-        }
-        files::write(&path, toml::to_string(&file)?).with_context(failure)?;
-        self.listed = file.into_list(kit)?;
-        Ok(self.listed.entries.len())
-    }
-}
-
-impl File {
-    fn add(&mut self, key: String, reason: &str, kind: Option<&str>) {
-        self.known_failure_kinds
-            .extend(kind.map(|kind| (key.clone(), kind.to_owned())));
-        self.known_failures.insert(key, reason.to_owned());
-    }
-
-    fn into_list(self, kit: &Kit) -> Result<List> {
-        List::new(self.known_failures, &self.known_failure_kinds, kit)
     }
 }
 
 impl Entry {
+    /// Marks the row of a case that the entry matches. Gives what is out of date about the entry.
+    fn mark(&self, row: &mut Row) -> Option<Problem> {
+        if row.outcome == Outcome::Failed && !self.allows(row) {
+            return Some(Problem::KnownFailureChanged {
+                case: row.id.clone(),
+                found: kind_of(row).to_owned(),
+                listed: self.kind.unwrap_or_default().to_owned(),
+                reason: self.reason.clone(),
+            });
+        }
+        row.known_failure = Some(self.reason.clone());
+        row.flaky = self.kind == Some(FLAKY);
+        let case = row.id.clone();
+        (row.outcome == Outcome::Passed && !row.flaky)
+            .then_some(Problem::KnownFailurePasses { case })
+    }
+
     fn allows(&self, failure: &Row) -> bool {
         self.kind
             .is_none_or(|kind| kind == FLAKY || kind == kind_of(failure))
@@ -258,6 +209,11 @@ fn kind_of(row: &Row) -> &'static str {
 }
 
 impl List {
+    fn parse(bytes: &[u8], kit: &Kit) -> Result<Self> {
+        let file: File = toml_file::parse(bytes)?;
+        Self::new(file.known_failures, &file.known_failure_kinds, kit)
+    }
+
     fn new(
         entries: impl IntoIterator<Item = (String, String)>,
         kinds: &BTreeMap<String, String>,
@@ -268,25 +224,20 @@ impl List {
             ensure!(!reason.trim().is_empty(), "`{text}` has no reason");
             let pattern = text.parse::<Pattern>()?.exact_in(kit);
             list.globs.extend(pattern.has_wildcard().then_some(index));
-            // Where no kind is stated, a reason that the kit once wrote may still show it.
             let stated = kinds.get(&text);
-            let kind = KINDS.iter().find(|(name, start)| match stated {
-                Some(stated) => stated.eq_ignore_ascii_case(name),
-                None => {
-                    !pattern.has_wildcard() && start.is_some_and(|start| reason.starts_with(start))
-                }
-            });
+            let kind = stated
+                .and_then(|stated| KINDS.into_iter().find(|it| stated.eq_ignore_ascii_case(it)));
             if let (Some(stated), None) = (stated, kind) {
                 bail!(
                     "the kind of `{text}` is `{stated}`, but must be one of {}",
-                    KINDS.map(|kind| kind.0).join(", ")
+                    KINDS.join(", ")
                 );
             }
             list.by_text.insert(text, index);
             list.entries.push(Entry {
                 pattern,
                 reason,
-                kind: kind.map(|kind| kind.0),
+                kind,
             });
         }
         Ok(list)
@@ -353,10 +304,15 @@ fn is_whole(kit: &Kit) -> bool {
     kit.ids().all(|id| kit.suite(id).is_ok())
 }
 
-/// A list is empty until it has been written.
-fn read(path: &Path, kit: &Kit) -> Result<List> {
+/// Whether the suites come from a manifest, beside which others may list more of their cases.
+fn is_only_a_part(kit: &Kit) -> bool {
+    kit.ids()
+        .any(|id| kit.suite(id).is_ok_and(|suite| suite.part.is_some()))
+}
+
+fn bytes_at(path: &Path) -> Result<Vec<u8>> {
     match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(List::default()),
-        bytes => toml_file::parse::<File>(&bytes?)?.into_list(kit),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        bytes => Ok(bytes?),
     }
 }

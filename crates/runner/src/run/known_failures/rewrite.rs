@@ -1,0 +1,189 @@
+//! `--write-known-failures`: making a list agree with a run, while the rest of the file stays.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use base::{files, text};
+use foldhash::HashSet;
+use suite::Kit;
+use toml_edit::{Decor, DocumentMut, Item, RawString, TableLike};
+
+use super::{FLAKY, KnownFailures, List, bytes_at, is_only_a_part, kind_of};
+use crate::record::{Outcome, Record, Row};
+
+const REASONS: &str = "known-failures";
+const KINDS: &str = "known-failure-kinds";
+
+impl KnownFailures {
+    /// Changes the entries of the cases that passed or failed in the run, and no others. Returns
+    /// how many entries there are.
+    pub fn rewrite(&mut self, kit: &Kit, record: &Record) -> Result<usize> {
+        let path = self
+            .path
+            .clone()
+            .context("there is no file for the known failures")?;
+        let mut rewrite = || {
+            // Another shard may be writing the list now. The lock is on the folder, since writing
+            // replaces the file. Only some systems can open a folder.
+            let real = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path))?;
+            let folder = fs::File::open(real.with_file_name("")).ok();
+            folder.iter().try_for_each(fs::File::lock)?;
+
+            let old = bytes_at(&path)?;
+            self.listed = List::parse(&old, kit)?;
+            let mut file = ListFile::parse(&old)?;
+            self.remove_passes(&mut file, kit, record);
+            self.add_failures(&mut file, record);
+            if file.is_changed {
+                let new = file.to_bytes(&old);
+                self.listed = List::parse(&new, kit)?;
+                files::write(&path, new)?;
+            }
+            anyhow::Ok(self.listed.entries.len())
+        };
+        rewrite().with_context(|| format!("cannot write the known failures to {}", path.display()))
+    }
+
+    /// An entry that matches a pass gives way to an entry for each other case that it matches.
+    fn remove_passes(&self, file: &mut ListFile, kit: &Kit, record: &Record) {
+        let is_pass = |row: &&Row| row.outcome == Outcome::Passed;
+        let passes = record.rows_of(&self.engine).filter(is_pass);
+        let passed = HashSet::from_iter(passes.map(|row| &row.id));
+        let is_part = is_only_a_part(kit);
+        for (entry, ids) in self.listed.entries.iter().zip(self.listed.matches(kit)) {
+            let key = entry.pattern.to_string();
+            // A glob may also stand for cases of other manifests, which would lose their entry.
+            let may_reach_further = is_part && !kit.has_case(&key);
+            if entry.kind == Some(FLAKY)
+                || may_reach_further
+                || !ids.iter().any(|id| passed.contains(id))
+            {
+                continue;
+            }
+            file.remove(&key);
+            for id in ids.into_iter().filter(|id| !passed.contains(id)) {
+                if !self.listed.by_text.contains_key(id) {
+                    file.set(REASONS, id, &entry.reason);
+                    entry.kind.inspect(|kind| file.set(KINDS, id, kind));
+                }
+            }
+        }
+    }
+
+    fn add_failures(&self, file: &mut ListFile, record: &Record) {
+        for row in record.rows_of(&self.engine) {
+            if row.outcome != Outcome::Failed || self.inline.entry(&row.id).is_some() {
+                continue;
+            }
+            let reason = match self.listed.entry(&row.id) {
+                None if !row.disputed => Some(row.message.clone()),
+                Some(old) if !old.allows(row) => {
+                    Some(format!("{} (before: {})", row.message, old.reason))
+                }
+                // The entry keeps its reason, and gains the kind.
+                Some(old) if old.kind.is_none() && file.has(&row.id) => None,
+                _ => continue,
+            };
+            if let Some(reason) = reason {
+                file.set(REASONS, &row.id, &reason);
+            }
+            file.set(KINDS, &row.id, kind_of(row));
+        }
+    }
+}
+
+/// A list as its author wrote it, with comments and spacing.
+struct ListFile {
+    document: DocumentMut,
+    is_changed: bool,
+}
+
+impl ListFile {
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = match bytes {
+            [] => format!("format = 1\n\n[{REASONS}]\n").into(),
+            _ => text::decode(bytes)?,
+        };
+        Ok(Self {
+            document: text.parse()?,
+            is_changed: bytes.is_empty(),
+        })
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.document
+            .get(REASONS)
+            .is_some_and(|table| table.get(key).is_some())
+    }
+
+    fn set(&mut self, table: &str, key: &str, text: &str) {
+        let item = &mut self.document.entry(table).or_insert_with(toml_edit::table)[key];
+        let decor = item.as_value().map(|old| old.decor().clone());
+        let mut value = toml_edit::Value::from(text);
+        *value.decor_mut() = decor.unwrap_or_default();
+        *item = Item::Value(value);
+        self.is_changed = true;
+    }
+
+    fn remove(&mut self, key: &str) {
+        for name in [REASONS, KINDS] {
+            let Some(table) = self
+                .document
+                .get_mut(name)
+                .and_then(Item::as_table_like_mut)
+            else {
+                continue;
+            };
+            let comments = remove_keeping_comments(table, key);
+            let trailing = format!("{comments}{}", raw(Some(self.document.trailing())));
+            self.document.set_trailing(trailing);
+        }
+        self.is_changed = true;
+    }
+
+    /// The file, with the line ends and the byte order mark that the `old` one had.
+    fn to_bytes(&self, old: &[u8]) -> Vec<u8> {
+        let mut text = self.document.to_string();
+        if memchr::memmem::find(old, b"\r\n").is_some() {
+            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        let mark = &old[..old.len() - text::without_bom(old).len()];
+        [mark, text.as_bytes()].concat()
+    }
+}
+
+/// Removes an entry. Its comments may be about its neighbours too, so they go to the next entry,
+/// or are returned if there is none.
+fn remove_keeping_comments(table: &mut dyn TableLike, key: &str) -> String {
+    let Some((old_key, item)) = table.get_key_value(key) else {
+        return String::new();
+    };
+    let above = raw(old_key.leaf_decor().prefix());
+    let mut comments = above[..above.rfind('\n').map_or(0, |end| end + 1)].to_owned();
+    let beside = raw(item
+        .as_value()
+        .map(|value| value.decor())
+        .and_then(Decor::suffix))
+    .trim();
+    if !beside.is_empty() {
+        comments += &format!("{beside}\n");
+    }
+    let mut keys = table.iter().map(|(name, _)| name);
+    let next = keys
+        .by_ref()
+        .skip_while(|name| *name != key)
+        .nth(1)
+        .map(str::to_owned);
+    drop(keys);
+    table.remove(key);
+    let Some(mut next) = next.and_then(|name| table.key_mut(&name)) else {
+        return comments;
+    };
+    let decor = next.leaf_decor_mut();
+    decor.set_prefix(comments + raw(decor.prefix()));
+    String::new()
+}
+
+fn raw(text: Option<&RawString>) -> &str {
+    text.and_then(RawString::as_str).unwrap_or_default()
+}
