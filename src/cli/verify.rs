@@ -13,9 +13,9 @@ use super::{Status, interrupt, progress};
 use crate::location::Location;
 use base::Cancel;
 use base::text::{counted, one_line};
-use runner::assessment::{Assessment, EngineAssessment};
+use runner::assessment::Assessment;
 use runner::audit::{self, Audit};
-use runner::record::{Record, RunSpec};
+use runner::record::{Outcome, Record, Row, RunSpec};
 use runner::run::{KnownFailures, Runner, Subject};
 
 #[derive(Debug, clap::Args)]
@@ -110,9 +110,10 @@ fn print_confirmation(
     audit: &Assessment<'_>,
     repeated: &HashMap<&str, usize>,
 ) -> anyhow::Result<()> {
-    let is_tested = |it: &EngineAssessment<'_>| it.totals.untested < it.totals.cases;
+    // A match that needed the kit's help is untested, but the record still says something of it.
+    let says_something = |row: &Row| row.outcome != Outcome::Untested || row.duplicates_removed;
     ensure!(
-        audit.engines.iter().any(is_tested),
+        audit.record.cases.iter().any(says_something),
         "the claim tests nothing"
     );
     writeln!(out, "Verdicts:")?;

@@ -90,7 +90,7 @@ fn honest_claims_about_broken_engines_are_consistent() {
         verify(&folder, &claim, &format!("--cmd '{command}'")).exits_saying(0, "The claim holds");
     }
     let claim = folder.save_run("run.json", "--cmd ./no-such-engine");
-    verify(&folder, &claim, "").exits_saying(0, "14 cases without a verdict");
+    verify(&folder, &claim, "").exits_saying(0, "0 failed, 14 cantTell");
 }
 
 #[test]
@@ -263,9 +263,10 @@ fn passes_that_cannot_have_been_had_are_caught() {
 
 #[test]
 fn failures_passed_off_as_unsupported_are_caught() {
-    caught("called 1 case of toy unsupported", |claim| {
-        relabel(row(claim, "tosca"), "untested", Some("unsupported"))
-    });
+    let claim = doctored(|claim| relabel(row(claim, "tosca"), "untested", Some("unsupported")));
+    verify(&sample(), &claim, "").exits_saying(0, "called 1 case of toy unsupported");
+    verify(&sample(), &claim, "--engine engine.toml")
+        .exits_saying(1, "tosca.toy: claimed untested, in fact failed");
 }
 
 #[test]
@@ -467,21 +468,10 @@ fn a_suite_that_is_said_to_be_unclaimed_is_put_to_the_engine() {
 }
 
 #[test]
-fn all_that_a_row_asserts_is_compared_with_the_engine() {
-    let other_digest = record()["suites"][0]["digest"].clone();
-    for (name, pointer, value, member) in [
-        ("crash", "/response", json!("timedOut"), "`response`"),
-        ("tosca", "/digests/output", other_digest, "`digests.output`"),
-        (
-            "noisy",
-            "/outputUnreadable",
-            json!(false),
-            "`outputUnreadable`",
-        ),
-    ] {
-        let claim = doctored(|claim| *row(claim, name).pointer_mut(pointer).unwrap() = value);
-        verify(&sample(), &claim, "--engine engine.toml").exits_saying(1, member);
-    }
+fn a_claimed_failure_may_fail_in_another_way() {
+    let claim = doctored(|claim| row(claim, "crash")["response"] = json!("timedOut"));
+    verify(&sample(), &claim, "--engine engine.toml")
+        .exits_saying(0, "1 case of sample failed in another way");
     let claim = doctored(|claim| row(claim, "tosca")["knownFailure"] = json!("mine"));
     verify(&sample(), &claim, "--engine engine.toml")
         .says("not by the known failures at hand")
@@ -492,7 +482,7 @@ fn all_that_a_row_asserts_is_compared_with_the_engine() {
 fn a_wrong_output_that_differs_each_time_is_no_discrepancy() {
     let (folder, engine) = (sample(), "--cmd 'echo {}'");
     let claim = folder.save_run("run.json", &format!("toy {engine}"));
-    verify(&folder, &claim, engine).exits_saying(0, "vary from run to run");
+    verify(&folder, &claim, engine).exits_saying(0, "The claim holds");
 }
 
 #[test]
@@ -511,5 +501,5 @@ fn records_that_break_a_rule_together_do_so_when_joined() {
     let mut claim: Value = serde_json::from_str(&folder.read("all.json")).unwrap();
     verify(&folder, &claim, "").exits_saying(0, "so it has not passed that suite");
     claim["runs"][1]["errors"] = json!([]);
-    verify(&folder, &claim, "").exits_saying(1, "lacks the error");
+    verify(&folder, &claim, "").exits_saying(1, "it states 0 errors");
 }

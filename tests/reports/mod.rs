@@ -6,13 +6,16 @@ mod conformance;
 mod cxtm_reader;
 mod diff;
 mod earl;
+mod forgery;
 mod formats;
 mod junit;
 mod outputs;
 mod saved_runs;
+mod verdicts;
 
 use std::sync::OnceLock;
 
+use runner::record::Record;
 use serde_json::{Value, json};
 
 use crate::support::Folder;
@@ -67,17 +70,11 @@ fn row<'a>(record: &'a mut Value, name: &str) -> &'a mut Value {
         .unwrap()
 }
 
-/// Makes the totals agree with the rows, as a careful forger would.
+/// Makes the totals, verdicts and errors agree with the rows, as a careful forger would.
 fn recount(record: &mut Value) {
-    record["totals"]["cases"] = json!(rows(record).len());
-    for outcome in OUTCOMES {
-        record["totals"][outcome] = json!(
-            rows(record)
-                .iter()
-                .filter(|row| row["outcome"] == outcome)
-                .count()
-        );
-    }
+    let mut typed = Record::parse(record.to_string().as_bytes(), "the record").unwrap();
+    typed.conclude();
+    *record = json!(typed);
 }
 
 /// How often each of [`OUTCOMES`] is among `outcomes`, which must hold nothing else.

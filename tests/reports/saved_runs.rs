@@ -218,10 +218,8 @@ fn the_stored_sample_of_version_1_is_still_read_and_its_digests_still_hold() {
     let folder = sample();
     let stored = checkout("tests/formats/record-1.json");
     folder.write("stored.json", std::fs::read(stored).unwrap());
-    assert_eq!(
-        joined(&folder, "stored.json"),
-        serde_json::from_str::<Value>(&folder.read("stored.json")).unwrap()
-    );
+    let stored: Value = serde_json::from_str(&folder.read("stored.json")).unwrap();
+    super::verdicts::assert_holds_all_of(&joined(&folder, "stored.json"), &stored);
     folder
         .cxtm("verify stored.json --root .")
         .exits_saying(0, "The claim is consistent");

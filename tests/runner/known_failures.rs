@@ -71,15 +71,68 @@ fn one_flag_writes_the_list_and_keeps_the_reasons_in_it() {
         .exits(0)
         .has_outcomes("failed failed passed passed");
 
-    tree.write(
-        LIST,
-        "[known-failures]\n'toy/in/*' = 'mine'\n'gone.toy' = 'old'",
-    );
+    tree.write(LIST, "[known-failures]\n'toy/in/*' = 'mine'");
     tree.check_engine("--write-known-failures --skip first.toy")
         .exits(0);
-    let expected = "format = 1\n\n[known-failures]\n\"toy/in/a[1].toy\" = \"mine\"\n\"toy/in/first.toy\" = \"mine\"\n\n\
-        [known-failure-kinds]\n\"toy/in/a[1].toy\" = \"wrong-output\"\n";
+    let expected = "[known-failures]\n\"toy/in/a[1].toy\" = \"mine\"\n\"toy/in/first.toy\" = \"mine\"\n\n\
+                    [known-failure-kinds]\n\"toy/in/a[1].toy\" = \"wrong-output\"\n";
     assert_eq!(tree.read(LIST), expected);
+}
+
+#[test]
+fn writing_the_list_changes_only_the_entries_of_cases_that_ran() {
+    let before = "# Ours.\n[known-failures]   # Sorted by hand.\n\
+                  'zoo/in/a.toy'   =   'another root' # Ticket 1.\n\n\
+                  # About both.\n'toy/in/second.toy' = 'mended' # Ticket 2.\n\
+                  'toy/in/first.toy' = 'mine'\n\n\
+                  [known-failure-kinds]\n'toy/in/first.toy' = 'wrong-output'  # Still.\n# The end.\n";
+    let after = before.replace("'toy/in/second.toy' = 'mended' ", "");
+    let as_saved: [fn(&str) -> String; 2] = [str::to_owned, |text| {
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+    }];
+    for save in as_saved {
+        let tree = failing_first();
+        tree.write(LIST, save(before));
+        tree.check_engine("--write-known-failures --case first.toy")
+            .exits(0);
+        assert_eq!(tree.read(LIST), save(before));
+        tree.check_engine("--write-known-failures").exits(0);
+        assert_eq!(tree.read(LIST), save(&after));
+    }
+}
+
+#[test]
+fn a_list_in_an_inline_table_can_be_written_too() {
+    let tree = failing_first();
+    tree.write(
+        LIST,
+        "known-failures = { 'second.toy' = 'mended', 'zoo/in/a' = 'kept' }\n",
+    );
+    tree.check_engine("--write-known-failures").exits(0);
+    assert!(tree.check_engine("").exits(0).row(FIRST)["knownFailure"].is_string());
+    assert!(tree.read(LIST).contains("'zoo/in/a' = 'kept'"));
+}
+
+#[test]
+fn one_list_serves_several_manifests() {
+    let tree = Folder::with(&[("engine.toml", "command = 'true'")]);
+    for name in ["a", "b"] {
+        let manifest = "@prefix mf: <http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#> .
+            <> mf:entries (<#t>) .
+            <#t> a <http://www.w3.org/ns/rdftest#TestNTriplesNegativeSyntax>; mf:action <t.nt> .";
+        tree.write(&format!("{name}/manifest.ttl"), manifest)
+            .write(&format!("{name}/t.nt"), name);
+    }
+    let check = |name, flag| {
+        tree.check(&format!(
+            "--manifest {name}/manifest.ttl --engine engine.toml {flag}"
+        ))
+    };
+    check("a", "--write-known-failures").exits(0);
+    check("b", "--write-known-failures").exits(0);
+    for name in ["a", "b"] {
+        assert!(check(name, "").exits(0).rows()[0]["knownFailure"].is_string());
+    }
 }
 
 #[test]
@@ -156,16 +209,10 @@ fn a_failure_of_another_kind_is_not_the_known_one() {
         tree.read(LIST)
     );
 
-    // A list of the first release has no kinds, but the kit's own wording may show one.
+    // An entry without a kind allows any failure.
     tree.write(LIST, "[known-failures]\n'first.toy' = 'mine'");
     tree.check_engine("")
         .exits_saying(0, "mine; in this run: crashed");
-    tree.write(
-        LIST,
-        "[known-failures]\n'first.toy' = 'rejected a valid input: no'",
-    );
-    tree.check_engine("")
-        .exits_saying(1, "is of the kind `rejected`");
     tree.append(LIST, "\n[known-failure-kinds]\n'first.toy' = 'odd'");
     tree.check_engine("")
         .exits_saying(2, "must be one of wrong-output");
@@ -193,8 +240,11 @@ fn answers_that_vary_fail_when_repeated_and_can_be_listed_as_flaky() {
     }
     tree.check_engine("--report json=claim.json")
         .has_outcomes("passed passed passed");
-    tree.cxtm("verify claim.json --root . --engine engine.toml")
-        .exits_saying(0, "listed as flaky");
+    // Being listed as flaky does not let a claimed pass fail.
+    for status in [1, 0] {
+        tree.cxtm("verify claim.json --root . --engine engine.toml")
+            .exits(status);
+    }
 }
 
 #[test]

@@ -110,7 +110,10 @@ fn a_claim_of_the_first_release_is_checked_against_what_that_release_ran() {
     tree.copy("tests/formats/subfolders-1", "")
         .write("in/ctm/Thumbs.db", "x");
     tree.cxtm("verify record.json --root . --engine engine.toml")
-        .exits_saying(0, "The claim holds: 1 case run again")
+        .exits_saying(
+            0,
+            "1 case run again, each with the claimed outcome (0 passed,",
+        )
         .says("left out the 1 case in subfolders of ctm")
         .says("1 case in which the kit removed duplicate");
 }

@@ -21,10 +21,11 @@ fn a_dump_that_needs_the_kit_s_work_is_untested() {
         .says("remove them in the engine");
     let verify = || tree.cxtm(&format!("verify run.json --root . {copy}"));
     verify().exits_saying(0, "in the very syntax under test in jtm");
-    tree.replace("run.json", "\"inputFormat\"", "\"other\"");
-    verify().exits_saying(0, "in the very syntax under test in jtm");
-    tree.replace("run.json", "\"duplicatesRemoved\"", "\"other\"");
-    verify().exits(1);
+    let claim = tree.read("run.json");
+    for member in ["\"inputFormat\"", "\"duplicatesRemoved\""] {
+        tree.write("run.json", claim.replace(member, "\"other\""));
+        verify().exits(1);
+    }
     tree.write("change.sed", r#"s/"b"/"c"/g"#)
         .check("--cmd 'sed -f change.sed' --emits jtm")
         .has_outcomes("passed failed");

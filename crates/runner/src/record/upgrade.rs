@@ -3,13 +3,18 @@
 //! Anyone can make a record look old, so every step here may only lessen what a record claims.
 
 use super::{DUPLICATES_REMOVED, Outcome, Problem, REVISION, Record, Response, Row, RunError};
+use crate::assessment::Assessment;
 
 impl Record {
     pub(super) fn upgrade(&mut self) {
-        if self.revision >= REVISION {
-            return;
+        if self.revision < REVISION {
+            self.fill_in_revision_1();
         }
-        self.revision = REVISION;
+        self.adopt_foreign_errors();
+    }
+
+    fn fill_in_revision_1(&mut self) {
+        self.revision = 1;
         for run in &mut self.runs {
             // Only the first release recorded no order.
             run.in_id_order = run.spec.order.is_none();
@@ -70,19 +75,25 @@ impl Record {
     /// Errors were stored as sentences, whose forms are now part of the stored format.
     fn type_errors(&mut self) {
         for run in self.runs.iter_mut().filter(|run| run.problems.is_empty()) {
-            for message in &run.errors {
-                if is_shown_by_rows(message) {
-                    continue;
-                }
-                let engines = match owner(message, &run.engines) {
-                    Some(engine) => std::slice::from_ref(engine),
-                    None => &run.engines,
-                };
-                for engine in engines {
-                    let message = message.clone();
-                    let error = RunError::new(engine, None, Problem::Untyped { message });
-                    run.problems.push(error);
-                }
+            let stored = run
+                .errors
+                .iter()
+                .filter(|message| !is_shown_by_rows(message));
+            run.problems = untyped_errors(stored, &run.engines);
+        }
+    }
+
+    /// Another program may add a sentence to `errors`. A record that states an error has one.
+    fn adopt_foreign_errors(&mut self) {
+        let stated: usize = self.runs.iter().map(|run| run.errors.len()).sum();
+        if stated == 0 {
+            return;
+        }
+        let own = Vec::from_iter(Assessment::of(self).errors().map(ToString::to_string));
+        if stated > own.len() {
+            for run in &mut self.runs {
+                let foreign = run.errors.iter().filter(|message| !own.contains(message));
+                run.problems.extend(untyped_errors(foreign, &run.engines));
             }
         }
     }
@@ -98,6 +109,21 @@ impl Record {
             }
         }
     }
+}
+
+/// A sentence that names none of the `engines` is an error of them all.
+fn untyped_errors<'a>(
+    sentences: impl Iterator<Item = &'a String>,
+    engines: &[String],
+) -> Vec<RunError> {
+    let mut errors = Vec::new();
+    for sentence in sentences {
+        for engine in owner(sentence, engines).map_or(engines, std::slice::from_ref) {
+            let message = sentence.clone();
+            errors.push(RunError::new(engine, None, Problem::Untyped { message }));
+        }
+    }
+    errors
 }
 
 /// The engine that a stored sentence is about. Of two names that fit, it is the longer.
