@@ -348,7 +348,7 @@ fn the_badge_says_100_percent_only_if_everything_passed() {
         title.contains("1 known failure") && title.contains("1 disputed case"),
         "{title}"
     );
-    assert_eq!(badge(&nasty_record())[0], value);
+    assert_eq!(badge(&nasty_record())[0], format!("{value}, 1 error"));
 
     let folder = sample();
     assert_eq!(

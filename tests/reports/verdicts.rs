@@ -140,17 +140,17 @@ fn engines_are_never_added_together() {
             .contains(">right: 100% · 2 passed | wrong: 0% · 2 failed<")
     );
 
-    // One engine's passes do not make up for another that was not tested at all.
+    // An engine that claims none of the suites fails no build, but has not passed.
     tree.write("idle.toml", format!("{RIGHT}syntaxes = ['other']"));
     let run = check(
         &tree,
         "up --engine right.toml --engine idle.toml",
-        2,
+        0,
         &[Conforms, NotTested],
     );
     assert_eq!(
-        Assessment::of(&typed(&run.record)).engines[0].status,
-        Status::Passed
+        Assessment::of(&typed(&run.record)).engines[1].status,
+        Status::NothingTested
     );
 }
 

@@ -42,11 +42,12 @@ pub struct SuiteAssessment<'a> {
     pub qualifications: Vec<Qualification>,
 }
 
-/// Whether a build may go on, from the best to the worst. Known failures and partial runs pass.
+/// Whether a build may go on. Known failures and partial runs pass. Where engines differ, the
+/// later status prevails.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
-    Passed,
     NothingTested,
+    Passed,
     /// A case that is not excused failed or cannot be told, or the run has an error.
     Failed,
     Interrupted,
@@ -69,7 +70,7 @@ impl<'a> Assessment<'a> {
         Self { record, engines }
     }
 
-    /// The worst status of any engine.
+    /// The status of the whole run.
     pub fn status(&self) -> Status {
         let statuses = self.engines.iter().map(|engine| engine.status);
         statuses.max().unwrap_or(Status::NothingTested)
@@ -107,10 +108,10 @@ impl<'a> EngineAssessment<'a> {
         let qualifications = scope.qualifications();
         let status = if qualifications.contains(&Qualification::Interrupted) {
             Status::Interrupted
-        } else if totals.untested == totals.cases {
-            Status::NothingTested
         } else if qualifications.iter().any(Qualification::fails_run) {
             Status::Failed
+        } else if totals.untested == totals.cases {
+            Status::NothingTested
         } else {
             Status::Passed
         };

@@ -132,20 +132,11 @@ fn explanation(row: &Row) -> String {
 
 /// Each reason that fails the run and that no case shows.
 fn troubles(assessment: &Assessment<'_>) -> Vec<String> {
-    let mut troubles = Vec::new();
-    if assessment.status() == Status::Interrupted {
-        troubles.push("the run was interrupted".to_owned());
-    }
-    for it in assessment
-        .engines
-        .iter()
-        .filter(|it| it.status == Status::NothingTested)
-    {
-        troubles.push(match assessment.engines.len() {
-            1 => "nothing was tested".to_owned(),
-            _ => format!("{}: nothing was tested", it.engine.name),
-        });
-    }
+    let mut troubles = match assessment.status() {
+        Status::Interrupted => vec!["the run was interrupted".to_owned()],
+        Status::NothingTested => vec!["nothing was tested".to_owned()],
+        Status::Passed | Status::Failed => Vec::new(),
+    };
     troubles.extend(assessment.errors().map(ToString::to_string));
     troubles
 }
