@@ -22,7 +22,7 @@ for transport in json-lines http; do
 done
 "$CXTM" check ctm jtm jtm11 ltm tmxml xtm1 xtm2 xtm21 --root "$SHARED/cxtm-tests" --quiet \
   --cmd '{cxtm} canon --syntax {syntax} {}' --engine json-lines.toml --engine http.toml |
-  grep -x "$((3 * 834)) passed, 0 failed, 0 cantTell, 0 untested"
+  grep -c ': 834 passed, 0 failed, 0 cantTell, 0 untested$' | grep -x 3
 
 echo "== Each starter passes what the reference engine passes"
 "$CXTM" check xtm2 ltm --quiet >reference.txt

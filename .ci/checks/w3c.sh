@@ -53,11 +53,16 @@ cxtm lint "${all[@]}"
 
 echo "== The commands of the docs"
 gives '313 passed, 0 failed' --manifest rdf-tests/rdf/rdf11/rdf-turtle/manifest.ttl --cmd 'cxtm canon {} --base {base}' --emits cxtm --report earl=earl.ttl
-gives '2687 passed, 123 failed' --root rdf-tests/rdf/rdf11 "${oxigraph[@]}" --engine examples/w3c/rdflib.toml --engine examples/w3c/n3.toml
+gives '1 of 3 engines passed' --root rdf-tests/rdf/rdf11 "${oxigraph[@]}" --engine examples/w3c/rdflib.toml --engine examples/w3c/n3.toml
+grep '^pyoxigraph: 990 passed, 2 failed' out.txt
+grep '^rdflib: 871 passed, 121 failed' out.txt
+grep '^N3.js: 826 passed, 0 failed' out.txt
 gives '463 passed, 29 failed' --manifest rdf-tests/sparql/sparql11/manifest.ttl --root rdf-tests --published-at "$address" "${oxigraph[@]}"
 canonize=(--root rdf-canon/tests --engine examples/w3c/rdf-canonize.toml)
 gives '86 passed, 0 failed, 0 cantTell, 0 untested' "${canonize[@]}"
-gives '46 passed, 1 failed, 0 cantTell, 3 untested' --root examples/w3c/rdf12 "${oxigraph[@]}" --engine examples/w3c/n3.toml
+gives '1 of 2 engines passed' --root examples/w3c/rdf12 "${oxigraph[@]}" --engine examples/w3c/n3.toml
+grep '^pyoxigraph: 24 passed, 1 failed' out.txt
+grep '^N3.js: 22 passed, 0 failed, 0 cantTell, 3 untested' out.txt
 gives 86 "${canonize[@]}" --report json=canon.json
 "${offline[@]}" cxtm verify canon.json "${canonize[@]}" | tail -n 1
 

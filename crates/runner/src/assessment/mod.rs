@@ -208,7 +208,7 @@ impl<'a> SuiteAssessment<'a> {
         match self.verdict {
             Conformance::DoesNotConform => grounds.push(self.failures()),
             Conformance::NotTested if cases > 0 => {
-                grounds.push(format!("{} untested", counted(cases, "case")));
+                return vec![format!("{} untested", counted(cases, "case"))];
             }
             Conformance::NotTested => {}
             Conformance::Conforms | Conformance::NotShown => {

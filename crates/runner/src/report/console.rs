@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::{Cause, causes, summary};
 use crate::assessment::Assessment;
-use crate::record::{Engine, Outcome, Record, Response, Row};
+use crate::record::{Outcome, Record, Response, Row};
 use base::text::{counted, one_line, printable};
 
 /// This many or more cases with the very same crash or other trouble are shown as one group.
@@ -53,63 +53,47 @@ pub enum Verbosity {
 
 impl Console<'_> {
     /// All but the last line.
-    pub fn write_details<'r>(
+    pub fn write_details(
         &self,
         out: &mut dyn Write,
-        assessment: &Assessment<'r>,
+        assessment: &Assessment<'_>,
     ) -> io::Result<()> {
-        let record = assessment.record;
         if self.verbosity == Verbosity::Quiet {
             return Ok(());
         }
-        let rows_of = |engine: &'r Engine| record.rows_of(&engine.name);
-        let causes: Vec<_> = record
-            .engines
-            .iter()
-            .map(|it| causes(rows_of(it)))
-            .collect();
+        let record = assessment.record;
         let mut listing = Vec::new();
+        let mut causes_by_engine = Vec::new();
         for engine in &record.engines {
-            self.write_rows(&mut listing, record, &Vec::from_iter(rows_of(engine)))?;
+            let rows = record.rows_of(&engine.name);
+            self.write_rows(&mut listing, record, &Vec::from_iter(rows.clone()))?;
+            causes_by_engine.push(causes(rows));
         }
-        let lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+        let not_passed = record
+            .cases
+            .iter()
+            .filter(|row| row.outcome != Outcome::Passed);
         let is_cut = self.verbosity == Verbosity::Normal
             && lines(&listing) > MOST_LINES
-            && record
-                .cases
-                .iter()
-                .filter(|row| row.outcome != Outcome::Passed)
-                .count()
-                > GROUP_FROM;
+            && not_passed.count() > GROUP_FROM;
 
         let mut text = Vec::new();
         let most = match self.verbosity {
             Verbosity::Normal => (MOST_CAUSES / record.engines.len().max(1)).max(1),
             _ => usize::MAX,
         };
-        for (engine, causes) in record.engines.iter().zip(&causes) {
+        for (engine, causes) in record.engines.iter().zip(&causes_by_engine) {
             // One cause, or one case to each, would only say again what the listing says.
             let is_telling = causes.len() > 1 && causes[0].rows.len() > 1;
-            let matters =
-                self.verbosity == Verbosity::Verbose || rows_of(engine).any(Row::counts_against);
+            let matters = self.verbosity == Verbosity::Verbose
+                || record.rows_of(&engine.name).any(Row::counts_against);
             if matters && (is_telling || is_cut) {
                 summary::write_causes(&mut text, engine, causes, most, self.palette)?;
             }
         }
         if is_cut {
-            let examples = causes.iter().flatten().map(Cause::example);
-            for (index, row) in examples.filter(|row| row.counts_against()).enumerate() {
-                let mut example = Vec::new();
-                self.write_case(&mut example, record, row)?;
-                if index > 0 && lines(&text) + lines(&example) > MOST_LINES {
-                    break;
-                }
-                text.extend(example);
-            }
-            writeln!(
-                text,
-                "--verbose shows every case, as does --report html=report.html\n"
-            )?;
+            let examples = causes_by_engine.iter().flatten().map(Cause::example);
+            self.add_examples(&mut text, record, examples)?;
         } else {
             text.extend(listing);
         }
@@ -121,25 +105,46 @@ impl Console<'_> {
         summary::write_totals(out, assessment, self.palette)
     }
 
+    /// Adds as many of the examples that count as fit on two screens, and at least one.
+    fn add_examples<'r>(
+        &self,
+        text: &mut Vec<u8>,
+        record: &Record,
+        examples: impl Iterator<Item = &'r Row>,
+    ) -> io::Result<()> {
+        for (index, row) in examples.filter(|row| row.counts_against()).enumerate() {
+            let mut example = Vec::new();
+            self.write_case(&mut example, record, row)?;
+            if index > 0 && lines(text) + lines(&example) > MOST_LINES {
+                break;
+            }
+            text.extend(example);
+        }
+        writeln!(
+            text,
+            "--verbose shows every case, as does --report html=report.html\n"
+        )
+    }
+
+    /// One engine's rows: each in full, in a group of its like, or in one line.
     fn write_rows(&self, out: &mut dyn Write, record: &Record, rows: &[&Row]) -> io::Result<()> {
         let verbose = self.verbosity == Verbosity::Verbose;
         let mut groups = IndexMap::<_, Vec<_>>::new();
-        for &row in rows
-            .iter()
-            .filter(|row| verbose || row.outcome != Outcome::Passed)
-        {
-            let alone = (verbose || !is_about_the_run(row)).then_some(&row.id);
-            groups
-                .entry((alone, row.outcome, &row.message, &row.detail, &row.stderr))
-                .or_default()
-                .push(row);
+        for &row in rows {
+            if verbose || row.outcome != Outcome::Passed {
+                // With its id in the key, a row is a group of its own.
+                let id = (verbose || !is_about_the_run(row)).then_some(&row.id);
+                let key = (id, row.outcome, &row.message, &row.detail, &row.stderr);
+                groups.entry(key).or_default().push(row);
+            }
         }
         let mut brief = Vec::new();
         for group in groups.values() {
             let first = group[0];
             let never_answered =
                 first.outcome == Outcome::Untested || first.response == Some(Response::Unavailable);
-            if group.len() >= if never_answered { 2 } else { GROUP_FROM } {
+            let smallest_group = if never_answered { 2 } else { GROUP_FROM };
+            if group.len() >= smallest_group {
                 self.write_group(out, record, group)?;
                 continue;
             }
@@ -152,25 +157,41 @@ impl Console<'_> {
                 }
             }
         }
+        self.write_briefly(out, record, brief)
+    }
+
+    /// A line for each row, but only a count of the excused failures if there are many.
+    fn write_briefly(
+        &self,
+        out: &mut dyn Write,
+        record: &Record,
+        mut rows: Vec<&Row>,
+    ) -> io::Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
         let is_excused = |row: &&Row| row.is_problem() && row.is_excused();
-        let excused = Vec::from_iter(brief.iter().copied().filter(is_excused));
-        let is_summed = !verbose && excused.len() > MOST_EXCUSED;
-        if is_summed {
-            let known = excused.iter().filter(|row| row.is_known_failure()).count();
-            let counts = [
-                (known, "known failure"),
-                (excused.len() - known, "disputed failure"),
-            ];
-            let counts = counts.iter().filter(|(count, _)| *count > 0);
-            let counts: Vec<_> = counts.map(|&(count, noun)| counted(count, noun)).collect();
+        let excused = Vec::from_iter(rows.iter().copied().filter(is_excused));
+        if self.verbosity != Verbosity::Verbose && excused.len() > MOST_EXCUSED {
+            let disputed = excused.iter().filter(|row| row.disputed).count();
+            let mut counts = Vec::new();
+            for (count, noun) in [
+                (excused.len() - disputed, "known failure"),
+                (disputed, "disputed failure"),
+            ] {
+                if count > 0 {
+                    counts.push(counted(count, noun));
+                }
+            }
+            let engine = label(record, excused[0]);
             writeln!(
                 out,
-                "{}{}, which --verbose lists",
-                counts.join(" and "),
-                label(record, excused[0])
+                "{}{engine}, which --verbose lists",
+                counts.join(" and ")
             )?;
+            rows.retain(|row| !is_excused(row));
         }
-        for row in brief.iter().filter(|row| !(is_summed && is_excused(row))) {
+        for row in rows {
             // The reason on the list may be out of date, so what happened is shown as well.
             let why = match &row.known_failure {
                 Some(reason) if row.message.is_empty() || *reason == row.message => reason.clone(),
@@ -178,19 +199,10 @@ impl Console<'_> {
                 None => row.message.clone(),
             };
             let colon = if why.is_empty() { "" } else { ": " };
-            writeln!(
-                out,
-                "{}{}{colon}{}",
-                heading(row, self.palette),
-                label(record, row),
-                one_line(&why)
-            )?;
+            let (heading, engine) = (heading(row, self.palette), label(record, row));
+            writeln!(out, "{heading}{engine}{colon}{}", one_line(&why))?;
         }
-        if brief.is_empty() {
-            Ok(())
-        } else {
-            writeln!(out)
-        }
+        writeln!(out)
     }
 
     fn write_case(&self, out: &mut dyn Write, record: &Record, row: &Row) -> io::Result<()> {
@@ -297,6 +309,10 @@ impl Palette {
             Self::Plain => Style::new(),
         }
     }
+}
+
+fn lines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
 }
 
 /// Whether a row says more about the engine or the run than about its case.

@@ -44,26 +44,18 @@ pub fn causes<'a>(rows: impl Iterator<Item = &'a Row> + Clone) -> Vec<Cause<'a>>
         }
     }
 
-    let (everywhere, total) = (tag_counts(rows.clone()), rows.count());
-    let describe = |(title, mut rows): (String, Vec<&'a Row>)| {
-        rows.sort_by_key(|&row| (row.is_excused(), row.size(), &row.id));
-        let mut tags = Vec::from_iter(tag_counts(rows.iter().copied()));
-        tags.retain(|&(tag, count)| {
-            count > 1 && 3 * count >= 2 * rows.len() && 3 * everywhere[tag] < 2 * total
-        });
-        tags.sort_by_key(|&(tag, count)| (Reverse(count), everywhere[tag]));
-        Cause {
-            title,
-            tags: tags.iter().take(MOST_TAGS).map(|&(tag, _)| tag).collect(),
-            rows,
-        }
-    };
     // Groups that have come to one title are one, so that a title names its group.
     let mut titled = IndexMap::<_, Vec<_>>::new();
     for (complaint, rows) in groups {
         titled.entry(complaint.title()).or_default().extend(rows);
     }
-    let mut causes: Vec<_> = titled.into_iter().map(describe).collect();
+    let (everywhere, total) = (tag_counts(rows.clone()), rows.count());
+    let mut causes = Vec::new();
+    for (title, mut rows) in titled {
+        rows.sort_by_key(|&row: &&Row| (row.is_excused(), row.size(), &row.id));
+        let tags = telling_tags(&rows, &everywhere, total);
+        causes.push(Cause { title, rows, tags });
+    }
     causes.sort_by_cached_key(|cause| (Reverse(cause.rows.len()), cause.excused()));
     causes
 }
@@ -87,6 +79,20 @@ impl<'a> Cause<'a> {
         let remarks: Vec<_> = remarks.into_iter().flatten().collect();
         (!remarks.is_empty()).then(|| remarks.join("; "))
     }
+}
+
+/// The tags that two thirds of a group have, and that fewer than two thirds of all `total` rows have.
+fn telling_tags<'a>(
+    group: &[&'a Row],
+    everywhere: &BTreeMap<&str, usize>,
+    total: usize,
+) -> Vec<&'a str> {
+    let mut tags = Vec::from_iter(tag_counts(group.iter().copied()));
+    tags.retain(|&(tag, count)| {
+        count > 1 && 3 * count >= 2 * group.len() && 3 * everywhere[tag] < 2 * total
+    });
+    tags.sort_by_key(|&(tag, count)| (Reverse(count), everywhere[tag]));
+    tags.iter().take(MOST_TAGS).map(|&(tag, _)| tag).collect()
 }
 
 fn tag_counts<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeMap<&'a str, usize> {
