@@ -1,7 +1,10 @@
 //! Outcomes and exit statuses.
 
+use runner::assessment::{Assessment, Qualification, Status};
+use runner::record::Problem;
+
 use super::{RIGHT, toy};
-use crate::support::{EMPTY_MAP, FIRST, Folder, SECOND, THIRD};
+use crate::support::{EMPTY_MAP, FIRST, Folder, THIRD};
 
 #[test]
 fn a_right_engine_passes_and_the_last_line_has_the_totals() {
@@ -19,16 +22,17 @@ fn an_input_without_a_baseline_cannot_be_told_and_an_orphan_is_a_warning() {
     tree.remove("in/toy/second.toy");
     let run = tree.check_engine("");
     run.has_outcomes("passed passed").exits(0);
+    assert_eq!(run.typed_record().warnings().count(), 1);
     assert!(
         run.stderr
-            .starts_with("warning: baseline/toy/second.toy.cxtm is an orphan")
+            .starts_with("warning: baseline/toy/second.toy.cxtm")
     );
 
     tree.remove("baseline/toy/first.toy.cxtm");
     tree.check_engine("")
         .has_outcomes("cantTell cantTell")
-        .exits_saying(1, FIRST)
-        .says("has no baseline");
+        .has_responses("- rejected")
+        .exits(1);
 }
 
 #[test]
@@ -37,7 +41,8 @@ fn a_row_without_a_file_is_not_dropped() {
     tree.write("suites/toy.csv", "case,kind\ngone.toy,invalid\n");
     tree.check_engine("")
         .has_outcomes("passed passed cantTell passed")
-        .exits_saying(1, "invalid/toy/gone.toy");
+        .has_responses("accepted accepted - rejected")
+        .exits(1);
 }
 
 #[test]
@@ -47,19 +52,21 @@ fn a_disputed_case_keeps_its_outcome_and_does_not_fail_the_run() {
         .write("in/toy/first.toy", "other");
     let run = tree.check_engine("");
     run.has_outcomes("failed passed passed")
-        .exits_saying(0, "toy/in/first.toy (disputed)")
-        .says("(1 disputed)");
+        .is_qualified_by(Qualification::Disputed(1))
+        .exits(0);
     assert_eq!(run.row(FIRST)["disputed"], true);
 }
 
 #[test]
 fn a_run_that_tests_nothing_is_no_success() {
     let tree = toy();
-    tree.check_engine("--skip '*'")
-        .has_outcomes("untested untested untested")
-        .exits_saying(2, "nothing was tested");
-    tree.cxtm("check --root .")
-        .exits_saying(2, "no reader for toy");
+    for run in [tree.check_engine("--skip '*'"), tree.check("")] {
+        run.has_outcomes("untested untested untested").exits(2);
+        assert_eq!(
+            Assessment::of(&run.typed_record()).status(),
+            Status::NothingTested
+        );
+    }
 }
 
 #[test]
@@ -68,7 +75,8 @@ fn rejections_count_only_if_a_valid_case_is_accepted() {
     tree.engine("exit 65");
     tree.check_engine("")
         .has_outcomes("failed failed cantTell")
-        .exits_saying(1, "accepted no valid case of toy");
+        .has_responses("rejected rejected rejected")
+        .exits(1);
     tree.check_engine("--case third.toy")
         .has_outcomes("cantTell")
         .exits(1);
@@ -121,9 +129,9 @@ fn an_engine_that_cannot_start_fails_the_run_even_if_every_case_is_excused() {
             "engine.toml",
             format!("{engine}\nknown-failures = {{ '*' = 'all' }}"),
         );
-        tree.check_engine("")
-            .has_outcomes("cantTell cantTell cantTell")
-            .exits(1);
+        let run = tree.check_engine("");
+        run.has_outcomes("cantTell cantTell cantTell").exits(1);
+        assert_eq!(run.problems(), [Problem::NotAsked { cases: 3 }]);
     }
 }
 
@@ -133,9 +141,8 @@ fn an_engine_that_calls_only_some_cases_unsupported_does_not_pass() {
     let run = tree
         .engine(&format!("grep -q second \"$1\" && exit 69; {RIGHT}"))
         .check_engine("");
-    run.has_outcomes("passed untested passed")
-        .exits_saying(1, SECOND)
-        .says("has not passed that suite");
+    run.has_outcomes("passed untested passed").exits(1);
+    assert_eq!(run.problems(), [Problem::PartlyUnsupported { cases: 1 }]);
 }
 
 #[test]
@@ -183,7 +190,8 @@ fn an_empty_baseline_is_a_broken_case() {
         .write("baseline/toy/first.toy.cxtm", "");
     tree.check_engine("")
         .has_outcomes("cantTell passed passed")
-        .exits_saying(1, "first.toy.cxtm is empty");
+        .has_responses("- accepted rejected")
+        .exits(1);
 }
 
 #[test]
@@ -208,9 +216,9 @@ fn the_row_of_a_large_failure_has_the_length_and_the_includes_of_the_whole_input
         ("in/ctm/late.sub", "a ."),
         ("baseline/ctm/large.ctm.cxtm", EMPTY_MAP),
     ]);
-    let run = tree.cxtm("check --root . --report json=run.json");
-    let row = run.exits(1).row("ctm/in/large.ctm");
-    assert_eq!(row["included"]["late.sub"], "a .");
+    let run = tree.check("");
+    let row = run.exits(1).typed_row("ctm/in/large.ctm");
+    assert_eq!(row.included["late.sub"], "a .");
     let rest = format!("… and {} more bytes", input.len() - 8192);
-    assert!(row["input"].as_str().unwrap().ends_with(&rest));
+    assert!(row.input.ends_with(&rest));
 }

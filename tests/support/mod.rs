@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use runner::assessment::{Assessment, Qualification};
+use runner::record::{Problem, Record, Row};
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -200,6 +202,43 @@ impl Run {
     pub fn column(&self, member: &str) -> Vec<&str> {
         let cells = self.rows().iter().map(|row| row[member].as_str());
         cells.map(Option::unwrap_or_default).collect()
+    }
+
+    /// Like `has_outcomes`, with `-` for a case about which the engine was not asked.
+    #[track_caller]
+    pub fn has_responses(&self, responses: &str) -> &Self {
+        let cells = self.rows().iter().map(|row| row["response"].as_str());
+        let found = Vec::from_iter(cells.map(|cell| cell.unwrap_or("-")));
+        assert_eq!(found.join(" "), responses, "{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn typed_record(&self) -> Record {
+        let record = Record::parse(self.record.to_string().as_bytes(), "the record");
+        record.unwrap_or_else(|error| panic!("{error}\n{}", self.text()))
+    }
+
+    #[track_caller]
+    pub fn typed_row(&self, id: &str) -> Row {
+        serde_json::from_value(self.row(id).clone()).unwrap()
+    }
+
+    /// What fails the run besides its cases, for every engine.
+    #[track_caller]
+    pub fn problems(&self) -> Vec<Problem> {
+        let record = self.typed_record();
+        let assessment = Assessment::of(&record);
+        assessment.errors().map(|it| it.problem.clone()).collect()
+    }
+
+    /// Asserts that this qualifies the results of the first engine.
+    #[track_caller]
+    pub fn is_qualified_by(&self, expected: Qualification) -> &Self {
+        let record = self.typed_record();
+        let found = &Assessment::of(&record).engines[0].qualifications;
+        assert!(found.contains(&expected), "no {expected:?} in {found:#?}");
+        self
     }
 }
 
