@@ -9,7 +9,8 @@
 //!
 //! The default features build the command. A test needs none of them to compare values or text.
 //! The feature `topic-maps` adds that model, the built-in suites, `syntax` and `tmcl`. The feature
-//! `rdf` adds that model, W3C manifests and EARL reports.
+//! `rdf` adds that model, W3C manifests and EARL reports. The feature `write-known-failures` lets
+//! the harness rewrite a list of known failures.
 
 // Helpers that only the command or its server uses are not marked one by one.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
@@ -33,6 +34,7 @@ mod catalog;
 mod doctor;
 #[cfg(feature = "topic-maps")]
 mod editions;
+mod failed_in;
 mod location;
 #[cfg(feature = "cli")]
 mod shrink;

@@ -1,18 +1,17 @@
 //! `cxtm check`: runs suites against engines.
 
-use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::report::ReportOptions;
 use super::run_options::RunOptions;
 use super::{Status, interrupt, progress};
+use crate::failed_in;
 use base::text::{counted, one_line};
 use runner::assessment::{self, Assessment};
 use runner::engine::Config;
-use runner::record::Record;
 use runner::report::{Console, Palette, Verbosity};
 use runner::run::{KnownFailures, Observer};
 
@@ -43,11 +42,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let mut plan = args.options.plan(args.write_known_failures)?;
-    let failed = args
-        .failed_in
-        .as_deref()
-        .map(|path| failed_in(path, &plan.engines));
-    plan.spec.filters.ids = failed.transpose()?;
+    if let Some(path) = &args.failed_in {
+        let engines = Vec::from_iter(plan.engines.iter().map(Config::name));
+        let record = super::report::load(path)?;
+        plan.spec.filters.ids = Some(failed_in::ids(&record, path, &engines)?);
+    }
     let (kit, reports) = (&plan.kit, args.reports.reports());
     let mut outputs = reports.outputs()?;
     let mut lists = plan.known_failures.iter().filter_map(KnownFailures::path);
@@ -124,24 +123,6 @@ impl Args {
         console.write_totals(&mut out, assessment)?;
         out.flush()
     }
-}
-
-/// The cases with a problem in a record: for the engines at hand if it has them, and else for any.
-fn failed_in(path: &Path, configs: &[Config]) -> Result<BTreeSet<String>> {
-    let record = super::report::load(path)?;
-    let is_at_hand = |name: &str| configs.iter().any(|config| config.name() == name);
-    let has_them = record.engines.iter().any(|engine| is_at_hand(&engine.name));
-    let rows = record
-        .cases
-        .into_iter()
-        .filter(|row| row.is_problem() && (!has_them || is_at_hand(&row.engine)));
-    let ids: BTreeSet<_> = rows.map(|row| row.id).collect();
-    ensure!(
-        !ids.is_empty(),
-        "no case failed in {}, so there is nothing to run again",
-        Record::name_of(path)
-    );
-    Ok(ids)
 }
 
 fn announce(list: &KnownFailures, count: usize) {

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use model::{self, Answer, Model, Question, Rejection};
-use runner::engine::{self, Description, Stage, StagedInput, Stages, Unavailable};
+use runner::engine::{self, Description, Identity, Stage, StagedInput, Stages, Unavailable};
 
 /// An engine in the same process as the kit.
 ///
@@ -176,12 +176,17 @@ pub(super) struct Linked<'a> {
 impl<'a> Linked<'a> {
     pub(super) fn new(
         engine: &'a dyn Engine,
+        identity: Identity,
         usual_format: &'static str,
         declined_tags: BTreeMap<String, String>,
     ) -> Result<Self, Unavailable> {
         let mut description = Description::in_process(engine.name());
-        description.identity.version = engine.version().map(str::to_owned);
-        description.identity.language = Some("Rust".to_owned());
+        description.identity = Identity {
+            name: engine.name().to_owned(),
+            version: engine.version().map(str::to_owned),
+            language: Some("Rust".to_owned()),
+            ..identity
+        };
         description.declined_tags = declined_tags;
         description.emits = match engine.emits() {
             Emits::Usual => usual_format,

@@ -41,14 +41,16 @@ use std::path::{Path, PathBuf};
 pub use engine::{Emits, Engine, Failure, Input, InputFile, Response};
 pub use runner::record::{Conformance, Outcome};
 
+use crate::failed_in;
 use crate::location::Location;
 use anyhow::{anyhow, ensure};
 use base::text::one_line;
 use runner::assessment::{Assessment, Status};
+use runner::engine::{Agent, Identity};
 use runner::record::{Record, Row, RunSpec};
 use runner::report::{Console, Destination, Palette, Reports, Verbosity};
 use runner::run::{KnownFailures, Runner, Subject};
-use suite::{Pattern, Shard};
+use suite::{Kit, Pattern, Shard};
 
 /// Which cases to run, and what to do with the results. The methods are the options of
 /// `cxtm check`, and those that add to a list can be called again.
@@ -62,14 +64,28 @@ pub struct Check {
     skips: Vec<String>,
     known_failures: Vec<(String, String)>,
     known_failures_file: Option<PathBuf>,
+    writes_known_failures: bool,
+    failed_in: Option<PathBuf>,
+    identity: Identity,
     declined_tags: BTreeMap<String, String>,
     reports: Vec<(String, PathBuf)>,
+    shown: Shown,
 }
 
 /// The results of a run. It displays as `cxtm check` prints them.
 #[derive(Clone, Debug)]
 #[must_use = "a run fails no test until `assert_passed` is called"]
-pub struct Summary(Record);
+pub struct Summary {
+    record: Record,
+    shown: Shown,
+}
+
+/// What a summary displays beyond the failures that count.
+#[derive(Clone, Copy, Debug, Default)]
+struct Shown {
+    every_case: bool,
+    byte_diff: bool,
+}
 
 /// Why a check could not be run, or its reports not written.
 #[derive(Debug, thiserror::Error)]
@@ -148,6 +164,12 @@ impl Check {
         self
     }
 
+    /// Runs only the cases that failed or could not be told in this record.
+    pub fn failed_in(mut self, record: impl Into<PathBuf>) -> Self {
+        self.failed_in = Some(record.into());
+        self
+    }
+
     /// Runs only part `index`, from 1, of `count` equal parts.
     pub fn shard(mut self, index: usize, count: usize) -> Self {
         self.spec.filters.shard = Some(Shard { index, count });
@@ -174,14 +196,22 @@ impl Check {
 
     /// Reports the cases with this tag as untested, as `[declined-tags]` in an engine file does.
     pub fn decline_tag(mut self, tag: &str, reason: &str) -> Self {
-        self.declined_tags
-            .insert(tag.to_lowercase(), reason.to_owned());
+        let reason = Vec::from_iter(reason.split_whitespace()).join(" ");
+        self.declined_tags.insert(tag.to_lowercase(), reason);
         self
     }
 
     /// Lets the cases in this list fail, as `--known-failures` does.
     pub fn known_failures(mut self, file: impl Into<PathBuf>) -> Self {
         self.known_failures_file = Some(file.into());
+        self
+    }
+
+    /// Makes the [list of known failures](Self::known_failures) agree with this run, which then
+    /// excuses every failure. It needs the feature `write-known-failures`.
+    #[cfg(feature = "write-known-failures")]
+    pub fn write_known_failures(mut self) -> Self {
+        self.writes_known_failures = true;
         self
     }
 
@@ -206,10 +236,41 @@ impl Check {
         self
     }
 
+    /// The IRI of the engine's project, and its home page. An EARL report needs them.
+    pub fn project(mut self, iri: &str, homepage: &str) -> Self {
+        self.identity.project = Some(iri.to_owned());
+        self.identity.homepage = Some(homepage.to_owned());
+        self
+    }
+
+    /// Who makes the engine. An EARL report needs it.
+    pub fn developer(mut self, name: &str, iri: &str) -> Self {
+        self.identity.developer = Some(agent(name, iri));
+        self
+    }
+
+    /// Who vouches for the run. An EARL report needs it.
+    pub fn assertor(mut self, name: &str, iri: &str) -> Self {
+        self.identity.assertor = Some(agent(name, iri));
+        self
+    }
+
     /// Runs at most this many cases at once; by default, one for each processor. A check that is
     /// run from a thread of rayon's uses only that thread.
     pub fn jobs(mut self, jobs: NonZeroUsize) -> Self {
         self.spec.jobs = Some(jobs);
+        self
+    }
+
+    /// Makes the summary display every case, and in full each that did not pass.
+    pub fn verbose(mut self) -> Self {
+        self.shown.every_case = true;
+        self
+    }
+
+    /// Makes the summary display the byte diff of a failure as well as its explanation.
+    pub fn byte_diff(mut self) -> Self {
+        self.shown.byte_diff = true;
         self
     }
 
@@ -220,12 +281,50 @@ impl Check {
     /// If a suite cannot be loaded, nothing is selected, or a report cannot be written. Cases that
     /// fail are not errors: see [`Summary::assert_passed`].
     pub fn run(&self, engine: &dyn Engine) -> Result<Summary, Error> {
-        self.record(engine)
-            .map(Summary)
-            .map_err(|error| Error(format!("{error:#}")))
+        match self.record(engine) {
+            Ok(record) => Ok(Summary {
+                record,
+                shown: self.shown,
+            }),
+            Err(error) => Err(Error(format!("{error:#}"))),
+        }
     }
 
     fn record(&self, engine: &dyn Engine) -> anyhow::Result<Record> {
+        let spec = self.spec_for(engine)?;
+        for (tag, reason) in &self.declined_tags {
+            ensure!(!reason.is_empty(), "the declined tag `{tag}` has no reason");
+        }
+        let kit = self.location.open()?;
+        let known = self.known_failures_of(engine, &kit)?;
+        let reports = self.reports()?;
+        let mut outputs = reports.outputs()?;
+        match known.path() {
+            Some(list) if self.writes_known_failures => {
+                outputs.add_writable(list, "the known failures")?;
+            }
+            list => outputs.protect(list, "a list of known failures")?,
+        }
+        outputs.protect(&self.failed_in, "the record that `failed_in` reads")?;
+        kit.refuse_overwriting(&outputs)?;
+
+        let (identity, declined) = (self.identity.clone(), self.declined_tags.clone());
+        let linked = engine::Linked::new(engine, identity, kit.emits(), declined)?;
+        let runner = Runner::new(&kit, &spec, Subject::Running(&linked));
+        let record = match self.writes_known_failures {
+            #[cfg(feature = "write-known-failures")]
+            true => rewrite(known, &kit, runner.run()?)?,
+            _ => Runner {
+                known_failures: &[known],
+                ..runner
+            }
+            .run()?,
+        };
+        reports.write(&Assessment::of(&record))?;
+        Ok(record)
+    }
+
+    fn spec_for(&self, engine: &dyn Engine) -> anyhow::Result<RunSpec> {
         let mut spec = self.spec.clone();
         spec.arguments = self.location.arguments();
         spec.filters.cases = patterns(&self.cases)?;
@@ -233,26 +332,28 @@ impl Check {
         if let Some(shard) = spec.filters.shard {
             ensure!(shard.exists(), "there is no shard {shard}");
         }
-        let kit = self.location.open()?;
-        let reports = self.reports()?;
-        let outputs = reports.outputs()?;
-        kit.refuse_overwriting(&outputs)?;
-        outputs.protect(&self.known_failures_file, "a list of known failures")?;
-
-        let mut known =
-            KnownFailures::new(engine.name(), &self.known_failures, &BTreeMap::new(), &kit)?;
-        if let Some(path) = &self.known_failures_file {
-            ensure!(path.exists(), "there is no file {}", path.display());
-            known = known.with_list(path.clone(), &kit)?;
+        if let Some(path) = &self.failed_in {
+            let record = Record::load(path)?;
+            spec.filters.ids = Some(failed_in::ids(&record, path, &[engine.name()])?);
         }
-        let linked = engine::Linked::new(engine, kit.emits(), self.declined_tags.clone())?;
-        let runner = Runner {
-            known_failures: &[known],
-            ..Runner::new(&kit, &spec, Subject::Running(&linked))
+        Ok(spec)
+    }
+
+    fn known_failures_of(&self, engine: &dyn Engine, kit: &Kit) -> anyhow::Result<KnownFailures> {
+        let known = KnownFailures::new(engine.name(), &self.known_failures, &BTreeMap::new(), kit)?;
+        let Some(path) = &self.known_failures_file else {
+            ensure!(
+                !self.writes_known_failures,
+                "`write_known_failures` needs the file that `known_failures` names"
+            );
+            return Ok(known);
         };
-        let record = runner.run()?;
-        reports.write(&Assessment::of(&record))?;
-        Ok(record)
+        ensure!(
+            self.writes_known_failures || path.exists(),
+            "there is no file {}",
+            path.display()
+        );
+        known.with_list(path.clone(), kit)
     }
 
     fn reports(&self) -> anyhow::Result<Reports> {
@@ -267,6 +368,24 @@ impl Check {
     }
 }
 
+/// Makes the list agree with a run in which no failure was known, and then applies it.
+#[cfg(feature = "write-known-failures")]
+fn rewrite(mut list: KnownFailures, kit: &Kit, mut record: Record) -> anyhow::Result<Record> {
+    list.rewrite(kit, &record)?;
+    list.apply(kit, &mut record);
+    record.conclude();
+    Ok(record)
+}
+
+fn agent(name: &str, iri: &str) -> Agent {
+    Agent {
+        name: name.to_owned(),
+        iri: Some(iri.to_owned()),
+        homepage: None,
+        kind: None,
+    }
+}
+
 fn patterns(globs: &[String]) -> anyhow::Result<Vec<Pattern>> {
     globs.iter().map(|glob| Ok(glob.parse()?)).collect()
 }
@@ -275,12 +394,12 @@ impl Summary {
     /// Whether `cxtm check` would exit with 0: something was tested, and nothing failed or could
     /// not be told, apart from known failures and disputed cases.
     pub fn passed(&self) -> bool {
-        Assessment::of(&self.0).status() == Status::Passed
+        Assessment::of(&self.record).status() == Status::Passed
     }
 
     /// The verdict on a suite, as reports give it. `None` if the suite was not run.
     pub fn conformance(&self, suite: &str) -> Option<Conformance> {
-        let stated = self.0.verdicts.iter().find(|it| it.suite == suite);
+        let stated = self.record.verdicts.iter().find(|it| it.suite == suite);
         stated.map(|it| it.verdict)
     }
 
@@ -296,12 +415,12 @@ impl Summary {
 
     /// How many cases had this outcome.
     pub fn count(&self, outcome: Outcome) -> usize {
-        self.0.totals.count(outcome)
+        self.record.totals.count(outcome)
     }
 
     /// The id and the outcome of each case, in order.
     pub fn outcomes(&self) -> impl Iterator<Item = (&str, Outcome)> {
-        self.0
+        self.record
             .cases
             .iter()
             .map(|row| (row.id.as_str(), row.outcome))
@@ -322,26 +441,29 @@ impl Summary {
     fn row(&self, id: &str) -> Option<&Row> {
         let key = (id.split('/').next().unwrap_or_default(), id);
         let found = self
-            .0
+            .record
             .cases
             .binary_search_by(|row| (row.suite(), row.id.as_str()).cmp(&key));
-        Some(&self.0.cases[found.ok()?]).filter(|row| row.outcome != Outcome::Passed)
+        Some(&self.record.cases[found.ok()?]).filter(|row| row.outcome != Outcome::Passed)
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let console = Console {
-            verbosity: Verbosity::Unbounded,
-            byte_diff: false,
+            verbosity: match self.shown.every_case {
+                true => Verbosity::Verbose,
+                false => Verbosity::Unbounded,
+            },
+            byte_diff: self.shown.byte_diff,
             program: "cxtm",
             palette: Palette::Plain,
         };
-        let assessment = Assessment::of(&self.0);
+        let assessment = Assessment::of(&self.record);
         let mut text = Vec::new();
         let mut write = || {
             console.write_details(&mut text, &assessment)?;
-            for warning in self.0.warnings() {
+            for warning in self.record.warnings() {
                 writeln!(text, "warning: {}", one_line(warning))?;
             }
             for error in assessment.errors() {
