@@ -8,6 +8,8 @@ mod engines;
 mod growth;
 #[cfg(unix)]
 mod jsonql;
+#[path = "formats/program.rs"]
+mod program;
 #[cfg(unix)]
 mod rdf;
 mod readers;
@@ -21,14 +23,3 @@ mod values;
 #[cfg(all(unix, feature = "server"))]
 mod web;
 mod writers;
-
-// Users' programs are not edited when the kit or its lints change, so neither is this one.
-#[allow(clippy::all, deprecated)]
-#[rustfmt::skip]
-#[path = "formats/program-1.rs"]
-mod released_program;
-
-#[test]
-fn a_program_written_for_the_first_release_still_works() {
-    released_program::main();
-}
