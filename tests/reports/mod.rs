@@ -11,6 +11,7 @@ mod formats;
 mod junit;
 mod outputs;
 mod saved_runs;
+mod stored;
 mod verdicts;
 
 use std::sync::OnceLock;

@@ -1,9 +1,10 @@
 //! `cxtm report`: reading records, joining them, and where reports go.
 
+use runner::assessment::Assessment;
 use serde_json::{Value, json};
 
 use super::{MENDED, record, row, rows, sample};
-use crate::support::{Folder, checkout};
+use crate::support::Folder;
 
 fn joined(folder: &Folder, arguments: &str) -> Value {
     serde_json::from_str(
@@ -69,13 +70,19 @@ fn shards_join_into_a_whole_run_that_can_be_verified() {
     assert_eq!(results(&mut whole), results(&mut record()));
     assert_eq!(whole["totals"], record()["totals"]);
     folder.write("whole.json", whole.to_string());
-    let run = folder.cxtm("verify whole.json --root . --engine engine.toml");
-    run.exits_saying(0, "The claim holds");
-    assert!(!run.text().contains("left out by"), "{}", run.text());
+    folder
+        .cxtm("verify whole.json --root . --engine engine.toml")
+        .exits_saying(0, "The claim holds")
+        .omits("left out by");
 
     let run = folder.cxtm("report 1.json 3.json --report badge=-");
     run.exits_saying(0, "no result of sample for 5 cases");
     assert!(run.stdout.contains("partial"));
+    let part = folder.cxtm("report 1.json 3.json --report json=run.json");
+    assert_eq!(
+        Assessment::of(&part.typed_record()).engines[0].left_out(),
+        5
+    );
 }
 
 #[test]
@@ -211,16 +218,4 @@ fn what_is_not_a_record_is_refused_with_the_cause() {
     folder
         .cxtm("report absent.json --report html=-")
         .exits_saying(2, "absent.json");
-}
-
-#[test]
-fn the_stored_sample_of_version_1_is_still_read_and_its_digests_still_hold() {
-    let folder = sample();
-    let stored = checkout("tests/formats/record-1.json");
-    folder.write("stored.json", std::fs::read(stored).unwrap());
-    let stored: Value = serde_json::from_str(&folder.read("stored.json")).unwrap();
-    super::verdicts::assert_holds_all_of(&joined(&folder, "stored.json"), &stored);
-    folder
-        .cxtm("verify stored.json --root .")
-        .exits_saying(0, "The claim is consistent");
 }
