@@ -91,51 +91,17 @@ fn print(out: &mut impl Write, changes: &Changes<'_>, names_engines: bool) -> io
             now(change.new)
         )
     };
-    let sections: [(_, Vec<_>); 7] = [
-        (
-            "Regressions",
-            changes.regressions.iter().map(changed).collect(),
-        ),
-        (
-            "Regressions that have no result now (--allow-missing accepts them)",
-            changes
-                .vanished
-                .iter()
-                .map(|row| format!("{}: passed -> missing", case(row)))
-                .collect(),
-        ),
-        (
-            "Excused regressions",
-            changes.excused.iter().map(changed).collect(),
-        ),
-        ("Fixes", changes.fixes.iter().map(changed).collect()),
-        (
-            "Other changes",
-            changes.others.iter().map(changed).collect(),
-        ),
-        (
-            "Added",
-            changes
-                .added
-                .iter()
-                .map(|row| format!("{}: {}", case(row), now(row)))
-                .collect(),
-        ),
-        (
-            "Removed",
-            changes
-                .removed
-                .iter()
-                .map(|row| format!("{}: was {}", case(row), row.outcome))
-                .collect(),
-        ),
-    ];
-    for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
-        writeln!(out, "{heading}:")?;
-        lines
-            .iter()
-            .try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
-    }
+    let vanished = |row: &&Row| format!("{}: passed -> missing", case(row));
+    let added = |row: &&Row| format!("{}: {}", case(row), now(row));
+    let removed = |row: &&Row| format!("{}: was {}", case(row), row.outcome);
+    let missing = "Regressions that have no result now (--allow-missing accepts them)";
+    section(out, "Regressions", &changes.regressions, changed)?;
+    section(out, missing, &changes.vanished, vanished)?;
+    section(out, "Excused regressions", &changes.excused, changed)?;
+    section(out, "Fixes", &changes.fixes, changed)?;
+    section(out, "Other changes", &changes.others, changed)?;
+    section(out, "Added", &changes.added, added)?;
+    section(out, "Removed", &changes.removed, removed)?;
     writeln!(
         out,
         "{}, {} fixed, {} added, {} removed, {} otherwise changed, {} unchanged",
@@ -149,4 +115,20 @@ fn print(out: &mut impl Write, changes: &Changes<'_>, names_engines: bool) -> io
         changes.excused.len() + changes.others.len(),
         changes.unchanged
     )
+}
+
+/// Writes a line for each item, under a heading if there is any.
+fn section<T>(
+    out: &mut impl Write,
+    heading: &str,
+    items: &[T],
+    line: impl Fn(&T) -> String,
+) -> io::Result<()> {
+    if !items.is_empty() {
+        writeln!(out, "{heading}:")?;
+    }
+    for item in items {
+        writeln!(out, "  {}", one_line(&line(item)))?;
+    }
+    Ok(())
 }

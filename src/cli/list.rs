@@ -61,14 +61,11 @@ fn write_case(out: &mut dyn Write, case: &Case) -> io::Result<()> {
 }
 
 fn write_tags(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> {
+    // Each tag has a count for each suite.
     let mut counts = BTreeMap::new();
-    for (column, selected) in selected.iter().enumerate() {
-        for tag in selected.cases.iter().flat_map(|case| &case.notes.tags) {
-            *counts
-                .entry(tag)
-                .or_insert_with(BTreeMap::new)
-                .entry(column)
-                .or_insert(0) += 1;
+    for (column, suite) in selected.iter().enumerate() {
+        for tag in suite.cases.iter().flat_map(|case| &case.notes.tags) {
+            counts.entry(tag).or_insert_with(|| vec![0; selected.len()])[column] += 1;
         }
     }
     if counts.is_empty() {
@@ -77,8 +74,10 @@ fn write_tags(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> 
     let mut rows = vec![vec!["tag".to_owned()]];
     rows[0].extend(selected.iter().map(|selected| selected.suite.id.clone()));
     for (tag, counts) in counts {
-        let cells = (0..selected.len())
-            .map(|column| counts.get(&column).map_or("-".to_owned(), usize::to_string));
+        let cells = counts.into_iter().map(|count| match count {
+            0 => "-".to_owned(),
+            _ => count.to_string(),
+        });
         rows.push([tag.clone()].into_iter().chain(cells).collect());
     }
     table::write(out, &rows, false, Palette::Coloured.bold())?;
@@ -86,18 +85,6 @@ fn write_tags(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> 
 }
 
 fn write_suites(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> {
-    let row = |name: &str, cases: &[&Case], title: &str| {
-        let count =
-            |is: &dyn Fn(&Case) -> bool| cases.iter().filter(|case| is(case)).count().to_string();
-        let kinds = [CaseKind::Valid, CaseKind::Invalid, CaseKind::Smoke]
-            .map(|kind| count(&|case| case.kind() == kind));
-        [
-            &[name.to_owned(), cases.len().to_string()],
-            &kinds[..],
-            &[count(&|case| case.disputed), title.to_owned()],
-        ]
-        .concat()
-    };
     let header = [
         "suite", "cases", "valid", "invalid", "smoke", "disputed", "title",
     ];
@@ -105,14 +92,25 @@ fn write_suites(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()
     rows.extend(
         selected
             .iter()
-            .map(|it| row(&it.suite.id, &it.cases, &it.suite.manifest.title)),
+            .map(|it| suite_row(&it.suite.id, &it.cases, &it.suite.manifest.title)),
     );
     if selected.len() > 1 {
         let all: Vec<_> = selected
             .iter()
             .flat_map(|it| it.cases.iter().copied())
             .collect();
-        rows.push(row("all", &all, ""));
+        rows.push(suite_row("all", &all, ""));
     }
     table::write(out, &rows, true, Palette::Coloured.bold())
+}
+
+fn suite_row(name: &str, cases: &[&Case], title: &str) -> Vec<String> {
+    let mut row = vec![name.to_owned(), cases.len().to_string()];
+    for kind in [CaseKind::Valid, CaseKind::Invalid, CaseKind::Smoke] {
+        let count = cases.iter().filter(|case| case.kind() == kind).count();
+        row.push(count.to_string());
+    }
+    let disputed = cases.iter().filter(|case| case.disputed).count();
+    row.extend([disputed.to_string(), title.to_owned()]);
+    row
 }

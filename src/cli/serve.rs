@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Status;
 use super::engine_options::format_parser;
@@ -91,9 +91,9 @@ fn served(emits: Option<&'static Format>) -> Result<Served> {
 fn port(given: Option<u16>) -> Result<u16> {
     match (given, std::env::var("PORT")) {
         (Some(port), _) => Ok(port),
-        (None, Ok(port)) => {
-            anyhow::Context::context(port.parse(), "the variable PORT holds no port number")
-        }
+        (None, Ok(port)) => port
+            .parse()
+            .context("the variable PORT holds no port number"),
         (None, Err(_)) => Ok(0),
     }
 }

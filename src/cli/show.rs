@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result, bail};
 
 use super::Status;
+use crate::catalog;
 use crate::location::Location;
 use base::text::{one_line, printable};
 use suite::{Case, CaseInput, Kit, Obstacle, Pattern, Selection, Suite, file_name};
@@ -25,26 +26,19 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    if args.root.root.is_none()
-        && args
-            .case
-            .as_ref()
-            .is_some_and(|it| it.to_string() == "test-types")
-    {
-        io::stdout().write_all(rdf::w3c::TEST_TYPES)?;
-        return Ok(Status::Success);
+    let Some(pattern) = args.case else {
+        let preset = catalog::preset(&args.root.preset.unwrap_or_default())?;
+        return print(&preset.text);
+    };
+    if args.root.root.is_none() {
+        let name = pattern.to_string();
+        if name == "test-types" {
+            return print(rdf::w3c::TEST_TYPES);
+        }
+        if let Some(preset) = catalog::presets().find(|it| it.name == name) {
+            return print(&preset.text);
+        }
     }
-    let is_preset = |case: &Pattern| {
-        args.root.root.is_none() && crate::catalog::presets().any(|it| it.name == case.to_string())
-    };
-    let Some(pattern) = args.case.clone().filter(|case| !is_preset(case)) else {
-        let name = args
-            .case
-            .map(|case| case.to_string().into())
-            .or(args.root.preset);
-        io::stdout().write_all(&crate::catalog::preset(&name.unwrap_or_default())?.text)?;
-        return Ok(Status::Success);
-    };
     let kit = args.root.open()?;
     let (suite, case) = find(&kit, pattern)?;
     if args.input || args.baseline {
@@ -55,9 +49,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         };
         let content =
             content.with_context(|| format!("{} is judged without a baseline", case.id))?;
-        io::stdout().write_all(&content.load()?)?;
-        io::stdout().flush()?;
-        return Ok(Status::Success);
+        return print(&content.load()?);
     }
     let mut out = anstream::stdout().lock();
     write_facts(&mut out, case)?;
@@ -79,6 +71,12 @@ pub(super) fn run(args: Args) -> Result<Status> {
             false => super::warn(&format!("{} has no baseline", case.id)),
         }
     }
+    Ok(Status::Success)
+}
+
+fn print(bytes: &[u8]) -> Result<Status> {
+    io::stdout().write_all(bytes)?;
+    io::stdout().flush()?;
     Ok(Status::Success)
 }
 
