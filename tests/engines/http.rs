@@ -1,5 +1,6 @@
 //! `GET /health` and `POST /case`.
 
+use runner::record::Problem;
 use serde_json::{Value, json};
 
 use super::mock::{Mock, Reply, Seen, reply};
@@ -48,27 +49,42 @@ fn a_post_carries_the_input_its_includes_and_its_base() {
 fn no_misbehaving_server_earns_a_rejection() {
     let all_failed = "failed failed failed";
     type Server = fn(&Seen) -> Reply;
-    let servers: [(Server, &str); 9] = [
-        (|_| reply(500, r#"{"error":"oops"}"#), all_failed),
-        (|_| reply(400, "<h1>Bad Request</h1>"), all_failed),
-        (|_| reply(404, r#"{"error":"no such route"}"#), all_failed),
-        (|_| reply(200, "rubbish"), all_failed),
-        (|_| Reply::Rubbish, all_failed),
-        (|_| Reply::Never, all_failed),
-        (|_| reply(200, EMPTY_MAP), "passed passed failed"),
+    let servers: [(Server, &str, &str); 9] = [
+        (|_| reply(500, r#"{"error":"oops"}"#), "crashed", all_failed),
+        (
+            |_| reply(400, "<h1>Bad Request</h1>"),
+            "nonsense",
+            all_failed,
+        ),
+        (
+            |_| reply(404, r#"{"error":"no such route"}"#),
+            "nonsense",
+            all_failed,
+        ),
+        (|_| reply(200, "rubbish"), "accepted", all_failed),
+        (|_| Reply::Rubbish, "crashed", all_failed),
+        (|_| Reply::Never, "timedOut", all_failed),
+        (
+            |_| reply(200, EMPTY_MAP),
+            "accepted",
+            "passed passed failed",
+        ),
         (
             |_| reply(400, r#"{"error":"no"}"#),
+            "rejected",
             "failed failed cantTell",
         ),
         (
             |_| reply(415, r#"{"error":"no reader"}"#),
+            "unsupported",
             "untested untested untested",
         ),
     ];
-    for (answer, outcomes) in servers {
+    for (answer, response, outcomes) in servers {
         let mock = Mock::new(answer);
         let run = toy().check_file(&format!("{}timeout = 2", mock.engine_file()));
         assert_ne!(run.has_outcomes(outcomes).status, 0);
+        assert_eq!(run.column("response"), [response; 3]);
     }
 }
 
@@ -104,6 +120,7 @@ fn a_redirect_is_not_followed() {
     toy()
         .check_file(&mock.engine_file())
         .has_outcomes("failed failed failed")
+        .has_responses("nonsense nonsense nonsense")
         .says("redirects");
     assert!(target.seen().is_empty());
 }
@@ -237,10 +254,10 @@ fn a_server_that_is_not_ready_is_said_once() {
             "does it listen on the port in PORT?",
         ),
     ] {
-        toy()
-            .check_file(&file)
-            .has_outcomes("cantTell cantTell cantTell")
+        let run = toy().check_file(&file);
+        run.has_outcomes("cantTell cantTell cantTell")
             .says_once(cause);
+        assert_eq!(run.problems(), [Problem::NotAsked { cases: 3 }]);
     }
 }
 

@@ -9,6 +9,9 @@ use crate::support::Folder;
 
 const FORM: &str = "Content-Type: application/x-www-form-urlencoded; charset=utf-8";
 
+/// The body of a refusal that names the check which the suite requires.
+const DENIED: &str = r#"{"check":"denied"}"#;
+
 fn suite() -> Folder {
     let folder = Folder::new();
     let manifest = "model = 'value'\ninput = 'request'\nextension = 'http'\nchecks = ['denied']";
@@ -34,7 +37,7 @@ fn server(status: u16, body: &'static str) -> Mock {
 fn method_path_headers_and_body_arrive_as_written() {
     let folder = suite();
     let file = "DELETE /users?id=1\nX-Role: admin\nHost: other.invalid\n\n{not json\n### then\nGET /users\n\n";
-    let mock = server(403, "");
+    let mock = server(403, DENIED);
     folder.write("in/api/list.http", file);
     folder
         .check_file(&format!("{}jobs = 1", mock.engine_file()))
@@ -100,7 +103,7 @@ fn a_case_cannot_send_its_request_to_another_host() {
         );
         let run = folder.check_file(&mock.engine_file());
         run.has_outcomes("passed cantTell")
-            .says("cannot choose the host");
+            .has_responses("accepted -");
     }
     assert!(other.seen().is_empty());
 }
@@ -132,14 +135,15 @@ fn a_smoke_or_invalid_case_does_not_pass_after_a_request_that_was_refused() {
             _ => reply(200, "{}"),
         });
         let run = folder.check_file(&mock.engine_file());
-        run.has_outcomes(outcomes);
-        if status != 201 {
-            run.says(&format!("answered request 2 with status {status}"));
-        }
+        run.has_outcomes(outcomes)
+            .has_responses("accepted rejected");
+        let cause = run.typed_row("api/invalid/secret.http").cause;
+        assert_eq!(
+            cause.contains(&format!("request 2 with status {status}")),
+            status != 201
+        );
         folder.write("claim.json", run.record.to_string());
-        folder
-            .cxtm("verify claim.json --root .")
-            .says("The claim is consistent");
+        folder.cxtm("verify claim.json --root .").exits(0);
     }
 }
 
@@ -167,11 +171,11 @@ fn a_file_that_holds_no_request_is_broken_for_lint_check_and_verify() {
     let cause = "line 1: the variable `{{id}}` is not supported";
     folder.cxtm("lint --root .").exits_saying(1, cause);
     let mut run = folder.check_file(&mock.engine_file());
-    run.has_outcomes("passed cantTell").says(cause);
+    run.has_outcomes("passed cantTell")
+        .has_responses("accepted -")
+        .says(cause);
     assert_eq!(mock.seen().len(), 1);
-    folder
-        .cxtm("verify run.json --root .")
-        .says("The claim is consistent");
+    folder.cxtm("verify run.json --root .").exits(0);
 
     // A sound case cannot be passed off as a broken one.
     let row = run.record["cases"][0].as_object_mut().unwrap();
@@ -180,7 +184,7 @@ fn a_file_that_holds_no_request_is_broken_for_lint_check_and_verify() {
     folder.write("claim.json", run.record.to_string());
     folder
         .cxtm("verify claim.json --root .")
-        .says("the case is not broken");
+        .exits_saying(1, "the case is not broken");
 }
 
 #[test]
@@ -207,7 +211,12 @@ fn the_root_is_sent_as_a_path_and_recorded_as_the_variable() {
         }
         let run = folder.check("--engine engine.toml");
         run.has_outcomes("passed failed")
-            .says("500 `\"{{root}}/a\"`");
+            .has_responses("accepted crashed");
+        assert!(
+            run.typed_row("api/invalid/secret.http")
+                .said
+                .contains("\"{{root}}/a\"")
+        );
         assert_eq!(mock.seen()[0].body, format!("\"{root}/a\""));
         assert!(!run.record["cases"].to_string().contains(root));
     }
@@ -242,7 +251,7 @@ fn a_gzip_reply_may_be_empty_but_not_cut_short() {
 
 /// What the server sees of a request file that holds one request.
 fn sent(file: &str) -> Seen {
-    let (folder, mock) = (suite(), server(403, ""));
+    let (folder, mock) = (suite(), server(403, DENIED));
     folder.write("in/api/list.http", file);
     folder
         .check_file(&mock.engine_file())

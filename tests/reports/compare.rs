@@ -1,6 +1,29 @@
 //! `cxtm compare`.
 
+use runner::audit::Changes;
+use runner::record::Record;
+
 use super::{MENDED, record, sample};
+use crate::support::Folder;
+
+/// Asserts the status of `cxtm compare OLD NEW [--allow-missing]`, and the kinds of change found.
+#[track_caller]
+fn compare(folder: &Folder, arguments: &str, status: i32, expected: &[(&str, usize)]) {
+    folder.cxtm(&format!("compare {arguments}")).exits(status);
+    let words = Vec::from_iter(arguments.split(' '));
+    let [old, new] = [words[0], words[1]].map(|name| Record::load(&folder.path(name)).unwrap());
+    let changes = Changes::between(&old, &new, words.contains(&"--allow-missing"));
+    let mut found = vec![
+        ("regressions", changes.regressions.len()),
+        ("vanished", changes.vanished.len()),
+        ("excused", changes.excused.len()),
+        ("fixes", changes.fixes.len()),
+        ("added", changes.added.len()),
+        ("removed", changes.removed.len()),
+    ];
+    found.retain(|&(_, count)| count > 0);
+    assert_eq!(found, expected);
+}
 
 #[test]
 fn regressions_fixes_and_added_and_removed_cases_are_listed() {
@@ -24,12 +47,8 @@ fn only_a_regression_that_is_not_excused_fails() {
     let folder = sample();
     folder.write("faulty.json", record().to_string());
     folder.save_run("mended.json", MENDED);
-    folder
-        .cxtm("compare faulty.json faulty.json")
-        .exits_saying(0, "0 regressions, 0 fixed, 0 added, 0 removed");
-    folder
-        .cxtm("compare faulty.json mended.json")
-        .exits_saying(0, "0 regressions, 9 fixed");
+    compare(&folder, "faulty.json faulty.json", 0, &[]);
+    compare(&folder, "faulty.json mended.json", 0, &[("fixes", 9)]);
     folder.save_run(
         "excused.json",
         "--engine engine.toml --case known.toy --case disputed.toy",
@@ -44,9 +63,12 @@ fn several_engines_are_paired_by_name() {
     let folder = sample();
     folder.save_run("both.json", &format!("--engine engine.toml {MENDED}"));
     folder.write("one.json", record().to_string());
-    folder
-        .cxtm("compare both.json one.json --allow-missing")
-        .exits_saying(0, "0 regressions, 0 fixed, 0 added, 14 removed");
+    compare(
+        &folder,
+        "both.json one.json --allow-missing",
+        0,
+        &[("removed", 14)],
+    );
 }
 
 #[test]
@@ -67,16 +89,17 @@ fn a_pass_that_vanishes_is_a_regression_unless_the_suite_dropped_its_case() {
     folder
         .cxtm("compare old.json shard.json")
         .exits_saying(1, "passed -> missing");
-    folder
-        .cxtm("compare old.json shard.json --allow-missing")
-        .exits_saying(0, "6 removed");
+    compare(
+        &folder,
+        "old.json shard.json --allow-missing",
+        0,
+        &[("removed", 6)],
+    );
 
     folder.remove("invalid/toy/crash.toy");
     folder.write("suites/toy.csv", "case\n");
     folder.save_run("new.json", &format!("toy {MENDED}"));
-    folder
-        .cxtm("compare old.json new.json")
-        .exits_saying(0, "1 removed");
+    compare(&folder, "old.json new.json", 0, &[("removed", 1)]);
     folder.save_run("shard.json", &format!("toy {MENDED} --shard 1/2"));
     folder.cxtm("compare old.json shard.json").exits(1);
 }

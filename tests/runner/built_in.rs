@@ -1,5 +1,8 @@
 //! The kit's own suites.
 
+use runner::record::{Outcome, Row};
+use suite::CaseKind;
+
 use crate::support::{Folder, checkout, quote};
 
 #[test]
@@ -11,14 +14,14 @@ fn they_have_no_lint() {
 fn the_reference_engine_passes_every_case_for_the_reason_in_its_row() {
     let run = Folder::new().cxtm("check --verbose --report json=run.json");
     assert_eq!(run.digests().len(), 9);
-    for row in run.rows() {
-        assert_eq!(row["outcome"], "passed", "{row:#}");
+    for row in run.typed_record().cases {
+        assert_eq!(row.outcome, Outcome::Passed, "{row:#?}");
         assert_eq!(
-            row["kind"] == "invalid",
-            row["reason"].is_string(),
-            "{row:#}"
+            row.kind == CaseKind::Invalid,
+            row.reason.is_some(),
+            "{row:#?}"
         );
-        assert_eq!(row["check"], row["reason"], "{row:#}");
+        assert_eq!(row.check, row.reason, "{row:#?}");
     }
     run.exits(0);
 }
@@ -47,26 +50,23 @@ fn their_digests_are_the_same_embedded_exported_and_checked_out() {
 fn one_changed_byte_or_an_invalid_case_made_valid_fails_and_is_named() {
     let tree = Folder::new();
     tree.cxtm("export . ctm").exits(0);
-    let run = tree.cxtm("check --root . --report json=run.json");
-    let agreed = |kind| {
-        let row = run
-            .exits(0)
-            .rows()
-            .iter()
-            .find(|row| row["kind"] == kind && row["disputed"] != true);
-        row.unwrap()["id"].as_str().unwrap()
+    let rows = tree.check("").exits(0).typed_record().cases;
+    let agreed = |kind| rows.iter().find(|row| row.kind == kind && !row.disputed);
+    let valid = &agreed(CaseKind::Valid).unwrap().id;
+    let invalid = &agreed(CaseKind::Invalid).unwrap().id;
+    let assert_fails_only = |id: &str| {
+        let run = tree.check("");
+        let rows = run.exits_saying(1, id).typed_record().cases;
+        let failures = rows.into_iter().filter(Row::is_problem);
+        let failures = Vec::from_iter(failures.map(|row| (row.id, row.outcome)));
+        assert_eq!(failures, [(id.to_owned(), Outcome::Failed)]);
     };
-    let (valid, invalid) = (agreed("valid"), agreed("invalid"));
 
     let path = format!("{}.cxtm", valid.replace("/in/", "/baseline/"));
     let baseline = tree.read(&path);
     tree.write(&path, baseline.replacen("<locator>#", "<locator>#x", 1));
-    tree.cxtm("check --root .")
-        .exits_saying(1, &format!("failed {valid}\n"))
-        .says(" 1 failed");
+    assert_fails_only(valid);
 
     tree.write(&path, baseline).write(invalid, tree.read(valid));
-    tree.cxtm("check --root .")
-        .exits_saying(1, &format!("failed {invalid}\n"))
-        .says(" 1 failed");
+    assert_fails_only(invalid);
 }

@@ -1,8 +1,9 @@
 //! Earlier editions of the built-in suites, and claims about them.
 
+use runner::record::Outcome;
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{CXTM, Folder};
 
 /// Claims hold these digests. Add lines for a new edition, and never change one.
 const DIGESTS: &str = include_str!("../formats/editions.txt");
@@ -10,19 +11,13 @@ const DIGESTS: &str = include_str!("../formats/editions.txt");
 #[test]
 fn no_case_changes_without_a_new_edition() {
     let skim = |option: &str| {
-        Folder::new()
-            .cxtm(&format!("check --skip '*' --report json=run.json {option}"))
-            .record
+        let line = format!("check --skip '*' --report json=run.json {option}");
+        Folder::new().cxtm(&line).typed_record().suites
     };
-    let latest = skim("")["suites"][0]["edition"].as_u64().unwrap();
     let mut found = String::new();
-    for edition in 1..=latest {
-        for suite in skim(&format!("--edition {edition}"))["suites"]
-            .as_array()
-            .unwrap()
-        {
-            let [id, digest] = ["id", "digest"].map(|member| suite[member].as_str().unwrap());
-            found += &format!("{} {id} {digest}\n", suite["edition"]);
+    for edition in 1..=skim("")[0].edition.unwrap() {
+        for suite in skim(&format!("--edition {edition}")) {
+            found += &format!("{} {} {}\n", suite.edition.unwrap(), suite.id, suite.digest);
         }
     }
     assert!(
@@ -34,13 +29,13 @@ fn no_case_changes_without_a_new_edition() {
 #[test]
 fn a_claim_is_checked_and_repeated_against_its_own_edition() {
     let tree = Folder::new();
-    let run = tree.cxtm(
-        "check tmxml jtm11 --edition 1 --cmd '\"$CXTM\" canon {}' --report json=run.json"
-            .replace("\"$CXTM\"", crate::support::CXTM)
-            .as_str(),
-    );
-    run.exits_saying(1, "failed tmxml/invalid/identifier-after-statement.xml")
-        .says("--edition 1 --case");
+    let engine = format!("--cmd '{CXTM} canon {{}}'");
+    let run = tree.cxtm(&format!(
+        "check tmxml jtm11 --edition 1 {engine} --report json=run.json"
+    ));
+    run.exits_saying(1, "--edition 1 --case");
+    let since_removed = run.typed_row("tmxml/invalid/identifier-after-statement.xml");
+    assert_eq!(since_removed.outcome, Outcome::Failed);
     let verify = |edit: &dyn Fn(&mut Value), options: &str| {
         let mut claim = run.record.clone();
         claim["suites"]
@@ -54,15 +49,12 @@ fn a_claim_is_checked_and_repeated_against_its_own_edition() {
     let as_first_release =
         |suite: &mut Value| drop(suite.as_object_mut().unwrap().remove("edition"));
     for edit in [&as_first_release as &dyn Fn(&mut Value), &|_| ()] {
-        verify(
-            edit,
-            &format!("--cmd '{} canon {{}}'", crate::support::CXTM),
-        )
-        .exits_saying(0, "The claim holds")
-        .says("on edition 1 of its suites")
-        .says("tmxml, removed: invalid/identifier-after-statement.xml (not passed)")
-        .says("tmxml, added: in/identifier-after-statement.xml")
-        .omits("otherwise than");
+        verify(edit, &engine)
+            .exits_saying(0, "The claim holds")
+            .says("on edition 1 of its suites")
+            .says("tmxml, removed: invalid/identifier-after-statement.xml (not passed)")
+            .says("tmxml, added: in/identifier-after-statement.xml")
+            .omits("otherwise than");
     }
     verify(&|_| (), "--edition 2").exits_saying(1, "about edition 1");
     verify(&|suite| suite["edition"] = json!(2), "").exits_saying(1, "about another suite");

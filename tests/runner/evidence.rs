@@ -16,17 +16,17 @@ const GROUNDS: [&str; 5] = [
 fn every_built_in_case_has_evidence_and_the_docs_count_it() {
     let run = Folder::new().cxtm("check --skip '*' --report json=run.json");
     let mut counts = BTreeMap::<_, [usize; 2]>::new();
-    for row in run.rows() {
-        let statements = Vec::from_iter(row["evidence"].as_str().unwrap_or_default().split("; "));
+    for row in run.typed_record().cases {
+        let statements = Vec::from_iter(row.evidence.split("; "));
         let has = |start: &str| statements.iter().any(|it| it.starts_with(start));
-        let is_disputed = row["disputed"] == true;
+
         let ground = GROUNDS
             .iter()
             .position(|it| has(it))
-            .unwrap_or_else(|| panic!("{row:#}"));
-        assert_eq!(has("disputed: "), is_disputed, "{row:#}");
-        assert!(is_disputed || GROUNDS[ground] != "our choice", "{row:#}");
-        counts.entry(ground).or_default()[usize::from(is_disputed)] += 1;
+            .unwrap_or_else(|| panic!("{row:#?}"));
+        assert_eq!(has("disputed: "), row.disputed, "{row:#?}");
+        assert!(row.disputed || GROUNDS[ground] != "our choice", "{row:#?}");
+        counts.entry(ground).or_default()[usize::from(row.disputed)] += 1;
     }
     let docs = std::fs::read_to_string(checkout("docs/suites.md")).unwrap();
     for (ground, [agreed, disputed]) in counts {

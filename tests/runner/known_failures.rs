@@ -1,5 +1,8 @@
 //! Known failures, and the flag that writes them.
 
+use runner::assessment::Qualification;
+use runner::record::Problem;
+
 use super::{RIGHT, toy};
 use crate::support::{FIRST, Folder, SECOND};
 
@@ -18,32 +21,24 @@ fn a_known_failure_is_marked_and_does_not_fail_the_run() {
         .append("engine.toml", "[known-failures]\n'toy/in/f*' = 'not yet'")
         .check_engine("");
     run.has_outcomes("failed passed passed")
-        .exits_saying(0, "not yet")
-        .says("(1 known failure)");
+        .is_qualified_by(Qualification::KnownFailures(1))
+        .exits(0);
     assert_eq!(run.row(FIRST)["knownFailure"], "not yet");
     tree.check_engine("--case second.toy").exits(0);
 }
 
 #[test]
 fn an_entry_that_is_out_of_date_fails_the_run() {
-    for (entry, words) in [
-        (FIRST, "now passes toy/in/first.toy"),
-        ("toy/in/gone.toy", "matches no case"),
+    let (case, pattern) = (FIRST.to_owned(), "gone.toy".to_owned());
+    for (entry, problem) in [
+        (FIRST, Problem::KnownFailurePasses { case }),
+        ("gone.toy", Problem::KnownFailureUnmatched { pattern }),
     ] {
-        let run = toy()
-            .append(
-                "engine.toml",
-                &format!("[known-failures]\n'{entry}' = 'why'"),
-            )
-            .check_engine("");
-        run.has_outcomes("passed passed passed")
-            .exits_saying(1, words);
-        assert!(
-            run.record["runs"][0]["errors"][0]
-                .as_str()
-                .unwrap()
-                .contains(words)
-        );
+        let list = format!("[known-failures]\n'{entry}' = 'why'");
+        let run = toy().append("engine.toml", &list).check_engine("");
+        run.has_outcomes("passed passed passed").exits(1);
+        assert_eq!(run.problems(), [problem]);
+        assert_eq!(run.typed_record().runs[0].errors.len(), 1);
     }
 }
 
@@ -66,7 +61,8 @@ fn one_flag_writes_the_list_and_keeps_the_reasons_in_it() {
     tree.valid("a[1]").write("in/toy/a[1].toy", "wrong");
     tree.check_engine("").exits(1);
     tree.check_engine("--write-known-failures")
-        .exits_saying(0, "wrote 2 known failures");
+        .is_qualified_by(Qualification::KnownFailures(2))
+        .exits(0);
     tree.check_engine("")
         .exits(0)
         .has_outcomes("failed failed passed passed");
@@ -188,20 +184,23 @@ fn a_case_without_a_verdict_is_not_excused() {
         .write(LIST, "[known-failures]\n'*' = 'unfinished'");
     tree.check_engine("")
         .has_outcomes("failed failed cantTell")
-        .exits_saying(1, "(2 known failures)");
+        .is_qualified_by(Qualification::KnownFailures(2))
+        .exits(1);
 }
 
 #[test]
 fn a_failure_of_another_kind_is_not_the_known_one() {
     let tree = failing_first();
-    tree.check_engine("--write-known-failures")
-        .exits_saying(0, "; 0 failures count");
+    tree.check_engine("--write-known-failures").exits(0);
     tree.engine(&format!("grep -q wrong \"$1\" && exit 3; {RIGHT}"));
     let run = tree.check_engine("");
-    run.exits_saying(1, "now fails toy/in/first.toy as `crashed`")
-        .says("exited with status 3")
-        .says("; 1 failure counts");
-    assert!(run.row(FIRST)["knownFailure"].is_null());
+    run.exits(1).is_qualified_by(Qualification::Failures(1));
+    let [Problem::KnownFailureChanged { case, found, .. }] = &run.problems()[..] else {
+        panic!("{}", run.text())
+    };
+    assert_eq!([case, found], [FIRST, "crashed"]);
+    let row = run.typed_row(FIRST);
+    assert_eq!((row.exit_status, row.known_failure), (Some(3), None));
     tree.check_engine("--write-known-failures").exits(0);
     assert!(
         tree.read(LIST).contains("status 3 (before: line 1"),
@@ -224,12 +223,12 @@ fn answers_that_vary_fail_when_repeated_and_can_be_listed_as_flaky() {
     let every_other = "if grep -q first \"$1\"; then mkdir odd || { rmdir odd; exit 65; }; fi";
     tree.engine(&format!("{every_other}; {RIGHT}"));
     let run = tree.check_engine("--repeat 2");
-    run.has_outcomes("failed passed passed")
-        .says("not deterministic: rejected a valid input")
-        .says("--repeat 2");
+    run.has_outcomes("failed passed passed");
+    let row = run.typed_row(FIRST);
+    assert_eq!((row.not_deterministic, row.times_asked), (true, 2));
     tree.write("claim.json", tree.read("run.json"));
     tree.cxtm("verify claim.json --root . --engine engine.toml")
-        .exits_saying(0, "The claim holds");
+        .exits(0);
 
     tree.check_engine("--repeat 2 --write-known-failures")
         .exits(0);

@@ -1,5 +1,7 @@
 //! Suites of values and of TMCL, through the same runner.
 
+use runner::record::Canonicalizer;
+
 use super::{RIGHT, toy};
 use crate::support::Folder;
 
@@ -48,7 +50,10 @@ fn a_wrong_value_is_explained_by_its_path() {
     )
     .check_engine("");
     run.exits_saying(1, "/data/0/name");
-    assert_eq!(run.record["engines"][0]["canonicalizer"], "kit");
+    assert_eq!(
+        run.typed_record().engines[0].canonicalizer,
+        Canonicalizer::Kit
+    );
 }
 
 #[test]
@@ -140,11 +145,12 @@ fn a_fixture_that_is_missing_or_fails_to_load_tells_nothing() {
     let tree = with_fixtures("case,fixture\nfirst.toy,gone\nsecond.toy,bare");
     tree.check_engine("")
         .has_outcomes("cantTell passed passed")
-        .says("fixtures/toy/gone");
+        .has_responses("- accepted rejected");
     tree.engine(RIGHT)
         .append("engine.toml", "setup = 'grep -q bare {fixture}'");
     tree.check_engine("")
         .has_outcomes("cantTell passed cantTell")
+        .has_responses("- accepted unavailable")
         .exits(1);
 }
 

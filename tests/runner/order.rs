@@ -1,5 +1,7 @@
 //! The order in which cases are asked, and the options that cut a run short.
 
+use runner::assessment::Qualification;
+
 use super::{RIGHT, toy};
 use crate::support::Folder;
 
@@ -15,6 +17,11 @@ fn many() -> Folder {
     (2..20).for_each(|number| _ = tree.valid(&format!("a{number:02}")));
     tree.engine(&format!("basename \"$1\" >>log; {RIGHT}"));
     tree
+}
+
+fn left_out(cases: usize, filter: &str) -> Qualification {
+    let filters = vec![filter.to_owned()];
+    Qualification::LeftOut { cases, filters }
 }
 
 #[test]
@@ -48,10 +55,9 @@ fn a_run_stops_after_so_many_failures_that_count() {
     tree.engine("exit 3")
         .append("engine.toml", "[known-failures]\n'*/invalid/*' = 'all'");
     let run = tree.check_engine("--max-failures 3 --jobs 1");
-    run.exits_saying(1, "the run stopped after 3 failures")
-        .says("; 3 failures count");
-    let claim = tree.read("run.json");
-    tree.write("claim.json", &claim)
+    run.exits(1).is_qualified_by(Qualification::Failures(3));
+    assert_eq!(run.typed_record().runs[0].stopped_after, Some(3));
+    tree.write("claim.json", tree.read("run.json"))
         .cxtm("verify claim.json --root . --engine engine.toml")
         .exits_saying(0, "stopped after 3 failures");
     tree.replace("claim.json", "\"stoppedAfter\": 3", "\"stoppedAfter\": 4");
@@ -70,9 +76,9 @@ fn the_failures_of_a_run_can_be_run_again() {
         .exits(1);
     tree.valid("second")
         .check_engine("--failed-in before.json")
-        .has_outcomes("passed");
-    tree.cxtm("verify run.json --root .")
-        .exits_saying(0, "2 cases left out by a list of 1 case");
+        .has_outcomes("passed")
+        .is_qualified_by(left_out(2, "a list of 1 case"));
+    tree.cxtm("verify run.json --root .").exits(0);
     tree.check_engine("--failed-in before.json --report json=before.json")
         .exits_saying(2, "--failed-in reads");
 }
@@ -84,7 +90,8 @@ fn all_tags_can_be_required() {
     tree.check_engine("--tag a --tag b")
         .has_outcomes("passed passed");
     tree.check_engine("--tag a --tag b --all-tags")
-        .has_outcomes("passed");
+        .has_outcomes("passed")
+        .is_qualified_by(left_out(2, "--tag a --tag b --all-tags"));
     tree.cxtm("verify run.json --root .")
-        .exits_saying(0, "[--tag a --tag b --all-tags]");
+        .exits_saying(0, "--all-tags");
 }

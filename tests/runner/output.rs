@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::{RIGHT, toy};
-use crate::support::{FIRST, Folder};
+use crate::support::{CXTM, FIRST, Folder};
 
 #[test]
 fn a_failure_shows_its_description_and_what_cannot_be_seen() {
@@ -143,10 +143,8 @@ fn a_report_on_standard_output_has_it_to_itself() {
 fn quiet_leaves_the_totals_and_verbose_adds_the_passes() {
     let tree = toy();
     tree.write("in/toy/second.toy", "wrong");
-    assert_eq!(
-        tree.check_engine("--quiet").exits(1).stdout,
-        "2 passed, 1 failed, 0 cantTell, 0 untested; 1 failure counts\n"
-    );
+    let quiet = tree.check_engine("--quiet");
+    insta::assert_snapshot!(quiet.exits(1).stdout, @"2 passed, 1 failed, 0 cantTell, 0 untested; 1 failure counts");
     tree.check_engine("--verbose")
         .says("passed toy/in/first.toy");
 }
@@ -202,4 +200,84 @@ fn a_wrong_map_is_explained_and_the_byte_diff_comes_by_flag() {
     tree.cxtm("check --root . --byte-diff")
         .says("#tosca")
         .says("<value>Floria</value>");
+}
+
+/// The tests of outcomes look at the record. This one holds the words that a person reads.
+#[test]
+fn what_qualifies_a_run_is_put_in_words() {
+    const REJECTS_FIRST: &str = r#"grep -qe first -e flawed "$1" && exit 65; cat "$1""#;
+    const LIST: &str = "engine.known-failures.toml";
+    let declines_second = format!("grep -q second \"$1\" && exit 69; {RIGHT}");
+    let varies = format!("grep -q first \"$1\" && ! mkdir asked 2>&- && exit 65; {RIGHT}");
+    let known = "[known-failures]\n'toy/in/first.toy' = 'not yet'\n";
+    let known_crash = format!("{known}[known-failure-kinds]\n'toy/in/first.toy' = 'crashed'");
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let scenes: [(&str, Files<'_>, &str); 17] = [
+        ("an orphan", &[("baseline/toy/old.toy.cxtm", "old")], ""),
+        ("no baseline", &[("in/toy/new.toy", "new")], ""),
+        (
+            "an empty baseline",
+            &[("baseline/toy/first.toy.cxtm", "")],
+            "",
+        ),
+        (
+            "a row without a file",
+            &[("suites/toy.csv", "case,kind\ngone.toy,invalid")],
+            "",
+        ),
+        (
+            "a missing fixture",
+            &[("suites/toy.csv", "case,fixture\nfirst.toy,gone")],
+            "",
+        ),
+        (
+            "a disputed case",
+            &[
+                ("engine.sh", REJECTS_FIRST),
+                ("suites/toy.csv", "case,status\nfirst.toy,disputed"),
+            ],
+            "",
+        ),
+        ("all skipped", &[], "--skip '*'"),
+        ("a skip of nothing", &[], "--skip frist.toy"),
+        ("all rejected", &[("engine.sh", "exit 65")], ""),
+        ("partly unsupported", &[("engine.sh", &declines_second)], ""),
+        ("answers that vary", &[("engine.sh", &varies)], "--repeat 2"),
+        (
+            "a stop",
+            &[("engine.sh", "exit 3")],
+            "--max-failures 2 --jobs 1",
+        ),
+        (
+            "a known failure",
+            &[("engine.sh", REJECTS_FIRST), (LIST, known)],
+            "",
+        ),
+        (
+            "one that is written",
+            &[("engine.sh", REJECTS_FIRST)],
+            "--write-known-failures",
+        ),
+        ("one that passes", &[(LIST, known)], ""),
+        (
+            "one of another kind",
+            &[("engine.sh", REJECTS_FIRST), (LIST, &known_crash)],
+            "",
+        ),
+        (
+            "one without a case",
+            &[(LIST, "[known-failures]\n'gone.toy' = 'old'")],
+            "",
+        ),
+    ];
+    let mut shown = String::new();
+    for (title, files, options) in scenes {
+        let tree = toy();
+        for (name, content) in files {
+            tree.write(name, content);
+        }
+        shown += &format!("=== {title}\n{}\n", tree.check_engine(options).text());
+    }
+    shown += &format!("=== no reader\n{}", toy().check("").text());
+    insta::assert_snapshot!("qualified_runs", shown.replace(CXTM, "cxtm"));
 }

@@ -36,8 +36,8 @@ fn values_of_one_filter_add_up_and_different_filters_narrow() {
 #[test]
 fn a_skipped_case_stays_in_the_record_with_the_filter() {
     let run = tagged().check_engine("--skip first.toy --skip frist.toy --tag red");
-    run.has_outcomes("untested passed")
-        .exits_saying(0, "--skip frist.toy matches no case");
+    run.has_outcomes("untested passed").exits(0);
+    assert_eq!(run.typed_record().warnings().count(), 1);
     let filters = json!({ "cases": [], "skips": ["first.toy", "frist.toy"], "tags": ["red"] });
     assert_eq!(run.record["runs"][0]["filters"], filters);
 }

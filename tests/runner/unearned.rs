@@ -1,7 +1,10 @@
 //! Passes that the kit or the suite, and not the engine, would have earned.
 
+use runner::assessment::{Limit, Qualification};
+use runner::record::DUPLICATES_REMOVED;
+
 use super::toy;
-use crate::support::{FIRST, Folder};
+use crate::support::Folder;
 
 #[test]
 fn a_dump_that_needs_the_kit_s_work_is_untested() {
@@ -16,9 +19,12 @@ fn a_dump_that_needs_the_kit_s_work_is_untested() {
     tree.cxtm("bless --root .").exits(0);
 
     let copy = "--cmd 'cat {}' --emits jtm";
+    let (suite, limit) = ("jtm".to_owned(), Limit::InputIsOutput("jtm".to_owned()));
     tree.check(copy)
         .has_outcomes("passed untested")
-        .says("remove them in the engine");
+        .is_qualified_by(Qualification::DuplicatesRemoved(1))
+        .is_qualified_by(Qualification::Limit { suite, limit })
+        .says(DUPLICATES_REMOVED);
     let verify = || tree.cxtm(&format!("verify run.json --root . {copy}"));
     verify().exits_saying(0, "in the very syntax under test in jtm");
     let claim = tree.read("run.json");
@@ -79,8 +85,10 @@ fn a_baseline_that_no_correct_engine_could_match_is_broken() {
         tree.write("suites/toy.toml", format!("extension = 'toy'\n{manifest}"));
         tree.write("in/toy/first.toy", &baseline)
             .write("baseline/toy/first.toy.cxtm", &baseline);
-        let run = tree.check_engine("--case first.toy");
-        assert_eq!(run.exits_saying(1, words).row(FIRST)["outcome"], "cantTell");
+        tree.check_engine("--case first.toy")
+            .has_outcomes("cantTell")
+            .has_responses("-")
+            .exits_saying(1, words);
         tree.cxtm("lint --root .").exits_saying(1, words);
     }
 }

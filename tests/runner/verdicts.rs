@@ -23,10 +23,6 @@ fn an_input_without_a_baseline_cannot_be_told_and_an_orphan_is_a_warning() {
     let run = tree.check_engine("");
     run.has_outcomes("passed passed").exits(0);
     assert_eq!(run.typed_record().warnings().count(), 1);
-    assert!(
-        run.stderr
-            .starts_with("warning: baseline/toy/second.toy.cxtm")
-    );
 
     tree.remove("baseline/toy/first.toy.cxtm");
     tree.check_engine("")

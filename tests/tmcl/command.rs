@@ -17,23 +17,18 @@ fn validate(arguments: &str, files: &[(&str, &str)]) -> Run {
 
 #[test]
 fn each_answer_has_its_exit_status() {
-    for (body, status, words) in [
-        ("t isa tmcl:topic-type . x isa t .", 0, "m.ctm is valid"),
-        ("x isa t .", 1, "m.ctm is invalid: 1 violation"),
-        (
-            r#"o matches-regexp("\\p{IsKlingon}") ."#,
-            2,
-            "cannot be translated",
-        ),
-        (
-            "t has-name(n, 2, 1) .",
-            3,
-            "constraint: the topic-name-constraint on t, n",
-        ),
-        ("x isa", 65, "error[syntax]"),
+    let mut shown = String::new();
+    for (body, status) in [
+        ("t isa tmcl:topic-type . x isa t .", 0),
+        ("x isa t .", 1),
+        (r#"o matches-regexp("\\p{IsKlingon}") ."#, 2),
+        ("t has-name(n, 2, 1) .", 3),
+        ("x isa", 65),
     ] {
-        validate("m.ctm", &[("m.ctm", body)]).exits_saying(status, words);
+        let run = validate("m.ctm", &[("m.ctm", body)]);
+        shown += &format!("=== {body}\n{}\n", run.exits(status).text());
     }
+    insta::assert_snapshot!("answers", shown);
 }
 
 #[test]
@@ -69,13 +64,8 @@ fn two_schemas_may_each_include_the_library() {
 #[test]
 fn an_id_that_is_declared_in_another_file_is_pointed_out() {
     let files = [("m.ctm", "x isa t ."), ("s.ctm", "t isa tmcl:topic-type .")];
-    let run = validate("m.ctm --schema s.ctm", &files);
-    run.exits(1);
-    assert!(
-        run.stderr.contains("t is not the same topic as ^<s.ctm#t>"),
-        "{}",
-        run.stderr
-    );
+    validate("m.ctm --schema s.ctm", &files)
+        .exits_saying(1, "t is not the same topic as ^<s.ctm#t>");
 }
 
 #[test]

@@ -1,7 +1,17 @@
 use serde_json::json;
 
 use crate::engines::mock::{Mock, Reply, Seen, reply};
-use crate::support::Folder;
+use crate::support::{Folder, Run};
+
+/// A line for each case, with the message of those that did not pass.
+fn results(run: &Run) -> String {
+    let mut lines = Vec::new();
+    for row in run.exits(1).typed_record().cases {
+        let line = format!("{} {} {}", row.id, row.outcome, row.message);
+        lines.push(line.trim_end().to_owned());
+    }
+    lines.join("\n")
+}
 
 /// A server that knows nothing of the kit. It answers `/STATUS` with that status and the request.
 fn echo(seen: &Seen) -> Reply {
@@ -49,14 +59,9 @@ fn a_request_is_sent_as_it_is_and_judged_by_status_and_body() {
         "--http-status 201",
     );
     let run = folder.check("--engine e.toml");
-
-    run.has_row("sent.http", "passed", "");
-    run.has_row("status.http", "failed", "/status: expected 201, found 200");
-    run.has_row("forbidden.http", "passed", "");
-    run.has_row("other.http", "failed", "404");
-    run.has_row("crash.http", "failed", "crash");
-    run.has_row("accepted.http", "failed", "");
-    run.has_row("elsewhere.http", "cantTell", "cannot choose the host");
+    run.has_outcomes("passed failed failed failed cantTell passed failed")
+        .has_responses("accepted accepted accepted crashed - rejected rejected");
+    insta::assert_snapshot!("statuses", results(&run).replace(&url, "URL"));
 }
 
 #[test]
@@ -84,12 +89,6 @@ fn a_refusal_needs_its_error_members_and_a_row_can_forbid_extra_members() {
         folder.baseline(name, r#"{"a": 1}"#, "--http-status 200");
     }
     let run = folder.check("--engine e.toml");
-
-    run.has_row("more.http", "passed", "");
-    run.has_row("exact.http", "failed", "/body/b");
-    run.has_row("error.http", "passed", "");
-    run.has_row("detailed.http", "failed", "lacks `details`");
-    run.has_row("blank.http", "failed", "lacks `error`");
-    run.has_row("page.http", "failed", "lacks `error`");
-    run.has_row("any.http", "passed", "");
+    run.has_outcomes("failed passed passed failed failed passed failed");
+    insta::assert_snapshot!("members", results(&run));
 }

@@ -6,6 +6,7 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
+use runner::record::Record;
 use serde_json::{Value, json};
 
 use crate::reports::sample;
@@ -326,10 +327,8 @@ fn a_run_ends_with_its_client_or_when_it_is_stopped_and_few_may_wait() {
             .status,
         204
     );
-    assert_eq!(
-        events.last().unwrap()["record"]["runs"][0]["interrupted"],
-        true
-    );
+    let record: Record = serde_json::from_value(events.last().unwrap()["record"].take()).unwrap();
+    assert!(record.runs[0].interrupted);
     assert!(has_ended());
 }
 
