@@ -138,7 +138,10 @@ impl Location {
     #[cfg(feature = "rdf")]
     fn w3c_layout(&self, root: &Root, path: &str) -> Result<Box<dyn Layout>> {
         let settings = rdf::w3c::Settings {
-            published_at: self.published_at.clone(),
+            published_at: self
+                .published_at
+                .as_deref()
+                .map(runner::run::without_credentials),
             test_types: self.test_types.clone(),
             numbers_by_value: self.numbers_by_value,
         };

@@ -13,9 +13,9 @@ use base::Outputs;
 use base::byte_diff::byte_diff;
 use base::text::{counted, one_line, printable};
 use model::{Answer, CANONICAL, Response};
-use runner::engine::{self, Config};
-use runner::run::schedule::{self, Job};
-use runner::run::{self, Prepared, Rules};
+use runner::engine::{self, Config, Engine};
+use runner::run::schedule::{self, Ask, Job};
+use runner::run::{self, Prepared, Redaction, Rules};
 use suite::{Case, Kit, Selection, Source, Suite};
 
 #[derive(Debug, clap::Args)]
@@ -51,11 +51,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let jobs = args.jobs(&kit)?;
     let config = args.engine.config(kit.emits())?;
     refuse_overwriting(&kit, &jobs, &config)?;
-    let baselines = baselines(&jobs, &config)?;
+    let (attempts, redaction) = attempts(&jobs, &config)?;
     let mut out = anstream::stdout().lock();
     let (mut changed, mut refused) = (0, 0);
-    for ((_, case), (new, stderr)) in jobs.into_iter().zip(baselines) {
-        let new = match new {
+    for ((_, case), attempt) in jobs.into_iter().zip(attempts) {
+        let new = match attempt.baseline {
             Ok(new) => new,
             Err(error) => {
                 refused += 1;
@@ -63,9 +63,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
                     out,
                     "cannot bless {}: {}",
                     one_line(&case.id),
-                    printable(&error.to_string())
+                    printable(&redaction.text(&error.to_string()))
                 )?;
-                write_indented(&mut out, &stderr)?;
+                write_indented(&mut out, &redaction.text(&attempt.stderr))?;
                 continue;
             }
         };
@@ -90,11 +90,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
         };
         writeln!(out, "{verb} {}", one_line(&path))?;
         if !args.quiet {
-            let shown = old.map_or_else(
-                || String::from_utf8_lossy(&new).into_owned(),
-                |old| byte_diff(&old, &new),
-            );
-            write_indented(&mut out, &shown)?;
+            let shown = match old {
+                Some(old) => byte_diff(&old, &new),
+                None => String::from_utf8_lossy(&new).into_owned(),
+            };
+            write_indented(&mut out, &redaction.text(&shown))?;
         }
     }
     let done = if args.dry_run { "to write" } else { "written" };
@@ -162,40 +162,54 @@ fn refuse_overwriting(kit: &Kit, jobs: &[Job<'_>], config: &Config) -> Result<()
     config.refuse_overwriting(&outputs)
 }
 
-/// For each job the new baseline or why there is none, and the engine's standard error.
-fn baselines(jobs: &[Job<'_>], config: &Config) -> Result<Vec<(Result<Vec<u8>>, String)>> {
+/// What came of asking the engine about one case.
+struct Attempt {
+    baseline: Result<Vec<u8>>,
+    stderr: String,
+}
+
+/// An attempt for each job, and what to apply to any of it that is shown.
+fn attempts(jobs: &[Job<'_>], config: &Config) -> Result<(Vec<Attempt>, Redaction)> {
     if jobs.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     }
     let (cancel, threads) = (interrupt::watch(), run::threads(None, config.jobs));
     let mut engine = engine::start(config, &cancel)?;
-    let results = schedule::each(
-        &*engine,
-        jobs,
-        threads,
-        &|| cancel.is_requested(),
-        |suite, case, ask| {
-            let prepared = match (
-                run::declines(&*engine, suite),
-                Prepared::without_result(suite, case),
-            ) {
-                (Some(why), _) => return Ok((Err(anyhow!(why)), String::new())),
-                (None, Err(error)) => return Ok((Err(error), String::new())),
-                (None, Ok(prepared)) => prepared,
-            };
-            let answer = ask(&prepared.question());
-            match answer.response {
-                Response::Unavailable { cause } => bail!(cause),
-                _ => Ok((baseline_from(suite, case, &answer), answer.stderr)),
-            }
-        },
-    );
+    let is_stopped = || cancel.is_requested();
+    let attempts = schedule::each(&*engine, jobs, threads, &is_stopped, |suite, case, ask| {
+        attempt(&*engine, suite, case, ask)
+    });
     engine.stop()?;
     ensure!(
         !cancel.is_requested(),
         "interrupted; no baseline was written"
     );
-    results.into_iter().collect()
+    let attempts = attempts.into_iter().collect::<Result<_>>()?;
+    Ok((attempts, engine.redaction()))
+}
+
+/// An error means that the engine cannot be asked at all.
+fn attempt(engine: &dyn Engine, suite: &Suite, case: &Case, ask: Ask<'_>) -> Result<Attempt> {
+    let prepared = match run::declines(engine, suite) {
+        Some(why) => Err(anyhow!(why)),
+        None => Prepared::without_result(suite, case),
+    };
+    let answer = match prepared {
+        Ok(prepared) => ask(&prepared.question()),
+        Err(error) => {
+            return Ok(Attempt {
+                baseline: Err(error),
+                stderr: String::new(),
+            });
+        }
+    };
+    if let Response::Unavailable { cause } = &answer.response {
+        bail!(engine.redaction().text(cause));
+    }
+    Ok(Attempt {
+        baseline: baseline_from(suite, case, &answer),
+        stderr: answer.stderr,
+    })
 }
 
 fn baseline_from(suite: &Suite, case: &Case, answer: &Answer) -> Result<Vec<u8>> {

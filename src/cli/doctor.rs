@@ -10,6 +10,7 @@ use crate::doctor::{self, Finding, Trial};
 use crate::location::Location;
 use base::text::{one_line, printable};
 use runner::engine::{self, Config, Description, Unavailable};
+use runner::run::Redaction;
 
 /// The most lines shown from each end of a log.
 const LOG_LINES: usize = 6;
@@ -44,7 +45,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
             return Ok(Status::Failure);
         }
     };
-    write_engine(out, engine.description())?;
+    let redaction = engine.redaction();
+    write_engine(out, engine.description(), &redaction)?;
     let trials = doctor::examine(&*engine, &suites, &cancel);
     let stopped = engine.stop();
     ensure!(!cancel.is_requested(), "interrupted");
@@ -69,12 +71,12 @@ pub(super) fn run(args: Args) -> Result<Status> {
         problems.push(("the engine does not stop cleanly", cause));
     }
     for (problem, lines) in &problems {
-        write_problem(out, problem, lines)?;
+        write_problem(out, &redaction.text(problem), &redaction.text(lines))?;
     }
     if !problems.is_empty() {
         return Ok(Status::Failure);
     }
-    write_all_clear(out, &counted, &args.check_command(&config))?;
+    write_all_clear(out, &counted, &redaction.text(&args.check_command(&config)))?;
     Ok(Status::Success)
 }
 
@@ -88,7 +90,11 @@ impl Args {
     }
 }
 
-fn write_engine(out: &mut impl Write, engine: &Description) -> io::Result<()> {
+fn write_engine(
+    out: &mut impl Write,
+    engine: &Description,
+    redaction: &Redaction,
+) -> io::Result<()> {
     let identity = &engine.identity;
     let name = identity.reported_name.as_ref().unwrap_or(&identity.name);
     let release = format!("{name} {}", identity.version.as_deref().unwrap_or_default());
@@ -96,7 +102,7 @@ fn write_engine(out: &mut impl Write, engine: &Description) -> io::Result<()> {
     writeln!(
         out,
         "{}: transport {transport}, emits {emits}",
-        one_line(release.trim_end())
+        one_line(&redaction.text(release.trim_end()))
     )
 }
 

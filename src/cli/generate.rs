@@ -75,9 +75,7 @@ fn write(dir: &Path, generators: &[Generator<'_>], count: u32) -> Result<()> {
         );
     }
     let cancel = interrupt::watch();
-    let draft = tempfile::Builder::new()
-        .prefix(files::DRAFT)
-        .tempdir_in(dir)?;
+    let draft = files::private_folder(dir, files::DRAFT)?;
     for &generator in generators {
         generate::write_suite(generator, count, draft.path(), &cancel)?;
     }

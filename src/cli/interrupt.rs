@@ -7,7 +7,7 @@ use base::Cancel;
 /// A second Ctrl-C ends the program at once, but only after the children have had time to go.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// A flag that Ctrl-C, SIGTERM and SIGHUP set from now on. A command calls this once.
+/// A flag that Ctrl-C, SIGTERM, SIGHUP and SIGQUIT set from now on. A command calls this once.
 pub(super) fn watch() -> Cancel {
     let cancel = Cancel::default();
     let (flag, mut first) = (cancel.clone(), None);
@@ -24,10 +24,10 @@ pub(super) fn watch() -> Cancel {
 /// A signal that the caller ignores, as `nohup` and a shell's background jobs do, stays ignored.
 #[cfg(unix)]
 fn on_signal(mut handle: impl FnMut() + Send + 'static) -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let ignored = ignored_signals().unwrap_or(0);
-    let heeded = [SIGHUP, SIGINT, SIGTERM]
+    let heeded = [SIGHUP, SIGINT, SIGQUIT, SIGTERM]
         .into_iter()
         .filter(|signal| ignored & (1 << (signal - 1)) == 0);
     let mut signals = signal_hook::iterator::Signals::new(heeded)?;

@@ -36,6 +36,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use base::{Interrupted, text};
+use runner::run::without_credentials;
 use topic_maps::syntax::ReadError;
 
 /// A conformance kit for any standard, with Topic Maps built in.
@@ -161,7 +162,7 @@ fn complain(error: &anyhow::Error) -> Status {
     let _ = writeln!(
         stderr,
         "{style}error{style:#}: {}",
-        text::printable(&format!("{error:#}"))
+        text::printable(&without_credentials(&format!("{error:#}")))
     );
     if error.is::<input::UnsupportedSyntax>() || error.is::<convert::NoWriter>() {
         Status::Unsupported
@@ -180,6 +181,6 @@ fn warn(message: &str) {
     let _ = writeln!(
         anstream::stderr(),
         "{style}warning{style:#}: {}",
-        text::printable(message)
+        text::printable(&without_credentials(message))
     );
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use super::engine_options::EngineOptions;
 use super::output::Output;
@@ -53,7 +53,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     if let Err(trouble) = engine.stop() {
         warn(&trouble.to_string());
     }
-    let shrunk = shrunk?;
+    let redaction = engine.redaction();
+    let mut shrunk = shrunk.map_err(|error| anyhow!(redaction.text(&format!("{error:#}"))))?;
+    shrunk.failure = redaction.text(&shrunk.failure);
     match &args.output {
         Some(path) => files::write(files::or_stdout(path), &shrunk.text)
             .with_context(|| format!("cannot write {}", path.display()))?,
@@ -70,7 +72,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         warn("the engine fails even on an empty input; `cxtm doctor` checks how it is wired in");
     }
     Ok(shrunk.doubt.map_or(Status::Success, |doubt| {
-        warn(&doubt);
+        warn(&redaction.text(&doubt));
         Status::Failure
     }))
 }

@@ -51,6 +51,10 @@ pub(crate) fn examine(engine: &dyn Engine, suites: &[&Suite], cancel: &Cancel) -
             break;
         }
     }
+    let redaction = engine.redaction();
+    for trial in &mut trials {
+        redaction.apply_to_row(&mut trial.row);
+    }
     trials
 }
 

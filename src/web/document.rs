@@ -15,9 +15,8 @@ use base::text::{clipped, printable};
 use model::{Answer, CHECKS_OF_READING, Given, NamedInput, Question, Response};
 use runner::engine::{Config, Transport};
 use runner::record::Outcome;
-use runner::run::{self, Plan, Rules};
-use suite::Suite;
-use suite::Validity;
+use runner::run::{self, Plan, Redaction, Rules};
+use suite::{Suite, Validity};
 
 const MOST_SHOWN: usize = 256 << 10;
 
@@ -84,13 +83,16 @@ fn readings(plan: &Plan, document: &Document, cancel: &Cancel) -> Result<Vec<Val
         inputs: &Vec::from_iter(inputs),
         ..suite.question(case, content)
     };
+    if let Some(why) = question.defect() {
+        return Err(Refusal::bad(printable(&why).into_owned()));
+    }
     let mut rules = Rules::against_reference(suite.manifest.model, &case.expect.comparison);
     rules.input = content;
 
     let reference = Config::reference(plan.kit.root.models());
-    let first = ask(&reference, suite, &question, cancel);
+    let (first, redaction) = ask(&reference, suite, &question, cancel);
     let canonical = result(&rules, &first);
-    let mut readings = vec![reading(&reference, &first, &rules, false)];
+    let mut readings = vec![reading(&reference, &first, &redaction, &rules, false)];
     let is_judged = match (&first.response, &canonical) {
         (Response::Accepted(_), _) if question.ignores_output => true,
         (Response::Accepted(_), Some(bytes)) => {
@@ -110,14 +112,19 @@ fn readings(plan: &Plan, document: &Document, cancel: &Cancel) -> Result<Vec<Val
     };
     for config in &plan.engines {
         if config.description().transport != Transport::InProcess {
-            let answer = ask(config, suite, &question, cancel);
-            readings.push(reading(config, &answer, &rules, is_judged));
+            let (answer, redaction) = ask(config, suite, &question, cancel);
+            readings.push(reading(config, &answer, &redaction, &rules, is_judged));
         }
     }
     Ok(readings)
 }
 
-fn ask(config: &Config, suite: &Suite, question: &Question<'_>, cancel: &Cancel) -> Answer {
+fn ask(
+    config: &Config,
+    suite: &Suite,
+    question: &Question<'_>,
+    cancel: &Cancel,
+) -> (Answer, Redaction) {
     let mut engine = run::start_or_stand_in(config, cancel);
     let mut answer = match run::declines(&*engine, suite) {
         Some(message) => Response::Unsupported { message }.into(),
@@ -126,7 +133,7 @@ fn ask(config: &Config, suite: &Suite, question: &Question<'_>, cancel: &Cancel)
     if let Err(error) = engine.stop() {
         answer.stderr += &format!("\n{error}");
     }
-    answer
+    (answer, engine.redaction())
 }
 
 /// The canonical form of what an engine gave, if it has one.
@@ -139,7 +146,13 @@ fn result(rules: &Rules<'_>, answer: &Answer) -> Option<Vec<u8>> {
 }
 
 /// An answer that is not judged is only shown.
-fn reading(config: &Config, answer: &Answer, rules: &Rules<'_>, is_judged: bool) -> Value {
+fn reading(
+    config: &Config,
+    answer: &Answer,
+    redaction: &Redaction,
+    rules: &Rules<'_>,
+    is_judged: bool,
+) -> Value {
     let mut verdict = rules.verdict(answer);
     let response = run::kind_of(&answer.response).map_or("interrupted", |it| it.as_str());
     let outcome = if is_judged {
@@ -159,7 +172,7 @@ fn reading(config: &Config, answer: &Answer, rules: &Rules<'_>, is_judged: bool)
         Response::Accepted(output) => result(rules, answer).unwrap_or_else(|| output.bytes.clone()),
         _ => Vec::new(),
     };
-    let shown = |text: &str| printable(&clipped(text, MOST_SHOWN)).into_owned();
+    let shown = |text: &str| printable(&redaction.text(&clipped(text, MOST_SHOWN))).into_owned();
     json!({
         "engine": shown(config.name()),
         "response": response,

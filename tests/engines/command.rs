@@ -51,7 +51,7 @@ fn a_child_that_holds_the_pipes_is_not_waited_for() {
 fn endless_output_is_cut_off() {
     let run = toy().check_file("command = 'yes {}'\nmax-output-mib = 1");
     run.has_outcomes("failed failed failed")
-        .says("longer than 1 MiB");
+        .has_responses("nonsense nonsense nonsense");
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn an_adapter_that_cannot_start_is_said_once() {
         .says_once("no such program");
     let run = folder.check_script("no-such-interpreter", "");
     run.has_outcomes("cantTell cantTell cantTell")
-        .says_once("cannot start");
+        .has_responses("unavailable unavailable unavailable");
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn the_kit_does_not_merge_for_the_engine() {
         &format!("{topic},{topic}"),
         &one_topic("itemIdentifiers", "#a"),
     );
-    run.has_outcomes("failed").says("merg");
+    run.has_outcomes("failed").has_responses("nonsense");
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_failed_setup_tells_nothing_and_is_torn_down() {
     let file = "setup = 'cat no-such-dump'\nteardown = 'touch down'";
     let run = folder.check_file(&format!("{RIGHT}{file}"));
     run.has_outcomes("cantTell cantTell cantTell")
-        .says_once("the setup command");
+        .has_responses("unavailable unavailable unavailable");
     assert!(folder.path("down").exists() && !folder.path("log").exists());
 }
 

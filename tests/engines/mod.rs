@@ -1,13 +1,16 @@
 //! Engines outside the process, well-behaved and not: `sh` scripts and servers on loopback.
 
+mod bases;
 mod command;
 mod engine_files;
 mod http;
 mod json_lines;
 pub mod mock;
 mod named_inputs;
+mod outside_files;
 mod reference;
 mod requests;
+mod secrets;
 mod signals;
 mod wiring;
 

@@ -56,13 +56,13 @@ fn through_http() {
 
 #[test]
 fn through_a_jtm_dump() {
-    let file = JSON_LINES.replace("serve", "serve --emits jtm");
+    let file = JSON_LINES.replace("serve json-lines", "serve json-lines --emits jtm");
     assert_same(&SYNTAXES, &file, &["digests", "duplicatesRemoved"]);
 }
 
 #[test]
 fn through_an_xtm_dump() {
-    let file = HTTP.replace("serve", "serve --emits xtm");
+    let file = HTTP.replace("serve http", "serve http --emits xtm");
     assert_same(&SYNTAXES, &file, &["digests", "duplicatesRemoved"]);
 }
 

@@ -31,7 +31,7 @@ fn succeeds(script: &str) -> bool {
 
 #[test]
 fn a_signal_stops_the_children_tears_down_and_writes_the_report() {
-    for signal in ["INT", "TERM", "HUP"].into_iter().filter(is_heeded) {
+    for signal in ["INT", "TERM", "HUP", "QUIT"].into_iter().filter(is_heeded) {
         let folder = toy();
         folder.script(r#"[ -e ids ] && { sleep 600 & echo $$ $! >ids; wait; }; : >ids; accept"#);
         folder.write(
@@ -52,6 +52,37 @@ fn a_signal_stops_the_children_tears_down_and_writes_the_report() {
         assert!(folder.path("down").exists());
         assert_ended(&folder.read("ids"));
     }
+}
+
+/// A script that starts one child in its process group and one outside it, and lists all three.
+#[cfg(target_os = "linux")]
+const FAMILY: &str = "sleep 600 & first=$!; setsid sleep 600 & echo $$ $first $! >>ids; wait";
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_engine_and_its_children_end_when_the_kit_is_killed() {
+    for transport in ["command", "json-lines", "http"] {
+        let folder = toy();
+        folder.script(FAMILY).write("ids", "").write(
+            "engine.toml",
+            format!("command = 'sh engine.sh'\ntransport = '{transport}'\njobs = 1"),
+        );
+        let mut kit = start(&folder, "TMPDIR=$PWD exec");
+        eventually("the engine started", || folder.read("ids").ends_with('\n'));
+        kit.kill().unwrap();
+        kit.wait().unwrap();
+        assert_ended(&folder.read("ids"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_time_out_ends_a_child_that_has_left_the_process_group() {
+    let folder = toy();
+    folder
+        .check_script(FAMILY, "--case first.toy --timeout 2")
+        .has_outcomes("failed");
+    assert_ended(&folder.read("ids"));
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn entries_become_cases_of_their_syntax_and_an_old_claim_holds() {
     );
     assert_eq!(row["description"], "A relative IRI");
     assert_eq!(row["tags"], json!(["testturtleeval", "approved"]));
-    run.says("does not have the type rules:Other");
+    assert_eq!(run.typed_row("unknown-types/in/strange").response, None);
     folder
         .cxtm(&format!("verify record.json --root . {SAMPLE}"))
         .exits_saying(0, "The claim holds");
@@ -149,8 +149,8 @@ fn includes_are_followed_once_and_an_assumed_base_wins() {
         .has_outcomes("passed failed");
     assert!(folder.read("earl.ttl").contains("--published-at"));
     folder
-        .cxtm("check --manifest one/m.ttl")
-        .exits_saying(0, "1 passed");
+        .cxtm("check --manifest one/m.ttl --report json=run.json")
+        .has_outcomes("passed");
     folder
         .cxtm("check --manifest one/m.ttl --report json=one/r.nt")
         .exits(2);

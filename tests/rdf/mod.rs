@@ -1,6 +1,6 @@
 //! RDF and SPARQL: the model, `canon` and `diff`, and W3C manifests.
 
-mod manifests;
+pub mod manifests;
 mod reading;
 mod results;
 

@@ -24,8 +24,9 @@ fn the_public_layout_needs_no_manifest_and_only_its_own_extension_is_a_case() {
         tree.cxtm(CHECK).exits(0).column("id"),
         ["ctm/in/a.ctm", "ctm/invalid/B.CTM"]
     );
-    tree.cxtm("check --root suite/ctm")
-        .exits_saying(0, "2 passed");
+    tree.cxtm("check --root suite/ctm --report json=run.json")
+        .exits(0)
+        .has_outcomes("passed passed");
 }
 
 #[test]
@@ -127,12 +128,13 @@ fn a_readme_among_the_inputs_changes_nothing() {
     tree.write("suite/in/README.md", "")
         .write("suite/in/ctm/README", "");
     let run = tree.cxtm(CHECK);
-    assert_eq!(run.exits(0).omits("warning").column("id"), ["ctm/in/a.ctm"]);
+    assert_eq!(run.exits(0).has_no_warning().column("id"), ["ctm/in/a.ctm"]);
 
     let tree = public();
     tree.write("suite/ctm/in/ltm/part.sub", "");
-    tree.cxtm("check --root suite/ctm")
-        .exits_saying(0, "1 passed");
+    tree.cxtm("check --root suite/ctm --report json=run.json")
+        .exits(0)
+        .has_outcomes("passed");
 }
 
 #[test]
@@ -183,7 +185,7 @@ fn a_file_that_a_case_includes_is_no_stray() {
     tree.write("suite/in/ctm/a.ctm", "%include <b.sub>\n")
         .write("suite/in/ctm/b.sub", "%include <my%20part.inc>\n")
         .write("suite/in/ctm/my part.inc", "");
-    tree.cxtm(CHECK).exits(0).omits("warning");
+    tree.cxtm(CHECK).exits(0).has_no_warning();
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Suites that are run where they lie.
 
+use runner::assessment::{Limit, Qualification};
+
 use crate::support::{Folder, Run};
 
 const SUM: &str = "--preset sum.toml --root .";
@@ -104,7 +106,8 @@ fn an_id_matches_exactly_before_it_matches_as_a_glob() {
     tree.check_sums("").exits(0);
     tree.replace(CASES, "\"is\": 5", "\"is\": 4")
         .check_sums("")
-        .exits_saying(1, "1 failure counts");
+        .exits(1)
+        .is_qualified_by(Qualification::Failures(1));
 }
 
 #[test]
@@ -194,7 +197,7 @@ fn an_engine_gets_the_original_bytes_and_one_copy_of_a_shared_folder() {
     let index: serde_json::Value = serde_json::from_str(&tree.read("index")).unwrap();
     assert_eq!(
         index["terms"][0]["base"],
-        "https://example.org/cases/small.json"
+        "https://example.org/cases/terms.txt"
     );
     assert_eq!(index["lib"][0]["base"], "https://example.org/lib/");
     tree.check("--preset sum.toml --cmd 'cat {input:strat}'")
@@ -220,11 +223,11 @@ fn a_list_file_chooses_the_cases_however_it_was_saved() {
     tree.check_files()
         .exits(0)
         .has_outcomes("passed passed")
-        .omits("partial");
+        .has_run_everything();
     tree.append("lists/v1", "\n../bad/gone.kv\n../bad/odd.KV\n");
     tree.check_files()
         .has_outcomes("passed cantTell passed")
-        .says("bad/odd.KV is not run");
+        .has_not_run("bad/odd.KV is not run");
 }
 
 #[test]
@@ -232,18 +235,15 @@ fn what_looks_like_a_case_and_is_not_run_makes_the_run_partial() {
     files("")
         .write("good/b.KV", "")
         .check_files()
-        .says("partial")
-        .says("another letter case");
+        .has_not_run("another letter case");
     files("")
         .remove("bad/two.kv")
         .check_files()
-        .says("partial")
-        .says("`bad/*.kv` matches no file");
+        .has_not_run("`bad/*.kv` matches no file");
     sums()
         .write("cases/other.json", "{}")
         .check_sums("")
-        .says("partial")
-        .says("`each` finds nothing");
+        .has_not_run("`each` finds nothing");
 }
 
 #[test]
@@ -395,7 +395,7 @@ fn a_status_that_is_misread_points_to_its_cure() {
     tree.check_files().exits_saying(1, "say --reject-status 1");
     tree.check("--preset kv.toml --cmd 'sh engine.sh {}' --reject-status 1")
         .exits(0)
-        .omits("warning");
+        .has_no_warning();
     tree.write("engine.sh", super::RIGHT.replace("65", "69"));
     tree.check_files().exits_saying(1, "[declined-tags]");
     sums()
@@ -427,8 +427,10 @@ fn a_careless_preset_gives_no_silent_pass() {
         .replace("sum.toml", "expected = \"#/sum\"", "");
     mistyped
         .check("--preset sum.toml --cmd true")
-        .says("partial")
-        .says("accepts everything passes");
+        .is_qualified_by(Qualification::Limit {
+            suite: "small".to_owned(),
+            limit: Limit::VerdictOnly,
+        });
     mistyped
         .cxtm(&format!("verify run.json {SUM}"))
         .says("only verdicts count")
@@ -450,15 +452,15 @@ fn a_careless_preset_gives_no_silent_pass() {
             "\"from nothing\", \"test\"",
         )
         .check_sums("")
-        .says("small.json#/1 is not run");
+        .has_not_run("small.json#/1 is not run");
     files("")
         .write("good/.b.kv", "")
         .check_files()
-        .says("good/.b.kv is not run: it is hidden");
+        .has_not_run("good/.b.kv is not run: it is hidden");
     files("except = '**/.*'")
         .write("good/.b.kv", "")
         .check_files()
-        .omits("partial");
+        .has_run_everything();
 }
 
 #[cfg(unix)]
@@ -470,10 +472,10 @@ fn a_linked_folder_is_missed_only_if_its_cases_are_not_run_anyway() {
     link("good/a", "good/latest");
     tree.check_files()
         .has_outcomes("passed passed")
-        .omits("partial");
+        .has_run_everything();
     link("bad", "good/more");
     tree.check_files()
-        .says("good/more is not run: it is a link to a folder");
+        .has_not_run("good/more is not run: it is a link to a folder");
 }
 
 #[test]
@@ -496,5 +498,27 @@ fn conditions_tell_a_missing_place_from_one_that_is_false() {
             Folder::with(&[("a.json", cases), ("p.toml", &preset)]).ids("--preset p.toml --root .");
         let found = Vec::from_iter(ids.iter().filter_map(|id| id.strip_prefix("p/invalid/")));
         assert_eq!(found.join(" "), invalid, "{condition}");
+    }
+}
+
+impl Run {
+    /// Asserts that the record lists something that was not run, in these words.
+    #[track_caller]
+    pub(super) fn has_not_run(&self, words: &str) -> &Self {
+        let not_run = &self.typed_record().runs[0].not_run;
+        assert!(not_run.iter().any(|it| it.contains(words)), "{not_run:?}");
+        self
+    }
+
+    #[track_caller]
+    pub(super) fn has_run_everything(&self) -> &Self {
+        assert_eq!(self.typed_record().runs[0].not_run, [""; 0]);
+        self
+    }
+
+    #[track_caller]
+    pub(super) fn has_no_warning(&self) -> &Self {
+        assert_eq!(self.typed_record().warnings().next(), None);
+        self
     }
 }

@@ -26,7 +26,7 @@ fn files_in_subfolders_are_cases_unless_a_case_includes_them() {
     let tree = nested();
     for engine in ["", "--cmd '{cxtm} canon {}'"] {
         let run = tree.check(engine);
-        run.exits(0).omits("warning");
+        run.exits(0).has_no_warning();
         let ids = [
             "ctm/in/deep/er/case.ctm",
             "ctm/in/top.ctm",
@@ -56,9 +56,8 @@ fn what_looks_like_a_case_and_is_not_run_makes_every_report_partial() {
         "Invalid/toy/x.toy",
     ] {
         let tree = toy();
-        tree.write(stray, "x")
-            .check_engine("")
-            .exits_saying(0, "(partial: 1 file not run)");
+        let run = tree.write(stray, "x").check_engine("");
+        assert_eq!(run.exits(0).typed_record().runs[0].not_run.len(), 1);
         for format in [
             "markdown",
             "html",
@@ -99,7 +98,7 @@ fn litter_changes_nothing() {
         tree.write(litter, "x");
     }
     assert_eq!(
-        tree.check_engine("").omits("warning").digests().concat(),
+        tree.check_engine("").has_no_warning().digests().concat(),
         digest
     );
 }

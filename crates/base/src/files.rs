@@ -1,11 +1,13 @@
 //! Reading files within a limit, and writing files so that a failure leaves the old one whole.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use tempfile::{NamedTempFile, TempDir};
 
 use super::fault::{self, Fault, Position};
 use super::{Limits, ReadError};
@@ -50,6 +52,24 @@ fn read_into(
     Ok(bytes)
 }
 
+/// As much as can be unpacked of gzip data, be it damaged or not, and other bytes as they are.
+/// `None` if there is too much, or if the kit was built without gzip.
+pub fn unpacked(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
+    if !bytes.starts_with(b"\x1f\x8b") {
+        return Some(bytes.into());
+    }
+    #[cfg(feature = "documents")]
+    {
+        let limit = (bytes.len() as u64).max(1 << 20) * Limits::default().expansion;
+        let mut decoder = flate2::bufread::MultiGzDecoder::new(bytes).take(limit);
+        let mut unpacked = Vec::new();
+        let _ = decoder.read_to_end(&mut unpacked);
+        (decoder.limit() > 0).then_some(unpacked.into())
+    }
+    #[cfg(not(feature = "documents"))]
+    None
+}
+
 fn unreadable(name: &str, error: &io::Error, at: Position) -> Fault {
     at.unreadable(format!("cannot read {name}: {error}"))
 }
@@ -70,16 +90,58 @@ pub fn write_with(
     // Renaming onto a symbolic link would replace the link.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
-    let create = |draft: &Path| File::create_new(draft);
-    let draft = tempfile::Builder::new()
-        .prefix(DRAFT)
-        .make_in(folder, create)?;
-    if let Ok(old) = fs::metadata(&path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
+    let (draft, permissions) = match fs::metadata(&path) {
+        Ok(old) => (draft_in(folder, 0o600)?, old.permissions()),
+        // Only a new file shows which permissions the user's new files get.
+        Err(_) => {
+            let draft = draft_in(folder, 0o666)?;
+            let usual = draft.as_file().metadata()?.permissions();
+            (draft, usual)
+        }
+    };
+    // Some file systems have no permissions to set.
+    let is_private = with_mode(0o600).is_some_and(|it| draft.as_file().set_permissions(it).is_ok());
     buffered(draft.as_file(), fill)?;
+    if is_private || cfg!(not(unix)) {
+        draft.as_file().set_permissions(permissions)?;
+    }
     draft.persist(path)?;
     Ok(())
+}
+
+fn draft_in(folder: &Path, mode: u32) -> io::Result<NamedTempFile> {
+    // tempfile would add the draft's random name to an error.
+    let create = |draft: &Path| {
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+        #[cfg(not(unix))]
+        let _ = mode;
+        options.write(true).create_new(true).open(draft)
+    };
+    tempfile::Builder::new()
+        .prefix(DRAFT)
+        .make_in(folder, create)
+}
+
+/// A new folder with a random name, which only its owner can enter. Dropping it removes it.
+pub fn private_folder(parent: &Path, prefix: &str) -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    if let Some(permissions) = with_mode(0o700) {
+        builder.permissions(permissions);
+    }
+    builder.prefix(prefix).rand_bytes(8).tempdir_in(parent)
+}
+
+#[cfg(unix)]
+fn with_mode(mode: u32) -> Option<fs::Permissions> {
+    Some(std::os::unix::fs::PermissionsExt::from_mode(mode))
+}
+
+/// On Windows, the temporary folder is the user's own.
+#[cfg(not(unix))]
+fn with_mode(_mode: u32) -> Option<fs::Permissions> {
+    None
 }
 
 /// Adds what `fill` writes to the end of the file at `path`, which need not exist.
@@ -180,6 +242,27 @@ pub fn file_iri(path: &Path) -> io::Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(unix)]
+    fn a_draft_is_private_and_the_file_gets_its_usual_permissions() {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+        let folder = tempfile::tempdir().unwrap();
+        let [path, usual] = ["out", "usual"].map(|name| folder.path().join(name));
+        let fill = |_: &mut dyn Write| {
+            let draft = fs::read_dir(folder.path())?.next().unwrap()?;
+            assert_eq!(mode(&draft.path()), 0o600);
+            Ok(())
+        };
+        write_with(&path, fill).unwrap();
+        fs::write(&usual, "").unwrap();
+        assert_eq!(mode(&path), mode(&usual));
+
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+        write(&path, "new").unwrap();
+        assert_eq!(mode(&path), 0o640);
+    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {

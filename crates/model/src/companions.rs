@@ -5,15 +5,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use percent_encoding::percent_decode;
-use regex::{Captures, Regex};
 
 use super::Question;
+use super::outside::unescaped;
 
 /// Files by their paths relative to the input's folder.
 pub struct Companions<'a>(BTreeMap<&'a str, Cow<'a, [u8]>>);
@@ -45,13 +44,9 @@ impl<'a> Companions<'a> {
 
 /// The ASCII text of a document in any encoding, as written and with its escapes decoded.
 fn searchable(content: &[u8]) -> String {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"\\u([[:xdigit:]]{4})|\\U([[:xdigit:]]{6})|&#x([[:xdigit:]]+);|&#([0-9]+);";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
     let mut text = ascii(content.iter().copied());
     if text.contains('\\') || text.contains("&#") {
-        let decoded = ESCAPE.replace_all(&text, unescape).into_owned();
+        let decoded = unescaped(&text).into_owned();
         text = [text, decoded].join("\n");
     }
     if text.contains('%') {
@@ -67,17 +62,6 @@ fn ascii(bytes: impl Iterator<Item = u8>) -> String {
         .filter(|&byte| byte != 0 && byte.is_ascii())
         .map(char::from)
         .collect()
-}
-
-fn unescape(escape: &Captures<'_>) -> String {
-    let code = match (1..=3).find_map(|group| escape.get(group)) {
-        Some(hexadecimal) => u32::from_str_radix(hexadecimal.as_str(), 16),
-        None => escape[4].parse(),
-    };
-    code.ok()
-        .and_then(char::from_u32)
-        .map(String::from)
-        .unwrap_or_default()
 }
 
 /// A folder's names, prepared so that a case costs no more among thousands of others.

@@ -11,6 +11,7 @@ mod companions;
 mod comparison;
 mod difference;
 pub mod notation;
+pub mod outside;
 mod question;
 mod reader;
 pub mod request_file;

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{CANONICAL, Model, NameIndex, Output, Response, Root, request_file};
+use super::{CANONICAL, Model, NameIndex, Output, Response, Root, outside, request_file};
 use base::files::file_iri;
 
 /// One input for an engine. It holds nothing that tells a valid case from an invalid one.
@@ -82,7 +82,8 @@ impl<'a> Question<'a> {
     /// Why the question cannot be put to any engine, if it cannot.
     pub fn defect(&self) -> Option<String> {
         if self.request_root.is_none() {
-            return self.model.reader()?.reaches_outside(self);
+            let by_syntax = self.model.reader().and_then(|it| it.reaches_outside(self));
+            return by_syntax.or_else(|| outside::search_xml(self));
         }
         let cause = request_file::parse(self.content, &Root::new("")).err()?;
         Some(format!("{} is not a request: {cause}", self.name))
@@ -104,10 +105,10 @@ impl<'a> Question<'a> {
             Some(laid_down) if format != CANONICAL => laid_down,
             _ => format,
         };
-        let output = Output {
-            base: base.to_owned(),
-            ..Output::new(bytes, format)
-        };
+        let mut output = Output::new(bytes, format);
+        if format != CANONICAL {
+            output.base = base.to_owned();
+        }
         Response::catching_panics(|| self.model.accept(output))
     }
 }
@@ -123,6 +124,11 @@ pub trait Neighbours: Send + Sync {
     /// An index of [`Self::names`], which a folder of many cases should keep.
     fn index(&self) -> Cow<'_, NameIndex> {
         Cow::Owned(NameIndex::of(self.names()))
+    }
+
+    /// Why an engine must not be given all these files, which a folder of many cases should keep.
+    fn reaches_outside(&self) -> Option<String> {
+        outside::search_folder(self)
     }
 
     /// The content of one of them.

@@ -175,6 +175,11 @@ impl Reader for Rdf {
         }
     }
 
+    fn reaches_outside(&self, question: &Question<'_>) -> Option<String> {
+        let is_sparql = question.syntax.starts_with("sparql");
+        is_sparql.then(|| model::outside::search(question, &sparql::local_files))?
+    }
+
     fn notation(
         &self,
         syntax: Option<&str>,

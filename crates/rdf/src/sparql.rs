@@ -12,6 +12,7 @@ use super::syntax::{bad_base, with_text};
 use base::ReadError;
 use base::decode::Rules;
 use base::fault::{self, Source};
+use model::outside::Link;
 
 /// The parser recurses at every bracket, and its tree is as deep as a row of operators is long.
 const LONGEST: usize = 64 << 10;
@@ -97,6 +98,21 @@ impl Query {
             options,
         }
     }
+}
+
+/// The `file:` IRIs of a request that may make a store read them.
+pub(super) fn local_files(text: &str) -> Vec<Link> {
+    static READS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\b(load|from|using|service)\b").expect("the pattern is valid")
+    });
+    static FILE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)<((?:jar:)?file:[^<>]*)>").expect("the pattern is valid")
+    });
+    if !READS.is_match(text) {
+        return Vec::new();
+    }
+    let files = FILE.captures_iter(text);
+    files.map(|it| Link::Entity(it[1].to_owned())).collect()
 }
 
 /// Ties are known only where the result shows all that the keys are made of.

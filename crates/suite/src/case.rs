@@ -83,6 +83,8 @@ pub struct CaseInput {
     pub name: Option<String>,
     /// The IRI to read it under. `None` means the address of wherever an engine finds it.
     pub base: Option<String>,
+    /// Whether the base is made from where the file lies, and so is no part of what the case tests.
+    pub base_is_address: bool,
     pub content: Content,
 }
 
@@ -198,6 +200,7 @@ impl CaseInput {
         Self {
             name: None,
             base: None,
+            base_is_address: false,
             content: Content::File { file_name, source },
         }
     }

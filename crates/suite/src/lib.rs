@@ -10,6 +10,7 @@ mod case;
 mod case_list;
 mod catalog;
 mod digest;
+mod disguise;
 mod evidence;
 mod expect;
 pub mod folders;
@@ -30,6 +31,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 pub use case::{Case, CaseInput, CaseKind, Content, Notes, Obstacle, RequestCase, Source};
 pub use catalog::{Catalog, Edition, EmbeddedFiles};
+pub use disguise::Disguise;
 pub use expect::{Expect, Expected, Results, Validity};
 pub use kit::{Export, Kit, Layout, Recognizer, Root};
 pub use manifest::Manifest;
@@ -65,6 +67,7 @@ pub struct Suite {
     pub companions: Vec<(String, Source)>,
     /// The path of the case list and whether it exists, in a layout that has one.
     pub case_list: Option<(String, bool)>,
+    survey: disguise::Survey,
 }
 
 impl Suite {
@@ -83,6 +86,7 @@ impl Suite {
             users_options: Comparison::default(),
             companions: Vec::new(),
             case_list: None,
+            survey: disguise::Survey::default(),
         }
     }
 
@@ -102,7 +106,8 @@ impl Suite {
         })
     }
 
-    /// What an engine is told about a case, whose first input is `content`. It lacks the others.
+    /// The question of a case whose first input is `content`. It lacks the other inputs, and has
+    /// the case's own name and base, which an engine gets only as a [`Disguise`] allows.
     pub fn question<'a>(&'a self, case: &'a Case, content: &'a [u8]) -> Question<'a> {
         let Manifest { model, syntax, .. } = &self.manifest;
         let root = case.input().folder.root().unwrap_or(Path::new(""));

@@ -31,6 +31,7 @@ pub struct Folder {
     entries: Vec<Entry>,
     hidden: Vec<String>,
     index: OnceLock<NameIndex>,
+    outside_link: OnceLock<Option<String>>,
 }
 
 #[derive(Debug)]
@@ -134,6 +135,7 @@ impl Tree {
             entries: Vec::new(),
             hidden: Vec::new(),
             index: OnceLock::new(),
+            outside_link: OnceLock::new(),
         };
         if matches!(self, Self::Disk(root) if root.join(folder.path_of(name)).symlink_metadata().is_ok())
         {
@@ -195,6 +197,7 @@ impl Tree {
             names,
             entries,
             index: OnceLock::new(),
+            outside_link: OnceLock::new(),
             hidden: hidden.into_iter().map(|(name, _)| name).collect(),
         })
     }
@@ -291,6 +294,11 @@ impl Neighbours for Folder {
 
     fn index(&self) -> Cow<'_, NameIndex> {
         Cow::Borrowed(self.index.get_or_init(|| NameIndex::of(&self.names)))
+    }
+
+    fn reaches_outside(&self) -> Option<String> {
+        let search = || model::outside::search_folder(self);
+        self.outside_link.get_or_init(search).clone()
     }
 
     fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {

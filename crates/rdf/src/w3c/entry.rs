@@ -28,6 +28,8 @@ pub(super) struct Entry<'a> {
 struct Found {
     source: Source,
     base: Option<String>,
+    /// False if the entry gives the file's graph a name of its own.
+    base_is_address: bool,
     extension: String,
 }
 
@@ -164,12 +166,12 @@ impl<'a> Entry<'a> {
                     .iter()
                     .any(|(it, found)| it == name && found.base.as_ref() == Some(&graph));
                 // A query may well name a graph that does not exist.
-                inputs.extend(
-                    self.named(&graph)
-                        .ok()
-                        .filter(|it| !is_given && it.source.exists())
-                        .map(|it| (name.as_str(), it)),
-                );
+                if let Ok(found) = self.named(&graph)
+                    && found.source.exists()
+                    && !is_given
+                {
+                    inputs.push((name, found));
+                }
             }
         }
         case.inputs.clear();
@@ -272,25 +274,30 @@ impl<'a> Entry<'a> {
     }
 
     fn find(&self, place: &PropertyPath) -> Result<Vec<Found>> {
-        let found = self.follow(place.steps()).into_iter().map(|node| {
-            let part = |property: &Option<String>| {
-                property
-                    .as_ref()
-                    .map_or(Ok(None), |it| self.file.graph.object(node, it))
-            };
-            let mut found = match part(&place.file)?.unwrap_or(node) {
+        let mut all = Vec::new();
+        for node in self.follow(place.steps()) {
+            let mut found = match self.part(node, &place.file)?.unwrap_or(node) {
                 Term::NamedNode(iri) => self.named(iri.as_str())?,
                 Term::Literal(text) => self.literal(text.value(), place),
                 _ => bail!("{} names no file", self.shown(place)),
             };
-            if let Some(label) = part(&place.label)?.and_then(text_of) {
+            if let Some(label) = self.part(node, &place.label)?.and_then(text_of) {
                 let iri = oxrdf::NamedNode::new(label)
                     .map_err(|_| anyhow!("the name of a graph, `{label}`, is not an IRI"))?;
                 found.base = Some(self.file.addresses.base(iri.as_str()));
+                found.base_is_address = false;
             }
-            Ok(found)
-        });
-        found.collect()
+            all.push(found);
+        }
+        Ok(all)
+    }
+
+    /// The value of a node's property, if the table names such a property.
+    fn part(&self, node: &Term, property: &Option<String>) -> Result<Option<&'a Term>> {
+        match property {
+            Some(property) => self.file.graph.object(node, property),
+            None => Ok(None),
+        }
     }
 
     fn named(&self, iri: &str) -> Result<Found> {
@@ -298,6 +305,7 @@ impl<'a> Entry<'a> {
         Ok(Found {
             source: self.root.file(&path),
             base: Some(self.file.addresses.base(iri)),
+            base_is_address: true,
             extension: extension(&path).to_lowercase(),
         })
     }
@@ -306,6 +314,7 @@ impl<'a> Entry<'a> {
         Found {
             source: self.text(text),
             base: None,
+            base_is_address: false,
             extension: place.extension.as_deref().unwrap_or("txt").to_owned(),
         }
     }
@@ -344,12 +353,12 @@ impl<'a> Entry<'a> {
 
 impl Found {
     fn into_input(self, name: String, file_name: String) -> CaseInput {
-        let Self { source, base, .. } = self;
-        let content = Content::File { file_name, source };
+        let source = self.source;
         CaseInput {
             name: Some(name),
-            base,
-            content,
+            base: self.base,
+            base_is_address: self.base_is_address,
+            content: Content::File { file_name, source },
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::process::ExitStatus;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::Unavailable;
 use super::context::Context;
 use super::external::Connection;
@@ -28,44 +30,26 @@ impl Connection for PerCase {
         let Self(context) = self;
         let config = &context.config;
         let stage = context.stage(question)?;
-        let uses = |placeholder| {
-            config
-                .command
-                .as_ref()
-                .is_some_and(|it| it.uses(placeholder))
+        let command = config.command.as_ref().expect("this transport has one");
+        let index = match command.uses("{inputs}") {
+            true => stage.write_index()?,
+            false => String::new(),
         };
-        let index = if uses("{inputs}") {
-            stage.write_index()?
-        } else {
-            String::new()
-        };
-        let named = stage
-            .inputs()
-            .iter()
-            .map(|it| (format!("{{input:{}}}", it.name), &it.path));
-        let named: Vec<_> = named.collect();
+        let named = named_placeholders(command, &stage)?;
         let mut values = vec![
             ("{}", stage.path()),
             ("{base}", stage.base()),
             ("{syntax}", question.syntax),
             ("{inputs}", &index),
         ];
-        values.extend(
-            named
-                .iter()
-                .map(|(placeholder, path)| (placeholder.as_str(), path.as_str())),
-        );
-        let mut wanted = config.command.iter().flat_map(Template::named_inputs);
-        if let Some(unknown) = wanted.find(|it| !named.iter().any(|(known, _)| known == it)) {
-            let mut known: Vec<_> = named.iter().map(|(known, _)| known.as_str()).collect();
-            known.dedup();
-            return Err(Unavailable(format!(
-                "the command has {unknown}, but the case has only {}",
-                known.join(", ")
-            )));
+        for (placeholder, path) in &named {
+            values.push((placeholder, path));
         }
-        let takes_path = uses("{}");
-        let input = if takes_path { &[] } else { question.content };
+        let input = if command.uses("{}") {
+            &[]
+        } else {
+            question.content
+        };
 
         let mut process = Process::spawn(context.engine_command(&values))?;
         let ending = process.finish(input, config.max_output, context.case_deadline());
@@ -126,6 +110,25 @@ impl PerCase {
             },
         })
     }
+}
+
+/// The path for each `{input:NAME}`. It is an error if the command wants one that the case lacks.
+fn named_placeholders<'a>(
+    command: &Template,
+    stage: &'a Stage,
+) -> Result<IndexMap<String, &'a str>, Unavailable> {
+    let mut paths = IndexMap::new();
+    for input in stage.inputs() {
+        let placeholder = format!("{{input:{}}}", input.name);
+        paths.entry(placeholder).or_insert(input.path.as_str());
+    }
+    if let Some(unknown) = command.named_inputs().find(|it| !paths.contains_key(*it)) {
+        let known = Vec::from_iter(paths.into_keys()).join(", ");
+        return Err(Unavailable(format!(
+            "the command has {unknown}, but the case has only {known}"
+        )));
+    }
+    Ok(paths)
 }
 
 fn first_line(text: &str) -> Option<String> {

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::template::Template;
+use super::template::{self, Template, Values};
 use super::{Description, Identity, Transport};
+use crate::run::Redaction;
 use model::{CANONICAL, Models};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -111,6 +112,31 @@ impl Config {
         Ok(())
     }
 
+    /// What hides the values of `[env]`, as far as they are known before the engine has started.
+    pub fn redaction(&self) -> Redaction {
+        self.redaction_with(&[])
+    }
+
+    /// The same, once these placeholders have values.
+    pub(super) fn redaction_with(&self, values: &Values<'_>) -> Redaction {
+        let mut redaction = Redaction::default();
+        for (variable, value) in &self.environment {
+            // Reports give the engine's name, version and files in any case.
+            let is_public = *value == self.identity.name
+                || self.identity.version.as_ref() == Some(value)
+                || ["{dir}", "{cxtm}"].contains(&value.as_str());
+            if is_public {
+                continue;
+            }
+            redaction.hide(variable, &template::fill(value, values));
+            // Some placeholders have another value for each case or each start.
+            for part in template::between_placeholders(value) {
+                redaction.hide(variable, part);
+            }
+        }
+        redaction
+    }
+
     pub(super) fn emits(&self) -> &'static str {
         self.emits.unwrap_or(self.default_emits)
     }
@@ -120,11 +146,8 @@ impl Config {
         Description {
             identity: self.identity.clone(),
             transport: self.transport,
-            command: self
-                .command
-                .as_ref()
-                .map(|command| without_credentials(command.line())),
-            url: self.url.as_deref().map(without_credentials),
+            command: self.command.as_ref().map(|it| it.line().to_owned()),
+            url: self.url.clone(),
             environment: self.environment.keys().cloned().collect(),
             emits: self.emits(),
             declined_tags: self.declined_tags.clone(),
@@ -168,10 +191,4 @@ impl Config {
             max_output: DEFAULT_MAX_OUTPUT,
         }
     }
-}
-
-/// Removes `user:password@` from every URL in the text.
-pub fn without_credentials(text: &str) -> String {
-    let credentials = regex::Regex::new(r"://[^/\s]*@").expect("the pattern is valid");
-    credentials.replace_all(text, "://").into_owned()
 }

@@ -1,16 +1,16 @@
 //! What the transports share: the configuration, scratch folders, and building commands from them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::config::without_credentials;
 use super::deadline::Deadline;
 use super::process::{self, Ending, Process};
 use super::staging::{Stage, Stages, scratch_folder};
 use super::template::{self, Template, Values};
 use super::{Config, Unavailable};
+use crate::run::Redaction;
 use base::Cancel;
 use model::{Question, Response};
 
@@ -19,22 +19,39 @@ const FIXTURE: &str = "{fixture}";
 pub(super) struct Context {
     pub config: Config,
     pub cancel: Cancel,
-    /// `{scratch}`: the engine's own, for a database or a build.
-    scratch: TempDir,
+    /// The folder that `{scratch}` names. Dropping it removes the folder.
+    _scratch: TempDir,
     stages: Stages,
-    /// `{cxtm}`: this program.
-    kit: PathBuf,
+    /// The values of `{dir}`, `{scratch}` and `{cxtm}`, which every command may use.
+    lasting: [(&'static str, String); 3],
 }
 
 impl Context {
     pub(super) fn new(config: &Config, cancel: &Cancel) -> Result<Self, Unavailable> {
+        let scratch = scratch_folder()?;
+        let directory = config.directory.as_deref().unwrap_or(Path::new("."));
+        let kit = std::env::current_exe().unwrap_or_else(|_| "cxtm".into());
         Ok(Self {
             config: config.clone(),
             cancel: cancel.clone(),
-            scratch: scratch_folder()?,
+            lasting: [
+                ("{dir}", directory.display().to_string()),
+                ("{scratch}", scratch.path().display().to_string()),
+                ("{cxtm}", kit.display().to_string()),
+            ],
+            _scratch: scratch,
             stages: Stages::new()?,
-            kit: std::env::current_exe().unwrap_or_else(|_| "cxtm".into()),
         })
+    }
+
+    pub(super) fn redaction(&self) -> Redaction {
+        self.config.redaction_with(&self.lasting_values())
+    }
+
+    fn lasting_values(&self) -> [(&str, &str); 3] {
+        self.lasting
+            .each_ref()
+            .map(|(name, value)| (*name, value.as_str()))
     }
 
     /// Writes the input and the files that it includes into a folder of their own.
@@ -65,12 +82,12 @@ impl Context {
 
     /// Runs the `setup` commands that do not load a fixture.
     pub(super) fn set_up(&self) -> Result<(), Unavailable> {
-        let mut commands = self
-            .config
-            .setup
-            .iter()
-            .filter(|command| !command.uses(FIXTURE));
-        commands.try_for_each(|command| self.run("setup", command, &[], self.start_deadline()))
+        for command in &self.config.setup {
+            if !command.uses(FIXTURE) {
+                self.run("setup", command, &[], self.start_deadline())?;
+            }
+        }
+        Ok(())
     }
 
     /// Runs the `setup` commands that load a fixture.
@@ -80,34 +97,27 @@ impl Context {
         content: &[u8],
         values: &Values<'_>,
     ) -> Result<(), Unavailable> {
-        let commands = || {
-            self.config
-                .setup
-                .iter()
-                .filter(|command| command.uses(FIXTURE))
-        };
-        if commands().next().is_none() {
+        let loaders = Vec::from_iter(self.config.setup.iter().filter(|it| it.uses(FIXTURE)));
+        if loaders.is_empty() {
             return Err(Unavailable::without_loader(name));
         }
         let stage = self.stages.stage_file(name, content)?;
         let values = [values, &[(FIXTURE, stage.path())]].concat();
-        commands()
-            .try_for_each(|command| self.run("setup", command, &values, self.start_deadline()))
-            .map_err(|failure| Unavailable(stage.hide_in(&failure.0)))
+        for command in loaders {
+            self.run("setup", command, &values, self.start_deadline())
+                .map_err(|failure| Unavailable(stage.hide_in(&failure.0)))?;
+        }
+        Ok(())
     }
 
     /// Runs every `teardown` command, and reports the first that failed.
     pub(super) fn tear_down(&self) -> Result<(), Unavailable> {
-        let run = |command| {
-            self.run(
-                "teardown",
-                command,
-                &[],
-                Deadline::after(self.config.start_timeout),
-            )
-        };
-        let results: Vec<_> = self.config.teardown.iter().map(run).collect();
-        results.into_iter().collect()
+        let mut outcome = Ok(());
+        for command in &self.config.teardown {
+            let deadline = Deadline::after(self.config.start_timeout);
+            outcome = outcome.and(self.run("teardown", command, &[], deadline));
+        }
+        outcome
     }
 
     pub(super) fn start_deadline(&self) -> Deadline<'_> {
@@ -133,26 +143,13 @@ impl Context {
             Ending::TooLong => "it printed too much".to_owned(),
             Ending::Stopped(stopped) => format!("its end {}", stopped.describe()),
         };
-        let line = without_credentials(template.line());
+        let line = template.line();
         let failure = format!("the {key} command `{line}` failed: {what}");
         Err(Unavailable::with_log(failure, &process.kill_and_take_log()))
     }
 
     fn command(&self, template: &Template, values: &Values<'_>) -> Command {
-        let directory = self.config.directory.as_deref().unwrap_or(Path::new("."));
-        let (dir, scratch) = (
-            directory.to_string_lossy(),
-            self.scratch.path().to_string_lossy(),
-        );
-        let kit = self.kit.to_string_lossy();
-        let cwd = std::env::current_dir().unwrap_or_default();
-        let cwd = cwd.to_string_lossy();
-        let values = [
-            values,
-            &[("{dir}", &dir), ("{scratch}", &scratch), ("{cxtm}", &kit)],
-            &[("{cwd}", &cwd)],
-        ]
-        .concat();
+        let values = [values, &self.lasting_values()].concat();
         let words = template.fill(&values);
 
         // Systems differ on whether a relative program is found before or after changing folder.

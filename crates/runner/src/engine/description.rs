@@ -1,6 +1,4 @@
 //! Who an engine is and how it is run, for the run record.
-//!
-//! A description is published, so it holds no environment value and no credential of a URL.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,7 +11,6 @@ pub struct Description {
     pub transport: Transport,
     /// The command as the user wrote it, placeholders included.
     pub command: Option<String>,
-    /// The URL, without user, password or query.
     pub url: Option<String>,
     /// The names of the variables that the engine file sets.
     pub environment: Vec<String>,

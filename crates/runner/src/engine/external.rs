@@ -6,6 +6,7 @@ use super::context::Context;
 use super::wire::Handshake;
 use super::{Config, Description, Engine, NEEDS_HTTP, Transport, Unavailable};
 use super::{command, json_lines};
+use crate::run::Redaction;
 use base::Cancel;
 use model::{Answer, Model, Question, Response};
 
@@ -36,14 +37,22 @@ impl External {
         let context = Arc::new(Context::new(config, cancel)?);
         // The engine is built first, so that dropping it tears down a set-up that failed half-way.
         let mut engine = Self {
-            context: Arc::clone(&context),
+            context,
             description: config.description(),
             connection: None,
             torn_down: false,
         };
+        // The caller gets no engine to ask for its redaction.
+        match engine.connect() {
+            Ok(()) => Ok(engine),
+            Err(failure) => Err(failure.redacted(&engine.redaction())),
+        }
+    }
+
+    fn connect(&mut self) -> Result<(), Unavailable> {
+        let (context, description) = (Arc::clone(&self.context), &mut self.description);
         context.set_up()?;
-        let description = &mut engine.description;
-        engine.connection = Some(match config.transport {
+        self.connection = Some(match description.transport {
             Transport::Command => command::connect(context),
             Transport::JsonLines => json_lines::connect(context, description)?,
             #[cfg(feature = "http")]
@@ -52,7 +61,7 @@ impl External {
             Transport::Http => return Err(Unavailable("this cxtm cannot ask a server".to_owned())),
             Transport::InProcess => unreachable!("an external engine has a transport"),
         });
-        Ok(engine)
+        Ok(())
     }
 
     fn connection(&self) -> Result<&dyn Connection, Unavailable> {
@@ -79,6 +88,10 @@ impl Engine for External {
         self.description.declines(syntax)
     }
 
+    fn redaction(&self) -> Redaction {
+        self.context.redaction()
+    }
+
     fn ask(&self, question: &Question<'_>) -> Answer {
         if self.context.cancel.is_requested() {
             return Response::Interrupted.into();
@@ -103,7 +116,8 @@ impl Engine for External {
         if std::mem::replace(&mut self.torn_down, true) {
             return Ok(());
         }
-        self.context.tear_down()
+        let torn_down = self.context.tear_down();
+        torn_down.map_err(|failure| failure.redacted(&self.redaction()))
     }
 }
 

@@ -18,12 +18,15 @@ mod protect;
 mod reference;
 mod staging;
 mod template;
+#[cfg(unix)]
+mod watcher;
 pub mod wire;
 
-pub use config::{Config, without_credentials};
+pub use config::Config;
 pub use description::{Agent, Description, Identity, Transport};
 pub use staging::{Stage, StagedInput, Stages};
 
+use crate::run::Redaction;
 use base::Cancel;
 use model::{Answer, Model, Question};
 
@@ -43,6 +46,11 @@ pub trait Engine: Sync {
     /// Why the engine is not to be asked about a suite of this kind, or `None` if it claims it.
     fn declines(&self, model: &'static dyn Model, syntax: &str, is_request: bool)
     -> Option<String>;
+
+    /// What must be applied to all that the engine says, before it is shown or stored.
+    fn redaction(&self) -> Redaction {
+        Redaction::default()
+    }
 
     /// Asks about one input. Many threads may call this at once.
     fn ask(&self, question: &Question<'_>) -> Answer;
@@ -73,6 +81,10 @@ pub fn start(config: &Config, cancel: &Cancel) -> Result<Box<dyn Engine>, Unavai
 }
 
 impl Unavailable {
+    fn redacted(self, redaction: &Redaction) -> Self {
+        Self(redaction.text(&self.0))
+    }
+
     /// A cause, followed by what the process wrote to standard error.
     fn with_log(cause: String, log: &str) -> Self {
         match log.trim_end() {

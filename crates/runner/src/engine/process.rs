@@ -13,6 +13,8 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 use super::Unavailable;
 use super::capture::Capture;
 use super::deadline::{Deadline, Stopped};
+#[cfg(unix)]
+use super::watcher;
 
 /// A child and all that it starts. Dropping it kills them.
 pub(super) struct Process {
@@ -45,12 +47,16 @@ impl Process {
         let program = command.get_program().to_string_lossy().into_owned();
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
+        watcher::start();
+        #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         let mut child = command
             .spawn()
             .map_err(|error| cannot_start(&program, &error))?;
+        #[cfg(unix)]
+        watcher::watch(child.id());
         let log = Capture::log();
         log.follow(child.stderr().take().expect("standard error is piped"));
         Ok(Self {
@@ -169,8 +175,14 @@ impl Process {
         if std::mem::replace(&mut self.killed, true) {
             return;
         }
-        // Both fail only when nothing is left to kill.
+        #[cfg(target_os = "linux")]
+        if self.status.is_none() {
+            kill_descendants(self.child.id());
+        }
+        // Killing and waiting fail only when nothing is left to kill.
         let _ = self.child.start_kill();
+        #[cfg(unix)]
+        watcher::forget(self.child.id());
         let _ = self.child.wait();
     }
 }
@@ -179,6 +191,42 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// Reaches those that have left the process group, as `timeout` and `setsid` make them do.
+#[cfg(target_os = "linux")]
+fn kill_descendants(id: u32) {
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
+    // All are found first, since a process whose parent has died is no longer listed.
+    let mut family = indexmap::IndexSet::from([id]);
+    let mut next = 0;
+    while let Some(&parent) = family.get_index(next) {
+        family.extend(children_of(parent));
+        next += 1;
+    }
+    for id in family {
+        let _ = kill(Pid::from_raw(id.cast_signed()), Signal::SIGKILL);
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn children_of(id: u32) -> Vec<u32> {
+    use std::fs;
+
+    // In a PID namespace without a /proc of its own, the ids there are those of other processes.
+    let own = fs::read_link("/proc/self").unwrap_or_default();
+    if own.as_os_str() != std::process::id().to_string().as_str() {
+        return Vec::new();
+    }
+    let mut children = Vec::new();
+    let threads = fs::read_dir(format!("/proc/{id}/task"));
+    for thread in threads.into_iter().flatten().flatten() {
+        let list = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        children.extend(list.split_whitespace().flat_map(str::parse::<u32>));
+    }
+    children
 }
 
 /// How a process ended, to follow "it": "exited with status 3".

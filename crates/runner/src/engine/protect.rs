@@ -18,32 +18,25 @@ impl Config {
             env::current_exe().unwrap_or_default(),
         );
         let values = [("{dir}", &*dir), ("{cxtm}", &kit.to_string_lossy())];
-        let commands = || self.command.iter().chain(&self.setup).chain(&self.teardown);
-        let words: Vec<_> = commands()
-            .flat_map(|command| command.fill(&values))
-            .chain(
-                self.environment
-                    .values()
-                    .map(|it| template::fill(it, &values)),
-            )
-            .collect();
-        // A path may be a part of a word: of `--config=FILE`, a class path or a script for `sh -c`.
-        let parts = |word| {
-            str::split(word, |c: char| {
-                c.is_whitespace() || "=:;<>|&'\"".contains(c)
-            })
-        };
-        let named = words
-            .iter()
-            .flat_map(|word| parts(word).chain([word.as_str()]));
         let search_path = env::var_os("PATH").unwrap_or_default();
-        let programs = commands().flat_map(|command| {
-            env::split_paths(&search_path).map(|it| it.join(command.program()))
-        });
-        let files = named.map(|name| folder.join(name)).chain(programs);
-        outputs.protect(
-            files.filter(|path| path.is_file()),
-            "a file that the engine's command names",
-        )
+        let (mut words, mut files) = (Vec::new(), Vec::new());
+        for command in self.command.iter().chain(&self.setup).chain(&self.teardown) {
+            words.extend(command.fill(&values));
+            files.extend(env::split_paths(&search_path).map(|it| it.join(command.program())));
+        }
+        for value in self.environment.values() {
+            words.push(template::fill(value, &values));
+        }
+        for word in &words {
+            files.push(folder.join(word));
+            files.extend(word.split(separates_paths).map(|part| folder.join(part)));
+        }
+        files.retain(|path| path.is_file());
+        outputs.protect(files, "a file that the engine's command names")
     }
+}
+
+/// A path may be a part of a word: of `--config=FILE`, a class path or a script for `sh -c`.
+fn separates_paths(c: char) -> bool {
+    c.is_whitespace() || "=:;<>|&'\"".contains(c)
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use super::{Unavailable, wire};
-use base::files::file_iri;
+use base::files::{file_iri, private_folder};
 use base::lock;
 use model::{Companions, FIRST_INPUT, Given, Neighbours, Question, Rejection, Response};
 
@@ -51,36 +51,38 @@ impl Stages {
 
     /// Stages the inputs of a question, with the files that the first includes.
     pub fn stage(&self, question: &Question<'_>) -> Result<Stage, Unavailable> {
-        let stage = || {
-            let folder = self.folder()?;
-            for (name, content) in Companions::of(question).iter() {
-                write(folder.path(), name, content)?;
-            }
-            let name = question.inputs.first().map_or(FIRST_INPUT, |it| &it.name);
-            let path = write(folder.path(), question.name, question.content)?;
-            let mut inputs = vec![StagedInput::new(name, &path, question.base)?];
-            for input in question.inputs.iter().skip(1) {
-                let path = match &input.content {
-                    Given::File(name, _) if folder.path().join(name).exists() => {
-                        return Err(io::ErrorKind::AlreadyExists.into());
-                    }
-                    Given::File(name, content) => write(folder.path(), name, content)?,
-                    Given::Folder(files) => self.share(files)?,
-                };
-                inputs.push(StagedInput::new(&input.name, &path, input.base.as_deref())?);
-            }
-            Stage::new(folder, inputs)
-        };
-        stage().map_err(cannot_stage)
+        self.write_inputs(question).map_err(cannot_stage)
     }
 
     pub(super) fn stage_file(&self, name: &str, content: &[u8]) -> Result<Stage, Unavailable> {
-        let stage = || {
-            let folder = self.folder()?;
-            let input = StagedInput::new(FIRST_INPUT, &write(folder.path(), name, content)?, None)?;
-            Stage::new(folder, vec![input])
-        };
-        stage().map_err(cannot_stage)
+        self.write_file(name, content).map_err(cannot_stage)
+    }
+
+    fn write_inputs(&self, question: &Question<'_>) -> io::Result<Stage> {
+        let folder = self.folder()?;
+        for (name, content) in Companions::of(question).iter() {
+            write(folder.path(), name, content)?;
+        }
+        let name = question.inputs.first().map_or(FIRST_INPUT, |it| &it.name);
+        let path = write(folder.path(), question.name, question.content)?;
+        let mut inputs = vec![StagedInput::new(name, &path, question.base)?];
+        for input in question.inputs.iter().skip(1) {
+            let path = match &input.content {
+                Given::File(name, _) if folder.path().join(name).exists() => {
+                    return Err(io::ErrorKind::AlreadyExists.into());
+                }
+                Given::File(name, content) => write(folder.path(), name, content)?,
+                Given::Folder(files) => self.share(files)?,
+            };
+            inputs.push(StagedInput::new(&input.name, &path, input.base.as_deref())?);
+        }
+        Stage::new(folder, inputs)
+    }
+
+    fn write_file(&self, name: &str, content: &[u8]) -> io::Result<Stage> {
+        let folder = self.folder()?;
+        let path = write(folder.path(), name, content)?;
+        Stage::new(folder, vec![StagedInput::new(FIRST_INPUT, &path, None)?])
     }
 
     /// The copy of a folder, which is made when a case first needs it.
@@ -100,23 +102,22 @@ impl Stages {
     }
 
     fn folder(&self) -> io::Result<TempDir> {
-        tempfile::Builder::new()
-            .prefix("")
-            .rand_bytes(8)
-            .tempdir_in(&self.parent)
+        private_folder(self.parent.path(), "")
     }
 }
 
 impl StagedInput {
     fn new(name: &str, path: &Path, base: Option<&str>) -> io::Result<Self> {
-        let own = || Ok(file_iri(path)? + if path.is_dir() { "/" } else { "" });
+        let base = match base {
+            Some(base) => base.to_owned(),
+            None if path.is_dir() => file_iri(path)? + "/",
+            None => file_iri(path)?,
+        };
+        let path = path.to_str().ok_or(io::ErrorKind::InvalidFilename)?;
         Ok(Self {
             name: name.to_owned(),
-            path: path
-                .to_str()
-                .ok_or(io::ErrorKind::InvalidFilename)?
-                .to_owned(),
-            base: base.map_or_else(own, |base| io::Result::Ok(base.to_owned()))?,
+            path: path.to_owned(),
+            base,
         })
     }
 }
@@ -160,12 +161,14 @@ impl Stage {
         }
 
         let folder = format!("{}{MAIN_SEPARATOR}", self.folder.path().display());
-        let text = text.replace(&self.folder_iri, "").replace(&folder, "");
-        let shared = self
-            .inputs
-            .iter()
-            .filter(|it| !it.path.starts_with(&folder));
-        shared.fold(text, |text, input| text.replace(&input.path, &input.name))
+        let mut text = text.replace(&self.folder_iri, "").replace(&folder, "");
+        for input in &self.inputs {
+            let is_shared_folder = !input.path.starts_with(&folder);
+            if is_shared_folder {
+                text = text.replace(&input.path, &input.name);
+            }
+        }
+        text
     }
 
     pub fn hide_in_response(&self, mut response: Response) -> Response {
@@ -181,7 +184,7 @@ impl Stage {
 }
 
 pub(super) fn scratch_folder() -> Result<TempDir, Unavailable> {
-    let folder = tempfile::Builder::new().prefix("cxtm-").tempdir();
+    let folder = private_folder(&std::env::temp_dir(), "cxtm-");
     folder.map_err(|error| Unavailable(format!("cannot make a scratch folder: {error}")))
 }
 

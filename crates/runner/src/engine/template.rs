@@ -99,6 +99,13 @@ pub(super) fn fill(text: &str, values: &Values<'_>) -> String {
     filled + rest
 }
 
+/// The parts of a text that stay the same however it is filled.
+pub(super) fn between_placeholders(text: &str) -> Vec<&str> {
+    let names = r"\{(|base|syntax|inputs|input:[^}]*|dir|scratch|cxtm|port|url|fixture)\}";
+    let placeholder = Regex::new(names).expect("the pattern is valid");
+    placeholder.split(text).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -212,7 +212,12 @@ pub fn to_json(message: &impl Serialize) -> Vec<u8> {
 /// The start of something that an engine sent, to be shown in a message.
 pub fn excerpt(bytes: &[u8]) -> String {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);
-    format!("`{}`", shorten(start.trim(), 200))
+    let mut shown = shorten(start.trim(), 200);
+    // Redaction looks for what is left of a secret beside this mark.
+    if bytes.len() > 1000 && !shown.ends_with('…') {
+        shown.push('…');
+    }
+    format!("`{shown}`")
 }
 
 fn shorten(text: &str, characters: usize) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::{Agent, Config, Description, without_credentials};
+use crate::engine::{Agent, Config, Description};
 use crate::record::{self, Canonicalizer, Digests, Row};
 use model::CANONICAL;
 use suite::{Case, Edition, Source, Suite};
@@ -110,7 +110,7 @@ pub(super) fn describe_engine(description: Description, config: Option<&Config>)
         assertor: identity.assertor.map(agent),
         transport: description.transport.name().to_owned(),
         command: description.command,
-        arguments: config.map(|config| describe_arguments(&config.arguments)),
+        arguments: config.map(|config| config.arguments.clone()),
         url: description.url,
         environment: description.environment,
         emits: description.emits.to_owned(),
@@ -125,8 +125,4 @@ pub(super) fn describe_engine(description: Description, config: Option<&Config>)
         fingerprint: config.and_then(Config::fingerprint),
         warnings: Vec::new(),
     }
-}
-
-pub(super) fn describe_arguments(arguments: &[String]) -> Vec<String> {
-    arguments.iter().map(|it| without_credentials(it)).collect()
 }

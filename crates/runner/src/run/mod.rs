@@ -6,6 +6,7 @@ mod hints;
 mod known_failures;
 mod plan;
 mod probe;
+mod redaction;
 mod request;
 pub mod schedule;
 mod trial;
@@ -25,6 +26,7 @@ pub use asking::{skipped_by, stopped_after};
 pub use describe::{describe_case, describe_suite};
 pub use known_failures::KnownFailures;
 pub use plan::Plan;
+pub use redaction::{Redaction, without_credentials};
 pub use trial::{Prepared, judge, kind_of};
 pub use verdict::{Failure, Rules, Verdict};
 
@@ -94,7 +96,6 @@ impl<'a> Runner<'a> {
         let mut spec = self.spec.clone();
         spec.order = Some(spec.seed().to_owned());
         spec.repeat.take_if(|times| times.get() == 1);
-        spec.arguments = describe::describe_arguments(&spec.arguments);
         spec.filters = spec.filters.exact_in(self.kit);
 
         let size: usize = cases.iter().map(|selected| selected.cases.len()).sum();
@@ -112,12 +113,15 @@ impl<'a> Runner<'a> {
             run.not_run.extend(selected.suite.not_run.iter().cloned());
         }
         let mut record = Record::new(run);
+        let mut redaction = Redaction::default();
         for &subject in &self.engines {
             match subject {
                 Subject::Running(engine) => self.ask(engine, None, cases, suites, &mut record),
                 Subject::Configured(config) => {
                     self.observer.engine_starts(config.name());
                     let mut engine = start_or_stand_in(config, &self.cancel);
+                    redaction.extend(config.redaction());
+                    redaction.extend(engine.redaction());
                     self.ask(&*engine, Some(config), cases, suites, &mut record);
                     if let Err(Unavailable(message)) = engine.stop() {
                         let error =
@@ -135,6 +139,7 @@ impl<'a> Runner<'a> {
         for list in self.known_failures {
             list.apply(self.kit, &mut record);
         }
+        redaction.apply(&mut record);
         record.conclude();
         record
     }

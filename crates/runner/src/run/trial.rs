@@ -11,7 +11,7 @@ use super::{Rules, Verdict, describe_case};
 use crate::record::{self, Outcome, Row};
 use base::Digest;
 use model::{CANONICAL, Companions, Given, NamedInput, Question, Response};
-use suite::{Case, CaseInput, CaseKind, Obstacle, Suite};
+use suite::{Case, CaseInput, CaseKind, Disguise, Obstacle, Suite};
 
 /// A case whose files have been read.
 pub struct Prepared<'a> {
@@ -21,20 +21,23 @@ pub struct Prepared<'a> {
     named: Vec<NamedInput>,
     /// The canonical form of each result that is allowed.
     results: Vec<Cow<'static, [u8]>>,
+    disguise: Disguise,
 }
 
 impl<'a> Prepared<'a> {
     /// An error says why the case is broken.
     pub fn new(suite: &'a Suite, case: &'a Case) -> Result<Self> {
-        let prepared = Self::without_result(suite, case)?;
-        Ok(Self {
-            results: suite.allowed_results(case)?,
-            ..prepared
-        })
+        let mut prepared = Self::read(suite, case)?;
+        prepared.results = suite.allowed_results(case)?;
+        Ok(prepared.disguised())
     }
 
     /// The same for a case whose expected result is still to be written.
     pub fn without_result(suite: &'a Suite, case: &'a Case) -> Result<Self> {
+        Ok(Self::read(suite, case)?.disguised())
+    }
+
+    fn read(suite: &'a Suite, case: &'a Case) -> Result<Self> {
         if let Some(Obstacle::Unknown(why) | Obstacle::Broken(why)) = &case.obstacle {
             bail!("{why}");
         }
@@ -44,21 +47,41 @@ impl<'a> Prepared<'a> {
             Some(Given::File(_, bytes)) => bytes.clone(),
             _ => case.input().load()?,
         };
-        Self {
+        let prepared = Self {
             suite,
             case,
             input,
             named,
             results: Vec::new(),
+            disguise: Disguise::default(),
+        };
+        match prepared.question().defect() {
+            Some(message) => bail!(message),
+            None => Ok(prepared),
         }
-        .if_self_contained()
     }
 
-    pub fn question(&self) -> Question<'_> {
-        Question {
-            inputs: &self.named,
-            ..self.suite.question(self.case, &self.input)
+    fn disguised(mut self) -> Self {
+        self.disguise = self
+            .suite
+            .disguise(self.case, &self.question(), &self.results);
+        for (input, base) in self.named.iter_mut().zip(&self.disguise.bases) {
+            input.base.clone_from(base);
         }
+        self
+    }
+
+    /// What the engine is asked.
+    pub fn question(&self) -> Question<'_> {
+        let mut question = self.suite.question(self.case, &self.input);
+        question.inputs = &self.named;
+        if let Some(name) = &self.disguise.file_name {
+            question.name = name;
+        }
+        if let Some(Some(base)) = self.disguise.bases.first() {
+            question.base = Some(base);
+        }
+        question
     }
 
     /// The digest of the canonical form of each result that is allowed.
@@ -92,13 +115,15 @@ impl<'a> Prepared<'a> {
 
     /// The start of the input, or of each input after its file name.
     pub fn excerpt(&self) -> String {
-        let files = self.named.iter().filter_map(|input| match &input.content {
-            Given::File(name, bytes) => Some([name.as_bytes(), b":\n", bytes].concat()),
-            Given::Folder(_) => None,
-        });
-        match Vec::from_iter(files) {
-            files if files.len() > 1 => Row::excerpt(&files.join(&b'\n')),
-            _ => Row::excerpt(&self.input),
+        let mut files = Vec::new();
+        for input in &self.named {
+            if let Given::File(name, bytes) = &input.content {
+                files.push([name.as_bytes(), b":\n", bytes].concat());
+            }
+        }
+        match files.len() {
+            0 | 1 => Row::excerpt(&self.input),
+            _ => Row::excerpt(&files.join(&b'\n')),
         }
     }
 
@@ -118,13 +143,6 @@ impl<'a> Prepared<'a> {
         };
         self.input = start.to_vec().into();
         true
-    }
-
-    fn if_self_contained(self) -> Result<Self> {
-        match self.question().defect() {
-            Some(message) => bail!(message),
-            None => Ok(self),
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::discovery::Found;
 use super::file::File;
-use super::place::{Condition, Place, Template};
+use super::place::{Condition, Piece, Place, Template};
 use super::scope::{Files, Located, Scope};
 use crate::{
     Case, CaseInput, CaseKind, Content, Expect, Expected, Manifest, Notes, RequestCase, Results,
@@ -168,13 +168,22 @@ impl Builder<'_> {
                     }
                 }
             };
-            let base = match self.file.bases.get(name) {
-                Some(base) => scope.fill(base)?,
-                None => scope.fill_first(if is_first { &keys.base } else { &[] })?,
+            let templates = match self.file.bases.get(name) {
+                Some(template) => std::slice::from_ref(template),
+                None if is_first => &keys.base,
+                None => &[],
             };
+            let (mut base, mut base_is_address) = (None, false);
+            for template in templates {
+                if let Some(text) = scope.fill(template)? {
+                    (base, base_is_address) = (Some(iri(&text)?), names_the_case(template));
+                    break;
+                }
+            }
             inputs.push(CaseInput {
                 name: Some(name.to_owned()),
-                base: base.map(|base| iri(&base)).transpose()?,
+                base,
+                base_is_address,
                 content,
             });
         }
@@ -208,6 +217,7 @@ impl Builder<'_> {
             case.inputs.extend(others.map(|name| CaseInput {
                 name: Some("beside".to_owned()),
                 base: None,
+                base_is_address: false,
                 content: Content::File {
                     file_name: name.clone(),
                     source: files.source(&folder.path_of(name)),
@@ -221,6 +231,12 @@ impl Builder<'_> {
 /// The first of some choices that exists, or else the first.
 fn first_found(choices: &[Located]) -> Option<&Located> {
     choices.iter().min_by_key(|it| !it.source.exists())
+}
+
+/// Whether a template puts the case's path or key after some start. A key alone is data.
+fn names_the_case(template: &Template) -> bool {
+    let mut pieces = template.0.iter().skip(1);
+    pieces.any(|piece| matches!(piece, Piece::Variable(_) | Piece::Capture(_)))
 }
 
 fn iri(text: &str) -> Result<String> {

@@ -12,7 +12,6 @@ use http::{HeaderMap, HeaderValue, Request, StatusCode, Uri, header};
 use percent_encoding::percent_decode_str;
 
 use super::proxy;
-use crate::engine::config::without_credentials;
 use crate::engine::deadline::{Deadline, Stopped};
 use crate::engine::{Config, Unavailable};
 
@@ -42,12 +41,9 @@ pub(super) enum Failure {
 impl Client {
     /// `patience` ends a request that nobody waits for any more.
     pub(super) fn new(url: &str, engine: &Config, patience: Duration) -> Result<Self, Unavailable> {
-        let uri: Uri = url.parse().map_err(|error| {
-            Unavailable(format!(
-                "{} is not a URL: {error}",
-                without_credentials(url)
-            ))
-        })?;
+        let uri: Uri = url
+            .parse()
+            .map_err(|error| Unavailable(format!("{url} is not a URL: {error}")))?;
         if cfg!(not(feature = "tls")) && uri.scheme_str() == Some("https") {
             return Err(Unavailable(
                 "this cxtm was built without its feature `tls`".to_owned(),
@@ -175,7 +171,7 @@ fn classify(error: ureq::Error) -> Failure {
             Failure::Unreachable(error.to_string())
         }
         ureq::Error::Io(error) => Failure::Broken(error.to_string()),
-        _ => Failure::Broken(without_credentials(&error.to_string())),
+        _ => Failure::Broken(error.to_string()),
     }
 }
 

@@ -9,7 +9,6 @@ use http::Request;
 use serde_json::{Map, Value};
 
 use super::client::{Client, Failure, Reply};
-use crate::engine::config::without_credentials;
 use crate::engine::context::Context;
 use crate::engine::deadline::Deadline;
 use crate::engine::process::{self, Process};
@@ -60,7 +59,7 @@ impl Server {
                     .process()
                     .map(|mut process| process.kill_and_take_log());
                 let cause = match &config.url {
-                    Some(url) => format!("the server at {} {problem}", without_credentials(url)),
+                    Some(url) => format!("the server at {url} {problem}"),
                     None => format!("the server {problem}"),
                 };
                 Err(Unavailable::with_log(cause, &log.unwrap_or_default()))
