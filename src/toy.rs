@@ -4,22 +4,14 @@
 use anyhow::{Result, ensure};
 
 use model::{
-    Canonical, Comparison, Explanation, Format, Model, Output, Profile, Question, Reader, Response,
+    Canonical, Comparison, Difference, DifferenceKind, Explanation, Format, Model, Output, Profile,
+    Question, Reader, Response,
 };
 
 /// A document is a set of words without digits. The canonical form has a line for each, sorted.
 pub(super) struct Words;
 
-const PROFILE: Profile = Profile::new(
-    "words",
-    &[Format {
-        name: "prose",
-        help: "Words in any order",
-        is_dump: false,
-        syntaxes: &[],
-        advice_if_unstable: None,
-    }],
-);
+const PROFILE: Profile = Profile::new("words", &[Format::new("prose", "Words in any order", &[])]);
 
 impl Model for Words {
     fn profile(&self) -> &'static Profile {
@@ -48,14 +40,26 @@ impl Model for Words {
         let missing = expected
             .lines()
             .find(|word| !found.lines().any(|it| it == *word))?;
-        Some(Explanation {
-            summary: format!("`{missing}` is missing"),
-            detail: String::new(),
-        })
+        Some(Explanation::of_first(MissingWord, |it| {
+            it.expected(missing)
+        }))
     }
 
     fn reader(&self) -> Option<&dyn Reader> {
         Some(self)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct MissingWord;
+
+impl DifferenceKind for MissingWord {
+    fn title(&self) -> String {
+        "missing word".to_owned()
+    }
+
+    fn sentence(&self, difference: &Difference) -> String {
+        format!("`{}` is missing", difference.expected)
     }
 }
 

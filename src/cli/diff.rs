@@ -1,39 +1,36 @@
 //! `cxtm diff`.
 
-mod form;
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
-use typed_arena::Arena;
-
-use self::form::{AnySyntax, Content, Form};
-use super::Status;
-use super::input::{self, InputOptions};
+use anyhow::{Result, bail, ensure};
+use base::byte_diff::labelled_diff;
 use base::text::{counted, one_line};
-use model::value;
-use topic_maps::explain;
-use topic_maps::syntax::cxtm;
+use model::Form;
+
+use super::Status;
+use super::document::{Document, Kind};
+use super::form_options::FormOptions;
+use super::input::InputOptions;
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Each map is taken relative to its own location. A CXTM file is taken as it is written.
+    after_help = "Each map is taken relative to its own location. A canonical form is taken as it is written.
 --syntax applies to both inputs, or names one for each: --syntax ctm,cxtm
-Two .json files are compared as values. RDF is compared up to the renaming of blank nodes,
+JSON is compared as values. RDF is compared up to the renaming of blank nodes,
 and both inputs are read under the first one's address."
 )]
 pub(super) struct Args {
-    /// The map that is taken to be right; `-` is standard input
+    /// The document that is taken to be right; `-` is standard input
     #[arg(value_name = "A")]
     expected: PathBuf,
-    /// The map whose differences are described
+    /// The document whose differences are described
     #[arg(value_name = "B")]
     found: PathBuf,
     /// Show a diff of the canonical bytes instead of an explanation
     #[arg(long)]
     bytes: bool,
-    /// List at most this many differences between maps; all are counted
+    /// List at most this many differences; all are counted
     #[arg(
         long,
         value_name = "N",
@@ -44,156 +41,121 @@ pub(super) struct Args {
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
-    rdf: super::rdf_options::RdfOptions,
-    #[command(flatten)]
-    json: super::json_options::JsonOptions,
+    options: FormOptions,
 }
 
-pub(super) fn run(mut args: Args) -> anyhow::Result<Status> {
-    let paths = [args.expected.as_path(), args.found.as_path()];
-    ensure!(
-        paths != [Path::new("-"); 2],
-        "only one map can come from standard input"
-    );
-    let is_json = |path: &&Path| {
-        let id = args
-            .input
-            .syntax
-            .as_deref()
-            .map(AsRef::as_ref)
-            .or(path.extension());
-        id.is_some_and(|id| id.eq_ignore_ascii_case("json"))
-    };
-    if paths.iter().all(is_json) {
-        args.rdf.check(None, &args.input)?;
-        return compare_values(&args, paths);
-    }
-    ensure!(
-        !args.json.is_given(),
-        "the JSON options apply only to two .json files, or with --syntax json"
-    );
-    let syntaxes = syntaxes(&mut args.input, paths)?;
-    args.rdf
-        .check(syntaxes.iter().find_map(|it| it.rdf()), &args.input)?;
-
+pub(super) fn run(args: Args) -> Result<Status> {
     let progress = super::progress::spinner("reading");
-    let form = |side: usize| Form::read(&args, paths[side], syntaxes[side], syntaxes[1 - side]);
-    let (expected, found) = rayon::join(|| form(0), || form(1));
-    let forms = [expected?, found?];
+    let documents = args.load()?;
+    let kind = common_kind(&documents)?;
+    let are_both_forms = documents.iter().all(Document::is_form);
+    let forms = args.read(documents, kind)?;
     progress.set_message("comparing");
-    let differences = differences(&args, &forms)?;
+    let differences = if forms[0].is_same_as(&forms[1]) {
+        // Two copies of something that is no canonical form are not the same map.
+        if are_both_forms {
+            kind.reader.compare(forms.each_ref(), 0)?;
+        }
+        None
+    } else {
+        Some(args.describe(&forms, kind)?)
+    };
     drop(progress);
 
-    for warning in forms.iter().flat_map(Form::warnings) {
-        super::warn(&warning.to_string());
+    for warning in forms.iter().flat_map(|form| &form.warnings) {
+        super::warn(warning);
+    }
+    let mut out = anstream::stdout().lock();
+    if let Some(differences) = differences {
+        write!(out, "{differences}")?;
+        return Ok(Status::Failure);
     }
     let [a, b] = forms.each_ref().map(|form| one_line(&form.name));
-    let mut out = anstream::stdout().lock();
-    match &differences {
-        None => writeln!(
-            out,
-            "{a} and {b} are the same {}",
-            forms[0].rdf_noun().unwrap_or("map")
-        )?,
-        Some(differences) => write!(out, "{differences}")?,
-    }
-    Ok(differences.map_or(Status::Success, |_| Status::Failure))
+    writeln!(out, "{a} and {b} are the same {}", kind.content.noun)?;
+    Ok(Status::Success)
 }
 
-fn compare_values(args: &Args, paths: [&Path; 2]) -> anyhow::Result<Status> {
-    let [a, b] = paths.map(input::name);
-    let expected = args.json.read(&args.input.bytes(paths[0])?, &a)?;
-    let found = args.json.read(&args.input.bytes(paths[1])?, &b)?;
-    let (right, wrong) = (expected.to_xml()?, found.to_xml()?);
-    let mut out = anstream::stdout().lock();
-    if right == wrong {
-        writeln!(
-            out,
-            "{} and {} are the same value",
-            one_line(&a),
-            one_line(&b)
-        )?;
-        return Ok(Status::Success);
+impl Args {
+    fn load(&self) -> Result<[Document<'_>; 2]> {
+        let paths = [self.expected.as_path(), self.found.as_path()];
+        ensure!(
+            paths != [Path::new("-"); 2],
+            "only one input can come from standard input"
+        );
+        let ids = self.input.syntax.as_deref();
+        let (first, second) = ids
+            .map(|ids| ids.split_once(',').unwrap_or((ids, ids)))
+            .unzip();
+        let (expected, found) = rayon::join(
+            || Document::load(paths[0], first.map(str::trim), &self.input),
+            || Document::load(paths[1], second.map(str::trim), &self.input),
+        );
+        Ok([expected?, found?])
     }
-    if args.bytes {
-        write!(
-            out,
-            "{}",
-            base::byte_diff::labelled_diff([&a, &b], right.as_bytes(), wrong.as_bytes())
-        )?;
-    } else {
-        for line in value::differences(&expected, &found) {
-            writeln!(out, "{}", one_line(&line))?;
+
+    fn read(&self, [expected, found]: [Document<'_>; 2], kind: Kind) -> Result<[Form; 2]> {
+        let comparison = self.options.comparison(kind.model)?;
+        // Where results are not written relative to a base, two documents must share one.
+        let first_source = if expected.is_form() {
+            found.path
+        } else {
+            expected.path
+        };
+        let shared_address = kind.model.profile().default_base.map(|_| first_source);
+        let read = |document: Document<'_>, other: Option<Kind>| {
+            if document.is_form() && comparison.settings().is_empty() {
+                return Ok(document.as_written());
+            }
+            let base = self
+                .input
+                .base_of(shared_address.unwrap_or(document.path))?;
+            let other = other.map(|it| it.content);
+            document.read(kind.reader, &base, &self.input, &comparison, other)
+        };
+        let kinds = (expected.kind, found.kind);
+        let (expected, found) = rayon::join(|| read(expected, kinds.1), || read(found, kinds.0));
+        Ok([expected?, found?])
+    }
+
+    /// What to print for two forms whose bytes differ.
+    fn describe(&self, [expected, found]: &[Form; 2], kind: Kind) -> Result<String> {
+        let byte_diff = || {
+            labelled_diff(
+                [&expected.name, &found.name],
+                &expected.bytes(),
+                &found.bytes(),
+            )
+        };
+        if self.bytes {
+            return Ok(byte_diff());
         }
-        writeln!(out, "{} differs from {}", one_line(&b), one_line(&a))?;
+        let Some(explanation) = kind.reader.compare([expected, found], self.limit)? else {
+            let noun = kind.content.noun;
+            return Ok(format!(
+                "same {noun}, but the canonical form is spelled differently:\n{}",
+                byte_diff()
+            ));
+        };
+        let (a, b) = (one_line(&expected.name), one_line(&found.name));
+        let count = counted(explanation.count, "difference");
+        Ok(format!(
+            "{}{b} has {count} from {a}\n",
+            explanation.detail()
+        ))
     }
-    Ok(Status::Failure)
 }
 
-/// What to print, unless the bytes are the same.
-fn differences(args: &Args, [expected, found]: &[Form; 2]) -> anyhow::Result<Option<String>> {
-    if found.has_bytes(&expected.bytes()) {
-        // Two copies of something that is not CXTM are not the same map.
-        if let (Content::Cxtm(text), Content::Cxtm(_), None) =
-            (&expected.content, &found.content, expected.rdf_noun())
-        {
-            cxtm::parse(text, &expected.name)?;
-        }
-        return Ok(None);
-    }
-    let byte_diff = || {
-        let names = [expected.name.as_str(), found.name.as_str()];
-        base::byte_diff::labelled_diff(names, &expected.bytes(), &found.bytes())
-    };
-    if args.bytes {
-        return Ok(Some(byte_diff()));
-    }
-    let (count, lines) = match (expected.rdf_noun(), found.rdf_noun()) {
-        (Some(_), Some(_)) => {
-            let prefixes = rdf::Prefixes::declared_in(&[expected.head(), found.head()]);
-            let differences =
-                rdf::differences(&expected.bytes(), &found.bytes(), &prefixes, args.limit);
-            differences.map_or((0, String::new()), |it| (it.count, it.to_string()))
-        }
-        (None, None) => {
-            // An arena cannot be shared between threads, but each can be lent to one.
-            let [first, second] = &mut [Arena::new(), Arena::new()];
-            let (right, wrong) = rayon::join(
-                move || expected.document(first),
-                move || found.document(second),
-            );
-            let differences = explain::differences(&right?, &wrong?, args.limit);
-            (differences.count, differences.lines().to_string())
-        }
-        _ => bail!(
-            "only one of {} and {} holds RDF or a query's result",
+fn common_kind([expected, found]: &[Document<'_>; 2]) -> Result<Kind> {
+    if let (Some(a), Some(b)) = (expected.kind, found.kind)
+        && a.model.name() != b.model.name()
+    {
+        bail!(
+            "{} holds a {} and {} a {}, which cannot be compared",
             expected.name,
-            found.name
-        ),
-    };
-    let (a, b) = (one_line(&expected.name), one_line(&found.name));
-    Ok(Some(match count {
-        0 => format!(
-            "same {}, but the canonical form is spelled differently:\n{}",
-            expected.rdf_noun().unwrap_or("map"),
-            byte_diff()
-        ),
-        count => format!("{lines}{b} has {} from {a}\n", counted(count, "difference")),
-    }))
-}
-
-fn syntaxes(options: &mut InputOptions, paths: [&Path; 2]) -> anyhow::Result<[AnySyntax; 2]> {
-    let given = options.syntax.take();
-    let given = given
-        .as_deref()
-        .map(|ids| ids.split_once(',').unwrap_or((ids, ids)));
-    let mut syntax_of = |path, id: Option<&str>| {
-        options.syntax = id.map(|id| id.trim().to_owned());
-        match options.rdf_syntax_of(path) {
-            Some(syntax) => Ok(AnySyntax::Rdf(syntax)),
-            None => options.syntax_of(path).map(AnySyntax::TopicMaps),
-        }
-    };
-    let (first, second) = given.unzip();
-    Ok([syntax_of(paths[0], first)?, syntax_of(paths[1], second)?])
+            a.content.noun,
+            found.name,
+            b.content.noun
+        );
+    }
+    Ok(expected.kind.or(found.kind).unwrap_or_default())
 }

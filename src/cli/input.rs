@@ -10,7 +10,7 @@ use super::progress;
 use base::fault::Position;
 use base::files;
 
-use topic_maps::syntax::{self, Limits, Loaded, Parsed, Reader, Syntax};
+use topic_maps::syntax::{Limits, Loaded, Parsed, Reader, Syntax};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct InputOptions {
@@ -37,8 +37,11 @@ pub(super) struct InputOptions {
 
 /// Exit status 69, by which an adapter says that it does not read a syntax.
 #[derive(Debug, thiserror::Error)]
-#[error("there is no reader for the syntax `{0}`; there are readers for {known}", known = Syntax::all_ids())]
-pub(super) struct UnsupportedSyntax(String);
+#[error("there is no reader for the syntax `{id}`; there are readers for {known}")]
+pub(super) struct UnsupportedSyntax {
+    pub id: String,
+    pub known: String,
+}
 
 impl InputOptions {
     /// Reads the map at `path` (`-` is standard input) and prints any warnings.
@@ -50,12 +53,15 @@ impl InputOptions {
     /// each by its own extension and address.
     pub(super) fn read_all(&self, paths: &[&Path]) -> anyhow::Result<Parsed> {
         let (path, others) = paths.split_first().context("no input was given")?;
-        let (reader, progress) = (self.reader(), progress::spinner("reading"));
+        let reader = Reader::new().lenient(self.lenient).limits(self.limits());
+        let progress = progress::spinner("reading");
         let main = Loaded {
             name: name(path),
             syntax: self.syntax_of(path)?,
             bytes: self.bytes(path)?,
-            base: self.base_of(path)?,
+            base: Locator::for_document(&self.base_of(path)?)
+                .context("--base")?
+                .into_owned(),
         };
         let other = |path: &&Path| Ok(reader.input(path, syntax_by_name(path)?)?);
         let others = others.iter().map(other).collect::<anyhow::Result<_>>()?;
@@ -67,11 +73,7 @@ impl InputOptions {
         Ok(parsed)
     }
 
-    pub(super) fn reader(&self) -> Reader {
-        Reader::new().lenient(self.lenient).limits(self.limits())
-    }
-
-    fn limits(&self) -> Limits {
+    pub(super) fn limits(&self) -> Limits {
         let mut limits = Limits::default();
         limits.size = self.max_size.saturating_mul(1 << 20);
         limits.depth = self.max_depth;
@@ -80,7 +82,7 @@ impl InputOptions {
     }
 
     /// The bytes at `path`, or of standard input, within the size limit.
-    pub(super) fn bytes(&self, path: &Path) -> anyhow::Result<Vec<u8>> {
+    fn bytes(&self, path: &Path) -> anyhow::Result<Vec<u8>> {
         Ok(if is_stdin(path) {
             files::read_from(io::stdin().lock(), &name(path), self.limits())?
         } else {
@@ -88,47 +90,32 @@ impl InputOptions {
         })
     }
 
-    /// The syntax of the input, if it is one of RDF or of SPARQL results.
-    pub(super) fn rdf_syntax_of(&self, path: &Path) -> Option<rdf::Syntax> {
-        match &self.syntax {
-            Some(id) => rdf::Syntax::from_id(id),
-            None => rdf::Syntax::from_name(&path.file_name()?.to_string_lossy()),
-        }
-    }
-
-    /// Has `read` read the RDF document at `path`. Without --base it is read as if it lay at `address`.
-    pub(super) fn with_rdf<T>(
-        &self,
-        [path, address]: [&Path; 2],
-        syntax: rdf::Syntax,
-        read: impl FnOnce(rdf::Document<'_>) -> anyhow::Result<T>,
-    ) -> anyhow::Result<T> {
-        let (name, limits) = (name(path), self.limits());
-        let bytes = limits.unpack(self.bytes(path)?, Position::default());
+    /// Like [`Self::bytes`], but unpacked if they are gzipped.
+    pub(super) fn unpacked(&self, path: &Path) -> anyhow::Result<Vec<u8>> {
+        let (at, name) = (Position::default(), name(path));
+        let bytes = self.limits().unpack(self.bytes(path)?, at);
         let bytes = bytes.map_err(|fault| fault.about(&name))?;
-        let base = self
-            .base
-            .clone()
-            .map_or_else(|| files::file_iri(address), Ok)?;
-        read(rdf::Document {
-            limits,
-            ..rdf::Document::new(&name, bytes, syntax, Some(&base))
-        })
+        // A reader would unpack it again, and so allow the growth twice.
+        if bytes.starts_with(b"\x1f\x8b") {
+            return Err(at
+                .encoding("the gzip data holds gzip data")
+                .about(&name)
+                .into());
+        }
+        Ok(bytes)
     }
 
-    pub(super) fn syntax_of(&self, path: &Path) -> anyhow::Result<Syntax> {
-        match &self.syntax {
-            Some(id) => Ok(Syntax::from_id(id).ok_or_else(|| UnsupportedSyntax(id.clone()))?),
-            None => syntax_by_name(path).map_err(|error| anyhow!("{error}, or --syntax")),
-        }
+    fn syntax_of(&self, path: &Path) -> anyhow::Result<Syntax> {
+        let Some(id) = self.syntax.clone() else {
+            return syntax_by_name(path).map_err(|error| anyhow!("{error}, or --syntax"));
+        };
+        let known = Syntax::all_ids();
+        Ok(Syntax::from_id(&id).ok_or(UnsupportedSyntax { id, known })?)
     }
 
-    pub(super) fn base_of(&self, path: &Path) -> anyhow::Result<Locator<'static>> {
-        match &self.base {
-            Some(iri) => Ok(Locator::for_document(iri).context("--base")?.into_owned()),
-            // Standard input counts as a file in the current folder, so that includes are found.
-            None => Ok(syntax::file_locator(path)?),
-        }
+    /// Standard input counts as a file in the current folder, so that includes are found.
+    pub(super) fn base_of(&self, path: &Path) -> io::Result<String> {
+        self.base.clone().map_or_else(|| files::file_iri(path), Ok)
     }
 }
 

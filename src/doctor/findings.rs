@@ -3,9 +3,12 @@
 //! A mistake in the wiring shows in one revealing output or in every case of a kind. Any other failure
 //! is left to `check`, as the engine's own.
 
+use std::collections::HashSet;
+
 use super::Trial;
 use base::byte_diff::byte_summary;
-use model::{CANONICAL, Output, Response};
+use model::{CANONICAL, Comparison, Format, Model, Output, PastWorkLimit, Response};
+use regex::Regex;
 use runner::engine::{Description, Transport};
 
 /// A mistake in the wiring.
@@ -18,21 +21,21 @@ pub(crate) struct Finding<'t> {
 
 pub(crate) fn diagnose<'t>(engine: &Description, asked: &[&'t Trial]) -> Vec<Finding<'t>> {
     let mut findings: Vec<Finding<'_>> = Vec::new();
-    for finding in asked
-        .iter()
-        .filter_map(|trial| shown_by_one_trial(engine, trial))
-    {
-        if findings.iter().all(|seen| seen.advice != finding.advice) {
+    let mut read_suites = HashSet::new();
+    for trial in asked {
+        if let Some(finding) = shown_by_one_trial(engine, trial)
+            && findings.iter().all(|seen| seen.advice != finding.advice)
+        {
             findings.push(finding);
+        }
+        if trial.is_valid && trial.is_accepted() {
+            read_suites.insert(trial.row.suite());
         }
     }
 
-    let is_read = |suite: &str| {
-        (asked.iter())
-            .any(|trial| trial.row.suite() == suite && trial.is_valid && trial.is_accepted())
-    };
-    let (read, unread): (Vec<&Trial>, Vec<&Trial>) =
-        asked.iter().partition(|trial| is_read(trial.row.suite()));
+    let (read, unread): (Vec<&Trial>, Vec<&Trial>) = asked
+        .iter()
+        .partition(|trial| read_suites.contains(trial.row.suite()));
     if findings.is_empty() {
         findings.extend(unread_suites(engine, &unread, read.is_empty()));
     }
@@ -45,6 +48,16 @@ pub(crate) fn diagnose<'t>(engine: &Description, asked: &[&'t Trial]) -> Vec<Fin
 }
 
 impl Trial {
+    fn last_logged_line(&self) -> Option<&str> {
+        self.row.stderr.trim().lines().last()
+    }
+
+    /// Whether the case must be refused by the first of the checks that an engine has to name.
+    fn needs_named_check(&self) -> bool {
+        let first = self.model.profile().verdict_checks.first();
+        first.is_some_and(|check| self.row.reason.as_deref() == Some(check.0))
+    }
+
     fn shows(&self, problem: impl Into<String>, advice: impl Into<String>) -> Finding<'_> {
         Finding {
             problem: problem.into(),
@@ -85,51 +98,81 @@ fn shown_by_one_trial<'t>(engine: &Description, trial: &'t Trial) -> Option<Find
                 .and_then(|format| format.advice_if_unstable)
                 .unwrap_or("Read each case into a new, empty map, under the base that comes with it."),
         )),
-        Response::Accepted(output) if !trial.passed() => {
-            let (problem, advice) = wrong_form(output, trial)?;
-            Some(trial.shows(problem, advice))
-        }
+        Response::Accepted(output) if !trial.passed() => wrong_form(output, trial),
         _ => None,
     }
 }
 
 /// An output that is wrong whatever the engine made of the input.
-fn wrong_form(output: &Output, trial: &Trial) -> Option<(String, &'static str)> {
+fn wrong_form<'t>(output: &Output, trial: &'t Trial) -> Option<Finding<'t>> {
     const PRINT: &str = "Give the result, and nothing else, as the output; log to standard error.";
-    const BYTES: &str =
-        "Write UTF-8 bytes, with a line feed after each line and no declaration or indentation.";
     let expected = trial.baseline.as_deref()?;
-    let found = |problem: &str, advice| Some((problem.to_owned(), advice));
-    let bytes = &output.bytes;
-    let text = String::from_utf8_lossy(bytes);
-    let ascii = |text: &str| text.replace(|c: char| !c.is_ascii() || c == '?', "");
+    if output.format != CANONICAL {
+        let error = trial
+            .model
+            .canonicalize(output, &Comparison::default(), None)
+            .err()?;
+        let problem = format!("the output is not {}", output.format.to_uppercase());
+        return (!error.is::<PastWorkLimit>()).then(|| trial.shows(problem, PRINT));
+    }
 
-    if output.format == CANONICAL && text.trim_start_matches('\u{feff}').trim().is_empty() {
-        found("the engine accepts the input but gives no output", PRINT)
-    } else if let Some((problem, advice)) = trial
-        .model
-        .reader()
-        .and_then(|it| it.wiring_mistake(output, expected))
+    let text = encoding_rs::UTF_8.decode_with_bom_removal(&output.bytes).0;
+    let ascii = |text: &str| text.replace(|c: char| !c.is_ascii() || c == '?', "");
+    let lacks_base = match &trial.model.profile().base_signs {
+        Some(signs) => text.contains(signs.absolute) && !expected.contains(signs.absolute),
+        None => false,
+    };
+    Some(if text.trim().is_empty() {
+        trial.shows("the engine accepts the input but gives no output", PRINT)
+    } else if let Some(Format { name, .. }) = other_format(trial.model, output, &text) {
+        trial.shows(
+            format!(
+                "the output is {}, not its canonical form",
+                name.to_uppercase()
+            ),
+            format!("Say --emits {name} or emits = \"{name}\"."),
+        )
+    } else if layout_removed(&text) == layout_removed(expected)
+        || str::from_utf8(&output.bytes).is_err()
     {
-        found(problem, advice)
-    } else if output.format != CANONICAL {
-        None
-    } else if layout_removed(&text) == layout_removed(expected) || str::from_utf8(bytes).is_err() {
-        Some((byte_summary(expected.as_bytes(), bytes), BYTES))
+        trial.shows(
+            byte_summary(expected.as_bytes(), &output.bytes),
+            "Write UTF-8 bytes, with a line feed after each line and no declaration or indentation.",
+        )
     } else if text.contains(expected) {
-        found("the right output is mixed with other text", PRINT)
+        trial.shows("the right output is mixed with other text", PRINT)
+    } else if lacks_base {
+        trial.shows(
+            "locators are not relative to the input",
+            "Read the input, and write the output, with the base that comes with the case.",
+        )
     } else if ascii(&text) == ascii(expected) {
-        found(
+        trial.shows(
             "characters beyond ASCII are garbled",
             "Hand the parser bytes, and write UTF-8.",
         )
     } else {
-        None
+        return None;
+    })
+}
+
+/// The format of the model that an output is in, if it is not the canonical form that it should be.
+fn other_format(model: &'static dyn Model, output: &Output, text: &str) -> Option<&'static Format> {
+    if model.is_readable(output) {
+        return None;
     }
+    model
+        .formats()
+        .iter()
+        .find(|format| match format.looks_like {
+            Some(pattern) => Regex::new(pattern)
+                .expect("the pattern is valid")
+                .is_match(text),
+            None => model.is_readable(&Output::new(output.bytes.clone(), format.name)),
+        })
 }
 
 fn layout_removed(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}');
     let declared = text
         .strip_prefix("<?xml")
         .and_then(|rest| rest.split_once("?>"));
@@ -173,25 +216,30 @@ fn unread_suites<'t>(
 
 /// Readers of different syntaxes seldom fail alike, so the cause lies in what they share.
 fn shared_crash<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
-    let is_crash =
-        |trial: &&&Trial| trial.is_valid && matches!(trial.response, Response::Crashed { .. });
-    let crashes = || trials.iter().filter(is_crash);
-    let cause = |trial: &'t Trial| (&trial.row.message, trial.row.stderr.trim().lines().last());
-    let shared = crashes()
-        .find(|a| crashes().any(|b| a.row.suite() != b.row.suite() && cause(a) == cause(b)))?;
-    Some(shared.shows(
-        "valid cases of different syntaxes crash in the same way",
-        "Look at what they share: the adapter, and how it has the map written.",
-    ))
+    let mut crashes: Vec<&Trial> = Vec::new();
+    for &trial in trials {
+        if !trial.is_valid || !matches!(trial.response, Response::Crashed { .. }) {
+            continue;
+        }
+        for &earlier in &crashes {
+            if earlier.row.suite() != trial.row.suite()
+                && earlier.response == trial.response
+                && earlier.last_logged_line() == trial.last_logged_line()
+            {
+                return Some(earlier.shows(
+                    "valid cases of different syntaxes crash in the same way",
+                    "Look at what they share: the adapter, and how it has the map written.",
+                ));
+            }
+        }
+        crashes.push(trial);
+    }
+    None
 }
 
 /// A validator that objects to an invalid input, but does not name the check that would count.
 fn unnamed_check<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
-    let needs_naming = |trial: &&&Trial| {
-        let first = trial.model.profile().verdict_checks.first();
-        first.is_some_and(|check| trial.row.reason.as_deref() == Some(check.0))
-    };
-    let trials: Vec<_> = trials.iter().filter(needs_naming).collect();
+    let trials = Vec::from_iter(trials.iter().filter(|trial| trial.needs_named_check()));
     if trials.iter().any(|trial| trial.row.check.is_some()) {
         return None;
     }

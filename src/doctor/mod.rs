@@ -28,27 +28,27 @@ pub(crate) struct Trial {
 
 /// Tries a sample of each suite that the engine claims, up to the first time-out.
 pub(crate) fn examine(engine: &dyn Engine, suites: &[&Suite], cancel: &Cancel) -> Vec<Trial> {
-    let claimed = (suites.iter()).filter(|suite| run::declines(engine, suite).is_none());
-    let jobs = claimed.flat_map(|&suite| {
-        sample(engine, suite)
-            .into_iter()
-            .map(move |case| (suite, case))
-    });
-    let mut trials: Vec<Trial> = Vec::new();
-    for job in jobs {
-        trials.extend(schedule::each(
-            engine,
-            &[job],
-            1,
-            &|| cancel.is_requested(),
-            Trial::new,
-        ));
-        let last = trials.last().map(|trial| &trial.response);
-        if matches!(
-            last,
-            Some(Response::TimedOut { .. } | Response::Interrupted)
-        ) {
-            break;
+    let mut trials = Vec::new();
+    let is_cancelled = || cancel.is_requested();
+    for &suite in suites {
+        if run::declines(engine, suite).is_some() {
+            continue;
+        }
+        for case in sample(engine, suite) {
+            trials.extend(schedule::each(
+                engine,
+                &[(suite, case)],
+                1,
+                &is_cancelled,
+                Trial::new,
+            ));
+            let last = trials.last().map(|trial: &Trial| &trial.response);
+            if matches!(
+                last,
+                Some(Response::TimedOut { .. } | Response::Interrupted)
+            ) {
+                return trials;
+            }
         }
     }
     let redaction = engine.redaction();
@@ -114,44 +114,62 @@ fn sample<'a>(engine: &dyn Engine, suite: &'a Suite) -> Vec<&'a Case> {
         .filter(|case| run::declined_tag(&engine.description().declined_tags, case).is_none())
         .collect();
     cases.sort_by_cached_key(|case| case.input().load().map_or(usize::MAX, |input| input.len()));
-    let expects =
-        |case, holds: &dyn Fn(&str) -> bool| baseline(suite, case).is_some_and(|text| holds(&text));
-    let is_valid = |case: &Case| case.kind() != CaseKind::Invalid;
-    let is_refused_by =
-        |case: &Case, check| !is_valid(case) && case.expect.check.as_deref() == Some(check);
-
-    let model = suite.manifest.model;
-    let mut sample: Vec<&Case> = Vec::new();
-    let criteria: [&dyn Fn(_) -> bool; 9] = [
-        &|case| is_valid(case),
-        &|case| is_valid(case),
-        &|case| {
-            expects(case, &|text| {
-                model.reader().is_some_and(|it| it.depends_on_base(text))
-            })
-        },
-        &|case| expects(case, &|text| !text.is_ascii()),
-        &|case| is_valid(case) && includes(suite, case),
-        &|case| is_refused_by(case, "syntax"),
-        &|case| {
-            model
-                .profile()
-                .verdict_checks
-                .first()
-                .is_some_and(|check| is_refused_by(case, check.0))
-        },
-        &|case| !is_valid(case),
-        &|case| !is_valid(case),
-    ];
-    for criterion in criteria {
-        sample.extend(
-            cases
-                .iter()
-                .position(|&case| criterion(case))
-                .map(|index| cases.remove(index)),
-        );
+    let mut sample = Vec::new();
+    for probe in PROBES {
+        if let Some(at) = cases.iter().position(|case| probe.suits(suite, case)) {
+            sample.push(cases.remove(at));
+        }
     }
     sample
+}
+
+/// What a case must have to try one part of the wiring.
+#[derive(Clone, Copy)]
+enum Probe {
+    Valid,
+    NeedsBase,
+    BeyondAscii,
+    Includes,
+    BadSyntax,
+    /// It must be refused by a check that the engine has to name.
+    NamedCheck,
+    Invalid,
+}
+
+const PROBES: [Probe; 9] = [
+    Probe::Valid,
+    Probe::Valid,
+    Probe::NeedsBase,
+    Probe::BeyondAscii,
+    Probe::Includes,
+    Probe::BadSyntax,
+    Probe::NamedCheck,
+    Probe::Invalid,
+    Probe::Invalid,
+];
+
+impl Probe {
+    fn suits(self, suite: &Suite, case: &Case) -> bool {
+        let profile = suite.manifest.model.profile();
+        let is_valid = case.kind() != CaseKind::Invalid;
+        let is_refused_by = |check| !is_valid && case.expect.check.as_deref() == Some(check);
+        let expected = || baseline(suite, case).unwrap_or_default();
+        match self {
+            Self::Valid => is_valid,
+            Self::NeedsBase => match &profile.base_signs {
+                Some(signs) => expected().contains(signs.relative),
+                None => false,
+            },
+            Self::BeyondAscii => !expected().is_ascii(),
+            Self::Includes => is_valid && includes(suite, case),
+            Self::BadSyntax => is_refused_by("syntax"),
+            Self::NamedCheck => profile
+                .verdict_checks
+                .first()
+                .is_some_and(|it| is_refused_by(it.0)),
+            Self::Invalid => !is_valid,
+        }
+    }
 }
 
 fn baseline(suite: &Suite, case: &Case) -> Option<String> {

@@ -24,6 +24,18 @@ pub(super) enum Expected {
     Rejection(Rejection),
 }
 
+/// What tells apart failures of one kind, besides the engine's words.
+#[derive(PartialEq, Eq)]
+pub(super) enum Particular<'a> {
+    None,
+    /// The check that the engine named in its rejection.
+    Check(Option<&'a str>),
+    /// The status with which a crashed engine exited.
+    ExitStatus(Option<i32>),
+    /// The limit that the output went past.
+    Limit(usize),
+}
+
 impl Expected {
     /// The reason for a rejection without its line numbers. Were any rejection good enough, an
     /// invalid input would shrink to some other mistake.
@@ -62,13 +74,13 @@ impl Observed {
         }
     }
 
-    /// How the engine failed, with the check that it named or the way in which it crashed.
-    pub(super) fn failure(&self) -> Option<(Failure, Option<&str>)> {
+    /// How the engine failed, if it did.
+    pub(super) fn failure(&self) -> Option<(Failure, Particular<'_>)> {
         let particular = match &self.answer.response {
-            Response::Rejected(rejection) => rejection.check.as_deref(),
-            Response::Crashed { .. } => Some(&*self.verdict.cause),
-            Response::TooLong { message, .. } => Some(&**message),
-            _ => None,
+            Response::Rejected(rejection) => Particular::Check(rejection.check.as_deref()),
+            Response::Crashed { exit_status, .. } => Particular::ExitStatus(*exit_status),
+            Response::TooLong { limit, .. } => Particular::Limit(*limit),
+            _ => Particular::None,
         };
         Some((self.verdict.failure?, particular))
     }

@@ -119,6 +119,33 @@ fn doctor_names_each_mistake_in_the_wiring() {
 }
 
 #[test]
+fn doctor_tells_the_formats_of_every_model_apart() {
+    for (model, extension, text, format) in [
+        ("value", "json", "[1]", "json"),
+        ("rdf", "nt", "<a:a> <a:a> <a:a> .", "rdf"),
+    ] {
+        let folder = Folder::new();
+        let input = format!("in/s/a.{extension}");
+        folder.write(
+            "suites/s.toml",
+            format!("model = '{model}'\nextension = '{extension}'"),
+        );
+        let baseline = folder
+            .write(&input, text)
+            .cxtm(&format!("canon {input}"))
+            .output();
+        folder.write(&format!("baseline/s/a.{extension}.cxtm"), baseline);
+        doctor(&folder, "cat \"$1\"", "--emits cxtm").exits_saying(1, &format!("--emits {format}"));
+        doctor(
+            &folder,
+            "echo Loading; cat \"$1\"",
+            &format!("--emits {format}"),
+        )
+        .exits_saying(1, "log to standard error");
+    }
+}
+
+#[test]
 fn doctor_waits_for_one_time_out_only() {
     let folder = suite();
     doctor(&folder, "echo >>asked; sleep 600", "--timeout 1").exits_saying(1, "in time");

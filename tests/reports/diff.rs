@@ -91,7 +91,7 @@ fn an_input_that_is_no_map_is_never_the_same_map() {
         .exits_saying(2, "absent.ctm");
     folder
         .cxtm("diff - - --syntax ctm")
-        .exits_saying(2, "only one map");
+        .exits_saying(2, "only one input");
 }
 
 #[test]
@@ -106,10 +106,80 @@ fn json_files_are_compared_as_values() {
 }
 
 #[test]
-fn a_status_is_no_option_of_diff() {
+fn every_form_that_canon_writes_is_read() {
+    let solutions = |rows: &str| format!("?x\n{rows}\n");
+    let answer = |it: bool| format!(r#"{{"head": {{}}, "boolean": {it}}}"#);
+    for (extension, right, wrong, options) in [
+        ("ctm", CTM, "puccini .", ""),
+        ("json", r#"{"a": 1}"#, r#"{"a": 2}"#, ""),
+        (
+            "json",
+            "[0, [2, 1]]",
+            "[0, [2]]",
+            "--part /1 --unordered /1",
+        ),
+        ("json", "[2, 1]", "[2]", "--http-status 201 --unordered /"),
+        ("ttl", "<#s> <p> [] .", "<#s> <q> [] .", ""),
+        ("tsv", &solutions("2\n1"), &solutions("1\n2"), "--ordered"),
+        ("srj", &answer(true), &answer(false), ""),
+    ] {
+        let folder = sample();
+        let source = format!("a.{extension}");
+        for (name, text) in [("wrong.cxtm", wrong), ("right.cxtm", right)] {
+            folder.write(&source, text);
+            folder
+                .cxtm(&format!("canon {source} {options} -o {name}"))
+                .exits(0);
+        }
+        for (form, status) in [("right.cxtm", 0), ("wrong.cxtm", 1)] {
+            for line in [
+                format!("cxtm diff right.cxtm {form}"),
+                format!("cxtm diff {source} {form} {options}"),
+                format!("cxtm diff {form} {source} {options}"),
+                format!("cxtm diff - {source} {options} <{form}"),
+            ] {
+                folder.shell(&line).exits(status);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_request_baseline_keeps_its_own_status() {
     let folder = sample();
     folder.write("a.json", "1");
     folder
-        .cxtm("diff a.json a.json --http-status 200")
-        .exits_saying(2, "unexpected argument '--http-status'");
+        .cxtm("canon a.json --http-status 201 -o a.cxtm")
+        .exits(0);
+    folder
+        .cxtm("diff a.cxtm a.json --http-status 200")
+        .exits_saying(1, "/status: expected 201, found 200");
+}
+
+#[test]
+fn a_damaged_form_is_rejected_with_its_line_even_beside_its_copy() {
+    let folder = sample();
+    for (source, text, from, place) in [
+        ("a.json", "[1, true]", "true", "bad.cxtm:4:"),
+        (
+            "a.nt",
+            "<a:a> <a:a> <a:a> .\n<a:b> <a:a> <a:a> .",
+            "<iri>a:b",
+            "bad.cxtm:3:",
+        ),
+    ] {
+        let form = folder
+            .write(source, text)
+            .cxtm(&format!("canon {source}"))
+            .output();
+        folder.write("bad.cxtm", form.replace(from, "oops"));
+        for other in [source, "bad.cxtm"] {
+            folder
+                .cxtm(&format!("diff {other} bad.cxtm"))
+                .exits_saying(65, place);
+        }
+    }
+    folder
+        .cxtm("diff a.json a.nt")
+        .exits_saying(2, "cannot be compared");
 }

@@ -1,6 +1,6 @@
 //! A diff of bytes by line, in which what the eye would miss is spelled out.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use similar::{Algorithm, DiffOp, DiffTag};
 use unicode_normalization::UnicodeNormalization;
@@ -24,39 +24,74 @@ pub fn byte_diff(baseline: &[u8], output: &[u8]) -> String {
 
 /// In a line, how `output` differs from `baseline`.
 pub fn byte_summary(baseline: &[u8], output: &[u8]) -> String {
-    let at = common_prefix(baseline, output);
-    let start = line_start(baseline, at);
-    let line = line_number(baseline, start);
-    let [old, new] =
-        [baseline, output].map(|side| lines(&side[start..]).next().unwrap_or_default());
-    let cause = match (&baseline[at..], &output[at..]) {
-        _ if output.is_empty() => "is empty".to_owned(),
-        _ if at == 0 && output.starts_with(BOM) => "starts with a byte order mark (BOM)".to_owned(),
-        (_, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) if at == 0 => "is UTF-16, not UTF-8".to_owned(),
-        _ if start == 0 && output.starts_with(b"<?xml") => {
-            "starts with an XML declaration".to_owned()
-        }
-        ([b'\n'], []) => "lacks the final line feed".to_owned(),
-        (_, []) => format!("stops short at line {line}"),
-        ([], _) => format!("goes on at line {line}, where the baseline has ended"),
-        ([b'\n', ..], [b'\r', ..]) => {
-            format!("ends line {line} with CR, not with a line feed alone")
-        }
-        _ if old.trim_ascii_end() == new.trim_ascii_end() => {
-            format!("differs in trailing white space at line {line}")
-        }
-        _ if old.trim_ascii() == new.trim_ascii() => {
-            format!("differs in indentation at line {line}")
-        }
-        _ if str::from_utf8(new).is_err() => format!("is not UTF-8 at line {line}"),
-        _ if same_when_composed(old, new) => {
-            format!(
+    let (flaw, line) = Flaw::first(baseline, output);
+    flaw.at_line(line)
+}
+
+/// What is wrong at the first byte in which an output differs from its baseline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    Empty,
+    ByteOrderMark,
+    Utf16,
+    XmlDeclaration,
+    NoFinalLineFeed,
+    StopsShort,
+    GoesOn,
+    CarriageReturn,
+    TrailingSpace,
+    Indentation,
+    NotUtf8,
+    UnicodeForm,
+    Other,
+}
+
+impl Flaw {
+    /// The flaw, and the number of its line.
+    pub fn first(baseline: &[u8], output: &[u8]) -> (Self, usize) {
+        let at = common_prefix(baseline, output);
+        let start = line_start(baseline, at);
+        let [old, new] =
+            [baseline, output].map(|side| lines(&side[start..]).next().unwrap_or_default());
+        let flaw = match (&baseline[at..], &output[at..]) {
+            _ if output.is_empty() => Self::Empty,
+            _ if at == 0 && output.starts_with(BOM) => Self::ByteOrderMark,
+            (_, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) if at == 0 => Self::Utf16,
+            _ if start == 0 && output.starts_with(b"<?xml") => Self::XmlDeclaration,
+            ([b'\n'], []) => Self::NoFinalLineFeed,
+            (_, []) => Self::StopsShort,
+            ([], _) => Self::GoesOn,
+            ([b'\n', ..], [b'\r', ..]) => Self::CarriageReturn,
+            _ if old.trim_ascii_end() == new.trim_ascii_end() => Self::TrailingSpace,
+            _ if old.trim_ascii() == new.trim_ascii() => Self::Indentation,
+            _ if str::from_utf8(new).is_err() => Self::NotUtf8,
+            _ if same_when_composed(old, new) => Self::UnicodeForm,
+            _ => Self::Other,
+        };
+        (flaw, line_number(baseline, start))
+    }
+
+    /// The sentence for this flaw.
+    pub fn at_line(self, line: impl Display) -> String {
+        let what = match self {
+            Self::Empty => "is empty".to_owned(),
+            Self::ByteOrderMark => "starts with a byte order mark (BOM)".to_owned(),
+            Self::Utf16 => "is UTF-16, not UTF-8".to_owned(),
+            Self::XmlDeclaration => "starts with an XML declaration".to_owned(),
+            Self::NoFinalLineFeed => "lacks the final line feed".to_owned(),
+            Self::StopsShort => format!("stops short at line {line}"),
+            Self::GoesOn => format!("goes on at line {line}, where the baseline has ended"),
+            Self::CarriageReturn => format!("ends line {line} with CR, not with a line feed alone"),
+            Self::TrailingSpace => format!("differs in trailing white space at line {line}"),
+            Self::Indentation => format!("differs in indentation at line {line}"),
+            Self::NotUtf8 => format!("is not UTF-8 at line {line}"),
+            Self::UnicodeForm => format!(
                 "has a different Unicode normalization form at line {line}; the canonical one is NFC"
-            )
-        }
-        _ => format!("differs from the baseline at line {line}"),
-    };
-    format!("the output {cause}")
+            ),
+            Self::Other => format!("differs from the baseline at line {line}"),
+        };
+        format!("the output {what}")
+    }
 }
 
 /// Like [`byte_diff`], with other names for the sides.

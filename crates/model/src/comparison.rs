@@ -1,7 +1,7 @@
 //! A suite's options for comparing results, which only its model interprets.
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 /// A manifest's `[compare]` table, with what a case's row changes in it.
@@ -10,6 +10,11 @@ use toml::{Table, Value};
 pub struct Comparison(pub Table);
 
 impl Comparison {
+    /// The options that are the fields of a struct.
+    pub fn of(options: &impl Serialize) -> Self {
+        Self(Table::try_from(options).expect("the options are a table"))
+    }
+
     /// The options as the model's own type.
     pub fn options<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
         let options = self.0.clone().try_into();

@@ -10,6 +10,7 @@
 mod companions;
 mod comparison;
 mod difference;
+mod form;
 pub mod notation;
 pub mod outside;
 mod question;
@@ -17,6 +18,7 @@ mod reader;
 pub mod request_file;
 mod response;
 mod root;
+mod spelling;
 pub mod text;
 pub mod tokens;
 pub mod value;
@@ -28,12 +30,14 @@ use base::text::one_of;
 
 pub use companions::{Companions, NameIndex};
 pub use comparison::Comparison;
-pub use difference::Explanation;
+pub use difference::{Difference, DifferenceKind, Differences, Explanation, LISTED};
+pub use form::{Content, Form, FormText, Source, Stream};
 pub use notation::Notation;
 pub use question::{FIRST_INPUT, Given, NamedInput, Neighbours, Question};
 pub use reader::Reader;
 pub use response::{Answer, Exchange, Output, RefusedStep, Rejection, Response};
 pub use root::Root;
+pub use spelling::Spelling;
 
 /// The format that every model has: its own canonical form.
 pub const CANONICAL: &str = "cxtm";
@@ -96,6 +100,19 @@ pub struct Profile {
     pub default_base: Option<&'static str>,
     /// Whether [`Model::canonicalize`] may give up with [`PastWorkLimit`].
     pub has_work_limit: bool,
+    /// What `canon` and `diff` read documents as.
+    pub contents: &'static [Content],
+    /// How the canonical form shows a dependence on the base, if it is written relative to that.
+    pub base_signs: Option<BaseSigns>,
+}
+
+/// Texts in a canonical form by which `doctor` checks that an adapter hands on the base.
+#[derive(Debug)]
+pub struct BaseSigns {
+    /// An engine needs the case's base to write this.
+    pub relative: &'static str,
+    /// An engine that lacks the base writes this instead.
+    pub absolute: &'static str,
 }
 
 /// The canonical form of an output.
@@ -114,6 +131,8 @@ pub struct Format {
     pub is_dump: bool,
     /// The syntaxes whose inputs are in this format themselves, so that copying one may pass.
     pub syntaxes: &'static [&'static str],
+    /// A regular expression for output that is meant to be in this format, even if it cannot be read.
+    pub looks_like: Option<&'static str>,
     /// What `doctor` advises when two outputs for one input differ, if the format is a likely cause.
     pub advice_if_unstable: Option<&'static str>,
 }
@@ -143,14 +162,8 @@ impl Models {
 
     /// All that engines may emit, the canonical form first.
     pub fn formats(self) -> impl Iterator<Item = &'static Format> {
-        let canonical = &Format {
-            name: CANONICAL,
-            help: "The canonical form, compared as bytes",
-            is_dump: false,
-            syntaxes: &[],
-            advice_if_unstable: None,
-        };
-        [canonical]
+        const FORM: Format = Format::new(CANONICAL, "The canonical form, compared as bytes", &[]);
+        [&FORM]
             .into_iter()
             .chain(self.iter().flat_map(|model| model.formats()))
     }
@@ -177,6 +190,26 @@ impl Profile {
             default_syntax: None,
             default_base: None,
             has_work_limit: false,
+            contents: &[],
+            base_signs: None,
+        }
+    }
+}
+
+impl Format {
+    /// A format that is no dump.
+    pub const fn new(
+        name: &'static str,
+        help: &'static str,
+        syntaxes: &'static [&'static str],
+    ) -> Self {
+        Self {
+            name,
+            help,
+            is_dump: false,
+            syntaxes,
+            looks_like: None,
+            advice_if_unstable: None,
         }
     }
 }

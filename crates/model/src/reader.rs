@@ -2,7 +2,10 @@
 
 use anyhow::{Result, bail};
 
-use crate::{Comparison, NamedInput, Notation, Output, Question, Response, notation};
+use crate::{
+    Comparison, Content, Explanation, Form, NamedInput, Notation, Question, Response, Source,
+    notation,
+};
 
 /// The kit's own reader of a model's syntaxes.
 pub trait Reader: Sync {
@@ -45,17 +48,19 @@ pub trait Reader: Sync {
         Some((syntax, &notation::Json))
     }
 
-    /// For `doctor`: a problem and its cure, if the output shows a mistake in an adapter's wiring.
-    fn wiring_mistake(
-        &self,
-        _output: &Output,
-        _expected: &str,
-    ) -> Option<(&'static str, &'static str)> {
+    /// What a document with this syntax id or extension holds, if [`Self::read`] reads it.
+    fn content(&self, _syntax: &str) -> Option<&'static Content> {
         None
     }
 
-    /// For `doctor`: whether an engine needs the case's base to arrive at this canonical form.
-    fn depends_on_base(&self, _expected: &str) -> bool {
-        false
+    /// The canonical form of a document that a user named.
+    fn read(&self, source: Source<'_>) -> Result<Form> {
+        bail!("{} has no canonical form", source.name)
+    }
+
+    /// Like [`Model::explain`](crate::Model::explain), for forms that need not be in memory. It
+    /// lists up to `limit` differences, and fails if either is no canonical form.
+    fn compare(&self, _forms: [&Form; 2], _limit: usize) -> Result<Option<Explanation>> {
+        Ok(None)
     }
 }

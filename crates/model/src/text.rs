@@ -3,8 +3,11 @@
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use crate::{Canonical, Comparison, Explanation, Format, Model, Output, Profile};
-use base::byte_diff::{byte_summary, visible};
+use crate::{
+    Canonical, Comparison, Difference, DifferenceKind, Explanation, Format, Model, Output, Profile,
+    Spelling,
+};
+use base::byte_diff::{Flaw, visible};
 
 pub struct Text;
 
@@ -23,15 +26,19 @@ enum Strictness {
     Any,
 }
 
+/// How two texts differ, if their first difference is in what a line says.
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Spelling(Spelling),
+    Order,
+    MissingLines,
+    ExtraLines,
+    WrongLine,
+}
+
 const PROFILE: Profile = Profile::new(
     "text",
-    &[Format {
-        name: "text",
-        help: "Text, compared as the suite says",
-        is_dump: false,
-        syntaxes: &[],
-        advice_if_unstable: None,
-    }],
+    &[Format::new("text", "Text, compared as the suite says", &[])],
 );
 
 impl Model for Text {
@@ -74,30 +81,78 @@ impl Model for Text {
     }
 
     fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
-        let lines = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
-        let (number, (old, new)) = (1..)
-            .zip(lines(expected).zip(lines(found)))
-            .find(|(_, (old, new))| old != new)?;
-        let summary = match old.trim_ascii() == new.trim_ascii() {
-            true => byte_summary(expected, found),
-            false => format!(
-                "line {number}: expected `{}`, found `{}`",
-                visible(old, Some(new)),
-                visible(new, Some(old))
-            ),
-        };
-        Some(Explanation {
-            summary,
-            detail: String::new(),
-        })
+        let (flaw, number) = Flaw::first(expected, found);
+        if flaw != Flaw::Other {
+            return Some(Explanation::of_bytes(expected, found));
+        }
+        let (old, new) = (
+            lines(expected).nth(number - 1)?,
+            lines(found).nth(number - 1)?,
+        );
+        Some(Explanation::of_first(
+            Kind::between(expected, found),
+            |it| {
+                it.at(number)
+                    .expected(visible(old, Some(new)))
+                    .found(visible(new, Some(old)))
+            },
+        ))
     }
+}
+
+impl Kind {
+    fn between(expected: &[u8], found: &[u8]) -> Self {
+        let [old, new] = [expected, found].map(String::from_utf8_lossy);
+        let sorted = |text| {
+            let mut lines = Vec::from_iter(lines(text));
+            lines.sort_unstable();
+            lines
+        };
+        if has_lines_of(expected, found) {
+            Self::MissingLines
+        } else if has_lines_of(found, expected) {
+            Self::ExtraLines
+        } else if sorted(expected) == sorted(found) {
+            Self::Order
+        } else {
+            Spelling::between(&old, &new).map_or(Self::WrongLine, Self::Spelling)
+        }
+    }
+}
+
+impl DifferenceKind for Kind {
+    fn title(&self) -> String {
+        let title = match self {
+            Self::Spelling(spelling) => spelling.title(),
+            Self::Order => "the same lines in another order",
+            Self::MissingLines => "missing lines",
+            Self::ExtraLines => "extra lines",
+            Self::WrongLine => "wrong text",
+        };
+        title.to_owned()
+    }
+
+    fn sentence(&self, difference: &Difference) -> String {
+        let (line, expected, found) = (&difference.place, &difference.expected, &difference.found);
+        format!("line {line}: expected `{expected}`, found `{found}`")
+    }
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+}
+
+/// Whether `whole` has all lines of `part`, in their order.
+fn has_lines_of(whole: &[u8], part: &[u8]) -> bool {
+    let mut rest = lines(whole);
+    lines(part).all(|line| rest.any(|it| it == line))
 }
 
 impl Options {
     fn apply(&self, bytes: &[u8]) -> Vec<u8> {
         let mut text = Vec::with_capacity(bytes.len() + 1);
         let any_line_ends = self.line_ends == Some(Strictness::Any);
-        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        for line in lines(bytes) {
             match line.strip_suffix(b"\r\n").filter(|_| any_line_ends) {
                 Some(content) => text.extend(content.iter().chain(b"\n")),
                 None => text.extend(line),
@@ -107,5 +162,29 @@ impl Options {
             text.push(b'\n');
         }
         text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cause_is_titled_by_the_kind_of_difference() {
+        for (found, cause) in [
+            ("é a\nc\n", "missing lines"),
+            ("é a\nx\nb\nc\n", "extra lines"),
+            ("b\né a\nc\n", "the same lines in another order"),
+            ("é a\r\nb\r\nc\r\n", "text has other line ends"),
+            ("é  a\nb\nc\n", "text has other white space"),
+            ("e\u{301} a\nb\nc\n", "text is in another Unicode form"),
+            ("? a\nb\nc\n", "characters beyond ASCII are wrong"),
+            ("é A\nb\nc\n", "text is in another letter case"),
+            ("é a\nb\nc", "the output lacks the final line feed"),
+            ("é a\nmissing lines\nc\n", "wrong text"),
+        ] {
+            let explanation = Text.explain("é a\nb\nc\n".as_bytes(), found.as_bytes(), &[]);
+            assert_eq!(explanation.unwrap().cause(), cause, "{found:?}");
+        }
     }
 }

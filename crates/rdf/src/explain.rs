@@ -1,277 +1,271 @@
 //! How two canonical forms differ, as quads and solutions, once their blank nodes have been matched.
 
-use std::fmt;
-
-use foldhash::HashMap;
+use base::text::{counted, one_line};
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
+use model::{Differences, Explanation};
 use oxrdf::Term;
 
 use super::form::{self, Form};
+use super::kind::{Kind, Part};
 use super::prefixes::Prefixes;
-use super::{matching, numbers};
-use base::text::{counted, one_line};
+use super::{matching, resemblance};
 
 /// Beyond this many differing terms, no row is shown as a changed form of another.
 const MOST_PAIRED: usize = 100_000;
-const PARTS: [&str; 4] = ["subject", "predicate", "object", "graph"];
+/// No more variables than this are tried as the one in which two solutions differ.
+const MOST_COLUMNS: usize = 32;
 
-pub struct Differences {
-    pub count: usize,
-    /// The first few.
-    lines: Vec<String>,
+/// A quad or a solution.
+pub(super) type Row = Vec<(Column, Term)>;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Column {
+    Subject,
+    Predicate,
+    Object,
+    Graph,
+    Variable(String),
 }
 
-/// A quad by the names of its parts, or a solution by its variables with their `?`.
-type Row = Vec<(String, Term)>;
-
 /// `None` if either is no canonical form, or if they differ only in how it is written.
-pub fn differences(
+pub(super) fn explain(
     expected: &[u8],
     found: &[u8],
     prefixes: &Prefixes,
     limit: usize,
-) -> Option<Differences> {
+) -> Option<Explanation> {
+    let mut report = Report {
+        prefixes,
+        limit,
+        read: quad,
+        differences: Differences::new(limit),
+    };
     match (Form::of(expected)?, Form::of(found)?) {
-        (Form::Dataset(expected), Form::Dataset(found)) => {
-            let read = |line: &str| {
-                Some(
-                    PARTS
-                        .map(str::to_owned)
-                        .into_iter()
-                        .zip(form::quad(line)?)
-                        .collect(),
-                )
-            };
-            Writer {
-                prefixes,
-                limit,
-                read,
-            }
-            .of_bags(&expected, &found)
-        }
+        (Form::Dataset(expected), Form::Dataset(found)) => report.bags(&expected, &found)?,
         (Form::Solutions(expected), Form::Solutions(found)) => {
-            let read = |line: &str| {
-                let bindings = form::solution(line)?.into_iter();
-                Some(
-                    bindings
-                        .map(|(name, term)| (format!("?{name}"), term))
-                        .collect(),
-                )
-            };
-            let writer = Writer {
-                prefixes,
-                limit,
-                read,
-            };
-            let [expected, found] = [expected, found].map(|it| {
-                it.into_iter()
-                    .map(form::split_rank)
-                    .collect::<Option<(Vec<_>, Vec<_>)>>()
-            });
-            let (expected, found) = (expected?, found?);
-            (writer.of_bags(&expected.1, &found.1)).or_else(|| writer.of_order(&expected, &found))
+            report.read = solution;
+            let ((ranks, expected), (_, found)) = (split_ranks(&expected)?, split_ranks(&found)?);
+            report.bags(&expected, &found)?;
+            if report.differences.count() == 0 {
+                report.order(&ranks, &expected, &found)?;
+            }
         }
+        (Form::Boolean(expected), Form::Boolean(found)) if expected == found => {}
         (expected, found) => {
-            let [expected, found] = [expected, found].map(|form| match form {
-                Form::Dataset(quads) => format!("a dataset of {}", counted(quads.len(), "quad")),
-                Form::Solutions(rows) => counted(rows.len(), "solution"),
-                Form::Boolean(answer) => format!("the answer {answer}"),
-            });
-            (expected != found)
-                .then(|| Differences::one(format!("expected {expected}, found {found}")))
+            let kind = match (&expected, &found) {
+                (Form::Boolean(_), Form::Boolean(_)) => Kind::Answer,
+                _ => Kind::Content,
+            };
+            let (expected, found) = (in_brief(&expected), in_brief(&found));
+            (report.differences).add(kind, |it| it.expected(expected).found(found));
         }
     }
+    report.differences.finish()
 }
 
-impl Differences {
-    fn one(line: String) -> Self {
-        Self {
-            count: 1,
-            lines: vec![line],
-        }
-    }
-
-    pub(super) fn summary(&self) -> String {
-        let first = one_line(self.lines.first().map_or("", String::as_str));
-        match self.count {
-            1 => first.into_owned(),
-            count => format!("{count} differences, such as {first}"),
-        }
-    }
-}
-
-impl fmt::Display for Differences {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines
-            .iter()
-            .try_for_each(|line| writeln!(f, "{}", one_line(line)))?;
-        match self.count - self.lines.len() {
-            0 => Ok(()),
-            more => writeln!(f, "… and {more} more"),
-        }
-    }
-}
-
-struct Writer<'a> {
+/// Its methods give `None` if they meet a line that cannot be read.
+struct Report<'a> {
     prefixes: &'a Prefixes,
     limit: usize,
     read: fn(&str) -> Option<Row>,
+    differences: Differences<Kind>,
 }
 
-impl Writer<'_> {
-    fn of_bags(&self, expected: &[&str], found: &[&str]) -> Option<Differences> {
+impl Report<'_> {
+    fn bags(&mut self, expected: &[&str], found: &[&str]) -> Option<()> {
         // Only the lines with blank nodes change, and most lines of a large dataset have none.
         let (blank, mut found): (Vec<&str>, Vec<&str>) =
             found.iter().partition(|line| line.contains("<blank>"));
         let relabelled = matching::relabelled(expected, &blank);
         found.extend(relabelled.iter().map(String::as_str));
         let [missing, extra] = surplus(expected, &found);
-        let is_few = (missing
-            .iter()
-            .chain(&extra)
-            .map(|line| line.matches('<').count())
-            .sum::<usize>())
-            < 2 * MOST_PAIRED;
-        let read = |lines: &[&str]| {
-            let wanted = if is_few { lines.len() } else { self.limit };
-            lines
-                .iter()
-                .take(wanted)
-                .map(|line| (self.read)(line))
-                .collect::<Option<Vec<_>>>()
+
+        let lines = missing.iter().chain(&extra);
+        let tags: usize = lines.map(|line| line.matches('<').count()).sum();
+        let is_few = tags < 2 * MOST_PAIRED;
+        let wanted = if is_few { usize::MAX } else { self.limit };
+        let (mut old, mut new) = (self.rows(&missing, wanted)?, self.rows(&extra, wanted)?);
+        let mut changed = Vec::new();
+        if is_few {
+            if let Some(kind) = resemblance::common_cause(&old, &new) {
+                self.differences.suspect(kind);
+            }
+            changed = take_changed(&mut old, &mut new);
+        }
+        if found.is_empty() {
+            self.differences.suspect(Kind::Empty);
+        }
+        for (column, old, new) in &changed {
+            self.change(column, old, new);
+        }
+
+        let prefixes = self.prefixes;
+        let kind = match are_all_in(&missing, &found) {
+            true => Kind::MissingRepeat,
+            false => Kind::Missing,
         };
-        let (mut old, mut new) = (read(&missing)?, read(&extra)?);
-        let changed = if is_few {
-            take_changed(&mut old, &mut new)
-        } else {
-            Vec::new()
+        for at in 0..missing.len() - changed.len() {
+            (self.differences).add(kind, |it| it.expected(show_row(prefixes, &old[at])));
+        }
+        let kind = match are_all_in(&extra, expected) {
+            true => Kind::ExtraRepeat,
+            false => Kind::Extra,
         };
-        let lines = (changed
-            .iter()
-            .map(|(part, old, new)| self.change(part, old, new)))
-        .chain(old.iter().map(|row| format!("missing: {}", self.row(row))))
-        .chain(
-            new.iter()
-                .map(|row| format!("unexpected: {}", self.row(row))),
-        );
-        let count = missing.len() + extra.len() - changed.len();
-        (count > 0).then(|| Differences {
-            count,
-            lines: lines.take(self.limit).collect(),
-        })
+        for at in 0..extra.len() - changed.len() {
+            (self.differences).add(kind, |it| it.found(show_row(prefixes, &new[at])));
+        }
+        Some(())
     }
 
-    /// For the same solutions, each side as its ranks and its lines.
-    fn of_order(
-        &self,
-        expected: &(Vec<u32>, Vec<&str>),
-        found: &(Vec<u32>, Vec<&str>),
-    ) -> Option<Differences> {
-        let relabelled = matching::relabelled(&expected.1, &found.1);
+    fn rows(&self, lines: &[&str], most: usize) -> Option<Vec<Row>> {
+        let lines = lines.iter().take(most);
+        lines.map(|line| (self.read)(line)).collect()
+    }
+
+    /// Compares the order of the same solutions. Those with equal `ranks` may come in any order.
+    fn order(&mut self, ranks: &[u32], expected: &[&str], found: &[&str]) -> Option<()> {
+        let relabelled = matching::relabelled(expected, found);
         let mut start = 0;
-        for ties in expected.0.chunk_by(u32::eq) {
+        for ties in ranks.chunk_by(u32::eq) {
             let places = start..start + ties.len();
             let found = Vec::from_iter(relabelled.get(places.clone())?.iter().map(String::as_str));
-            if let [Some(old), Some(new)] =
-                surplus(&expected.1[places], &found).map(|it| (self.read)(it.first()?))
-            {
-                let (place, old, new) = (start + 1, self.row(&old), self.row(&new));
-                return Some(Differences::one(format!(
-                    "wrong order: from place {place}, expected {old}, found {new}"
-                )));
+            let [missing, extra] = surplus(&expected[places], &found);
+            if let (Some(old), Some(new)) = (missing.first(), extra.first()) {
+                let old = show_row(self.prefixes, &(self.read)(old)?);
+                let new = show_row(self.prefixes, &(self.read)(new)?);
+                (self.differences).add(Kind::Order, |it| it.at(start + 1).expected(old).found(new));
+                break;
             }
             start += ties.len();
         }
-        None
+        Some(())
     }
 
-    fn change(&self, part: &str, old: &Row, new: &Row) -> String {
-        let (was, is) = (term(old, part), term(new, part));
+    fn change(&mut self, column: &Column, old: &Row, new: &Row) {
+        let (was, is) = (term(old, column), term(new, column));
         let show = |term: Option<&Term>, other| match term {
-            Some(term) => self.prefixes.show(term, other),
-            None if part == "graph" => "the default graph".to_owned(),
+            Some(term) => one_line(&self.prefixes.show(term, other)).into_owned(),
+            None if *column == Column::Graph => "the default graph".to_owned(),
             None => "no binding".to_owned(),
         };
-        let is_same_number = was
-            .zip(is)
-            .is_some_and(|(was, is)| numbers::are_equal(was, is));
-        let remark = if is_same_number {
-            " (the same number, but another term)"
-        } else {
-            ""
-        };
-        format!(
-            "wrong {part} in {}: expected {}, found {}{remark}",
-            self.row(old),
-            show(was, is),
-            show(is, was)
-        )
+        let (part, name) = column.part_and_name();
+        self.differences.add(Kind::between(part, was, is), |it| {
+            it.at(format!("{name} in {}", show_row(self.prefixes, old)))
+                .expected(show(was, is))
+                .found(show(is, was))
+        });
     }
+}
 
-    fn row(&self, row: &Row) -> String {
-        let shown = row
-            .iter()
-            .map(|(name, term)| (name, self.prefixes.show(term, None)));
-        match term(row, PARTS[0]) {
-            Some(_) => Vec::from_iter(shown.map(|(_, term)| term)).join(" "),
-            None => format!(
-                "{{{}}}",
-                Vec::from_iter(shown.map(|(name, term)| format!("{name} = {term}"))).join(", ")
-            ),
+impl Column {
+    fn part_and_name(&self) -> (Part, String) {
+        match self {
+            Self::Subject => (Part::Subject, "subject".to_owned()),
+            Self::Predicate => (Part::Predicate, "predicate".to_owned()),
+            Self::Object => (Part::Object, "object".to_owned()),
+            Self::Graph => (Part::Graph, "graph".to_owned()),
+            Self::Variable(name) => (Part::Binding, format!("?{}", one_line(name))),
         }
     }
+}
+
+fn quad(line: &str) -> Option<Row> {
+    use Column::{Graph, Object, Predicate, Subject};
+    let columns = [Subject, Predicate, Object, Graph].into_iter();
+    Some(columns.zip(form::quad(line)?).collect())
+}
+
+fn solution(line: &str) -> Option<Row> {
+    let bindings = form::solution(line)?.into_iter();
+    Some(Row::from_iter(
+        bindings.map(|(name, term)| (Column::Variable(name), term)),
+    ))
+}
+
+fn split_ranks<'a>(lines: &[&'a str]) -> Option<(Vec<u32>, Vec<&'a str>)> {
+    lines.iter().copied().map(form::split_rank).collect()
+}
+
+fn in_brief(form: &Form<'_>) -> String {
+    match form {
+        Form::Dataset(quads) => format!("a dataset of {}", counted(quads.len(), "quad")),
+        Form::Solutions(rows) => counted(rows.len(), "solution"),
+        Form::Boolean(answer) => format!("the answer {answer}"),
+    }
+}
+
+fn show_row(prefixes: &Prefixes, row: &Row) -> String {
+    let mut shown = Vec::new();
+    for (column, term) in row {
+        let term = prefixes.show(term, None);
+        shown.push(match column {
+            Column::Variable(name) => format!("?{name} = {term}"),
+            _ => term,
+        });
+    }
+    let text = match term(row, &Column::Subject) {
+        Some(_) => shown.join(" "),
+        None => format!("{{{}}}", shown.join(", ")),
+    };
+    one_line(&text).into_owned()
 }
 
 /// The lines that each side has more often than the other.
 fn surplus<'a>(expected: &[&'a str], found: &[&'a str]) -> [Vec<&'a str>; 2] {
+    let sides = [(expected, 1), (found, -1)];
     let mut balance = HashMap::<&str, isize>::default();
-    for (lines, sign) in [(expected, 1), (found, -1)] {
-        lines
-            .iter()
-            .for_each(|line| *balance.entry(line).or_default() += sign);
+    for (lines, sign) in sides {
+        for line in lines {
+            *balance.entry(line).or_default() += sign;
+        }
     }
-    [(expected, 1), (found, -1)].map(|(lines, sign)| {
-        let mut is_surplus = |line: &&str| {
-            let count = balance.get_mut(*line).filter(|count| **count * sign > 0);
-            count.map(|count| *count -= sign).is_some()
-        };
-        lines.iter().copied().filter(&mut is_surplus).collect()
+    sides.map(|(lines, sign)| {
+        let mut surplus = Vec::new();
+        for &line in lines {
+            let count = balance.entry(line).or_default();
+            if *count * sign > 0 {
+                *count -= sign;
+                surplus.push(line);
+            }
+        }
+        surplus
     })
 }
 
-/// Takes out the pairs of rows that differ in just one part, each with the name of that part.
-fn take_changed(old: &mut Vec<Row>, new: &mut Vec<Row>) -> Vec<(String, Row, Row)> {
-    let names = old
-        .iter()
-        .chain(&*new)
-        .flatten()
-        .map(|(name, _)| name.clone());
-    let mut parts = Vec::from_iter(IndexSet::<String>::from_iter(names));
-    parts.sort_by_key(|part| part != "object");
+fn are_all_in(few: &[&str], many: &[&str]) -> bool {
+    let mut unseen = HashSet::from_iter(few);
+    for line in many {
+        unseen.remove(line);
+    }
+    unseen.is_empty()
+}
+
+/// Takes out the pairs of rows that differ in just one column, each with that column.
+fn take_changed(old: &mut Vec<Row>, new: &mut Vec<Row>) -> Vec<(Column, Row, Row)> {
+    let cells = old.iter().chain(&*new).flatten();
+    let mut columns = IndexSet::<Column>::from_iter(cells.map(|(column, _)| column.clone()));
+    columns.sort_by_key(|column| *column != Column::Object);
     let mut changed = Vec::new();
-    for part in parts.into_iter().take(32) {
-        let rest =
-            |row: &Row| Vec::from_iter(row.iter().filter(|(name, _)| *name != part).cloned());
+    for column in columns.into_iter().take(MOST_COLUMNS) {
+        let rest = |row: &Row| Row::from_iter(row.iter().filter(|it| it.0 != column).cloned());
         let mut waiting = HashMap::<_, Vec<_>>::default();
         for (at, row) in new.iter().enumerate().rev() {
             waiting.entry(rest(row)).or_default().push(at);
         }
         let mut left = Vec::from_iter(new.drain(..).map(Some));
-        old.retain(|row| {
-            let partner = waiting
-                .get_mut(&rest(row))
-                .and_then(|it| left[it.pop()?].take());
-            partner
-                .map(|partner| changed.push((part.clone(), row.clone(), partner)))
-                .is_none()
-        });
+        for row in std::mem::take(old) {
+            let partner = waiting.get_mut(&rest(&row)).and_then(Vec::pop);
+            match partner.and_then(|at| left[at].take()) {
+                Some(partner) => changed.push((column.clone(), row, partner)),
+                None => old.push(row),
+            }
+        }
         new.extend(left.into_iter().flatten());
     }
     changed
 }
 
-fn term<'a>(row: &'a Row, part: &str) -> Option<&'a Term> {
-    row.iter()
-        .find(|(name, _)| name == part)
-        .map(|(_, term)| term)
+fn term<'a>(row: &'a Row, column: &Column) -> Option<&'a Term> {
+    row.iter().find(|it| it.0 == *column).map(|it| &it.1)
 }

@@ -1,6 +1,7 @@
 //! Reading the canonical form back. It has a row on each line.
 
 use anyhow::{Context, Result};
+use base::{Diagnostic, ReadError, Reason};
 use oxrdf::{
     BaseDirection, BlankNode, GraphName, Literal, NamedNode, NamedOrBlankNode, Term, Triple,
 };
@@ -39,17 +40,31 @@ impl<'a> Form<'a> {
     }
 }
 
-/// What the bytes are the canonical form of, going by their start.
-pub fn noun(bytes: &[u8]) -> Option<&'static str> {
-    let roots = [
-        ("<dataset ", "dataset"),
-        ("<solutions ", "result"),
-        ("<boolean version=", "result"),
-    ];
-    roots
-        .into_iter()
-        .find(|it| bytes.starts_with(it.0.as_bytes()))
-        .map(|it| it.1)
+/// Fails at the first line that is none of a canonical form. `name` is what to call the document.
+pub(super) fn check(bytes: &[u8], name: &str) -> Result<(), ReadError> {
+    let text = String::from_utf8_lossy(bytes);
+    let is_solution = |line| split_rank(line).is_some_and(|it| solution(it.1).is_some());
+    let bad_row = match Form::of(bytes) {
+        Some(Form::Boolean(_)) => None,
+        Some(Form::Dataset(lines)) => lines.iter().position(|line| quad(line).is_none()),
+        Some(Form::Solutions(lines)) => lines.iter().position(|line| !is_solution(line)),
+        None => {
+            let message = "this does not start and end as the canonical form of a dataset or of a query's result does";
+            return Err(ReadError::rejected(
+                Reason::Syntax,
+                Diagnostic::new(name, message).at(&text, 0),
+            ));
+        }
+    };
+    let Some(row) = bad_row else {
+        return Ok(());
+    };
+    let offset = text.split_inclusive('\n').take(row + 1).map(str::len).sum();
+    let diagnostic = Diagnostic::new(name, "this is not a row of the canonical form");
+    Err(ReadError::rejected(
+        Reason::Syntax,
+        diagnostic.at(&text, offset),
+    ))
 }
 
 /// The error can follow the word "is".

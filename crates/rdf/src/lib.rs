@@ -9,54 +9,62 @@ mod explain;
 mod form;
 mod graph;
 mod guards;
+mod kind;
 mod matching;
 mod notation;
 mod numbers;
 mod options;
 mod prefixes;
+mod resemblance;
 mod result_set;
 mod sparql;
 mod syntax;
 pub mod w3c;
 
+use std::io::{self, Write};
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use oxrdf::NamedNode;
 
 pub use self::data::Data;
-pub use self::explain::differences;
-pub use self::form::noun;
 pub use self::graph::Graph;
 pub use self::options::Options;
-pub use self::prefixes::Prefixes;
+use self::prefixes::Prefixes;
 pub use self::sparql::Query;
 pub use self::syntax::{Document, Syntax};
 use base::ReadError;
 use base::text::without_bom;
 use model::notation::{Notation, Xml};
 use model::{
-    CANONICAL, Canonical, Comparison, Explanation, Format, Given, Model, NamedInput, Output,
-    PastWorkLimit, Profile, Question, Reader, Response,
+    CANONICAL, Canonical, Comparison, Content, Explanation, Form, FormText, Format, Given, LISTED,
+    Model, NamedInput, Output, PastWorkLimit, Profile, Question, Reader, Response, Source, Stream,
 };
 
 /// The name of the model, and of the format that engines emit.
 pub const RDF: &str = "rdf";
-/// How many differences the explanation of a failure lists.
-const LISTED: usize = 20;
+
+const DATASET: Content = Content {
+    noun: "dataset",
+    openings: &["<dataset version="],
+};
+const RESULT: Content = Content {
+    noun: "result",
+    openings: &["<solutions version=", "<boolean version="],
+};
 
 pub struct Rdf;
 
 const PROFILE: Profile = Profile {
     default_base: Some("http://example.org/case"),
     has_work_limit: true,
+    contents: &[DATASET, RESULT],
     ..Profile::new(
         RDF,
-        &[Format {
-            name: RDF,
-            help: "N-Quads for a graph, and SPARQL results JSON for solutions or a boolean",
-            is_dump: false,
-            syntaxes: &["n-triples", "n-quads"],
-            advice_if_unstable: None,
-        }],
+        &[Format::new(
+            RDF,
+            "N-Quads for a graph, and SPARQL results JSON for solutions or a boolean",
+            &["n-triples", "n-quads"],
+        )],
     )
 };
 
@@ -106,11 +114,9 @@ impl Model for Rdf {
     }
 
     fn explain(&self, expected: &[u8], found: &[u8], input: &[u8]) -> Option<Explanation> {
-        let differences = differences(expected, found, &Prefixes::declared_in(&[input]), LISTED)?;
-        Some(Explanation {
-            summary: differences.summary(),
-            detail: differences.to_string().trim_end().to_owned(),
-        })
+        let explanation =
+            explain::explain(expected, found, &Prefixes::declared_in(&[input]), LISTED);
+        Some(explanation.unwrap_or_else(|| Explanation::of_bytes(expected, found)))
     }
 
     fn reader(&self) -> Option<&dyn Reader> {
@@ -199,19 +205,55 @@ impl Reader for Rdf {
         ))
     }
 
-    fn wiring_mistake(&self, output: &Output, _: &str) -> Option<(&'static str, &'static str)> {
-        let is_readable = canonicalize_emitted(&output.bytes, &Options::default()).is_ok();
-        match (output.format, is_readable) {
-            (RDF, false) => Some((
-                "the output is neither N-Quads nor SPARQL results JSON",
-                "Give the result, and nothing else, as the output; log to standard error.",
-            )),
-            (CANONICAL, true) => Some((
-                "the output is RDF, not its canonical form",
-                "Say --emits rdf or emits = \"rdf\".",
-            )),
-            _ => None,
+    fn content(&self, syntax: &str) -> Option<&'static Content> {
+        Some(match Syntax::from_id(syntax)?.holds_graphs() {
+            true => &DATASET,
+            false => &RESULT,
+        })
+    }
+
+    fn read(&self, source: Source<'_>) -> Result<Form> {
+        ensure!(!source.lenient, "--lenient applies only to topic maps");
+        let options: Options = source.comparison.options()?;
+        let head = Prefixes::head(&source.bytes).to_vec();
+        let canonical = if let Some(syntax) = Syntax::from_id(source.syntax) {
+            let document = Document {
+                limits: source.limits,
+                ..Document::new(source.name, source.bytes, syntax, Some(source.base))
+            };
+            // A graph that describes a query's result counts as that result beside another one.
+            match source.compared_with == Some(&RESULT) {
+                true => document.read()?.or_result_set()?.canonicalize(&options)?,
+                false => document.canonicalize(&options)?,
+            }
+        } else {
+            form::check(&source.bytes, source.name)?;
+            form::read(&source.bytes)?.canonicalize(&options)?
+        };
+        let text = FormText::Streamed(Box::new(Sorted(canonical)));
+        Ok(Form {
+            head,
+            ..Form::new(source.name, text)
+        })
+    }
+
+    fn compare(&self, forms: [&Form; 2], limit: usize) -> Result<Option<Explanation>> {
+        let prefixes = Prefixes::declared_in(&forms.map(|form| &*form.head));
+        let [expected, found] = forms.map(Form::bytes);
+        let explanation = explain::explain(&expected, &found, &prefixes, limit);
+        if explanation.is_none() {
+            form::check(&expected, &forms[0].name)?;
+            form::check(&found, &forms[1].name)?;
         }
+        Ok(explanation)
+    }
+}
+
+struct Sorted(canon::rdf::Canonical);
+
+impl Stream for Sorted {
+    fn write_to(&self, out: &mut dyn Write) -> io::Result<Vec<String>> {
+        self.0.write_to(out).map(|()| Vec::new())
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Options {
 
 impl Options {
     pub fn to_comparison(&self) -> Comparison {
-        Comparison(toml::Table::try_from(self).expect("the options are a table"))
+        Comparison::of(self)
     }
 
     /// Whether two solutions are sure to be right in either order.

@@ -12,11 +12,11 @@ const HEAD: usize = 64 << 10;
 const LONGEST_TERM: usize = 200;
 
 /// Namespaces by their prefixes.
-pub struct Prefixes(IndexMap<String, String>);
+pub(super) struct Prefixes(IndexMap<String, String>);
 
 impl Prefixes {
     /// The declarations of Turtle, TriG, SPARQL and XML. A prefix keeps its first meaning.
-    pub fn declared_in(documents: &[&[u8]]) -> Self {
+    pub(super) fn declared_in(documents: &[&[u8]]) -> Self {
         static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
             let pattern = r#"(?i)(?:prefix\s+([\w.-]*):\s*<|xmlns:([\w.-]+)\s*=\s*["'])([a-z][\w+.-]*:[^\s<>"']*)"#;
             Regex::new(pattern).expect("the pattern is valid")
@@ -38,7 +38,7 @@ impl Prefixes {
     }
 
     /// The part of a document in which declarations are looked for.
-    pub fn head(document: &[u8]) -> &[u8] {
+    pub(super) fn head(document: &[u8]) -> &[u8] {
         &document[..document.len().min(HEAD)]
     }
 

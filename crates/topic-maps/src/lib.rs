@@ -1,7 +1,7 @@
 //! Topic Maps, which are compared as CXTM, and their validation with TMCL.
 
-#[doc(hidden)]
-pub mod explain;
+mod explain;
+mod form;
 #[doc(hidden)]
 pub mod generate;
 mod notation;
@@ -19,35 +19,47 @@ pub use tmcl_model::Tmcl;
 pub use canon;
 
 use model::{
-    CANONICAL, Canonical, Comparison, Explanation, Format, Model, Notation, Output, Profile,
-    Question, Response,
+    BaseSigns, CANONICAL, Canonical, Comparison, Content, Explanation, Form, Format, Model,
+    Notation, Output, Profile, Question, Response, Source,
 };
 use syntax::{Parsed, Reader, Syntax, write};
 
 /// The model of suites whose results are topic maps.
 pub struct TopicMaps;
 
-const PROFILE: Profile = Profile::new(
-    "topic-maps",
-    &[
-        Format {
-            name: "jtm",
-            help: "The merged map as JTM, which the kit canonicalizes",
-            syntaxes: &["jtm", "jtm11"],
-            is_dump: true,
-            advice_if_unstable: None,
-        },
-        Format {
-            name: "xtm",
-            help: "The merged map as XTM 2, which the kit canonicalizes",
-            syntaxes: &["xtm", "xtm2", "xtm21"],
-            is_dump: true,
-            advice_if_unstable: Some(
-                "An `id` made up for a topic is an item identifier. Dump XTM 2.1 or JTM instead.",
-            ),
-        },
-    ],
-);
+const MAP: Content = Content {
+    noun: "map",
+    openings: &["<topicMap>", "<topicMap reifier="],
+};
+
+const JTM: Format = Format {
+    name: "jtm",
+    help: "The merged map as JTM, which the kit canonicalizes",
+    syntaxes: &["jtm", "jtm11"],
+    is_dump: true,
+    looks_like: Some(r"^\s*\{"),
+    advice_if_unstable: None,
+};
+
+const XTM: Format = Format {
+    name: "xtm",
+    help: "The merged map as XTM 2, which the kit canonicalizes",
+    syntaxes: &["xtm", "xtm2", "xtm21"],
+    is_dump: true,
+    looks_like: Some(r#"xmlns="http://www\.topicmaps\.org/xtm/"#),
+    advice_if_unstable: Some(
+        "An `id` made up for a topic is an item identifier. Dump XTM 2.1 or JTM instead.",
+    ),
+};
+
+const PROFILE: Profile = Profile {
+    contents: &[MAP],
+    base_signs: Some(BaseSigns {
+        relative: "<locator>#",
+        absolute: "<locator>file:",
+    }),
+    ..Profile::new("topic-maps", &[JTM, XTM])
+};
 
 impl Model for TopicMaps {
     fn profile(&self) -> &'static Profile {
@@ -96,7 +108,8 @@ impl Model for TopicMaps {
     }
 
     fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
-        explain::topic_maps(expected, found)
+        let explanation = explain::topic_maps(expected, found);
+        Some(explanation.unwrap_or_else(|| Explanation::of_bytes(expected, found)))
     }
 
     fn reader(&self) -> Option<&dyn model::Reader> {
@@ -140,33 +153,16 @@ impl model::Reader for TopicMaps {
         Some((chosen.id(), notation::of(chosen)))
     }
 
-    fn wiring_mistake(
-        &self,
-        output: &Output,
-        expected: &str,
-    ) -> Option<(&'static str, &'static str)> {
-        let text = encoding_rs::UTF_8.decode_with_bom_removal(&output.bytes).0;
-        let has = |part: &str| text.contains(part) && !expected.contains(part);
-        if text.trim_start().starts_with('{') {
-            Some((
-                "the output is JSON, not CXTM",
-                "For a JTM dump, say --emits jtm or emits = \"jtm\".",
-            ))
-        } else if has("xmlns=\"http://www.topicmaps.org/xtm/") {
-            Some((
-                "the output is XTM, not CXTM",
-                "For an XTM dump, say --emits xtm or emits = \"xtm\".",
-            ))
-        } else {
-            (has("<locator>file:") && !text.contains(expected)).then_some((
-                "locators are not relative to the input",
-                "Read the input, and write the output, with the base that comes with the case.",
-            ))
-        }
+    fn content(&self, syntax: &str) -> Option<&'static Content> {
+        Syntax::from_id(syntax).map(|_| &MAP)
     }
 
-    fn depends_on_base(&self, expected: &str) -> bool {
-        expected.contains("<locator>#")
+    fn read(&self, source: Source<'_>) -> Result<Form> {
+        form::read(source)
+    }
+
+    fn compare(&self, forms: [&Form; 2], limit: usize) -> Result<Option<Explanation>> {
+        form::compare(forms, limit)
     }
 }
 
@@ -174,12 +170,11 @@ fn read_dump(output: &Output, syntax: Syntax) -> Result<Canonical<'static>> {
     let base = Locator::for_document(&output.base)
         .map_err(|error| anyhow!("the engine's base is no IRI: {error}"))?;
     let reader = Reader::new().named("the dump");
-    let dump = reader.read_dump(output.bytes.clone(), &base, syntax).map_err(|error| {
-anyhow!(
-"the engine accepted the input, but its {} dump is not a merged, valid map: {error}",
-syntax.extension().to_uppercase()
-)
-})?;
+    let dump = reader.read_dump(output.bytes.clone(), &base, syntax);
+    let dump = dump.map_err(|error| {
+        let format = syntax.extension().to_uppercase();
+        anyhow!("the engine accepted the input, but its {format} dump is not a merged, valid map: {error}")
+    })?;
     Ok(Canonical {
         bytes: dump.map.canonicalize(&base).to_bytes().into(),
         duplicates_removed: dump.had_repeats,

@@ -3,8 +3,11 @@
 use anyhow::{Context, Result};
 use canon::value::Value;
 
-use super::{PROFILE, Values, check_projected, projected, read_output, read_xml, with_status};
-use crate::{Canonical, Comparison, Explanation, JSON, Model, Output, Profile};
+use super::kind::Kind;
+use super::{
+    PROFILE, Values, check_projected, explain, projected, read_output, read_xml, with_status,
+};
+use crate::{Canonical, Comparison, Explanation, JSON, LISTED, Model, Output, Profile};
 
 /// A manifest calls this the model `value` too, with `input = "request"`.
 pub struct HttpAnswers;
@@ -55,8 +58,14 @@ impl Model for HttpAnswers {
         check_projected(body, comparison)
     }
 
-    fn explain(&self, expected: &[u8], found: &[u8], input: &[u8]) -> Option<Explanation> {
-        Values.explain(expected, found, input)
+    fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
+        let (expected, found) = (read_xml(expected)?, read_xml(found)?);
+        let mut differences = explain::differences(&expected, &found, LISTED);
+        let status = |answer| status_and_body(answer).map(|(status, _)| status);
+        if status(&expected) != status(&found) {
+            differences.suspect(Kind::HttpStatus);
+        }
+        differences.finish()
     }
 }
 
@@ -69,6 +78,19 @@ fn split(output: &[u8]) -> Option<(u16, &[u8])> {
 fn body_of(answer: &Value) -> Option<&Value> {
     match answer {
         Value::Map(members) => members.get("status").and(members.get("body")),
+        _ => None,
+    }
+}
+
+/// The two members of a value that is just what [`with_status`] makes.
+pub(super) fn status_and_body(answer: &Value) -> Option<(u16, &Value)> {
+    let Value::Map(members) = answer else {
+        return None;
+    };
+    match (members.entries().len(), members.get("status")?) {
+        (2, Value::Number(status)) => {
+            Some((status.to_string().parse().ok()?, members.get("body")?))
+        }
         _ => None,
     }
 }

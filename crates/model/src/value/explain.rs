@@ -1,17 +1,17 @@
 //! Saying by path how one value differs from another.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use canon::value::{Map, Value};
-use unicode_normalization::UnicodeNormalization;
 
+use super::kind::{Kind, Type};
 use super::pointer::{Pointer, Step};
-use super::read_xml;
+use crate::{Differences, Spelling};
 use base::byte_diff::{code_point, push_visible};
 use base::text;
 
-const MOST_LINES: usize = 30;
 /// How many bytes of a value are shown.
 const WIDTH: usize = 160;
 /// How much of two long texts is shown before the place where they part.
@@ -21,30 +21,14 @@ const WINDOW: usize = 100;
 /// From this [`likeness`] on, two rows are more likely one row with a mistake than two rows.
 const ALIKE: usize = 52;
 
-/// How `output` differs from `baseline`, or `None` unless they are two different canonical values.
-pub fn explain(baseline: &[u8], output: &[u8]) -> Option<Vec<String>> {
-    let lines = differences(&read_xml(baseline)?, &read_xml(output)?);
-    (!lines.is_empty()).then_some(lines)
-}
-
-/// A line for each of the first differences, safe to print; none if the values are equal.
-pub fn differences(expected: &Value, found: &Value) -> Vec<String> {
-    let mut report = Report::default();
+/// What is wrong with `found` if `expected` is right.
+pub(super) fn differences(expected: &Value, found: &Value, limit: usize) -> Differences<Kind> {
+    let mut report = Report(Differences::new(limit));
     report.values(&Pointer::default(), expected, found);
-    if report.left_out > 0 {
-        report.lines.push(format!(
-            "and {}",
-            text::counted(report.left_out, "more difference")
-        ));
-    }
-    report.lines
+    report.0
 }
 
-#[derive(Default)]
-struct Report {
-    lines: Vec<String>,
-    left_out: usize,
-}
+struct Report(Differences<Kind>);
 
 /// An item with its index.
 type Row<'v> = (usize, &'v Value);
@@ -53,30 +37,54 @@ impl Report {
     fn values(&mut self, path: &Pointer, expected: &Value, found: &Value) {
         match (expected, found) {
             _ if expected == found => {}
-            (Value::Map(expected), Value::Map(found)) => self.maps(path, expected, found),
+            (Value::Map(right), Value::Map(wrong)) => {
+                let types = [expected, found].map(Type::of);
+                match Kind::of_tagged(right, wrong) {
+                    None if types[0] == types[1] => self.maps(path, right, wrong, None),
+                    None => self.maps(path, right, wrong, Some(Kind::between(expected, found))),
+                    tagged => self.maps(path, right, wrong, tagged),
+                }
+            }
             (Value::List(expected), Value::List(found)) => self.lists(path, expected, found),
-            (Value::Bag(expected), Value::Bag(found)) => self.bags(path, expected.items(), found.items()),
-            (Value::Bag(_), Value::List(_)) | (Value::List(_), Value::Bag(_)) => self.say(path, || {
-                "one side is ordered and the other unordered; was the baseline written with another `unordered`?".to_owned()
-            }),
-            _ => self.say(path, || contrast(expected, found)),
+            (Value::Bag(expected), Value::Bag(found)) => {
+                self.bags(path, expected.items(), found.items());
+            }
+            (Value::Bag(_), Value::List(_)) | (Value::List(_), Value::Bag(_)) => {
+                self.0
+                    .add(Kind::OrderedAndUnordered, |it| it.at(place(path)));
+            }
+            _ => self.unequal(Kind::between(expected, found), path, expected, found),
         }
     }
 
-    fn maps(&mut self, path: &Pointer, expected: &Map, found: &Map) {
+    /// If the maps stand for scalars, all their differences are of the kind `as_scalars`.
+    fn maps(&mut self, path: &Pointer, expected: &Map, found: &Map, as_scalars: Option<Kind>) {
+        let mut missing = BTreeMap::new();
         for (key, value) in expected.entries() {
             let path = path.then(Step::name(key));
-            match found.get(key) {
-                Some(other) => self.values(&path, value, other),
-                None => self.say(&path, || format!("missing; expected {}", brief(value))),
+            match (found.get(key), as_scalars) {
+                (Some(other), Some(kind)) if other != value => {
+                    self.unequal(kind, &path, value, other)
+                }
+                (Some(other), _) => self.values(&path, value, other),
+                (None, _) => {
+                    missing.insert(value, key);
+                    self.missing(as_scalars.unwrap_or(Kind::MissingMember), &path, value);
+                }
             }
         }
         for (key, value) in found.entries() {
-            if expected.get(key).is_none() {
-                self.say(&path.then(Step::name(key)), || {
-                    format!("not expected; found {}", brief(value))
+            if expected.get(key).is_some() {
+                continue;
+            }
+            if let Some(right_key) = missing.get(value) {
+                self.0.suspect(match Spelling::between(right_key, key) {
+                    Some(Spelling::UnicodeForm) => Kind::UnicodeForm,
+                    _ => Kind::Key,
                 });
             }
+            let path = path.then(Step::name(key));
+            self.extra(as_scalars.unwrap_or(Kind::ExtraMember), &path, value);
         }
     }
 
@@ -89,8 +97,8 @@ impl Report {
                 .zip(found)
                 .take_while(|(a, b)| a == b)
                 .count();
-            self.say(path, || "the same rows in another order".to_owned());
-            return self.say(&at(first), || contrast(&expected[first], &found[first]));
+            self.0.remark(Kind::Order, |it| it.at(place(path)));
+            return self.unequal(Kind::Order, &at(first), &expected[first], &found[first]);
         }
         let same_length = expected.len() == found.len();
         self.count(path, expected, found);
@@ -107,11 +115,11 @@ impl Report {
             };
             match partner {
                 Some(other) => self.values(&at(index), row, other),
-                None => self.say(&at(index), || format!("missing row {}", brief(row))),
+                None => self.missing(Kind::MissingRow, &at(index), row),
             }
         }
         for (index, row) in extra.into_iter().rev() {
-            self.say(&at(index), || format!("extra row {}", brief(row)));
+            self.extra(Kind::ExtraRow, &at(index), row);
         }
     }
 
@@ -123,38 +131,45 @@ impl Report {
         for (_, row) in missing {
             match take_partner(&mut extra, row, is_only_pair) {
                 Some(other) => {
-                    self.say(path, || format!("a row differs from {}", brief(row)));
+                    self.0.remark(Kind::ChangedRow, |it| {
+                        it.at(place(path)).expected(shown(row))
+                    });
                     self.values(&path.then(Step::Each), row, other);
                 }
-                None => self.say(path, || format!("missing row {}", brief(row))),
+                None => self.missing(Kind::MissingRow, path, row),
             }
         }
         for (_, row) in extra.into_iter().rev() {
-            self.say(path, || format!("extra row {}", brief(row)));
+            self.extra(Kind::ExtraRow, path, row);
         }
     }
 
     fn count(&mut self, path: &Pointer, expected: &[Value], found: &[Value]) {
         if expected.len() != found.len() {
-            self.say(path, || {
-                format!(
-                    "expected {}, found {}",
-                    text::counted(expected.len(), "row"),
-                    found.len()
-                )
+            self.0.remark(Kind::RowCount, |it| {
+                it.at(place(path))
+                    .expected(text::counted(expected.len(), "row"))
+                    .found(found.len())
             });
         }
     }
 
-    fn say(&mut self, path: &Pointer, what: impl FnOnce() -> String) {
-        if self.lines.len() < MOST_LINES {
-            let line = format!("{}: {}", cut(&path.to_string()), what());
-            let mut shown = String::new();
-            line.chars().for_each(|c| push_visible(&mut shown, c));
-            self.lines.push(shown);
-        } else {
-            self.left_out += 1;
-        }
+    fn missing(&mut self, kind: Kind, path: &Pointer, value: &Value) {
+        self.0
+            .add(kind, |it| it.at(place(path)).expected(shown(value)));
+    }
+
+    fn extra(&mut self, kind: Kind, path: &Pointer, value: &Value) {
+        self.0
+            .add(kind, |it| it.at(place(path)).found(shown(value)));
+    }
+
+    fn unequal(&mut self, kind: Kind, path: &Pointer, expected: &Value, found: &Value) {
+        self.0.add(kind, |it| {
+            let [expected, found] =
+                contrast(expected, found).map(|text| visible(&text, kind == Kind::UnicodeForm));
+            it.at(place(path)).expected(expected).found(found)
+        });
     }
 }
 
@@ -233,28 +248,35 @@ fn likeness(expected: &Value, found: &Value) -> usize {
     }
 }
 
-fn contrast(expected: &Value, found: &Value) -> String {
-    let (mut left, mut right) = (brief(expected), brief(found));
-    if left == right {
-        let (a, b) = (Json(expected).to_string(), Json(found).to_string());
-        let common = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-        let from = a.floor_char_boundary(common.saturating_sub(LEAD));
-        [left, right] = [a, b].map(|text| format!("…{}", cut(&text[from..])));
+/// Two values as JSON, cut short in such a way that they still differ.
+fn contrast(expected: &Value, found: &Value) -> [String; 2] {
+    let [a, b] = [expected, found].map(|value| Json(value).to_string());
+    if cut(&a) != cut(&b) {
+        return [cut(&a), cut(&b)];
     }
-    if let (Value::String(a), Value::String(b)) = (expected, found)
-        && a.nfc().eq(b.nfc())
-    {
-        let spell = |c: char| {
-            if c.is_ascii() || c == '…' {
-                c.to_string()
-            } else {
-                code_point(c)
-            }
-        };
-        let [left, right] = [left, right].map(|text| String::from_iter(text.chars().map(spell)));
-        return format!("expected {left}, found {right}: the same text in another Unicode form");
+    let common = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let from = a.floor_char_boundary(common.saturating_sub(LEAD));
+    [a, b].map(|text| format!("…{}", cut(&text[from..])))
+}
+
+fn place(path: &Pointer) -> String {
+    visible(&cut(&path.to_string()), false)
+}
+
+fn shown(value: &Value) -> String {
+    visible(&brief(value), false)
+}
+
+fn visible(text: &str, spell_out_all: bool) -> String {
+    let mut shown = String::new();
+    for c in text.chars() {
+        if spell_out_all && !c.is_ascii() && c != '…' {
+            shown += &code_point(c);
+        } else {
+            push_visible(&mut shown, c);
+        }
     }
-    format!("expected {left}, found {right}")
+    shown
 }
 
 /// A value as JSON, cut short.

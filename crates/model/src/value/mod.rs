@@ -4,6 +4,7 @@ mod answers;
 mod explain;
 mod fit;
 mod json;
+mod kind;
 mod pointer;
 mod projection;
 mod tagged;
@@ -15,28 +16,37 @@ use anyhow::{Context, Result, anyhow, ensure};
 use canon::value::Value;
 
 pub use answers::HttpAnswers;
-pub use explain::{differences, explain};
 pub use json::read_json;
-pub use projection::{Options, Projection, with_status};
-pub use xml::{read_xml, unescape};
+use projection::{Projection, with_status};
+pub use xml::unescape;
+use xml::{read_form, read_xml};
 
 use crate::{
-    CANONICAL, Canonical, Comparison, Explanation, Format, JSON, Model, Output, Profile, Question,
-    Reader, Response,
+    CANONICAL, Canonical, Comparison, Content, Explanation, Form, FormText, Format, JSON, LISTED,
+    Model, Output, Profile, Question, Reader, Response, Source,
 };
+
+/// The option of a single document that makes it the body of an HTTP answer with this status.
+const HTTP_STATUS: &str = "http-status";
 
 pub struct Values;
 
-const PROFILE: Profile = Profile::new(
-    "value",
-    &[Format {
-        name: JSON,
-        help: "A JSON value, which the kit canonicalizes",
-        is_dump: false,
-        syntaxes: &[JSON],
-        advice_if_unstable: None,
-    }],
-);
+const VALUE: Content = Content {
+    noun: "value",
+    openings: &["<value version="],
+};
+
+const PROFILE: Profile = Profile {
+    contents: &[VALUE],
+    ..Profile::new(
+        "value",
+        &[Format::new(
+            JSON,
+            "A JSON value, which the kit canonicalizes",
+            &[JSON],
+        )],
+    )
+};
 
 impl Model for Values {
     fn profile(&self) -> &'static Profile {
@@ -65,11 +75,7 @@ impl Model for Values {
     }
 
     fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
-        let lines = explain(expected, found)?;
-        Some(Explanation {
-            summary: lines.first()?.clone(),
-            detail: lines.join("\n"),
-        })
+        explain::differences(&read_xml(expected)?, &read_xml(found)?, LISTED).finish()
     }
 
     fn reader(&self) -> Option<&dyn Reader> {
@@ -90,24 +96,35 @@ impl Reader for Values {
         }
     }
 
-    fn wiring_mistake(
-        &self,
-        output: &Output,
-        _expected: &str,
-    ) -> Option<(&'static str, &'static str)> {
-        let text = encoding_rs::UTF_8.decode_with_bom_removal(&output.bytes).0;
-        let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
-        match (output.format, is_json) {
-            (JSON, false) => Some((
-                "the output is not JSON",
-                "Give the result, and nothing else, as the output; log to standard error.",
-            )),
-            (CANONICAL, true) => Some((
-                "the output is JSON, not its canonical form",
-                "Say --emits json or emits = \"json\".",
-            )),
-            _ => None,
-        }
+    fn content(&self, syntax: &str) -> Option<&'static Content> {
+        syntax.eq_ignore_ascii_case(JSON).then_some(&VALUE)
+    }
+
+    fn read(&self, source: Source<'_>) -> Result<Form> {
+        let mut comparison = source.comparison.clone();
+        let status = comparison.0.remove(HTTP_STATUS);
+        let mut status: Option<u16> = status.map(toml::Value::try_into).transpose()?;
+        let projection = projection(&comparison)?;
+        let value = if source.syntax == CANONICAL {
+            let mut value = read_form(&source.bytes, source.name)?;
+            // The baseline of a request case keeps its own status.
+            if let (Some(_), Some((own, body))) = (status, answers::status_and_body(&value)) {
+                (status, value) = (Some(own), body.clone());
+            }
+            match projection.has_been_applied(&value) {
+                true => value,
+                false => projection.apply(value)?,
+            }
+        } else {
+            projection.apply(read_json(&source.bytes, source.name)?)?
+        };
+        let xml = with_status(value, status)?.to_xml()?;
+        Ok(Form::new(source.name, FormText::Whole(xml.into_bytes())))
+    }
+
+    fn compare(&self, forms: [&Form; 2], limit: usize) -> Result<Option<Explanation>> {
+        let [expected, found] = forms.map(|form| read_form(&form.bytes(), &form.name));
+        Ok(explain::differences(&expected?, &found?, limit).finish())
     }
 }
 
@@ -158,7 +175,7 @@ fn read_output(bytes: &[u8], format: &str) -> Result<Value> {
 /// Why a result cannot be compared, or a comparison cannot be made as written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Incomparable(String);
+struct Incomparable(String);
 
 impl From<canon::value::Error> for Incomparable {
     fn from(error: canon::value::Error) -> Self {

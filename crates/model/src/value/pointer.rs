@@ -65,8 +65,30 @@ impl Pointer {
         Ok(Self(steps.collect()))
     }
 
+    /// Reads the pointers of an option, which must not lie outside this part.
+    pub(super) fn related(
+        &self,
+        texts: &[String],
+        what: &str,
+        parse: fn(&str) -> Result<Self, Incomparable>,
+    ) -> Result<Vec<Self>, Incomparable> {
+        let mut pointers = Vec::new();
+        for text in texts {
+            let pointer = parse(text)?;
+            let can_be_anywhere =
+                pointer.0.contains(&Step::Within) && pointer.0.last() != Some(&Step::Within);
+            if !can_be_anywhere && !pointer.overlaps(self) {
+                return Err(Incomparable(format!(
+                    "the {what} {pointer} lies outside the compared part {self}; both pointers start at the whole result"
+                )));
+            }
+            pointers.push(pointer);
+        }
+        Ok(pointers)
+    }
+
     /// Whether one of the two can lead to, or through, what the other leads to.
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
+    fn overlaps(&self, other: &Self) -> bool {
         let mut steps = self.0.iter().zip(&other.0);
         !steps.any(|pair| matches!(pair, (Step::Name(a), Step::Name(b)) if a != b))
     }

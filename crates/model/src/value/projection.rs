@@ -14,7 +14,7 @@ use super::{Incomparable, fit};
 /// What a manifest or a case's row says about comparing results. The default compares everything.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Options {
+pub(super) struct Options {
     pub part: String,
     pub unordered: Vec<String>,
     pub sets: Vec<String>,
@@ -27,7 +27,7 @@ pub struct Options {
 
 /// The [`Options`], checked. Every pointer starts at the whole result, which `""` and `/` stand for.
 #[derive(Clone, Debug, Default)]
-pub struct Projection {
+pub(super) struct Projection {
     part: Pointer,
     unordered: Vec<Pointer>,
     sets: Vec<Pointer>,
@@ -38,26 +38,9 @@ pub struct Projection {
 }
 
 impl Projection {
-    pub fn new(options: Options) -> Result<Self, Incomparable> {
+    pub(super) fn new(options: Options) -> Result<Self, Incomparable> {
         let part = Pointer::parse(&options.part)?;
-        let pointers = |texts: &[String],
-                        what: &str,
-                        parse: fn(&str) -> Result<Pointer, Incomparable>| {
-            let check = |text: &String| match parse(text)? {
-                pointer
-                    if pointer.0.contains(&Step::Within)
-                        && pointer.0.last() != Some(&Step::Within)
-                        || pointer.overlaps(&part) =>
-                {
-                    Ok(pointer)
-                }
-                stray => Err(Incomparable(format!(
-                    "the {what} {stray} lies outside the compared part {part}; both pointers start at the whole result"
-                ))),
-            };
-            texts.iter().map(check).collect::<Result<Vec<_>, _>>()
-        };
-        let ignore = pointers(&options.ignore, "ignored member", Pointer::parse_deep)?;
+        let ignore = part.related(&options.ignore, "ignored member", Pointer::parse_deep)?;
         // Ignoring every member of everything would make all results equal.
         if let Some(all) = ignore
             .iter()
@@ -68,9 +51,9 @@ impl Projection {
             )));
         }
         Ok(Self {
-            unordered: pointers(&options.unordered, "unordered list", Pointer::parse)?,
-            sets: pointers(&options.sets, "set", Pointer::parse)?,
-            extra_members: pointers(
+            unordered: part.related(&options.unordered, "unordered list", Pointer::parse)?,
+            sets: part.related(&options.sets, "set", Pointer::parse)?,
+            extra_members: part.related(
                 &options.extra_members,
                 "map with extra members",
                 Pointer::parse,
@@ -83,7 +66,7 @@ impl Projection {
     }
 
     /// What is compared of a value. Expected results and outputs both go through this.
-    pub fn apply(&self, mut value: Value) -> Result<Value, Incomparable> {
+    pub(super) fn apply(&self, mut value: Value) -> Result<Value, Incomparable> {
         if self.normalize {
             value = normalized(value)?;
         }
@@ -98,7 +81,7 @@ impl Projection {
 
     /// Drops the members of `found` that `expected` lacks, where extra ones are allowed. Both are
     /// what [`Self::apply`] gave.
-    pub fn fit(&self, found: Value, expected: &Value) -> Result<Value, Incomparable> {
+    pub(super) fn fit(&self, found: Value, expected: &Value) -> Result<Value, Incomparable> {
         let moved = self.after_keeping(expected);
         let fitted = fit::fit(found, expected, &Paths::of(&moved.extra_members))?;
         with_bags(fitted, &Paths::of(&[]), &Paths::of(&moved.sets))
@@ -170,7 +153,7 @@ impl Projection {
 }
 
 /// The result of a request case, if there is a status; otherwise just `body`.
-pub fn with_status(body: Value, http_status: Option<u16>) -> Result<Value, Incomparable> {
+pub(super) fn with_status(body: Value, http_status: Option<u16>) -> Result<Value, Incomparable> {
     let Some(status) = http_status else {
         return Ok(body);
     };

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
+use super::projection::Options;
 use super::*;
 use base::Reason;
 
@@ -47,6 +48,19 @@ fn matches(options: &str, expected: &str, found: &str) -> bool {
 
 fn compared(part: &str, unordered: &[&str], json: &str) -> Result<Value, Incomparable> {
     projection_of(part, unordered, false)?.apply(read(json))
+}
+
+fn explain(expected: &[u8], found: &[u8]) -> Option<Vec<String>> {
+    Some(lines(Values.explain(expected, found, &[])?))
+}
+
+fn differences(expected: &Value, found: &Value) -> Vec<String> {
+    let explanation = explain::differences(expected, found, LISTED).finish();
+    explanation.map(lines).unwrap_or_default()
+}
+
+fn lines(explanation: Explanation) -> Vec<String> {
+    explanation.detail().lines().map(str::to_owned).collect()
 }
 
 #[track_caller]
@@ -213,6 +227,88 @@ fn differences_are_given_by_path() {
 }
 
 #[test]
+fn a_cause_is_titled_by_the_most_telling_kind_of_difference() {
+    let tagged = |tag: &str, text: &str| json!({"type": tag, "value": text});
+    let many = |last| Vec::from_iter((0..100).map(|it| json!(it + 1000)).chain([last]));
+    for (expected, found, cause) in [
+        (
+            tagged("float", "1.0"),
+            tagged("integer", "1"),
+            "a float is an integer",
+        ),
+        (
+            json!({"t": "float", "v": "1"}),
+            json!({"t": "int", "v": "1"}),
+            "a float is an integer",
+        ),
+        (json!(1.5), json!(1), "a float is an integer"),
+        (json!(1.5), json!(7), "wrong number"),
+        (json!(100_000_000), json!(100_000_001), "wrong number"),
+        (
+            json!(9_007_199_254_740_993_u64),
+            json!(9_007_199_254_740_992_u64),
+            "a number has another precision",
+        ),
+        (
+            tagged("float", "1.5"),
+            tagged("float", "2.5"),
+            "wrong float",
+        ),
+        (
+            tagged("float", "1"),
+            tagged("mine", "1"),
+            "a float is a scalar of some other type",
+        ),
+        (tagged("integer", "1"), json!(1), "a scalar has no tag"),
+        (
+            tagged("integer", "1"),
+            json!({"a": 1}),
+            "an integer is a map",
+        ),
+        (json!(1), json!("1"), "a number is a string"),
+        (json!([]), json!(null), "a list is null"),
+        (
+            json!("a"),
+            json!("the map lacks the topic #t"),
+            "wrong string",
+        ),
+        (json!("a"), json!(" a"), "text has other white space"),
+        (
+            json!({"é": 1}),
+            json!({"e\u{301}": 1}),
+            "text is in another Unicode form",
+        ),
+        (
+            json!({"A": 1}),
+            json!({"a": 1}),
+            "a member has the wrong key",
+        ),
+        (json!({"a": 1, "b": 1}), json!({"a": 2}), "missing member"),
+        (json!({"status": 1}), json!({"status": 2}), "wrong number"),
+        (
+            json!([1, 2]),
+            json!([2, 1]),
+            "the same rows in another order",
+        ),
+        (json!([1, 2]), json!([1]), "missing rows"),
+        // The telling difference comes after all that are listed.
+        (
+            json!(many(json!({}))),
+            json!(Vec::from_iter(
+                (0..100).map(|it| json!(it)).chain([json!({"a": 1})])
+            )),
+            "extra member",
+        ),
+    ] {
+        let [right, wrong] = [expected, found].map(|it| form("", &it.to_string(), None, None));
+        assert_eq!(Values.explain(&right, &wrong, &[]).unwrap().cause(), cause);
+    }
+    let [right, wrong] = [(201, "[1]"), (200, "[]")].map(|it| form("", it.1, Some(it.0), None));
+    let explanation = HttpAnswers.explain(&right, &wrong, &[]).unwrap();
+    assert_eq!(explanation.cause(), "wrong HTTP status");
+}
+
+#[test]
 fn rows_are_missing_extra_or_out_of_order() {
     check_differences(
         &[],
@@ -243,7 +339,7 @@ fn an_explanation_is_bounded_and_safe_to_print() {
     let rows =
         |end: &str| to_value(&json!({"\u{1b}[2J": vec![format!("{long}{end}"); 100]})).unwrap();
     let lines = differences(&rows("a"), &rows("b"));
-    assert_eq!(lines.last().unwrap(), "and 70 more differences");
+    assert_eq!(lines.last().unwrap(), "… and 70 more differences");
     assert!(lines[0].ends_with("xb\""), "{}", lines[0]);
     assert!(
         lines

@@ -2,14 +2,31 @@
 
 use std::str::Lines;
 
+use base::{Diagnostic, ReadError, Reason};
 use canon::value::{MAX_DEPTH, Map, Value};
 
 /// The value whose canonical form is exactly `bytes`, if there is one.
-pub fn read_xml(bytes: &[u8]) -> Option<Value> {
-    let mut lines = str::from_utf8(bytes).ok()?.lines();
-    let (_, value) = element(lines.nth(1)?, &mut lines, 0)?;
-    // Writing it again checks everything that the reading below passes over.
-    (value.to_xml().ok()?.as_bytes() == bytes).then_some(value)
+pub(super) fn read_xml(bytes: &[u8]) -> Option<Value> {
+    read_form(bytes, "").ok()
+}
+
+/// Like [`read_xml`], for the document called `name`.
+pub(super) fn read_form(bytes: &[u8], name: &str) -> Result<Value, ReadError> {
+    let text = String::from_utf8_lossy(bytes);
+    let mut lines = text.lines();
+    let root = lines.nth(1).and_then(|line| element(line, &mut lines, 0));
+    // Writing it again checks everything that the reading passes over.
+    let offset = match root.and_then(|(_, value)| Some((value.to_xml().ok()?, value))) {
+        Some((xml, value)) if xml.as_bytes() == bytes => return Ok(value),
+        Some((xml, _)) => xml.bytes().zip(bytes).take_while(|(a, b)| a == *b).count(),
+        None => {
+            let read = text.split_inclusive('\n').rev().skip(lines.count() + 1);
+            read.map(str::len).sum()
+        }
+    };
+    let diagnostic = Diagnostic::new(name, "this is not the canonical form of a value");
+    let diagnostic = diagnostic.at(&text, text.floor_char_boundary(offset));
+    Err(ReadError::rejected(Reason::Syntax, diagnostic))
 }
 
 /// The key (empty if it has none) and value of the element that starts on `line`.

@@ -5,6 +5,7 @@
 //! `model` reports the statements whose hashes do not cancel, and if all do, `order` reports what
 //! stands in the wrong place. Text is made only for the few differences that are shown.
 
+mod kind;
 mod model;
 mod order;
 mod side;
@@ -16,17 +17,17 @@ mod words;
 use std::fmt;
 
 use foldhash::quality::RandomState;
+use unicode_normalization::is_nfc;
 
+use kind::Kind;
 use side::{Hashed, Side};
 use subjects::Subjects;
 
 use crate::syntax::cxtm::document::Document;
-use ::model::Explanation;
+use ::model::{Explanation, LISTED};
 use base::byte_diff::labelled_diff;
-use base::text::counted;
 
-/// How many differences the explanation of a failure lists.
-const MOST_SHOWN: usize = 30;
+type Differences = ::model::Differences<Kind>;
 
 /// Explains how the CXTM document `found` differs from `expected`, unless their bytes are equal.
 ///
@@ -51,7 +52,7 @@ const MOST_SHOWN: usize = 30;
 /// ```
 pub fn diff(expected: &[u8], found: &[u8]) -> Option<Diff> {
     (expected != found).then(|| match topic_maps(expected, found) {
-        Some(explanation) => Diff(explanation.detail),
+        Some(explanation) => Diff(explanation.detail()),
         None => Diff(labelled_diff(["expected", "found"], expected, found)),
     })
 }
@@ -73,25 +74,16 @@ impl fmt::Display for Diff {
 pub(crate) fn topic_maps(baseline: &[u8], output: &[u8]) -> Option<Explanation> {
     let parse = |bytes| Document::parse(str::from_utf8(bytes).ok()?).ok();
     let (baseline, output) = rayon::join(|| parse(baseline), || parse(output));
-    let differences = differences(&baseline?, &output?, MOST_SHOWN);
-    let first = differences.shown.first()?;
-    let summary = match differences.count - 1 {
-        0 => first.clone(),
-        more => format!("{first} (and {})", counted(more, "more difference")),
-    };
-    Some(Explanation {
-        summary,
-        detail: differences.lines(),
-    })
+    differences(&baseline?, &output?, LISTED)
 }
 
-/// What is wrong with `found` if `expected` is right, with the first `limit` put into words.
-pub fn differences(expected: &Document<'_>, found: &Document<'_>, limit: usize) -> Differences {
-    let mut differences = Differences {
-        shown: Vec::new(),
-        count: 0,
-        limit,
-    };
+/// What is wrong with `found` if `expected` is right, with the first `limit` differences listed.
+pub(crate) fn differences(
+    expected: &Document<'_>,
+    found: &Document<'_>,
+    limit: usize,
+) -> Option<Explanation> {
+    let mut differences = Differences::new(limit);
     // The hasher is seeded afresh, so that no input can be made to collide. Nothing is ordered by a
     // hash.
     let hasher = RandomState::default();
@@ -105,34 +97,16 @@ pub fn differences(expected: &Document<'_>, found: &Document<'_>, limit: usize) 
     let sides = rayon::join(|| side(0), || side(1));
     let sides = [&sides.0, &sides.1];
     model::compare(sides, &subjects, &mut differences);
-    if differences.count == 0 {
+    if differences.count() == 0 {
         order::compare(sides, &mut differences);
     }
-    differences
+    if texts_not_in_nfc(found) > texts_not_in_nfc(expected) {
+        differences.suspect(Kind::UnicodeForm);
+    }
+    differences.finish()
 }
 
-#[derive(Debug)]
-pub struct Differences {
-    shown: Vec<String>,
-    pub count: usize,
-    limit: usize,
-}
-
-impl Differences {
-    fn add(&mut self, words: impl FnOnce() -> String) {
-        self.count += 1;
-        if self.shown.len() < self.limit {
-            self.shown.push(words());
-        }
-    }
-
-    pub fn lines(&self) -> String {
-        let more = self.count - self.shown.len();
-        let more = (more > 0).then(|| format!("… and {}", counted(more, "more difference")));
-        self.shown
-            .iter()
-            .chain(&more)
-            .flat_map(|line| [line, "\n"])
-            .collect()
-    }
+fn texts_not_in_nfc(document: &Document<'_>) -> usize {
+    let texts = document.all_texts().iter();
+    texts.filter(|it| !it.is_ascii() && !is_nfc(it)).count()
 }

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashSet};
 
 use super::Differences;
+use super::kind::{Kind, Property, Thing};
 use super::side::Side;
 use super::subjects::Subjects;
 use super::words::{self, Owner};
@@ -37,7 +38,7 @@ pub(super) fn compare(sides: [&Side<'_>; 2], subjects: &Subjects, differences: &
 
     // Core topics, such as the default name type, exist only because statements use them. They are
     // reported only if nothing else differs.
-    if comparison.differences.count == 0 {
+    if comparison.differences.count() == 0 {
         all()
             .filter(is_implied)
             .for_each(|topics| comparison.subject(topics));
@@ -59,29 +60,31 @@ impl<'c> Comparison<'c> {
         match topics {
             [missing, []] => {
                 for &topic in missing {
-                    self.differences
-                        .add(|| format!("the map lacks the topic {}", expected.topic(topic)));
+                    self.differences.add(Kind::Missing(Thing::Topic), |it| {
+                        it.at(Owner::Map).expected(expected.topic(topic))
+                    });
                 }
                 return;
             }
             [[], extra] => {
                 for &topic in extra {
-                    self.differences
-                        .add(|| format!("the map has an extra topic {}", found.topic(topic)));
+                    self.differences.add(Kind::Extra(Thing::Topic), |it| {
+                        it.at(Owner::Map).found(found.topic(topic))
+                    });
                 }
                 return;
             }
             [[_], [_]] => {}
             [right, wrong] => {
                 self.merging_differs = true;
-                self.differences.add(|| match (right, wrong) {
-                    ([_], _) => format!("topics {} should have merged", found.topics(wrong)),
-                    (_, [_]) => format!("topics {} should not have merged", expected.topics(right)),
-                    _ => format!(
-                        "the identifiers of topics {} are shared out wrongly, among {}",
-                        expected.topics(right),
-                        found.topics(wrong)
-                    ),
+                let kind = match (right, wrong) {
+                    ([_], _) => Kind::NotMerged,
+                    (_, [_]) => Kind::WronglyMerged,
+                    _ => Kind::SharedOutWrongly,
+                };
+                self.differences.add(kind, |it| {
+                    it.expected(expected.topics(right))
+                        .found(found.topics(wrong))
                 });
             }
         }
@@ -139,6 +142,9 @@ impl<'c> Comparison<'c> {
 
         let [(missing, too_few), (extra, repeated)] =
             split_repeats(&items, unequal, |side, index| sides[side].key(kind, index));
+        if let Some(property) = self.changed_property(kind, &missing, &extra) {
+            self.differences.suspect(Kind::Changed(property));
+        }
         // Missing and extra items are listed in turns, so that a changed statement shows as two
         // neighbouring lines.
         for turn in 0..missing.len().max(extra.len()) {
@@ -147,26 +153,72 @@ impl<'c> Comparison<'c> {
                 side.document.value(side.item(kind, index?))
             };
             if let Some(index) = missing {
-                self.differences.add(|| {
-                    expected.presence(owner, "lacks the", kind, index, value(found, extra))
-                });
+                self.missing(Kind::Missing, owner, (kind, index), value(found, extra));
             }
             if let Some(index) = extra {
-                self.differences.add(|| {
-                    found.presence(owner, "has an extra", kind, index, value(expected, missing))
-                });
+                self.extra(Kind::Extra, owner, (kind, index), value(expected, missing));
             }
         }
         if !self.merging_differs {
             for index in too_few {
-                self.differences
-                    .add(|| expected.presence(owner, "lacks a second", kind, index, None));
+                self.missing(Kind::MissingSecond, owner, (kind, index), None);
             }
             for index in repeated {
-                self.differences
-                    .add(|| found.presence(owner, "has a duplicate of the", kind, index, None));
+                self.extra(Kind::Duplicate, owner, (kind, index), None);
             }
         }
+    }
+
+    /// The one property in which a missing statement differs from an extra one, if there is such a pair.
+    fn changed_property(
+        &self,
+        kind: ItemKind,
+        missing: &[usize],
+        extra: &[usize],
+    ) -> Option<Property> {
+        if missing.is_empty() || extra.is_empty() {
+            return None;
+        }
+        let [expected, found] = self.sides;
+        Property::ALL.into_iter().find(|&property| {
+            let keys = missing
+                .iter()
+                .map(|&it| expected.key_without(kind, it, property));
+            let keys = HashSet::from_iter(keys);
+            extra
+                .iter()
+                .any(|&it| keys.contains(&found.key_without(kind, it, property)))
+        })
+    }
+
+    /// Reports an item of the expected map. `other` is a value to tell the item's own from.
+    fn missing(
+        &mut self,
+        how: fn(Thing) -> Kind,
+        owner: &Owner<'_>,
+        (kind, index): (ItemKind, usize),
+        other: Option<&str>,
+    ) {
+        let side = self.sides[0];
+        self.differences.add(how(side.thing(kind, index)), |it| {
+            let (owner, item) = side.owner_and_item(owner, kind, index, other);
+            it.at(owner).expected(item)
+        });
+    }
+
+    /// Like [`Self::missing`], for an item of the map that was found.
+    fn extra(
+        &mut self,
+        how: fn(Thing) -> Kind,
+        owner: &Owner<'_>,
+        (kind, index): (ItemKind, usize),
+        other: Option<&str>,
+    ) {
+        let side = self.sides[1];
+        self.differences.add(how(side.thing(kind, index)), |it| {
+            let (owner, item) = side.owner_and_item(owner, kind, index, other);
+            it.at(owner).found(item)
+        });
     }
 
     /// Compares the reifiers and the item identifiers, which take no part in equality.
@@ -175,21 +227,17 @@ impl<'c> Comparison<'c> {
         match (right.reifier, wrong.reifier) {
             (None, None) => {}
             (Some(right), Some(wrong)) if expected.subject(right) == found.subject(wrong) => {}
-            (Some(right), Some(wrong)) => self.differences.add(|| {
-                format!(
-                    "{owner} is reified by {} instead of {}",
-                    found.topic(wrong),
-                    expected.topic(right)
-                )
+            (Some(right), Some(wrong)) => self.differences.add(Kind::WrongReifier, |it| {
+                it.at(owner)
+                    .expected(expected.topic(right))
+                    .found(found.topic(wrong))
             }),
-            (Some(right), None) => {
-                self.differences
-                    .add(|| format!("{owner} lacks the reifier {}", expected.topic(right)));
-            }
-            (None, Some(wrong)) => {
-                self.differences
-                    .add(|| format!("{owner} has an extra reifier {}", found.topic(wrong)));
-            }
+            (Some(right), None) => self.differences.add(Kind::Missing(Thing::Reifier), |it| {
+                it.at(owner).expected(expected.topic(right))
+            }),
+            (None, Some(wrong)) => self.differences.add(Kind::Extra(Thing::Reifier), |it| {
+                it.at(owner).found(found.topic(wrong))
+            }),
         }
         let locators = [(expected, right), (found, wrong)]
             .map(|(side, item)| side.document.texts(item.item_identifiers).iter().collect());
@@ -205,30 +253,26 @@ impl<'c> Comparison<'c> {
         let (_, unequal) = match_up(&locators, |_, locator| locator);
         let [(missing, too_few), (extra, repeated)] =
             split_repeats(&locators, unequal, |_, locator| locator);
-        let identity = identity.name();
         if let ([right], [wrong]) = (&missing[..], &extra[..]) {
-            return self.differences.add(|| {
-                let (right, wrong) = (
-                    words::locator(right, Some(wrong)),
-                    words::locator(wrong, Some(right)),
-                );
-                format!("{owner} has the {identity} {wrong} instead of {right}")
+            return self.differences.add(Kind::WrongIdentifier(identity), |it| {
+                it.at(owner)
+                    .expected(words::locator(right, Some(wrong)))
+                    .found(words::locator(wrong, Some(right)))
             });
         }
-        let mut lists = vec![("lacks the", missing), ("has an extra", extra)];
+        let thing = Thing::Identifier(identity);
+        let mut lists = vec![(Kind::Missing(thing), missing), (Kind::Extra(thing), extra)];
         if !self.merging_differs {
-            lists.extend([
-                ("lacks a second", too_few),
-                ("has a duplicate of the", repeated),
-            ]);
+            lists.push((Kind::MissingSecond(thing), too_few));
+            lists.push((Kind::Duplicate(thing), repeated));
         }
-        for (verb, locators) in lists {
+        for (kind, locators) in lists {
             for locator in locators {
-                self.differences.add(|| {
-                    format!(
-                        "{owner} {verb} {identity} {}",
-                        words::locator(locator, None)
-                    )
+                self.differences.add(kind, |it| match kind {
+                    Kind::Missing(_) | Kind::MissingSecond(_) => {
+                        it.at(owner).expected(words::locator(locator, None))
+                    }
+                    _ => it.at(owner).found(words::locator(locator, None)),
                 });
             }
         }

@@ -1,8 +1,7 @@
 //! The differences between two documents that hold the same map.
 
-use std::fmt::Display;
-
 use super::Differences;
+use super::kind::{Kind, Sorted, Thing};
 use super::side::Side;
 use super::words::{self, Owner};
 use crate::syntax::cxtm::document::{Identity, Item, ItemKind, RolePlayed, Span, TopicId};
@@ -12,7 +11,7 @@ pub(super) fn compare(sides: [&Side<'_>; 2], differences: &mut Differences) {
     let all = sides.map(|side| (0..side.document.topics.len() as TopicId).collect::<Vec<_>>());
     // Everything else is sorted by the numbers of topics, so it is compared only if the topics are
     // in order.
-    if !order.topics(&Owner::Map, "topics", [&all[0], &all[1]]) {
+    if !order.topics(&Owner::Map, Sorted::All(Thing::Topic), [&all[0], &all[1]]) {
         return;
     }
     let [expected, found] = sides.map(|side| side.document);
@@ -34,7 +33,7 @@ pub(super) fn compare(sides: [&Side<'_>; 2], differences: &mut Differences) {
             order.items(&owner, kind, [right.range(), wrong.range()]);
         }
     }
-    let before = order.differences.count;
+    let before = order.differences.count();
     order.items(
         &Owner::Map,
         ItemKind::Association,
@@ -42,7 +41,7 @@ pub(super) fn compare(sides: [&Side<'_>; 2], differences: &mut Differences) {
     );
     // `rolePlayed` is sorted by the numbers of associations and roles, so it is compared only if
     // those are in order.
-    if order.differences.count == before {
+    if order.differences.count() == before {
         for ((right, wrong), id) in expected.topics.iter().zip(&found.topics).zip(0..) {
             order.roles_played(
                 id,
@@ -59,7 +58,7 @@ struct Order<'c> {
 
 impl Order<'_> {
     /// Whether the topics are in order.
-    fn topics(&mut self, owner: &Owner<'_>, what: &str, [right, wrong]: [&[TopicId]; 2]) -> bool {
+    fn topics(&mut self, owner: &Owner<'_>, what: Sorted, [right, wrong]: [&[TopicId]; 2]) -> bool {
         let [expected, found] = self.sides;
         let mut pairs = right.iter().zip(wrong);
         let swapped =
@@ -83,7 +82,7 @@ impl Order<'_> {
                     words::locator(wrong, Some(right)),
                 ]
             };
-            self.report(owner, format_args!("{}s", identity.name()), pair);
+            self.report(owner, Sorted::All(Thing::Identifier(identity)), pair);
         }
     }
 
@@ -102,7 +101,7 @@ impl Order<'_> {
                         found.statement(kind, wrong, None),
                     ]
                 };
-                return self.report(owner, format_args!("{}s", kind.name()), pair);
+                return self.report(owner, Sorted::All(Thing::Item(kind)), pair);
             }
             let item = Owner::Item {
                 side: expected,
@@ -121,7 +120,7 @@ impl Order<'_> {
     fn within(&mut self, owner: &Owner<'_>, kind: ItemKind, items: [&Item; 2]) {
         self.topics(
             owner,
-            "themes",
+            Sorted::Themes,
             [0, 1].map(|side| self.sides[side].document.themes(items[side])),
         );
         if let Some(part) = kind.part() {
@@ -162,30 +161,21 @@ impl Order<'_> {
             .find(|(right, wrong)| right != wrong)
         {
             Some((first, second)) if sorted(right) == sorted(wrong) => {
-                self.report(&owner, "roles played", || [role(first), role(second)]);
+                self.report(&owner, Sorted::RolesPlayed, || [role(first), role(second)]);
             }
-            _ => self.differences.add(|| {
-                format!(
-                    "same map, but the rolePlayed elements of {} are not the roles that it plays",
-                    owner.short()
-                )
-            }),
+            _ => self
+                .differences
+                .add(Kind::RolesPlayed, |it| it.at(owner.short())),
         }
     }
 
-    fn report(
-        &mut self,
-        owner: &Owner<'_>,
-        what: impl Display,
-        pair: impl FnOnce() -> [String; 2],
-    ) {
-        self.differences.add(|| {
+    fn report(&mut self, owner: &Owner<'_>, what: Sorted, pair: impl FnOnce() -> [String; 2]) {
+        self.differences.add(Kind::Order(what), |it| {
             let [first, second] = pair();
-            let of = match owner {
-                Owner::Map => String::new(),
-                _ => format!(" of {}", owner.short()),
-            };
-            format!("same map, but the {what}{of} are in the wrong order: {first} should come before {second}")
+            match owner {
+                Owner::Map => it.expected(first).found(second),
+                _ => it.at(owner.short()).expected(first).found(second),
+            }
         });
     }
 }

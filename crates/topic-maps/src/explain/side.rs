@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::RandomState;
 
+use super::kind::Property;
 use crate::syntax::cxtm::document::{Document, Item, ItemKind, Span, TopicId};
 
 /// A document with a hash of each of its texts. They are made in one pass, since visiting the
@@ -36,6 +37,7 @@ impl<'d> Hashed<'d> {
 
 pub(super) struct Side<'d> {
     pub document: &'d Document<'d>,
+    hasher: &'d RandomState,
     subjects: &'d [u32],
     hashes: [Vec<Hashes>; ItemKind::ALL.len()],
 }
@@ -54,6 +56,7 @@ impl<'d> Side<'d> {
         let document = hashed.document;
         let mut side = Self {
             document,
+            hasher: hashed.hasher,
             subjects,
             hashes: Default::default(),
         };
@@ -81,6 +84,25 @@ impl<'d> Side<'d> {
 
     pub(super) fn whole(&self, kind: ItemKind, index: usize) -> u64 {
         self.hashes[kind as usize][index].whole
+    }
+
+    /// Like [`Self::key`], but equal for two items that differ in just the property `ignored`.
+    pub(super) fn key_without(&self, kind: ItemKind, index: usize, ignored: Property) -> u64 {
+        let (item, hasher) = (self.item(kind, index), self.hasher);
+        let themes = self.document.themes(item).iter();
+        let roles = match kind {
+            ItemKind::Association => item.parts.range(),
+            _ => 0..0,
+        };
+        let roles = unordered(hasher, roles.map(|role| self.key(ItemKind::Role, role)));
+        let properties = Property::ALL.map(|property| match property {
+            _ if property == ignored => 0,
+            Property::Scope => unordered(hasher, themes.clone().map(|&it| self.subject(it))),
+            Property::Type => hasher.hash_one(item.r#type.map(|it| self.subject(it))),
+            Property::Datatype => hasher.hash_one(self.document.datatype(item)),
+            Property::Value => hasher.hash_one(self.document.value(item)),
+        });
+        hasher.hash_one((properties, roles, item.player.map(|it| self.subject(it))))
     }
 
     fn hash(&self, kind: ItemKind, item: &Item, hashed: &Hashed<'_>) -> Hashes {

@@ -1,10 +1,12 @@
 //! Explanations of small maps with one mistake each.
 
 use canon::Locator;
+use model::Model;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::topic_maps;
+use crate::TopicMaps;
 use crate::syntax::{Reader, Syntax};
 
 fn cxtm(ctm: &str) -> String {
@@ -15,11 +17,8 @@ fn cxtm(ctm: &str) -> String {
 
 fn explain(baseline: &str, output: &str) -> Vec<String> {
     let explanation = topic_maps(baseline.as_bytes(), output.as_bytes());
-    explanation
-        .iter()
-        .flat_map(|it| it.detail.lines())
-        .map(str::to_owned)
-        .collect()
+    let detail = explanation.map(|it| it.detail()).unwrap_or_default();
+    detail.lines().map(str::to_owned).collect()
 }
 
 #[track_caller]
@@ -180,7 +179,7 @@ fn the_byte_diff_is_left_to_say_what_is_not_a_matter_of_the_model() {
         right[..50].to_owned(),
         String::new(),
     ] {
-        assert_eq!(topic_maps(right.as_bytes(), wrong.as_bytes()), None);
+        assert!(topic_maps(right.as_bytes(), wrong.as_bytes()).is_none());
     }
 }
 
@@ -189,10 +188,62 @@ fn many_differences_are_counted_and_few_are_shown() {
     let right = cxtm(&(0..1000).map(|n| format!("t{n} .\n")).collect::<String>());
     let explanation = topic_maps(right.as_bytes(), cxtm("").as_bytes()).unwrap();
     assert_eq!(
-        explanation.summary,
+        explanation.summary(),
         "the map lacks the topic #t0 (and 999 more differences)"
     );
-    assert_eq!(explanation.detail.lines().count(), 31);
+    assert_eq!(explanation.detail().lines().count(), 31);
+}
+
+#[test]
+fn a_cause_is_titled_by_the_most_telling_kind_of_difference() {
+    let cause = |right: &str, wrong: &str| {
+        let explanation = TopicMaps.explain(right.as_bytes(), wrong.as_bytes(), &[]);
+        explanation.unwrap().cause()
+    };
+    let many = String::from_iter((0..100).map(|n| format!("a{n} .\n")));
+    for (right, wrong, title) in [
+        (
+            r#"t - "n" @s ."#,
+            r#"t - "n" ."#,
+            "a statement has the wrong scope",
+        ),
+        ("k(r: p) @s", "k(r: p)", "a statement has the wrong scope"),
+        (
+            r#"t - k: "n" ."#,
+            r#"t - "n" . k ."#,
+            "a statement has the wrong type",
+        ),
+        (
+            "t o: 1 .",
+            r#"t o: "1" ."#,
+            "a statement has the wrong datatype",
+        ),
+        (
+            r#"t - "n" ."#,
+            r#"t - "x lacks the topic y" ."#,
+            "a statement has the wrong value",
+        ),
+        ("a ^<#b> .", "a . b .", "topics are not merged"),
+        ("a . b .", "a ^<#b> .", "topics are wrongly merged"),
+        ("t isa k .", "t . k .", "missing association"),
+        (r#"t - "n" . u ."#, "t .", "missing topic"),
+        ("t .", r#"t - "n" ."#, "extra name"),
+        // The telling difference comes after all that are listed.
+        (
+            &format!("{many} z o: 1 ."),
+            "z o: 2 .",
+            "a statement has the wrong value",
+        ),
+    ] {
+        assert_eq!(cause(&cxtm(right), &cxtm(wrong)), title, "{wrong}");
+    }
+    let right = cxtm(r#"t - "é" ."#);
+    for (from, to, title) in [
+        ("é", "e\u{301}", "text is in another Unicode form"),
+        ("\n", "\r\n", "text has other line ends"),
+    ] {
+        assert_eq!(cause(&right, &right.replace(from, to)), title);
+    }
 }
 
 /// CTM over so few topics that two maps have much in common.

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::kind::Thing;
 use super::side::Side;
 use crate::syntax::cxtm::document::{Identity, Item, ItemKind, TopicId};
 use base::byte_diff::{code_point, push_visible};
@@ -79,33 +80,35 @@ impl Side<'_> {
             0 => labels.pop().unwrap_or_default(),
             more => format!("{more} more"),
         };
-        format!("{} and {last}", labels.join(", "))
+        match labels.is_empty() {
+            true => last,
+            false => format!("{} and {last}", labels.join(", ")),
+        }
     }
 
-    /// A sentence such as `topic #t lacks the name "n"`. `other` is a value to tell this one from.
-    pub(super) fn presence(
+    /// What an item is called when it is missing or extra.
+    pub(super) fn thing(&self, kind: ItemKind, index: usize) -> Thing {
+        match self.typing(kind, self.item(kind, index)) {
+            Some(_) => Thing::Type,
+            None => Thing::Item(kind),
+        }
+    }
+
+    /// Whose the item is, and the item itself. `other` is a value to tell this one from.
+    pub(super) fn owner_and_item(
         &self,
         owner: &Owner<'_>,
-        verb: &str,
         kind: ItemKind,
         index: usize,
         other: Option<&str>,
-    ) -> String {
+    ) -> (String, String) {
         let item = self.item(kind, index);
         match self.typing(kind, item) {
-            Some([instance, r#type]) => {
-                format!(
-                    "topic {} {verb} type {}{}",
-                    self.topic(instance),
-                    self.topic(r#type),
-                    self.scope(item)
-                )
-            }
-            None => format!(
-                "{owner} {verb} {} {}",
-                kind.name(),
-                self.statement(kind, index, other)
+            Some([instance, r#type]) => (
+                Owner::Topic(self, instance).to_string(),
+                self.topic(r#type) + &self.scope(item),
             ),
+            None => (owner.to_string(), self.statement(kind, index, other)),
         }
     }
 

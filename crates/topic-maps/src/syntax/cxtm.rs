@@ -4,8 +4,7 @@
 //! file puts one into a builder. `rolePlayed` and the numbers of statements follow from the rest,
 //! and are not used.
 
-#[doc(hidden)]
-pub mod document;
+pub(crate) mod document;
 mod parser;
 mod pieces;
 mod scanner;
@@ -50,8 +49,7 @@ fn read(load: &mut Load<'_>, source: &super::document::Document<'_>) -> fault::R
 }
 
 /// The document in `source` as it is written.
-#[doc(hidden)]
-pub fn parse<'a>(source: &'a str, name: &str) -> Result<Document<'a>, ReadError> {
+pub(crate) fn parse<'a>(source: &'a str, name: &str) -> Result<Document<'a>, ReadError> {
     Document::parse(source).map_err(|malformed| {
         let diagnostic = Diagnostic::new(name, malformed.message).at(source, malformed.offset);
         ReadError::rejected(malformed.reason, diagnostic)

@@ -14,8 +14,7 @@
 //! ```
 
 mod ctm;
-#[doc(hidden)]
-pub mod cxtm;
+pub(crate) mod cxtm;
 mod document;
 mod dump;
 mod jtm;
@@ -37,8 +36,7 @@ use load::Grammar;
 #[doc(hidden)]
 pub use reader::Loaded;
 pub use reader::{Parsed, Reader};
-#[doc(hidden)]
-pub use resolver::{file_locator, file_path};
+pub(crate) use resolver::file_path;
 pub use write::{Losses, write};
 
 /// A Topic Maps syntax. The version of an XTM or JTM document is read from the document, so the
@@ -109,8 +107,7 @@ impl Syntax {
         self.row().2
     }
 
-    #[doc(hidden)]
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         SYNTAXES.iter().map(|row| row.0)
     }
 

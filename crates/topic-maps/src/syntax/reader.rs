@@ -12,9 +12,9 @@ use super::document::Mode;
 use super::dump::Dump;
 use super::load::Load;
 use super::resolver::{Resolver, file_locator};
-use super::{Diagnostic, Limits, ReadError, Reason, Syntax, ltm, xtm};
+use super::{Diagnostic, Limits, ReadError, Syntax, ltm, xtm};
 use base::decode::Texts;
-use base::fault::{self, Position};
+use base::fault;
 use base::files;
 use base::limits::Budget;
 
@@ -114,8 +114,7 @@ impl Reader {
     }
 
     /// What to call the document in messages, in place of its file name.
-    #[doc(hidden)]
-    pub fn named(mut self, name: &str) -> Self {
+    pub(crate) fn named(mut self, name: &str) -> Self {
         self.name = Some(name.to_owned());
         self
     }
@@ -191,20 +190,6 @@ impl Reader {
             let dropped = load.dropped_reifiers.iter().copied();
             let dropped = dropped.map(unmerged::position).collect();
             Ok((Unmerged::of(&load.builder), dropped))
-        })
-    }
-
-    /// The text of the UTF-8 document called `name`, unpacked and otherwise as it is.
-    #[doc(hidden)]
-    pub fn exact_text(&self, bytes: Vec<u8>, name: &str) -> Result<String, ReadError> {
-        let bytes = self.limits.unpack(bytes, Position::default());
-        String::from_utf8(bytes.map_err(|fault| fault.about(name))?).map_err(|bad| {
-            let text = String::from_utf8_lossy(bad.as_bytes());
-            ReadError::rejected(
-                Reason::Encoding,
-                Diagnostic::new(name, "the bytes are not UTF-8")
-                    .at(&text, bad.utf8_error().valid_up_to()),
-            )
         })
     }
 

@@ -109,16 +109,14 @@ impl fmt::Debug for Resolver {
 }
 
 /// The locator of the document at `path`.
-#[doc(hidden)]
-pub fn file_locator(path: &Path) -> io::Result<Locator<'static>> {
+pub(crate) fn file_locator(path: &Path) -> io::Result<Locator<'static>> {
     Locator::for_document(&file_iri(path)?)
         .map(Locator::into_owned)
         .map_err(io::Error::other)
 }
 
 /// The inverse of [`file_locator`].
-#[doc(hidden)]
-pub fn file_path(locator: &Locator<'_>) -> Option<PathBuf> {
+pub(crate) fn file_path(locator: &Locator<'_>) -> Option<PathBuf> {
     let (scheme, rest) = locator.as_str().split_once(':')?;
     let path = match rest.strip_prefix("//") {
         Some(rest) => rest.strip_prefix("localhost").unwrap_or(rest),

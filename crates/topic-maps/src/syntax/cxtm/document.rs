@@ -8,8 +8,7 @@ use std::ops::Range;
 /// A document, held as flat vectors in document order so that a million items cost a few
 /// allocations.
 #[derive(Debug, Default)]
-#[doc(hidden)]
-pub struct Document<'a> {
+pub(crate) struct Document<'a> {
     pub map: Item,
     pub topics: Vec<Topic>,
     /// The items of each [`ItemKind`].
@@ -23,7 +22,7 @@ pub struct Document<'a> {
 pub(crate) type TopicId = u32;
 
 #[derive(Debug, Default)]
-pub struct Topic {
+pub(crate) struct Topic {
     /// Where its element starts, in bytes.
     pub offset: usize,
     pub number: u32,
@@ -36,7 +35,7 @@ pub struct Topic {
 
 /// Anything that can be reified. The fields that its kind does not have are empty.
 #[derive(Debug, Default)]
-pub struct Item {
+pub(crate) struct Item {
     pub offset: usize,
     /// Its value, and then its datatype if it has one.
     pub literal: Span,
@@ -51,21 +50,21 @@ pub struct Item {
 
 /// `association.A.role.R`, by the numbers as written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RolePlayed {
+pub(crate) struct RolePlayed {
     pub association: u32,
     pub role: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ItemKind {
+    Association,
     Name,
     Variant,
     Occurrence,
-    Association,
     Role,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Identity {
     SubjectIdentifier,
     SubjectLocator,
@@ -74,7 +73,7 @@ pub(crate) enum Identity {
 
 /// A range of entries in one of the document's vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
+pub(crate) struct Span {
     start: u32,
     end: u32,
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use canon::Canonical;
+use model::Stream;
 use typed_arena::Arena;
 
 use super::document::Document;
@@ -12,8 +12,7 @@ use super::scanner::Result;
 
 impl<'a> Document<'a> {
     /// What parsing the bytes of `map` would give, but for the offsets. Its texts go to `store`.
-    #[doc(hidden)]
-    pub fn of(map: &Canonical<'_>, store: &'a Arena<u8>) -> io::Result<Self> {
+    pub(crate) fn of(map: &dyn Stream, store: &'a Arena<u8>) -> io::Result<Self> {
         let mut pieces = Pieces {
             document: Self::default(),
             store,
@@ -70,6 +69,7 @@ mod tests {
 
     use super::*;
     use crate::explain::differences;
+    use crate::form::Map;
     use crate::syntax::{Reader, Syntax};
 
     #[test]
@@ -80,12 +80,18 @@ mod tests {
             let topic = |i| format!("t{i} - \"</topic>\\n\" . a(r: t{i})\n");
             let ctm = format!("~ reifier\n{}", String::from_iter((0..size).map(topic)));
             let parsed = Reader::new().read(ctm, &base, Syntax::Ctm).unwrap();
-            let (map, store) = (parsed.map.canonicalize(&base), Arena::new());
-            let text = String::from_utf8(map.to_bytes()).unwrap();
+            let text = String::from_utf8(parsed.map.canonicalize(&base).to_bytes()).unwrap();
+            let (map, store) = (
+                Map {
+                    parsed,
+                    canonical_dates: false,
+                },
+                Arena::new(),
+            );
             let whole = Document::parse(&text).unwrap();
             let pieces = Document::of(&map, &store).unwrap();
             assert_eq!(pieces.all_texts(), whole.all_texts());
-            assert_eq!(differences(&whole, &pieces, 0).count, 0);
+            assert!(differences(&whole, &pieces, 0).is_none());
         }
     }
 }
