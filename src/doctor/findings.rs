@@ -48,6 +48,13 @@ pub(crate) fn diagnose<'t>(engine: &Description, asked: &[&'t Trial]) -> Vec<Fin
 }
 
 impl Trial {
+    fn answers_like(&self, other: &Self) -> bool {
+        match (&self.response, &other.response) {
+            (Response::Accepted(own), Response::Accepted(other)) => own.bytes == other.bytes,
+            (own, other) => own == other,
+        }
+    }
+
     fn last_logged_line(&self) -> Option<&str> {
         self.row.stderr.trim().lines().last()
     }
@@ -288,7 +295,7 @@ fn wrong_outputs<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
         .filter(|trial| trial.baseline.is_some())
         .collect();
     let failed = valid.iter().find(|trial| !trial.passed())?;
-    let is_constant = valid.iter().all(|trial| trial.response == failed.response);
+    let is_constant = valid.iter().all(|trial| trial.answers_like(failed));
     let including: Vec<_> = valid.iter().filter(|trial| trial.includes).collect();
     if is_constant && valid.iter().any(|trial| trial.baseline != failed.baseline) {
         Some(failed.shows(

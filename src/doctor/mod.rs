@@ -72,13 +72,15 @@ impl Trial {
                 message: row.message.clone(),
             });
         // What a comparison leaves out, such as a time stamp, is free to change.
-        let must_repeat = matches!(&response, Response::Accepted(output) if output.format == CANONICAL)
-            && suite.manifest.model.profile().has_results
+        let must_repeat = suite.manifest.model.profile().has_results
             && case.expect.comparison.settings().is_empty();
+        let changed_when_repeated = must_repeat
+            && canonical_bytes(&response).is_some()
+            && Prepared::new(suite, case).is_ok_and(|it| {
+                canonical_bytes(&ask(&it.question()).response) != canonical_bytes(&response)
+            });
         Self {
-            changed_when_repeated: must_repeat
-                && Prepared::new(suite, case)
-                    .is_ok_and(|it| ask(&it.question()).response != response),
+            changed_when_repeated,
             row,
             response,
             model: suite.manifest.model,
@@ -102,6 +104,14 @@ impl Trial {
 
     fn is_accepted(&self) -> bool {
         matches!(self.response, Response::Accepted(_))
+    }
+}
+
+/// Two right responses may differ in all else, such as the base that the input was staged under.
+fn canonical_bytes(response: &Response) -> Option<&[u8]> {
+    match response {
+        Response::Accepted(output) if output.format == CANONICAL => Some(&output.bytes),
+        _ => None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! `cxtm diff`. The wording of explanations is tested beside the code.
 
+use std::fs::File;
 use std::io::Write;
 
 use super::sample;
@@ -132,13 +133,15 @@ fn every_form_that_canon_writes_is_read() {
                 .exits(0);
         }
         for (form, status) in [("right.cxtm", 0), ("wrong.cxtm", 1)] {
-            for line in [
-                format!("cxtm diff right.cxtm {form}"),
-                format!("cxtm diff {source} {form} {options}"),
-                format!("cxtm diff {form} {source} {options}"),
-                format!("cxtm diff - {source} {options} <{form}"),
+            for arguments in [
+                format!("right.cxtm {form}"),
+                format!("{source} {form} {options}"),
+                format!("{form} {source} {options}"),
+                format!("- {source} {options}"),
             ] {
-                folder.shell(&line).exits(status);
+                let piped = File::open(folder.path(form)).unwrap();
+                let mut command = folder.command(&format!("diff {arguments}"));
+                folder.run(command.stdin(piped)).exits(status);
             }
         }
     }

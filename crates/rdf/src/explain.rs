@@ -91,6 +91,9 @@ impl Report<'_> {
             if let Some(kind) = resemblance::common_cause(&old, &new) {
                 self.differences.suspect(kind);
             }
+            if old.iter().any(has_graph) && has_only_triples(&found) {
+                self.differences.suspect(Kind::NamedGraphs);
+            }
             changed = take_changed(&mut old, &mut new);
         }
         if found.is_empty() {
@@ -181,6 +184,16 @@ fn solution(line: &str) -> Option<Row> {
     Some(Row::from_iter(
         bindings.map(|(name, term)| (Column::Variable(name), term)),
     ))
+}
+
+fn has_graph(row: &Row) -> bool {
+    term(row, &Column::Graph).is_some()
+}
+
+/// A large dataset is not read just to choose a title.
+fn has_only_triples(lines: &[&str]) -> bool {
+    let mut quads = lines.iter().filter_map(|line| quad(line));
+    (1..MOST_PAIRED).contains(&lines.len()) && !quads.any(|row| has_graph(&row))
 }
 
 fn split_ranks<'a>(lines: &[&'a str]) -> Option<(Vec<u32>, Vec<&'a str>)> {

@@ -2,6 +2,7 @@
 
 use model::{Difference, DifferenceKind, Spelling};
 use oxrdf::{Literal, Term};
+use percent_encoding::percent_decode_str;
 
 use super::numbers;
 
@@ -16,6 +17,8 @@ pub(super) enum Kind {
     Base,
     /// Rows would be the same if there were other blank nodes in them.
     BlankNodes,
+    /// Quads in named graphs are missing, and no such graph is there at all.
+    NamedGraphs,
     /// Two rows differ in one term, in a way that can be named.
     Term(Change),
     /// Two rows differ in just this part.
@@ -31,6 +34,8 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
+    BlankNode,
+    PercentEncoding,
     Spelling(Spelling),
     /// The value and the datatype of a number are the same, but not its lexical form.
     NumberSpelling,
@@ -58,11 +63,12 @@ impl Kind {
     pub(super) fn between(part: Part, expected: Option<&Term>, found: Option<&Term>) -> Self {
         let change = match (expected, found) {
             (Some(Term::Literal(expected)), Some(Term::Literal(found))) => {
-                Change::between(expected, found)
+                Change::between_literals(expected, found)
             }
             (Some(Term::NamedNode(expected)), Some(Term::NamedNode(found))) => {
-                Spelling::between(expected.as_str(), found.as_str()).map(Change::Spelling)
+                Change::between_iris(expected.as_str(), found.as_str())
             }
+            (Some(Term::BlankNode(_)), Some(Term::BlankNode(_))) => Some(Change::BlankNode),
             (Some(_), None) if part == Part::Binding => Some(Change::Unbound),
             _ => None,
         };
@@ -71,7 +77,14 @@ impl Kind {
 }
 
 impl Change {
-    fn between(expected: &Literal, found: &Literal) -> Option<Self> {
+    fn between_iris(expected: &str, found: &str) -> Option<Self> {
+        match percent_decode_str(expected).eq(percent_decode_str(found)) {
+            true => Some(Self::PercentEncoding),
+            false => Spelling::between(expected, found).map(Self::Spelling),
+        }
+    }
+
+    fn between_literals(expected: &Literal, found: &Literal) -> Option<Self> {
         let same_datatype = expected.datatype() == found.datatype();
         if numbers::are_equal(&expected.clone().into(), &found.clone().into()) {
             Some(match same_datatype {
@@ -98,7 +111,9 @@ impl DifferenceKind for Kind {
             Self::Answer => "wrong boolean",
             Self::Order => "the same rows in another order",
             Self::Base => "IRIs have another base",
-            Self::BlankNodes => "blank nodes are shared otherwise",
+            Self::BlankNodes | Self::Term(Change::BlankNode) => "blank nodes are shared otherwise",
+            Self::NamedGraphs => "missing named graphs",
+            Self::Term(Change::PercentEncoding) => "an IRI has another percent-encoding",
             Self::Term(Change::Spelling(spelling)) => spelling.title(),
             Self::Term(Change::NumberSpelling) => "a number has another lexical form",
             Self::Term(Change::NumberDatatype | Change::Datatype) => {
@@ -126,7 +141,7 @@ impl DifferenceKind for Kind {
         let (place, expected, found) = (&difference.place, &difference.expected, &difference.found);
         let contrast = format!("expected {expected}, found {found}");
         match self {
-            Self::Base | Self::BlankNodes | Self::Empty => self.title(),
+            Self::Base | Self::BlankNodes | Self::NamedGraphs | Self::Empty => self.title(),
             Self::Content | Self::Answer => contrast,
             Self::Order => format!("wrong order: from place {place}, {contrast}"),
             Self::Term(Change::NumberSpelling | Change::NumberDatatype) => {
@@ -173,6 +188,7 @@ mod tests {
     fn a_changed_term_is_titled_by_what_changed() {
         for (expected, found, cause) in [
             ("<o>", "<x>", "wrong object"),
+            ("<é>", "<%C3%A9>", "an IRI has another percent-encoding"),
             ("01", "1", "a number has another lexical form"),
             ("1", "'1'", "a literal has the wrong datatype"),
             ("'a'@en", "'a'", "a literal has the wrong language"),
@@ -189,6 +205,18 @@ mod tests {
             let [expected, found] = [expected, found].map(|it| format!("<s> <p> {it} ."));
             check(Syntax::Turtle, &expected, &found, cause);
         }
+    }
+
+    #[test]
+    fn named_graphs_are_missing_only_if_none_is_left() {
+        let expected = "<g> { <s> <p> 1 } <h> { <s> <p> 1, 2 }";
+        check(
+            Syntax::TriG,
+            expected,
+            "<s> <p> 1, 2 .",
+            "missing named graphs",
+        );
+        check(Syntax::TriG, expected, "<g> { <s> <p> 1 }", "missing rows");
     }
 
     #[test]
