@@ -3,7 +3,7 @@
 use base::text::{counted, one_line};
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
-use model::{Differences, Explanation};
+use model::{Difference, Differences, Explanation};
 use oxrdf::Term;
 
 use super::form::{self, Form};
@@ -103,22 +103,38 @@ impl Report<'_> {
             self.change(column, old, new);
         }
 
-        let prefixes = self.prefixes;
         let kind = match are_all_in(&missing, &found) {
             true => Kind::MissingRepeat,
             false => Kind::Missing,
         };
-        for at in 0..missing.len() - changed.len() {
-            (self.differences).add(kind, |it| it.expected(show_row(prefixes, &old[at])));
-        }
+        self.unpaired(
+            kind,
+            missing.len() - changed.len(),
+            &old,
+            Difference::expected,
+        );
         let kind = match are_all_in(&extra, expected) {
             true => Kind::ExtraRepeat,
             false => Kind::Extra,
         };
-        for at in 0..extra.len() - changed.len() {
-            (self.differences).add(kind, |it| it.found(show_row(prefixes, &new[at])));
-        }
+        self.unpaired(kind, extra.len() - changed.len(), &new, Difference::found);
         Some(())
+    }
+
+    /// Reports `count` rows that only one `side` has. The `first` of them are enough to fill the list.
+    fn unpaired(
+        &mut self,
+        kind: Kind,
+        count: usize,
+        first: &[Row],
+        side: fn(Difference, String) -> Difference,
+    ) {
+        for at in 0..count {
+            self.differences.add(kind, |it| match first.get(at) {
+                Some(row) => side(it, show_row(self.prefixes, row)),
+                None => it,
+            });
+        }
     }
 
     fn rows(&self, lines: &[&str], most: usize) -> Option<Vec<Row>> {
