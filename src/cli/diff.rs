@@ -104,7 +104,7 @@ impl Args {
         let shared_address = kind.model.profile().default_base.map(|_| first_source);
         let read = |document: Document<'_>, other: Option<Kind>| {
             if document.is_form() && comparison.settings().is_empty() {
-                return Ok(document.as_written());
+                return Ok(document.into_written_form());
             }
             let base = self
                 .input

@@ -66,7 +66,7 @@ impl<'a> Document<'a> {
     }
 
     /// A canonical form with all its mistakes, which reading it into the model would mend.
-    pub(super) fn as_written(self) -> Form {
+    pub(super) fn into_written_form(self) -> Form {
         Form::new(&self.name, FormText::Whole(self.bytes))
     }
 

@@ -88,7 +88,7 @@ fn smoke_cases_and_a_suites_own_checks() {
     run.has_row("refused.q", "failed", "");
     run.has_row("right.q", "passed", "");
     run.has_row("wrong.q", "failed", "access");
-    run.has_row("unnamed.q", "passed", "");
+    run.has_row("unnamed.q", "failed", "naming no check");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A document on its way to the canonical form, for the commands `canon` and `diff`.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -42,8 +43,9 @@ pub struct Form {
     pub warnings: Vec<String>,
     /// The files that the document includes.
     pub included: Vec<PathBuf>,
-    /// The start of the document, if that may lend its abbreviations to an explanation.
-    pub head: Vec<u8>,
+    /// What the reader keeps for its own [`compare`](crate::Reader::compare), such as the
+    /// document's abbreviations.
+    pub kept: Option<Box<dyn Any + Send + Sync>>,
 }
 
 pub enum FormText {
@@ -64,8 +66,17 @@ impl Form {
             text,
             warnings: Vec::new(),
             included: Vec::new(),
-            head: Vec::new(),
+            kept: None,
         }
+    }
+
+    pub fn keeping(mut self, kept: impl Any + Send + Sync) -> Self {
+        self.kept = Some(Box::new(kept));
+        self
+    }
+
+    pub fn kept<T: Any>(&self) -> Option<&T> {
+        self.kept.as_ref()?.downcast_ref()
     }
 
     /// See [`Stream::write_to`].

@@ -230,15 +230,17 @@ impl Reader for Rdf {
             form::check(&source.bytes, source.name)?;
             form::read(&source.bytes)?.canonicalize(&options)?
         };
-        let text = FormText::Streamed(Box::new(Sorted(canonical)));
-        Ok(Form {
-            head,
-            ..Form::new(source.name, text)
-        })
+        // A comparison needs the whole text, and should not hold the dataset beside it.
+        let text = match source.compared_with {
+            Some(_) => FormText::Whole(canonical.to_bytes()),
+            None => FormText::Streamed(Box::new(Sorted(canonical))),
+        };
+        Ok(Form::new(source.name, text).keeping(head))
     }
 
     fn compare(&self, forms: [&Form; 2], limit: usize) -> Result<Option<Explanation>> {
-        let prefixes = Prefixes::declared_in(&forms.map(|form| &*form.head));
+        let heads = forms.map(|form| form.kept::<Vec<u8>>().map_or(&[][..], |it| it));
+        let prefixes = Prefixes::declared_in(&heads);
         let [expected, found] = forms.map(Form::bytes);
         let explanation = explain::explain(&expected, &found, &prefixes, limit);
         if explanation.is_none() {

@@ -47,7 +47,7 @@ pub(crate) fn read(source: Source<'_>) -> Result<Form> {
         name: source.name.to_owned(),
         warnings: parsed.warnings.iter().map(ToString::to_string).collect(),
         included: parsed.included.clone(),
-        head: Vec::new(),
+        kept: None,
         text: FormText::Streamed(Box::new(Map {
             parsed,
             canonical_dates,

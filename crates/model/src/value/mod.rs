@@ -12,6 +12,8 @@ mod tagged;
 mod tests;
 mod xml;
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use canon::value::Value;
 
@@ -118,13 +120,18 @@ impl Reader for Values {
         } else {
             projection.apply(read_json(&source.bytes, source.name)?)?
         };
-        let xml = with_status(value, status)?.to_xml()?;
-        Ok(Form::new(source.name, FormText::Whole(xml.into_bytes())))
+        drop(source.bytes);
+        let value = with_status(value, status)?;
+        let text = FormText::Whole(value.to_xml()?.into_bytes());
+        Ok(Form::new(source.name, text).keeping(value))
     }
 
     fn compare(&self, forms: [&Form; 2], limit: usize) -> Result<Option<Explanation>> {
-        let [expected, found] = forms.map(|form| read_form(&form.bytes(), &form.name));
-        Ok(explain::differences(&expected?, &found?, limit).finish())
+        let [expected, found] = forms.map(|form| match form.kept::<Value>() {
+            Some(value) => Ok(Cow::Borrowed(value)),
+            None => read_form(&form.bytes(), &form.name).map(Cow::Owned),
+        });
+        Ok(explain::differences(&*expected?, &*found?, limit).finish())
     }
 }
 
