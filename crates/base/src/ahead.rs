@@ -16,7 +16,7 @@ const BATCH: usize = 512;
 /// Gives `consume` the `batches` made from a document of `size` bytes, in order. For a large
 /// document another thread makes them, unless rayon has been told to use only one or the system
 /// has no room for it.
-pub fn run_ahead<B: Send, T>(
+pub(crate) fn run_ahead<B: Send, T>(
     size: usize,
     limits: Limits,
     mut batches: impl Iterator<Item = B> + Send,

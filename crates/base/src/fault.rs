@@ -135,7 +135,7 @@ impl Fault {
     }
 
     /// Where the grammar is broken, if that is what is wrong and no help is known yet.
-    pub fn place_of_unexpected(&self) -> Option<Position> {
+    pub(crate) fn place_of_unexpected(&self) -> Option<Position> {
         let is_syntax = matches!(self.0.kind, FaultKind::Rejected(Reason::Syntax));
         (is_syntax && self.0.help.is_none()).then_some(self.0.at)
     }

@@ -58,7 +58,7 @@ impl Data {
     }
 
     /// The query's result that a graph describes in the result-set vocabulary, or else the same data.
-    pub fn or_result_set(self) -> Result<Self> {
+    pub(crate) fn or_result_set(self) -> Result<Self> {
         let described = match &self {
             Self::Dataset(quads) => result_set::read(quads)?,
             _ => None,

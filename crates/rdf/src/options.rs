@@ -24,7 +24,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn to_comparison(&self) -> Comparison {
+    pub(crate) fn to_comparison(&self) -> Comparison {
         Comparison::of(self)
     }
 

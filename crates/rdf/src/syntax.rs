@@ -78,7 +78,7 @@ impl Syntax {
     }
 
     /// By the extension of a file, which may be gzipped.
-    pub fn from_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
         Self::from_id(name.trim_end_matches(".gz").rsplit_once('.')?.1)
     }
@@ -91,7 +91,7 @@ impl Syntax {
         )
     }
 
-    pub fn holds_graphs(self) -> bool {
+    pub(crate) fn holds_graphs(self) -> bool {
         !matches!(
             self,
             Self::ResultsXml | Self::ResultsJson | Self::ResultsTsv

@@ -145,7 +145,7 @@ impl<'a> EngineAssessment<'a> {
     }
 
     /// Its totals on one suite, which are zero if it was not run on that.
-    pub fn totals_on(&self, suite: &str) -> Totals {
+    pub(crate) fn totals_on(&self, suite: &str) -> Totals {
         let found = self.suites.iter().find(|it| it.suite.id == suite);
         found.map(|it| it.totals).unwrap_or_default()
     }
@@ -186,7 +186,7 @@ impl<'a> SuiteAssessment<'a> {
     }
 
     /// How its outputs were compared, if that is more loosely than a reader would assume.
-    pub fn comparison_caveats(&self) -> Vec<String> {
+    pub(crate) fn comparison_caveats(&self) -> Vec<String> {
         let caveats = self.qualifications.iter().filter_map(|it| match it {
             Qualification::Limit {
                 limit: Limit::LooseComparison(how),
@@ -202,7 +202,7 @@ impl<'a> SuiteAssessment<'a> {
     }
 
     /// Why the verdict is what it is, and how far it reaches.
-    pub fn grounds(&self) -> Vec<String> {
+    pub(crate) fn grounds(&self) -> Vec<String> {
         let Totals { passed, cases, .. } = self.totals;
         let mut grounds = Vec::new();
         match self.verdict {

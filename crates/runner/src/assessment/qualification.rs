@@ -105,7 +105,7 @@ impl Qualification {
     }
 
     /// Whether it makes the exit status 1. Each of these also takes "conforms" away.
-    pub fn fails_run(&self) -> bool {
+    pub(crate) fn fails_run(&self) -> bool {
         matches!(self, Self::Failures(_) | Self::CantTell(_) | Self::Error(_))
     }
 

@@ -95,7 +95,7 @@ impl Config {
     /// Eight hexadecimal digits that tell engine files apart by all that they say, the values of
     /// `[env]` included. More digits would let a reader of a record confirm a guess at a secret.
     /// `None` for an engine without a file.
-    pub fn fingerprint(&self) -> Option<String> {
+    pub(crate) fn fingerprint(&self) -> Option<String> {
         self.fingerprint.clone()
     }
 

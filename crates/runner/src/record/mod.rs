@@ -117,7 +117,7 @@ impl Record {
     }
 
     /// The suites that an engine was run on, in whole or in part.
-    pub fn suites_of<'a>(&'a self, engine: &str) -> impl Iterator<Item = &'a Suite> {
+    pub(crate) fn suites_of<'a>(&'a self, engine: &str) -> impl Iterator<Item = &'a Suite> {
         let was_run = move |suite: &&Suite| {
             self.runs_of(engine)
                 .any(|run| run.suites.contains(&suite.id))

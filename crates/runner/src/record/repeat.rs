@@ -4,7 +4,7 @@ use super::{Record, Row};
 
 impl Record {
     /// The shell words after the program, before and after the case's id, if there is a command.
-    pub fn repeat_around(&self, row: &Row) -> Option<[String; 2]> {
+    pub(crate) fn repeat_around(&self, row: &Row) -> Option<[String; 2]> {
         let engine = self.engine(&row.engine)?;
         let mut runs = self.runs_of(&row.engine);
         let run = runs.find(|run| run.suites.contains(row.suite()))?;

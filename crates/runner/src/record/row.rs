@@ -155,29 +155,29 @@ impl Row {
     }
 
     /// Whether the row is kept from affecting the exit status.
-    pub fn is_excused(&self) -> bool {
+    pub(crate) fn is_excused(&self) -> bool {
         self.disputed || self.is_known_failure()
     }
 
     /// Whether the row makes the run fail.
-    pub fn counts_against(&self) -> bool {
+    pub(crate) fn counts_against(&self) -> bool {
         self.is_problem() && !self.is_excused()
     }
 
     /// Only a failure can be a known one: an entry says nothing about a case without a verdict.
-    pub fn is_known_failure(&self) -> bool {
+    pub(crate) fn is_known_failure(&self) -> bool {
         self.outcome == Outcome::Failed && self.known_failure.is_some()
     }
 
     /// Whether the row shows that the engine can read a valid input, which earns its rejections.
-    pub fn earns_rejections(&self) -> bool {
+    pub(crate) fn earns_rejections(&self) -> bool {
         self.kind != CaseKind::Invalid
             && self.response == Some(Response::Accepted)
             && !self.output_unreadable
     }
 
     /// Why the row is excused, if it is: `disputed`, `known failure: REASON` or both.
-    pub fn excuse(&self) -> Option<String> {
+    pub(crate) fn excuse(&self) -> Option<String> {
         let known = self
             .known_failure
             .as_ref()

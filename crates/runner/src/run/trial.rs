@@ -85,7 +85,7 @@ impl<'a> Prepared<'a> {
     }
 
     /// The digest of the canonical form of each result that is allowed.
-    pub fn result_digests(&self) -> Vec<Digest> {
+    pub(crate) fn result_digests(&self) -> Vec<Digest> {
         let mut digests = Vec::new();
         for (expected, canonical) in self.case.expect.allowed().iter().zip(&self.results) {
             // A baseline has been digested already, when it was read.
