@@ -15,7 +15,7 @@ use runner::run::{KnownFailures, Runner, Subject};
 use serde_json::{Value, json};
 use suite::{Catalog, Kit, Preset, folders};
 
-use super::verdicts::capitals;
+use super::verdicts::{RIGHT, capitals};
 use crate::support::Folder;
 
 const MODELS: Models = Models(&[&model::text::Text, &model::value::Values, &rdf::Rdf]);
@@ -142,7 +142,6 @@ fn is_like(one: &Qualification, other: &Qualification) -> bool {
 
 /// Records that have, between them, every kind of qualification that an engine cannot shed.
 fn truths() -> Vec<Truth> {
-    let right = "command = 'tr a-z A-Z'\nemits = 'text'\n";
     let flaky = "[known-failures]\n'up/in/a.txt' = 'at times'\n[known-failure-kinds]\n'up/in/a.txt' = 'flaky'";
     let (failing, stray, tagged) = (capitals(), capitals(), capitals());
     failing
@@ -164,16 +163,16 @@ fn truths() -> Vec<Truth> {
         <#t> a <http://www.w3.org/ns/rdftest#TestNTriplesPositiveSyntax>; mf:action <t.nt> .";
     let w3c = Folder::with(&[("manifest.ttl", manifest), ("t.nt", "")]);
     vec![
-        Truth::of_folders(failing, right, ""),
-        Truth::of_folders(stray, right, "up"),
+        Truth::of_folders(failing, RIGHT, ""),
+        Truth::of_folders(stray, RIGHT, "up"),
         Truth::of_folders(
             tagged,
-            &format!("{right}[declined-tags]\nhard = 'later'"),
+            &format!("{RIGHT}[declined-tags]\nhard = 'later'"),
             "up",
         ),
-        Truth::of_folders(capitals(), &format!("{right}teardown = 'false'"), "up"),
-        Truth::of_folders(capitals(), &format!("{right}{flaky}"), "up --repeat 2"),
-        Truth::of_folders(capitals(), right, "up --shard 1/2"),
+        Truth::of_folders(capitals(), &format!("{RIGHT}teardown = 'false'"), "up"),
+        Truth::of_folders(capitals(), &format!("{RIGHT}{flaky}"), "up --repeat 2"),
+        Truth::of_folders(capitals(), RIGHT, "up --shard 1/2"),
         Truth::new(values, "command = 'cat'", "--preset p.toml", |root| {
             preset.layout(root)
         }),
@@ -291,6 +290,9 @@ fn cases_under_a_tag_that_only_the_claim_declines_are_asked() {
     let mut truth = truths().swap_remove(2);
     truth.engine = Config::from_file(&truth.tree.path("right.toml"), MODELS).unwrap();
     assert!(!truth.verifies(&parse(&truth.record).unwrap()));
+    // Saying that the run was cut short does not spare them.
+    truth.record["runs"][0]["stoppedAfter"] = json!(1);
+    assert!(!truth.verifies(&parse(&truth.record).unwrap()));
 }
 
 #[test]
@@ -300,6 +302,42 @@ fn a_record_that_is_made_to_look_old_conforms_to_nothing() {
     record["runs"][0].as_object_mut().unwrap().remove("order");
     assert_eq!(
         parse(&record).unwrap().verdicts[0].verdict,
+        Conformance::NotShown
+    );
+}
+
+#[test]
+fn what_is_admitted_of_one_suite_excuses_nothing_in_another() {
+    let list = |suite: &str| {
+        let case = format!("'{suite}/in/a.txt'");
+        format!(
+            "{RIGHT}[known-failures]\n{case} = 'at times'\n[known-failure-kinds]\n{case} = 'flaky'"
+        )
+    };
+    let mut truth = Truth::of_folders(capitals(), &list("other"), "");
+    truth.tree.write("engine.toml", list("up"));
+    truth.engine = Config::from_file(&truth.tree.path("engine.toml"), MODELS).unwrap();
+    assert!(!truth.verifies(&parse(&truth.record).unwrap()));
+
+    let truth = Truth::of_folders(capitals(), &format!("{RIGHT}teardown = 'false'"), "");
+    for suite in ["other", "absent"] {
+        let mut forged = truth.record.clone();
+        forged["runs"][0]["problems"] =
+            json!([{"engine": "engine", "suite": suite, "kind": "untyped", "message": "a note"}]);
+        let mut forged = parse(&forged).unwrap();
+        forged.conclude();
+        assert!(!truth.verifies(&forged), "{suite}");
+    }
+}
+
+#[test]
+fn an_audit_without_the_engine_keeps_the_errors_that_are_admitted() {
+    let truth = Truth::of_folders(capitals(), &format!("{RIGHT}teardown = 'false'"), "up");
+    let claim = parse(&truth.record).unwrap();
+    let audit = Audit::of(&claim, &truth.kit).unwrap();
+    assert_eq!(audit.discrepancies(), [""; 0]);
+    assert_eq!(
+        audit.assessment().engines[0].suites[0].verdict,
         Conformance::NotShown
     );
 }

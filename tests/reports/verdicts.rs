@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::support::{Folder, Run};
 
 const GREEN: &str = "#1a7f37";
-const RIGHT: &str = "command = 'tr a-z A-Z'\nemits = 'text'\n";
+pub(super) const RIGHT: &str = "command = 'tr a-z A-Z'\nemits = 'text'\n";
 
 /// Two suites of two cases, whose results are their inputs in capitals.
 pub(super) fn capitals() -> Folder {
@@ -199,6 +199,23 @@ fn shards_of_engine_files_that_differ_stay_apart() {
 }
 
 #[test]
+fn shards_without_fingerprints_do_not_show_that_their_variables_agree() {
+    let tree = capitals();
+    tree.write("e.toml", format!("{RIGHT}[env]\nV = '1'"));
+    for shard in [1, 2] {
+        let mut record =
+            tree.save_run("run.json", &format!("up --engine e.toml --shard {shard}/2"));
+        record["engines"][0]["fingerprint"] = Value::Null;
+        tree.write(&format!("{shard}.json"), record.to_string());
+    }
+    let joined = tree.cxtm("report 1.json 2.json --report json=-").output();
+    assert_eq!(
+        verdicts(&serde_json::from_str(&joined).unwrap()),
+        [NotShown]
+    );
+}
+
+#[test]
 fn only_keeps_nothing_of_the_engines_that_it_drops() {
     let tree = capitals();
     let trouble =
@@ -268,6 +285,8 @@ fn earl_is_not_ready_if_the_engine_never_ran() {
         !tree.render(&run.record, "earl").contains("NOT READY")
     };
     assert!(is_ready(&tree));
-    tree.replace("engine.toml", "sh engine.sh", "./no-such-engine");
+    tree.replace("engine.toml", "sh engine.sh", "sh absent.sh");
+    assert!(!is_ready(&tree));
+    tree.replace("engine.toml", "sh absent.sh", "./no-such-engine");
     assert!(!is_ready(&tree));
 }

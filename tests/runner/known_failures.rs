@@ -98,6 +98,30 @@ fn writing_the_list_changes_only_the_entries_of_cases_that_ran() {
 }
 
 #[test]
+fn comments_stay_in_their_place_and_a_glob_that_may_serve_another_root_is_kept() {
+    let tree = failing_first();
+    tree.write(LIST, "# Our list.");
+    tree.check_engine("--write-known-failures").exits(0);
+    assert!(tree.read(LIST).starts_with("# Our list.\nformat = 1\n"));
+
+    let list = "[known-failures]\n'toy/in/first.toy' = 'mine'\n# Last.\n'second.toy' = 'mended'\n\n\
+                [known-failure-kinds]\n'toy/in/first.toy' = 'wrong-output'\n";
+    tree.write(LIST, list)
+        .check_engine("--write-known-failures")
+        .exits(0);
+    assert_eq!(
+        tree.read(LIST),
+        list.replace("'second.toy' = 'mended'\n", "")
+    );
+
+    let list = list.replace("'second.toy'", "'*/in/second.toy'");
+    tree.write(LIST, &list)
+        .check_engine("--write-known-failures")
+        .exits(1);
+    assert_eq!(tree.read(LIST), list);
+}
+
+#[test]
 fn a_list_in_an_inline_table_can_be_written_too() {
     let tree = failing_first();
     tree.write(

@@ -158,6 +158,10 @@ impl<'a> Scope<'a> {
         if self.runs.iter().any(|run| run.in_id_order) {
             found.push(Qualification::InIdOrder);
         }
+        let has_variables = !self.engine.environment.is_empty();
+        if self.runs.len() > 1 && has_variables && self.engine.fingerprint.is_none() {
+            found.push(Qualification::UnknownVariables);
+        }
     }
 
     /// How far a pass of the suite reaches.

@@ -38,6 +38,8 @@ pub enum Qualification {
     Interrupted,
     /// In the order of their ids, an engine can tell valid cases from invalid ones unread.
     InIdOrder,
+    /// Shards were joined whose records cannot show that `[env]` had the same values in each.
+    UnknownVariables,
     Error(RunError),
     Limit {
         suite: String,
@@ -90,6 +92,7 @@ impl Qualification {
             | Self::NotRun(_)
             | Self::Interrupted
             | Self::InIdOrder
+            | Self::UnknownVariables
             | Self::Error(_) => Weight::Withholds,
             Self::Limit {
                 limit: Limit::Part(_) | Limit::PartUnknown(_),
@@ -121,6 +124,7 @@ impl Qualification {
             Self::NotRun(_) => "files that were not run".to_owned(),
             Self::Interrupted => "an interrupted run".to_owned(),
             Self::InIdOrder => "asked in the order of their ids".to_owned(),
+            Self::UnknownVariables => "shards whose variables may differ".to_owned(),
             Self::Error(_) => "an error in the run".to_owned(),
             Self::Limit { limit, .. } => limit.brief(),
             _ => return None,
@@ -165,7 +169,8 @@ impl Qualification {
             Self::InIdOrder => {
                 "the cases were asked in the order of their ids, which tells the valid from the invalid".to_owned()
             }
-            Self::Error(error) => format!("the run ended with an error: {error}"),
+            Self::UnknownVariables => "the joined records do not show that `[env]` had the same values in each".to_owned(),
+Self::Error(error) => format!("the run ended with an error: {error}"),
             Self::Limit { suite, limit } => limit.sentence(suite),
             Self::KitCanonicalized(format) => {
                 format!("the kit wrote the canonical form, from the engine's {format} output")
@@ -183,9 +188,11 @@ impl Limit {
         match self {
             Self::Part(manifest) => format!("in the part that {manifest} lists"),
             Self::PartUnknown(arguments) if arguments.is_empty() => {
-                "in files that the record does not name".to_owned()
+                "in what may be only a part".to_owned()
             }
-            Self::PartUnknown(arguments) => format!("as found by {arguments}"),
+            Self::PartUnknown(arguments) => {
+                format!("in what may be only a part (said to be {arguments})")
+            }
             Self::Excepted(cases) => format!("not counting {cases} that the preset excepts"),
             Self::VerdictOnly => "with no output compared".to_owned(),
             Self::LooseComparison(how) => format!("though {how}"),
@@ -203,7 +210,9 @@ impl Limit {
         match self {
             Self::Part(manifest) => format!("{suite} holds only the cases that {manifest} lists"),
             Self::PartUnknown(_) => {
-                format!("the record does not say whether {suite} is a whole suite")
+                format!(
+                    "the record does not say whether {suite} is a whole suite, compared by its own rules"
+                )
             }
             Self::Excepted(cases) => {
                 format!("the preset of {suite} excepts {}", counted(*cases, "case"))

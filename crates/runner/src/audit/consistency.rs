@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::Audit;
 use super::rows::{self, Circumstances};
 use crate::assessment::Assessment;
-use crate::record::{self, Canonicalizer, Outcome, Record, Response, Row, Run};
+use crate::record::{self, Canonicalizer, Outcome, Problem, Record, Response, Row, Run};
 use crate::run::{describe_case, describe_suite};
 use base::text::counted;
 use suite::{CaseKind, Edition, Kit, Suite};
@@ -232,7 +232,7 @@ impl<'a> Audit<'a> {
         true
     }
 
-    /// What each run left out is found anew, and its errors count only if a repeated run has them.
+    /// What each run left out is found anew. An error that it admits stays, as a quotation.
     fn runs(&mut self) {
         for run in &mut self.derived.runs {
             let mut not_run = self.kit.not_run(&[]);
@@ -252,10 +252,9 @@ impl<'a> Audit<'a> {
                 ));
             }
             run.not_run = not_run;
-            for error in run.problems.drain(..) {
-                self.notes.push(format!(
-                    "the claim says, unchecked, that its run ended with the error: {error}"
-                ));
+            for error in &mut run.problems {
+                let message = format!("the claim says, unchecked: {error}");
+                error.problem = Problem::Untyped { message };
             }
         }
     }

@@ -10,7 +10,7 @@ use suite::{Selected, Selection};
 use super::Audit;
 use crate::engine::Config;
 use crate::record::{Engine, Outcome, Record, Response, Row, RunSpec, Totals};
-use crate::run::Runner;
+use crate::run::{Runner, declined_tag};
 
 /// A claim that the answers are steady is put to the same test, up to this many rounds.
 const MOST_ROUNDS: usize = 10;
@@ -80,12 +80,8 @@ impl Audit<'_> {
 
         self.compare_engines(engine, &fact.engines[0]);
         self.compare_rows(engine, &fact.cases, &positions);
-        let run = self
-            .derived
-            .runs
-            .iter_mut()
-            .find(|run| run.engines.contains(&engine.name));
-        if let Some(run) = run {
+        let mut runs = self.derived.runs.iter_mut();
+        if let Some(run) = runs.find(|run| run.engines.contains(&engine.name)) {
             for mut error in fact.runs[0].problems.clone() {
                 error.engine.clone_from(&engine.name);
                 run.problems.push(error);
@@ -110,12 +106,24 @@ impl Audit<'_> {
         let mut positions = HashMap::new();
         for (position, row) in self.claim.cases.iter().enumerate() {
             let is_skipped = || skipped.skips.iter().any(|skip| skip.matches(&row.id));
-            let says_nothing = is_declined(row) && (is_cut_short || is_skipped());
+            let was_not_reached = || is_cut_short && !self.is_said_to_decline(engine, row);
+            let says_nothing = is_declined(row) && (is_skipped() || was_not_reached());
             if row.engine == engine.name && !says_nothing {
                 positions.insert(row.id.clone(), position);
             }
         }
         positions
+    }
+
+    /// Whether the claim's description of the engine rules the case out, by its syntax or a tag.
+    fn is_said_to_decline(&self, engine: &Engine, row: &Row) -> bool {
+        let Some(suite) = self.suites.get(row.suite()) else {
+            return false;
+        };
+        let lacks_syntax = |syntaxes: &Vec<String>| !syntaxes.contains(&suite.manifest.syntax);
+        let has_tag = |case| declined_tag(&engine.declined_tags, case).is_some();
+        engine.syntaxes.as_ref().is_some_and(lacks_syntax)
+            || suite.case(&row.id).is_some_and(has_tag)
     }
 
     fn compare_rows(&mut self, engine: &Engine, rows: &[Row], positions: &HashMap<String, usize>) {

@@ -128,6 +128,17 @@ impl Record {
             }
         }
         for run in &self.runs {
+            // Such an error would be in no verdict.
+            for error in &run.problems {
+                let is_elsewhere = |suite: &String| !run.suites.contains(suite);
+                if !run.engines.contains(&error.engine)
+                    || error.suite.as_ref().is_some_and(is_elsewhere)
+                {
+                    flaws.insert(
+                        "a run has an error of an engine or suite that it did not run".to_owned(),
+                    );
+                }
+            }
             if run.spec.order.is_none() != run.in_id_order {
                 flaws.insert("a run does not say in which order it asked the cases".to_owned());
             }

@@ -154,6 +154,11 @@ impl Row {
         matches!(self.outcome, Outcome::Failed | Outcome::CantTell)
     }
 
+    /// Whether `detail` lists differences in the model's terms, so that the byte diff stands apart.
+    pub(crate) fn is_explained(&self) -> bool {
+        !self.diff.is_empty()
+    }
+
     /// Whether the row is kept from affecting the exit status.
     pub(crate) fn is_excused(&self) -> bool {
         self.disputed || self.is_known_failure()

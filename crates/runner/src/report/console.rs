@@ -255,8 +255,7 @@ impl Console<'_> {
         let bold = self.palette.bold();
         writeln!(out, "  {bold}{}{bold:#}", one_line(&row.message))?;
         // An explanation's message is its first difference.
-        let is_said = |line: &str| !line.is_empty() && row.message.starts_with(line);
-        let said = row.detail.lines().next().is_some_and(is_said);
+        let said = row.is_explained() && !row.not_deterministic;
         write_block(out, self.palette, row.detail.lines().skip(said.into()))?;
         if self.byte_diff {
             write_block(out, self.palette, row.diff.lines())?;

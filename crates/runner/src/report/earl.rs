@@ -269,10 +269,9 @@ fn write_readiness(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::
     }
     for assessed in &assessment.engines {
         let engine = assessed.engine;
-        let has_answer = |row: &Row| {
-            row.outcome != Outcome::Untested
-                && row.response.is_some_and(|it| it != Response::Unavailable)
-        };
+        // An adapter that cannot start crashes on every case.
+        let has_answer =
+            |row: &Row| matches!(row.response, Some(Response::Accepted | Response::Rejected));
         if !record.rows_of(&engine.name).any(has_answer) {
             missing.push(format!("{} never ran: it answered no case", engine.name));
         } else if record

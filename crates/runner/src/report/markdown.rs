@@ -161,7 +161,7 @@ fn failure(record: &Record, row: &Row, is_explained: bool) -> String {
         detail += "  …\n";
     }
     let fence = backticks(&detail, 3);
-    let language = if row.detail.starts_with("--- ") {
+    let language = if row.digests.output.is_some() && !row.is_explained() {
         "diff"
     } else {
         "text"

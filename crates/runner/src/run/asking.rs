@@ -191,7 +191,9 @@ fn combine(row: &mut Row, mut other: Row) {
     }
     let other = match other.outcome {
         Outcome::Passed => "passed".to_owned(),
-        _ if other.message == row.message => "gave another output".to_owned(),
+        _ if other.digests.output.is_some() && row.digests.output.is_some() => {
+            "gave another output".to_owned()
+        }
         _ => format!("gave this: {}", other.message),
     };
     row.message = format!(

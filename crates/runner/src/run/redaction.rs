@@ -19,7 +19,7 @@ use crate::record::{Record, Row};
 #[rustfmt::skip]
 const IDENTIFIERS: &[&str] = &[
     "id", "case", "engine", "name", "suite", "suites", "filters", "order", "digests", "fingerprint",
-    "format", "kit", "transport", "emits", "syntaxes", "declinedTags", "rejectStatuses", "environment",
+    "format", "kit", "transport", "emits", "syntaxes", "rejectStatuses", "environment",
 ];
 
 /// The members of a row that are copied from the suite, in which anyone can read them.
@@ -28,7 +28,7 @@ const FROM_THE_SUITE: &[&str] = &[
     "description", "tags", "spec", "evidence", "criterion", "reason", "note", "input", "included",
 ];
 
-/// A shorter value is replaced only where it is a whole word.
+/// A shorter value is replaced only where it is a whole word, unless its name says that it is secret.
 const LONG_VALUE: usize = 8;
 /// A part of a value that is left beside a cut is replaced if it has this many bytes.
 const SHORTEST_PART: usize = 4;
@@ -59,17 +59,13 @@ impl Redaction {
         let mut parts = vec![value.trim()];
         parts.extend(value.lines().map(str::trim));
         for part in parts {
-            if !is_trivial(part, names_a_secret(variable)) {
-                self.add(variable, part);
-            }
+            self.add(variable, part);
         }
         // An engine may take a URL apart, and print the password alone.
         for (range, _) in credentials_in(value.as_bytes()) {
             let credentials = value[range].trim_end_matches('@');
             let password = credentials.split_once(':').map_or(credentials, |it| it.1);
-            if !is_trivial(password, false) {
-                self.add(variable, password);
-            }
+            self.add(variable, password);
         }
     }
 
@@ -143,7 +139,13 @@ impl Redaction {
                     if holds_names || IDENTIFIERS.contains(&&**name) || kept.contains(&&**name) {
                         continue;
                     }
-                    for (pointer, text) in self.changes_in(member, &[]) {
+                    // The options are the user's own words, from which the command that repeats a case is made.
+                    let redaction = if name == "arguments" {
+                        &Self::default()
+                    } else {
+                        self
+                    };
+                    for (pointer, text) in redaction.changes_in(member, &[]) {
                         let step = name.replace('~', "~0").replace('/', "~1");
                         changes.push((format!("/{step}{pointer}"), text));
                     }
@@ -155,6 +157,10 @@ impl Redaction {
     }
 
     fn add(&mut self, variable: &str, value: &str) {
+        // So short a value would mostly be found where it stands for something else.
+        if value.len() < SHORTEST_PART {
+            return;
+        }
         let unescaped = Unescaped::of(value.as_bytes()).map(|it| it.bytes);
         let as_in_forms = value.replace(' ', "+").into_bytes();
         for value in [value.into(), as_in_forms].into_iter().chain(unescaped) {
@@ -199,7 +205,7 @@ impl Secret {
                 .into_iter()
                 .flatten()
                 .any(u8::is_ascii_alphanumeric);
-            if self.value.len() >= LONG_VALUE || !is_in_word {
+            if self.value.len() >= LONG_VALUE || !is_in_word || names_a_secret(&self.variable) {
                 found.push(start..end);
             }
         }
@@ -244,7 +250,7 @@ fn is_setting(variable: &str, value: &str) -> bool {
     static LOCALE: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?i)^((C|[a-z]{2}_[a-z]{2})\.)?UTF-?8$"));
     let switches = ["true", "false", "none", "null"];
-    variable.starts_with("LC_")
+    variable.starts_with("LC_") && !names_a_secret(variable)
         || ["LANG", "LANGUAGE", "TZ"].contains(&variable)
         || LOCALE.is_match(value.as_bytes())
         || switches.contains(&value.to_lowercase().as_str())
@@ -254,17 +260,6 @@ fn names_a_secret(variable: &str) -> bool {
     static WORDS: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?i)pass|pw|secret|token|key|cred|auth|(^|_)pin($|_)"));
     WORDS.is_match(variable.as_bytes())
-}
-
-/// Whether a value would mostly be found where it stands for something else.
-fn is_trivial(value: &str, is_called_secret: bool) -> bool {
-    let is_word = value.chars().all(char::is_alphabetic);
-    let is_number = value.chars().all(|c| c.is_ascii_digit() || c == '.');
-    match value.len() {
-        ..SHORTEST_PART => true,
-        SHORTEST_PART..LONG_VALUE => (is_word || is_number) && !is_called_secret,
-        _ => false,
-    }
 }
 
 /// The text without the users and passwords of URLs, and with `***` for passwords that are parameters.
@@ -277,7 +272,7 @@ fn credentials_in(text: &[u8]) -> Vec<Replacement> {
     static SCHEME: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?:[:\s'"=]|^)//"#));
     // Database drivers also take a user and a password without `//` before them.
     static BARE: LazyLock<Regex> = LazyLock::new(|| {
-        let oracle = r"jdbc:oracle:\w+:([^\s/@]+/\S+@)";
+        let oracle = r"jdbc:oracle:\w+:([^\s/@]+/\S+@)|(\w+/[^\s/@]+@)//";
         let usual = r#"([\w.%+-]+:[^\s"'<>`/\\][^\s"<>`]*@)[\w\[(/]"#;
         regex(&format!(r#"(?:^|[\s='"(,`\[])(?:{oracle}|{usual})"#))
     });
@@ -286,11 +281,11 @@ fn credentials_in(text: &[u8]) -> Vec<Replacement> {
         LazyLock::new(|| regex(r"(?i)^(mailto|urn|tag|acct|xmpp|npm|jdbc):|^[^@]*(://|@sha256:)"));
     static PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
         let names = [
-            r"(?:password|passwd|passphrase|secret|api[_-]?key|[_-]token)=",
+            r"(?:password|passwd|passphrase|secret|api[_-]?key|[_-]token)=|\b(?:password|passwd) = ",
             r"(?:[?&;#]|--)(?:[\w.-]*[_.-])?(?:pwd|pass|key|sig|signature|auth|credentials?|jwt)=",
             r"(?:[?&;#]|--)[\w.-]*(?:token|accesskey|secretkey)=",
             r"--(?:password|token|api-key) +",
-            r#"(?:\s-u|--user)[ =]['"]?[\w.@-]{2,}:"#,
+            r#"(?:\s-u ?|--(?:proxy-)?user[ =])['"]?[\w.@-]{2,}:"#,
         ];
         let value = r#"'([^'\n]+)'|"([^"\n]+)"|([^\s&;"'<>`]+)"#;
         regex(&format!("(?i)(?:{})(?:{value})", names.join("|")))
@@ -517,16 +512,15 @@ mod tests {
     #[test]
     fn a_trivial_value_stays() {
         let text = "line 1 of 1.4.0 is not C.UTF-8 or utf-8, true, in debug; 1234 and 12345";
-        for value in [
-            "", "1", "1.4.0", "C.UTF-8", "utf-8", "true", "debug", "1234",
-        ] {
+        for value in ["", "1", "C.UTF-8", "utf-8", "true", "ebug"] {
             assert_eq!(hiding("MODE", value).text(text), text, "{value}");
         }
-        assert!(
-            hiding("DB_PASSWORD", "1234")
-                .text(text)
-                .ends_with("$DB_PASSWORD and 12345")
-        );
+        for (variable, end) in [
+            ("MODE", "$MODE and 12345"),
+            ("LC_TOKEN", "$LC_TOKEN and $LC_TOKEN5"),
+        ] {
+            assert!(hiding(variable, "1234").text(text).ends_with(end));
+        }
     }
 
     #[test]
@@ -549,6 +543,12 @@ mod tests {
             ("host=h password='p w' a=1", "host=h password='***' a=1"),
             ("Server=h;Pwd=pw;", "Server=h;Pwd=***;"),
             ("curl -u me:pw x", "curl -u me:*** x"),
+            (
+                "curl -ume:pw --proxy-user me:pw",
+                "curl -ume:*** --proxy-user me:***",
+            ),
+            ("me/pw@//h:1521/a", "//h:1521/a"),
+            ("password = pw", "password = ***"),
             ("at x://me:secr…", "at x://…"),
         ] {
             assert_eq!(without_credentials(text), redacted);

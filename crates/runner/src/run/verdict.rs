@@ -94,7 +94,7 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// Judges one answer. A rejection that passes here may yet prove [`Verdict::unearned`].
+    /// Judges one answer. A rejection that passes here may yet prove unearned.
     pub fn verdict(&self, answer: &Answer) -> Verdict {
         let verdict = self.on_response(&answer.response);
         match &answer.exchange {

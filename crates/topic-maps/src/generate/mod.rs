@@ -1,7 +1,7 @@
 //! Fresh cases from a seed.
 //!
-//! A case starts as a merged [`model`], from which its baseline is written. [`scatter`] then takes
-//! the model apart into what an engine must put together again, and [`spell`] words that in one
+//! A case starts as a merged `model`, from which its baseline is written. `scatter` then takes
+//! the model apart into what an engine must put together again, and `spell` words that in one
 //! syntax. Nothing here reads a document, so a baseline owes nothing to the readers.
 
 mod faults;

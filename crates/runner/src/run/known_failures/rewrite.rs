@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use base::{files, text};
 use foldhash::HashSet;
 use suite::Kit;
-use toml_edit::{Decor, DocumentMut, Item, RawString, TableLike};
+use toml_edit::{Decor, DocumentMut, Item, RawString, Table, TableLike};
 
 use super::{FLAKY, KnownFailures, List, bytes_at, is_only_a_part, kind_of};
 use crate::record::{Outcome, Record, Row};
@@ -52,8 +52,12 @@ impl KnownFailures {
         let is_part = is_only_a_part(kit);
         for (entry, ids) in self.listed.entries.iter().zip(self.listed.matches(kit)) {
             let key = entry.pattern.to_string();
-            // A glob may also stand for cases of other manifests, which would lose their entry.
-            let may_reach_further = is_part && !kit.has_case(&key);
+            // A glob may also stand for cases of other manifests or roots, which would lose their entry.
+            let names_suite = key.split_once('/').is_some_and(|(id, _)| kit.has_suite(id));
+            let may_reach_further = match is_part {
+                true => !kit.has_case(&key),
+                false => entry.pattern.has_wildcard() && !names_suite,
+            };
             if entry.kind == Some(FLAKY)
                 || may_reach_further
                 || !ids.iter().any(|id| passed.contains(id))
@@ -62,7 +66,7 @@ impl KnownFailures {
             }
             file.remove(&key);
             for id in ids.into_iter().filter(|id| !passed.contains(id)) {
-                if !self.listed.by_text.contains_key(id) {
+                if !self.listed.by_text.contains_key(id) && !file.has(id) {
                     file.set(REASONS, id, &entry.reason);
                     entry.kind.inspect(|kind| file.set(KINDS, id, kind));
                 }
@@ -100,12 +104,19 @@ struct ListFile {
 
 impl ListFile {
     fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = match bytes {
-            [] => format!("format = 1\n\n[{REASONS}]\n").into(),
-            _ => text::decode(bytes)?,
-        };
+        let text = text::decode(bytes)?;
+        let mut document: DocumentMut = text.parse()?;
+        // Comments that stand alone in a file are its header, and stay at the top.
+        if document.is_empty() {
+            let gap = if text.is_empty() || text.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
+            document = format!("{text}{gap}format = 1\n\n[{REASONS}]\n").parse()?;
+        }
         Ok(Self {
-            document: text.parse()?,
+            document,
             is_changed: bytes.is_empty(),
         })
     }
@@ -135,10 +146,34 @@ impl ListFile {
                 continue;
             };
             let comments = remove_keeping_comments(table, key);
+            if !comments.is_empty() {
+                self.add_after(name, &comments);
+            }
+        }
+        self.is_changed = true;
+    }
+
+    /// Puts comments at the end of a table: before the table that follows it, if one does.
+    fn add_after(&mut self, name: &str, comments: &str) {
+        let position = self
+            .document
+            .get(name)
+            .and_then(Item::as_table)
+            .and_then(Table::position);
+        let tables = self
+            .document
+            .iter_mut()
+            .filter_map(|(_, item)| item.as_table_mut());
+        let following = tables
+            .filter(|table| table.position() > position)
+            .min_by_key(|table| table.position());
+        if let Some(table) = following {
+            let prefix = format!("{comments}{}", raw(table.decor().prefix()));
+            table.decor_mut().set_prefix(prefix);
+        } else {
             let trailing = format!("{comments}{}", raw(Some(self.document.trailing())));
             self.document.set_trailing(trailing);
         }
-        self.is_changed = true;
     }
 
     /// The file, with the line ends and the byte order mark that the `old` one had.
