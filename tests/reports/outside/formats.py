@@ -93,7 +93,10 @@ def check(validator, stem):
     assert has_headline == (len(record["engines"]) == 1)
     assert last_row(summary) == totals
     badge = ElementTree.parse(report("badge")).findall(".//{*}text")[-1].text
-    assert all(count in badge for count in counts if not count.startswith("0 "))
+    for engine, part in zip(record["engines"], badge.split(" | "), strict=True):
+        rows = [row for row in record["cases"] if row["engine"] == engine["name"]]
+        own = Counter(row["outcome"] for row in rows)
+        assert all(f"{count} {outcome}" in part for outcome, count in own.items())
     print(f"{stem}: all formats agree on {', '.join(counts)}")
 
 

@@ -124,7 +124,7 @@ impl Config {
             // Reports give the engine's name, version and files in any case.
             let is_public = *value == self.identity.name
                 || self.identity.version.as_ref() == Some(value)
-                || ["{dir}", "{cxtm}"].contains(&value.as_str());
+                || ["{dir}", "{cwd}", "{cxtm}"].contains(&value.as_str());
             if is_public {
                 continue;
             }

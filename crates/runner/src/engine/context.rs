@@ -22,8 +22,8 @@ pub(super) struct Context {
     /// The folder that `{scratch}` names. Dropping it removes the folder.
     _scratch: TempDir,
     stages: Stages,
-    /// The values of `{dir}`, `{scratch}` and `{cxtm}`, which every command may use.
-    lasting: [(&'static str, String); 3],
+    /// The values of the placeholders that every command may use.
+    lasting: [(&'static str, String); 4],
 }
 
 impl Context {
@@ -36,6 +36,13 @@ impl Context {
             cancel: cancel.clone(),
             lasting: [
                 ("{dir}", directory.display().to_string()),
+                (
+                    "{cwd}",
+                    std::env::current_dir()
+                        .unwrap_or_default()
+                        .display()
+                        .to_string(),
+                ),
                 ("{scratch}", scratch.path().display().to_string()),
                 ("{cxtm}", kit.display().to_string()),
             ],
@@ -48,7 +55,7 @@ impl Context {
         self.config.redaction_with(&self.lasting_values())
     }
 
-    fn lasting_values(&self) -> [(&str, &str); 3] {
+    fn lasting_values(&self) -> [(&str, &str); 4] {
         self.lasting
             .each_ref()
             .map(|(name, value)| (*name, value.as_str()))

@@ -17,7 +17,12 @@ impl Config {
             folder.to_string_lossy(),
             env::current_exe().unwrap_or_default(),
         );
-        let values = [("{dir}", &*dir), ("{cxtm}", &kit.to_string_lossy())];
+        let cwd = env::current_dir().unwrap_or_default();
+        let values = [
+            ("{dir}", &*dir),
+            ("{cwd}", &cwd.to_string_lossy()),
+            ("{cxtm}", &kit.to_string_lossy()),
+        ];
         let search_path = env::var_os("PATH").unwrap_or_default();
         let (mut words, mut files) = (Vec::new(), Vec::new());
         for command in self.command.iter().chain(&self.setup).chain(&self.teardown) {
