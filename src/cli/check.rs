@@ -49,10 +49,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
     }
     let (kit, reports) = (&plan.kit, args.reports.reports());
     let mut outputs = reports.outputs()?;
-    let mut lists = plan.known_failures.iter().filter_map(KnownFailures::path);
-    match args.write_known_failures {
-        true => lists.try_for_each(|list| outputs.add_writable(list, "the known failures"))?,
-        false => outputs.protect(lists, "a list of known failures")?,
+    for list in &plan.known_failures {
+        list.reserve(&mut outputs, args.write_known_failures)?;
     }
     outputs.protect(
         args.failed_in.as_deref().map(super::input::or_stdin),
@@ -70,15 +68,12 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let mut record = runner.run()?;
 
     // Whatever cannot be written, the rest still is: the run may have taken long.
-    let mut written = Ok(());
-    if args.write_known_failures {
-        for list in &mut plan.known_failures {
-            let rewritten = list.rewrite(kit, &record);
-            written = written.and(rewritten.map(|count| announce(list, count)));
-            list.apply(kit, &mut record);
+    let written = match args.write_known_failures {
+        true => {
+            KnownFailures::rewrite_and_apply(&mut plan.known_failures, kit, &mut record, announce)
         }
-        record.conclude();
-    }
+        false => Ok(()),
+    };
     let assessment = Assessment::of(&record);
     let written = written.and(reports.write(&assessment));
     let printed = args.print(&assessment, reports.use_stdout());

@@ -299,12 +299,7 @@ impl Check {
         let known = self.known_failures_of(engine, &kit)?;
         let reports = self.reports()?;
         let mut outputs = reports.outputs()?;
-        match known.path() {
-            Some(list) if self.writes_known_failures => {
-                outputs.add_writable(list, "the known failures")?;
-            }
-            list => outputs.protect(list, "a list of known failures")?,
-        }
+        known.reserve(&mut outputs, self.writes_known_failures)?;
         outputs.protect(&self.failed_in, "the record that `failed_in` reads")?;
         kit.refuse_overwriting(&outputs)?;
 
@@ -313,7 +308,11 @@ impl Check {
         let runner = Runner::new(&kit, &spec, Subject::Running(&linked));
         let record = match self.writes_known_failures {
             #[cfg(feature = "write-known-failures")]
-            true => rewrite(known, &kit, runner.run()?)?,
+            true => {
+                let mut record = runner.run()?;
+                KnownFailures::rewrite_and_apply(&mut [known], &kit, &mut record, |_, _| ())?;
+                record
+            }
             _ => Runner {
                 known_failures: &[known],
                 ..runner
@@ -366,15 +365,6 @@ impl Check {
         }
         Ok(reports)
     }
-}
-
-/// Makes the list agree with a run in which no failure was known, and then applies it.
-#[cfg(feature = "write-known-failures")]
-fn rewrite(mut list: KnownFailures, kit: &Kit, mut record: Record) -> anyhow::Result<Record> {
-    list.rewrite(kit, &record)?;
-    list.apply(kit, &mut record);
-    record.conclude();
-    Ok(record)
 }
 
 fn agent(name: &str, iri: &str) -> Agent {

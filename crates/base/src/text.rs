@@ -4,6 +4,20 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use anyhow::{Result, anyhow};
+use percent_encoding::{AsciiSet, CONTROLS};
+
+/// What people type in a file name, a query or a form, but an IRI cannot hold.
+pub const NOT_IN_IRI: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 
 /// Text in UTF-8, or in the encoding that its byte order mark declares.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {

@@ -386,6 +386,7 @@ fn unquoted(literal: &str) -> &str {
     &literal[1..literal.len() - 1]
 }
 
-fn regex(pattern: &str) -> Regex {
+/// Compiles a pattern that is written in the source, and so cannot be invalid.
+pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }

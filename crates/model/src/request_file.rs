@@ -4,24 +4,11 @@
 use std::sync::LazyLock;
 
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Request, header};
-use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
+use percent_encoding::percent_encode;
 use regex::bytes::RegexSet;
 
 use super::root::{Root, Spelling};
-use base::text::without_bom;
-
-/// What people type in a query, or a form, but a URL cannot carry.
-const UNSENDABLE: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'<')
-    .add(b'>')
-    .add(b'\\')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
+use base::text::{NOT_IN_IRI, without_bom};
 
 /// These say where a request goes and where it ends, which is not for a case to choose.
 const SET_BY_THE_KIT: [HeaderName; 3] = [
@@ -210,7 +197,7 @@ fn url_encoded(text: &[u8]) -> String {
         if *byte == b'%' && !next_two.is_some_and(|it| it.iter().all(u8::is_ascii_hexdigit)) {
             encoded.push_str("%25");
         } else {
-            encoded.extend(percent_encode(&[*byte], UNSENDABLE));
+            encoded.extend(percent_encode(&[*byte], NOT_IN_IRI));
         }
     }
     encoded

@@ -11,7 +11,7 @@ use canon::Locator;
 use regex::{Regex, bytes};
 
 use super::syntax::{Parsed, ReadError, Reader, Syntax, file_path};
-use model::outside::{self, Link};
+use model::outside::{self, Link, regex};
 use model::{Question, Response};
 
 /// What `respond` makes of the map, or the response to an input that gives none.
@@ -124,10 +124,6 @@ fn includes(text: &str) -> Vec<String> {
         }
     }
     expanded
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }
 
 /// Sets `went_outside` if the input names a file that is not below its own folder.

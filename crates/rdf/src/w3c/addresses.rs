@@ -1,29 +1,15 @@
 //! From the IRIs in a manifest to the files under the root, and to the addresses that they are published at.
 
 use anyhow::{Context, Result};
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use base::text::NOT_IN_IRI;
+use percent_encoding::{AsciiSet, percent_decode_str, utf8_percent_encode};
 
 /// A manifest is read as if the root had this address, so that its own IRIs can be told from all others.
 const LOCAL: &str = "cxtm:/the-root/";
 /// Stands in for the root's public address in bases. No host ever has such a name.
 const UNPUBLISHED: &str = "https://unpublished.invalid/";
 
-const NOT_IN_PATH: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'#')
-    .add(b'%')
-    .add(b'<')
-    .add(b'>')
-    .add(b'?')
-    .add(b'[')
-    .add(b'\\')
-    .add(b']')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
+const NOT_IN_PATH: &AsciiSet = &NOT_IN_IRI.add(b'#').add(b'%').add(b'?').add(b'[').add(b']');
 
 /// Pairs of a local folder's IRI and its public address, the one that takes precedence first.
 pub(super) struct Addresses(Vec<(String, String)>);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 
 use super::discovery::Found;
 use super::file::File;
@@ -13,6 +13,7 @@ use crate::{
     Case, CaseInput, CaseKind, Content, Expect, Expected, Manifest, Notes, RequestCase, Results,
 };
 use base::Digest;
+use base::text::NOT_IN_IRI;
 
 pub(super) struct Builder<'a> {
     pub file: &'a File,
@@ -21,19 +22,6 @@ pub(super) struct Builder<'a> {
     pub manifest: &'a Manifest,
     pub expected_format: &'static str,
 }
-
-/// What a file name may hold and an IRI may not.
-const NOT_IN_IRI: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'<')
-    .add(b'>')
-    .add(b'\\')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
 
 impl Builder<'_> {
     /// The case in a scope and its suite, unless the preset excepts it. Either way `answer_files`

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use crate::engine::Config;
 use crate::record::{Outcome, Problem, Record, Response, Row, RunError};
-use base::toml_file;
+use base::{Outputs, toml_file};
 use suite::CaseKind;
 use suite::{self, Kit, Pattern};
 
@@ -116,6 +116,14 @@ impl KnownFailures {
         self.path.as_deref()
     }
 
+    /// Keeps the run's other outputs out of the list, which is one of them if it is to be rewritten.
+    pub fn reserve(&self, outputs: &mut Outputs, is_rewritten: bool) -> Result<()> {
+        match self.path() {
+            Some(list) if is_rewritten => outputs.add_writable(list, "the known failures"),
+            list => outputs.protect(list, "a list of known failures"),
+        }
+    }
+
     /// Whether a row of `engine` is a failure that is known.
     pub fn excuses(&self, engine: &str, row: &Row) -> bool {
         engine == self.engine
@@ -128,7 +136,7 @@ impl KnownFailures {
     }
 
     /// Marks the engine's rows, and gives the run an error for each entry that is out of date.
-    pub fn apply(&self, kit: &Kit, record: &mut Record) {
+    pub(super) fn apply(&self, kit: &Kit, record: &mut Record) {
         let engine = &self.engine;
         let mut errors = Vec::new();
         for row in &mut record.cases {

@@ -15,9 +15,28 @@ const REASONS: &str = "known-failures";
 const KINDS: &str = "known-failure-kinds";
 
 impl KnownFailures {
+    /// Makes each list agree with a run in which no failure was known, and then applies it. A list
+    /// that cannot be written is still applied, since the run may have taken long. `written` hears
+    /// of each of the others, and how many entries it has.
+    pub fn rewrite_and_apply(
+        lists: &mut [Self],
+        kit: &Kit,
+        record: &mut Record,
+        written: impl Fn(&Self, usize),
+    ) -> Result<()> {
+        let mut result = Ok(());
+        for list in lists {
+            let rewritten = list.rewrite(kit, record);
+            result = result.and(rewritten.map(|count| written(list, count)));
+            list.apply(kit, record);
+        }
+        record.conclude();
+        result
+    }
+
     /// Changes the entries of the cases that passed or failed in the run, and no others. Returns
     /// how many entries there are.
-    pub fn rewrite(&mut self, kit: &Kit, record: &Record) -> Result<usize> {
+    fn rewrite(&mut self, kit: &Kit, record: &Record) -> Result<usize> {
         let path = self
             .path
             .clone()
