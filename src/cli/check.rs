@@ -60,19 +60,14 @@ pub(super) fn run(args: Args) -> Result<Status> {
     (plan.engines.iter()).try_for_each(|config| config.refuse_overwriting(&outputs))?;
 
     let observer: &dyn Observer = if args.quiet { &() } else { &progress::bar() };
-    let mut runner = plan.runner(&interrupt::watch(), observer);
-    // A list that is to be rewritten is applied only after that.
-    if args.write_known_failures {
-        runner.known_failures = &[];
-    }
-    let mut record = runner.run()?;
-
+    let cancel = interrupt::watch();
     // Whatever cannot be written, the rest still is: the run may have taken long.
-    let written = match args.write_known_failures {
-        true => {
-            KnownFailures::rewrite_and_apply(&mut plan.known_failures, kit, &mut record, announce)
-        }
-        false => Ok(()),
+    let (record, written) = if args.write_known_failures {
+        let mut lists = std::mem::take(&mut plan.known_failures);
+        let runner = plan.runner(&cancel, observer);
+        runner.run_and_rewrite(&mut lists, announce)?
+    } else {
+        (plan.runner(&cancel, observer).run()?, Ok(()))
     };
     let assessment = Assessment::of(&record);
     let written = written.and(reports.write(&assessment));

@@ -309,8 +309,8 @@ impl Check {
         let record = match self.writes_known_failures {
             #[cfg(feature = "write-known-failures")]
             true => {
-                let mut record = runner.run()?;
-                KnownFailures::rewrite_and_apply(&mut [known], &kit, &mut record, |_, _| ())?;
+                let (record, written) = runner.run_and_rewrite(&mut [known], |_, _| ())?;
+                written?;
                 record
             }
             _ => Runner {

@@ -68,6 +68,19 @@ fn a_value_is_hidden_wherever_the_engine_puts_it() {
 }
 
 #[test]
+fn a_value_in_a_known_failure_is_hidden_whether_or_not_the_list_is_rewritten() {
+    for option in ["", "--write-known-failures"] {
+        let folder = with_secret("exit 3", "");
+        let entries = format!("'toy/*' = 'needs {SECRET}'\n'{SECRET}' = 'matches nothing'");
+        let list = format!("[known-failures]\n{entries}\n");
+        folder.write("engine.known-failures.toml", &list);
+        let run = check_in_confidence(&folder, &format!("--engine engine.toml {option}"));
+        assert_eq!(run.column("knownFailure"), ["needs $TOKEN"; 3]);
+        assert_eq!(folder.read("engine.known-failures.toml"), list);
+    }
+}
+
+#[test]
 fn a_value_is_known_with_its_placeholders_filled() {
     let folder = toy();
     folder.script("echo $STORE >&2; exit 3");

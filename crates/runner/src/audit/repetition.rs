@@ -75,7 +75,8 @@ impl Audit<'_> {
             spec: &spec,
             ..runner
         }
-        .run_cases(&selected, &[]);
+        .run_cases(&selected, &[])
+        .0;
         ensure_was_asked(&fact)?;
 
         self.compare_engines(engine, &fact.engines[0]);

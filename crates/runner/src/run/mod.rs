@@ -84,14 +84,22 @@ impl<'a> Runner<'a> {
 
     /// Puts the cases that the filters select to each engine.
     pub fn run(&self) -> Result<Record> {
+        Ok(self.run_selected()?.0)
+    }
+
+    fn run_selected(&self) -> Result<(Record, Redaction)> {
         let filters = &self.spec.filters;
         let suites = self.kit.suites(&filters.suites)?;
         Ok(self.run_cases(&filters.apply(self.kit)?, &suites))
     }
 
     /// Puts just these cases to each engine. `suites` are all that were asked for, even those of
-    /// which no case was selected.
-    pub(crate) fn run_cases(&self, cases: &[Selected<'_>], suites: &[&Suite]) -> Record {
+    /// which no case was selected. Any text that is added to the record later needs its redaction.
+    pub(crate) fn run_cases(
+        &self,
+        cases: &[Selected<'_>],
+        suites: &[&Suite],
+    ) -> (Record, Redaction) {
         let start = Instant::now();
         let mut spec = self.spec.clone();
         spec.order = Some(spec.seed().to_owned());
@@ -136,12 +144,12 @@ impl<'a> Runner<'a> {
         record.suites = cases.iter().map(|it| describe_suite(it.suite)).collect();
         record.runs[0].interrupted = self.cancel.is_requested();
         record.runs[0].duration_ms = milliseconds(start.elapsed());
-        for list in self.known_failures {
-            list.apply(self.kit, &mut record);
-        }
         redaction.apply(&mut record);
+        for list in self.known_failures {
+            list.apply(self.kit, &mut record, &redaction);
+        }
         record.conclude();
-        record
+        (record, redaction)
     }
 
     /// Adds one engine and its rows to the record.

@@ -12,6 +12,7 @@ use base::text::counted;
 use foldhash::HashMap;
 use serde::Deserialize;
 
+use super::Redaction;
 use crate::engine::Config;
 use crate::record::{Outcome, Problem, Record, Response, Row, RunError};
 use base::{Outputs, toml_file};
@@ -136,7 +137,8 @@ impl KnownFailures {
     }
 
     /// Marks the engine's rows, and gives the run an error for each entry that is out of date.
-    pub(super) fn apply(&self, kit: &Kit, record: &mut Record) {
+    /// The record has been redacted already, so the list's own words are redacted as they enter it.
+    pub(super) fn apply(&self, kit: &Kit, record: &mut Record, redaction: &Redaction) {
         let engine = &self.engine;
         let mut errors = Vec::new();
         for row in &mut record.cases {
@@ -144,7 +146,7 @@ impl KnownFailures {
                 && row.outcome != Outcome::CantTell
                 && let Some(entry) = self.entry(&row.id)
             {
-                let problem = entry.mark(row);
+                let problem = entry.mark(row, redaction);
                 errors.extend(problem.map(|it| RunError::new(engine, Some(row.suite()), it)));
             }
         }
@@ -161,7 +163,9 @@ impl KnownFailures {
                 errors.push(RunError::new(
                     engine,
                     None,
-                    Problem::KnownFailureUnmatched { pattern },
+                    Problem::KnownFailureUnmatched {
+                        pattern: redaction.text(&pattern),
+                    },
                 ));
             }
         }
@@ -180,16 +184,17 @@ impl KnownFailures {
 
 impl Entry {
     /// Marks the row of a case that the entry matches. Gives what is out of date about the entry.
-    fn mark(&self, row: &mut Row) -> Option<Problem> {
+    fn mark(&self, row: &mut Row, redaction: &Redaction) -> Option<Problem> {
+        let reason = redaction.text(&self.reason);
         if row.outcome == Outcome::Failed && !self.allows(row) {
             return Some(Problem::KnownFailureChanged {
                 case: row.id.clone(),
                 found: kind_of(row).to_owned(),
                 listed: self.kind.unwrap_or_default().to_owned(),
-                reason: self.reason.clone(),
+                reason,
             });
         }
-        row.known_failure = Some(self.reason.clone());
+        row.known_failure = Some(reason);
         row.flaky = self.kind == Some(FLAKY);
         let case = row.id.clone();
         (row.outcome == Outcome::Passed && !row.flaky)

@@ -10,30 +10,34 @@ use toml_edit::{Decor, DocumentMut, Item, RawString, Table, TableLike};
 
 use super::{FLAKY, KnownFailures, List, bytes_at, is_only_a_part, kind_of};
 use crate::record::{Outcome, Record, Row};
+use crate::run::Runner;
 
 const REASONS: &str = "known-failures";
 const KINDS: &str = "known-failure-kinds";
 
-impl KnownFailures {
-    /// Makes each list agree with a run in which no failure was known, and then applies it. A list
-    /// that cannot be written is still applied, since the run may have taken long. `written` hears
-    /// of each of the others, and how many entries it has.
-    pub fn rewrite_and_apply(
-        lists: &mut [Self],
-        kit: &Kit,
-        record: &mut Record,
-        written: impl Fn(&Self, usize),
-    ) -> Result<()> {
+impl Runner<'_> {
+    /// Makes a run in which no failure is known, makes each list agree with it, and then applies
+    /// them. `written` hears of each list that was written, and how many entries it has. The error
+    /// of one that was not comes beside the record, since the run may have taken long.
+    pub fn run_and_rewrite(
+        mut self,
+        lists: &mut [KnownFailures],
+        written: impl Fn(&KnownFailures, usize),
+    ) -> Result<(Record, Result<()>)> {
+        self.known_failures = &[];
+        let (mut record, redaction) = self.run_selected()?;
         let mut result = Ok(());
         for list in lists {
-            let rewritten = list.rewrite(kit, record);
+            let rewritten = list.rewrite(self.kit, &record);
             result = result.and(rewritten.map(|count| written(list, count)));
-            list.apply(kit, record);
+            list.apply(self.kit, &mut record, &redaction);
         }
         record.conclude();
-        result
+        Ok((record, result))
     }
+}
 
+impl KnownFailures {
     /// Changes the entries of the cases that passed or failed in the run, and no others. Returns
     /// how many entries there are.
     fn rewrite(&mut self, kit: &Kit, record: &Record) -> Result<usize> {
