@@ -15,8 +15,12 @@ use model::PastWorkLimit;
 
 pub enum Data {
     Dataset(Vec<Quad>),
-    /// In the order in which they were given.
-    Solutions(Vec<Solution>),
+    Solutions {
+        /// The names in the head, in any order. `None` if the document has no head.
+        variables: Option<Vec<String>>,
+        /// In the order in which they were given.
+        rows: Vec<Solution>,
+    },
     Boolean(bool),
 }
 
@@ -34,7 +38,7 @@ impl Data {
                 }
                 within_limit(dataset.canonicalize())
             }
-            Self::Solutions(mut rows) => {
+            Self::Solutions { mut rows, .. } => {
                 for (_, term) in rows
                     .iter_mut()
                     .flatten()

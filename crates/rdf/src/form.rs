@@ -75,7 +75,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Data> {
             .into_iter()
             .map(|line| solution(split_rank(line)?.1))
             .collect::<Option<_>>()
-            .map(Data::Solutions),
+            .map(|rows| Data::Solutions {
+                variables: None,
+                rows,
+            }),
         Form::Dataset(lines) => {
             let quads = lines.into_iter().map(|line| {
                 let mut terms = quad(line)?.into_iter();

@@ -37,9 +37,18 @@ pub(super) fn read(quads: &[Quad]) -> Result<Option<Data>> {
         ));
     }
     solutions.sort_by_key(|(index, _)| *index);
-    Ok(Some(Data::Solutions(
-        solutions.into_iter().map(|it| it.1).collect(),
-    )))
+    let mut variables = Vec::new();
+    for variable in graph.objects(&set, &rs("resultVariable")) {
+        let Term::Literal(name) = variable else {
+            bail!("rs:resultVariable is not a literal");
+        };
+        variables.push(name.value().to_owned());
+    }
+    Ok(Some(Data::Solutions {
+        // A graph cannot tell a head without variables from one that it leaves out.
+        variables: Some(variables).filter(|it| !it.is_empty()),
+        rows: solutions.into_iter().map(|it| it.1).collect(),
+    }))
 }
 
 fn solution(graph: &Graph, node: &Term) -> Result<Solution> {

@@ -294,6 +294,8 @@ fn results(source: Source<'_>, format: QueryResultsFormat) -> fault::Result<Data
     match parser.for_slice(source.text.as_bytes()).map_err(fault)? {
         SliceQueryResultsParserOutput::Boolean(answer) => Ok(Data::Boolean(answer)),
         SliceQueryResultsParserOutput::Solutions(rows) => {
+            let names = rows.variables().iter().map(|it| it.as_str().to_owned());
+            let variables = Some(names.collect());
             let rows = rows.map(|row| {
                 let row = row.map_err(fault)?;
                 let mut solution = Vec::from_iter(
@@ -303,7 +305,8 @@ fn results(source: Source<'_>, format: QueryResultsFormat) -> fault::Result<Data
                 solution.sort_by(|a, b| a.0.cmp(&b.0));
                 Ok(solution)
             });
-            rows.collect::<fault::Result<_>>().map(Data::Solutions)
+            let rows = rows.collect::<fault::Result<_>>()?;
+            Ok(Data::Solutions { variables, rows })
         }
     }
 }
