@@ -27,7 +27,7 @@ pub struct Question<'a> {
     pub inputs: &'a [NamedInput],
     /// Whether only the verdict counts, so that the output need not even be readable.
     pub ignores_output: bool,
-    /// The format of the result, if the suite lays it down for all that the kit canonicalizes.
+    /// The format that the suite lays down for an engine which names one of another model.
     pub format: Option<&'static str>,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Question<'a> {
             return Response::Accepted(Output::canonical(Vec::new()));
         }
         let format = match self.format {
-            Some(laid_down) if format != CANONICAL => laid_down,
+            Some(laid_down) if !self.model.has_format(format) => laid_down,
             _ => format,
         };
         let mut output = Output::new(bytes, format);

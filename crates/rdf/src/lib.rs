@@ -7,6 +7,7 @@
 mod data;
 mod explain;
 mod form;
+mod formats;
 mod graph;
 mod guards;
 mod kind;
@@ -15,16 +16,14 @@ mod notation;
 mod numbers;
 mod options;
 mod prefixes;
+mod reader;
 mod resemblance;
 mod result_set;
 mod sparql;
 mod syntax;
 pub mod w3c;
 
-use std::io::{self, Write};
-
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use oxrdf::NamedNode;
+use anyhow::{Result, anyhow, ensure};
 
 pub use self::data::Data;
 pub use self::graph::Graph;
@@ -32,12 +31,8 @@ pub use self::options::Options;
 use self::prefixes::Prefixes;
 pub use self::sparql::Query;
 pub use self::syntax::{Document, Syntax};
-use base::ReadError;
-use base::text::without_bom;
-use model::notation::{Notation, Xml};
 use model::{
-    CANONICAL, Canonical, Comparison, Content, Explanation, Form, FormText, Format, Given, LISTED,
-    Model, NamedInput, Output, PastWorkLimit, Profile, Question, Reader, Response, Source, Stream,
+    CANONICAL, Canonical, Comparison, Content, Explanation, LISTED, Model, Output, Profile, Reader,
 };
 
 /// The name of the model, and of the format that engines emit.
@@ -58,14 +53,7 @@ const PROFILE: Profile = Profile {
     default_base: Some("http://example.org/case"),
     has_work_limit: true,
     contents: &[DATASET, RESULT],
-    ..Profile::new(
-        RDF,
-        &[Format::new(
-            RDF,
-            "N-Quads for a graph, and SPARQL results JSON for solutions or a boolean",
-            &["n-triples", "n-quads"],
-        )],
-    )
+    ..Profile::new(RDF, &formats::FORMATS)
 };
 
 impl Model for Rdf {
@@ -87,6 +75,7 @@ impl Model for Rdf {
         expected: Option<&[u8]>,
     ) -> Result<Canonical<'a>> {
         let options: Options = comparison.options()?;
+        formats::check_declared_form(output)?;
         let canonical = match output.format {
             CANONICAL if options == Options::default() => return Ok(Canonical::new(&output.bytes)),
             CANONICAL => {
@@ -94,7 +83,7 @@ impl Model for Rdf {
                     form::read(&output.bytes).map_err(|error| anyhow!("the result is {error}"))?;
                 data.canonicalize(&options)?
             }
-            _ => canonicalize_emitted(&output.bytes, &options)?,
+            _ => formats::canonicalize_emitted(output, &options, expected)?,
         };
         let canonical = canonical.to_bytes();
         let fitting =
@@ -122,154 +111,4 @@ impl Model for Rdf {
     fn reader(&self) -> Option<&dyn Reader> {
         Some(self)
     }
-}
-
-impl Reader for Rdf {
-    fn read_result(&self, files: &[NamedInput], comparison: &Comparison) -> Result<Vec<u8>> {
-        let options: Options = comparison.options()?;
-        let mut quads = Vec::new();
-        for (number, file) in files.iter().enumerate() {
-            let Given::File(name, bytes) = &file.content else {
-                bail!("a folder is no result");
-            };
-            let syntax = Syntax::from_name(name).with_context(|| Syntax::unknown(name))?;
-            let document = Document::new(name, &**bytes, syntax, file.base.as_deref());
-            let graph = Some(&file.name).filter(|name| !name.is_empty());
-            let graph = graph
-                .map(NamedNode::new)
-                .transpose()
-                .context("the name of a graph")?;
-            match document.read()? {
-                Data::Dataset(part) => quads.extend(data::apart(part, number, graph.as_ref())),
-                result if files.len() == 1 => return Ok(result.canonicalize(&options)?.to_bytes()),
-                _ => bail!("{name} holds a query's result, and so cannot be one of several files"),
-            }
-        }
-        let data = match options.result_set {
-            true => Data::Dataset(quads).or_result_set()?,
-            false => Data::Dataset(quads),
-        };
-        Ok(data.canonicalize(&options)?.to_bytes())
-    }
-
-    fn extension(&self, syntax: &str) -> Option<&'static str> {
-        let extension = Syntax::from_id(syntax).map(Syntax::extension);
-        extension.or(sparql::Grammar::from_id(syntax).map(sparql::Grammar::extension))
-    }
-
-    fn syntaxes(&self) -> Vec<&'static str> {
-        let graphs = Syntax::ALL.into_iter().filter(|it| it.holds_graphs());
-        let grammars = sparql::Grammar::ALL.map(sparql::Grammar::id);
-        graphs.map(Syntax::id).chain(grammars).collect()
-    }
-
-    fn answer(&self, question: &Question<'_>, base: &str, _format: &str) -> Response {
-        let (name, bytes) = (question.name, question.content);
-        if let Some(grammar) = sparql::Grammar::from_id(question.syntax) {
-            let accepted = |()| Response::Accepted(Output::canonical(Vec::new()));
-            return (grammar.check(name, bytes, base)).map_or_else(Response::from, accepted);
-        }
-        let Some(syntax) = Syntax::from_id(question.syntax) else {
-            return Response::no_reader(question.syntax);
-        };
-        match Document::new(name, bytes, syntax, Some(base)).canonicalize(&Options::default()) {
-            Ok(canonical) => Response::Accepted(Output::canonical(canonical.to_bytes())),
-            Err(error) => match error.downcast::<ReadError>() {
-                Ok(error) => error.into(),
-                Err(error) => Response::crashed(format!("gave up: {error}")),
-            },
-        }
-    }
-
-    fn reaches_outside(&self, question: &Question<'_>) -> Option<String> {
-        let is_sparql = question.syntax.starts_with("sparql");
-        is_sparql.then(|| model::outside::search(question, &sparql::local_files))?
-    }
-
-    fn notation(
-        &self,
-        syntax: Option<&str>,
-        extension: &str,
-        _: &[u8],
-    ) -> Option<(&'static str, &'static dyn Notation)> {
-        let wanted = syntax.unwrap_or(extension);
-        let is_wanted = |id: &&str| *id == wanted || self.extension(id) == Some(wanted);
-        let id = self.syntaxes().into_iter().find(is_wanted)?;
-        Some((
-            id,
-            if id == Syntax::RdfXml.id() {
-                &Xml
-            } else {
-                &notation::Turtle
-            },
-        ))
-    }
-
-    fn content(&self, syntax: &str) -> Option<&'static Content> {
-        Some(match Syntax::from_id(syntax)?.holds_graphs() {
-            true => &DATASET,
-            false => &RESULT,
-        })
-    }
-
-    fn read(&self, source: Source<'_>) -> Result<Form> {
-        ensure!(!source.lenient, "--lenient applies only to topic maps");
-        let options: Options = source.comparison.options()?;
-        let head = Prefixes::head(&source.bytes).to_vec();
-        let canonical = if let Some(syntax) = Syntax::from_id(source.syntax) {
-            let document = Document {
-                limits: source.limits,
-                ..Document::new(source.name, source.bytes, syntax, Some(source.base))
-            };
-            // A graph that describes a query's result counts as that result beside another one.
-            match source.compared_with == Some(&RESULT) {
-                true => document.read()?.or_result_set()?.canonicalize(&options)?,
-                false => document.canonicalize(&options)?,
-            }
-        } else {
-            form::check(&source.bytes, source.name)?;
-            form::read(&source.bytes)?.canonicalize(&options)?
-        };
-        // A comparison needs the whole text, and should not hold the dataset beside it.
-        let text = match source.compared_with {
-            Some(_) => FormText::Whole(canonical.to_bytes()),
-            None => FormText::Streamed(Box::new(Sorted(canonical))),
-        };
-        Ok(Form::new(source.name, text).keeping(head))
-    }
-
-    fn compare(&self, forms: [&Form; 2], limit: usize) -> Result<Option<Explanation>> {
-        let heads = forms.map(|form| form.kept::<Vec<u8>>().map_or(&[][..], |it| it));
-        let prefixes = Prefixes::declared_in(&heads);
-        let [expected, found] = forms.map(Form::bytes);
-        let explanation = explain::explain(&expected, &found, &prefixes, limit);
-        if explanation.is_none() {
-            form::check(&expected, &forms[0].name)?;
-            form::check(&found, &forms[1].name)?;
-        }
-        Ok(explanation)
-    }
-}
-
-struct Sorted(canon::rdf::Canonical);
-
-impl Stream for Sorted {
-    fn write_to(&self, out: &mut dyn Write) -> io::Result<Vec<String>> {
-        self.0.write_to(out).map(|()| Vec::new())
-    }
-}
-
-/// No line of N-Quads starts with a brace, so the first character tells which an engine gave.
-fn canonicalize_emitted(bytes: &[u8], options: &Options) -> Result<canon::rdf::Canonical> {
-    let (syntax, what) = match without_bom(bytes).trim_ascii_start() {
-        [b'{', ..] => (Syntax::ResultsJson, "SPARQL results JSON"),
-        _ => (Syntax::NQuads, "N-Quads"),
-    };
-    let document = Document::new("output", bytes, syntax, None);
-    document
-        .canonicalize(options)
-        .map_err(|error| match error.is::<PastWorkLimit>() {
-            true => error,
-            false => anyhow!("the result cannot be read as {what}: {error}"),
-        })
 }

@@ -59,6 +59,20 @@ impl Syntax {
         }
     }
 
+    /// What a message calls it.
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Turtle => "Turtle",
+            Self::TriG => "TriG",
+            Self::NTriples => "N-Triples",
+            Self::NQuads => "N-Quads",
+            Self::RdfXml => "RDF/XML",
+            Self::ResultsXml => "SPARQL results XML",
+            Self::ResultsJson => "SPARQL results JSON",
+            Self::ResultsTsv => "SPARQL results TSV",
+        }
+    }
+
     pub fn id(self) -> &'static str {
         self.names().0
     }

@@ -24,7 +24,7 @@ pub struct Manifest {
     pub checks: Vec<String>,
     /// Whether the inputs are HTTP requests and not documents.
     pub sends_requests: bool,
-    /// The format of all results, if that does not depend on what an engine says it emits.
+    /// The format of its results, if an engine may say that it emits one of another model.
     pub format: Option<&'static str>,
     /// The public address of the root, if the user gave one.
     pub published_at: Option<String>,

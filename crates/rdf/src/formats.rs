@@ -1,0 +1,184 @@
+//! What engines may emit. Each format names one syntax for graphs and one for a query's results,
+//! since a suite may expect both of one engine.
+
+use std::sync::LazyLock;
+
+use anyhow::{Result, anyhow, bail};
+use base::ReadError;
+use base::text::without_bom;
+use canon::rdf::Canonical;
+use model::{CANONICAL, Content, Format, Output};
+use regex::bytes::RegexSet;
+
+use super::options::Options;
+use super::syntax::{Document, Syntax};
+use super::{DATASET, RDF, RESULT};
+
+const TURTLE: &str = "turtle";
+const TRIG: &str = "trig";
+const RDF_XML: &str = "rdf-xml";
+const SRX: &str = "srx";
+const TSV: &str = "tsv";
+
+const LINES: &[&str] = &["n-triples", "n-quads"];
+
+/// The first is the usual one.
+pub(super) const FORMATS: [Format; 6] = [
+    Format::new(
+        RDF,
+        "N-Quads for a graph, and SPARQL results JSON for solutions or a boolean",
+        LINES,
+    ),
+    Format::new(
+        TURTLE,
+        "As rdf, but Turtle for a graph",
+        &["turtle", "trig", "n-triples", "n-quads"],
+    ),
+    Format::new(
+        TRIG,
+        "As rdf, but TriG for a graph or a dataset",
+        &["turtle", "trig", "n-triples", "n-quads"],
+    ),
+    Format::new(RDF_XML, "As rdf, but RDF/XML for a graph", &["rdf-xml"]),
+    Format::new(
+        SRX,
+        "As rdf, but SPARQL results XML for solutions or a boolean",
+        LINES,
+    ),
+    Format::new(TSV, "As rdf, but SPARQL results TSV for solutions", LINES),
+];
+
+/// The syntax of a graph in a format, and that of a query's result.
+fn syntaxes(format: &str) -> (Syntax, Syntax) {
+    match format {
+        TURTLE => (Syntax::Turtle, Syntax::ResultsJson),
+        TRIG => (Syntax::TriG, Syntax::ResultsJson),
+        RDF_XML => (Syntax::RdfXml, Syntax::ResultsJson),
+        SRX => (Syntax::NQuads, Syntax::ResultsXml),
+        TSV => (Syntax::NQuads, Syntax::ResultsTsv),
+        _ => (Syntax::NQuads, Syntax::ResultsJson),
+    }
+}
+
+pub(super) fn canonicalize_emitted(
+    output: &Output,
+    options: &Options,
+    expected: Option<&[u8]>,
+) -> Result<Canonical> {
+    read_emitted(output, expected, |it| it.canonicalize(options))
+}
+
+/// Has `read` read an output in the syntax that its format gives it.
+pub(super) fn read_emitted<T>(
+    output: &Output,
+    expected: Option<&[u8]>,
+    read: impl FnOnce(Document<'_>) -> Result<T>,
+) -> Result<T> {
+    let syntax = syntax_of(output, expected);
+    // An output has no base. With that of the case, the kit would resolve the relative IRIs that
+    // the engine is being tested on.
+    read(Document::new("output", &*output.bytes, syntax, None)).map_err(|error| {
+        if !error.is::<ReadError>() {
+            return error;
+        }
+        let title = syntax.title();
+        match advice(&output.bytes, Some(syntax)) {
+            Some(advice) => anyhow!("the result is not {title}: {advice}\n{error}"),
+            None => anyhow!("the result cannot be read as {title}: {error}"),
+        }
+    })
+}
+
+/// Fails if an output that should be the canonical form is in one of the syntaxes.
+pub(super) fn check_declared_form(output: &Output) -> Result<()> {
+    if output.format == CANONICAL
+        && !is_form(&output.bytes)
+        && let Some(advice) = advice(&output.bytes, None)
+    {
+        bail!("the result is not the canonical form: {advice}");
+    }
+    Ok(())
+}
+
+fn syntax_of(output: &Output, expected: Option<&[u8]>) -> Syntax {
+    let (of_graphs, of_results) = syntaxes(output.format);
+    match by_opening(&output.bytes) {
+        Some(syntax) if syntax.holds_graphs() => of_graphs,
+        // TSV has no way to write a boolean.
+        Some(Syntax::ResultsJson) if output.format == TSV && is_json_boolean(&output.bytes) => {
+            Syntax::ResultsJson
+        }
+        Some(_) => of_results,
+        None if expected.is_some_and(|it| opens_as(it, &RESULT)) => of_results,
+        None => of_graphs,
+    }
+}
+
+fn is_json_boolean(bytes: &[u8]) -> bool {
+    let document = Document::new("output", bytes, Syntax::ResultsJson, None);
+    matches!(document.read(), Ok(super::Data::Boolean(_)))
+}
+
+fn opens_as(bytes: &[u8], content: &Content) -> bool {
+    let start = without_bom(bytes).trim_ascii_start();
+    let mut openings = content.openings.iter();
+    openings.any(|it| start.starts_with(it.as_bytes()))
+}
+
+fn is_form(bytes: &[u8]) -> bool {
+    opens_as(bytes, &DATASET) || opens_as(bytes, &RESULT)
+}
+
+/// Which format to declare for an output, if it is in another syntax than the one that was `tried`.
+fn advice(bytes: &[u8], tried: Option<Syntax>) -> Option<String> {
+    if is_form(bytes) {
+        return Some(format!(
+            "it looks like the canonical form, so give `--emits {CANONICAL}`"
+        ));
+    }
+    let syntax = resembled(bytes).filter(|it| Some(*it) != tried)?;
+    let has_syntax = |format: &&Format| {
+        let (of_graphs, of_results) = syntaxes(format.name);
+        syntax == of_graphs || syntax == of_results
+    };
+    let (title, format) = (syntax.title(), FORMATS.iter().find(has_syntax));
+    Some(match format {
+        Some(Format { name, .. }) => format!("it looks like {title}, so give `--emits {name}`"),
+        None => format!("it looks like {title}, which no engine may emit"),
+    })
+}
+
+/// The syntax that a text seems to be meant in. This is for messages, and decides no verdict.
+fn resembled(bytes: &[u8]) -> Option<Syntax> {
+    let opening = by_opening(bytes)?;
+    if !matches!(opening, Syntax::Turtle | Syntax::NQuads) {
+        return Some(opening);
+    }
+    // These start alike, so only reading tells them apart. A mistake in one is no other format.
+    let relatives = [Syntax::NQuads, Syntax::Turtle, Syntax::TriG];
+    relatives.into_iter().find(|&syntax| {
+        let document = Document::new("output", bytes, syntax, Some("http://example.org/"));
+        document.read().is_ok()
+    })
+}
+
+/// The syntax that a text starts like. N-Quads stands for all that start with a subject.
+pub(super) fn by_opening(bytes: &[u8]) -> Option<Syntax> {
+    const PROLOG: &str = r"(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>|\s)*";
+    const COMMENTS: &str = r"(?:#[^\r\n]*[\r\n]|\s)*";
+    const OPENINGS: [(Syntax, &str, &str); 6] = [
+        (Syntax::ResultsXml, PROLOG, r"<(?:[\w.-]+:)?sparql\s"),
+        (Syntax::RdfXml, PROLOG, r"<[\w.:-]+\s[^<>]*xmlns"),
+        (Syntax::ResultsJson, r"\s*", r#"\{\s*""#),
+        (Syntax::ResultsTsv, "", r"[?$]|(?:true|false)\s*$"),
+        (Syntax::Turtle, COMMENTS, r"(?i)@?(?:prefix|base|version)\b"),
+        (Syntax::NQuads, COMMENTS, r"(?i)[<\[({]|_:|graph\b"),
+    ];
+    static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
+        let patterns = OPENINGS.map(|(_, skipped, first)| format!("(?s-u)^{skipped}(?:{first})"));
+        RegexSet::new(patterns).expect("the patterns are valid")
+    });
+    let head = super::prefixes::Prefixes::head(without_bom(bytes));
+    let first = PATTERNS.matches(head).into_iter().next()?;
+    Some(OPENINGS[first].0)
+}
