@@ -15,6 +15,8 @@ pub(crate) const MODELS: Models = Models(&[
     &topic_maps::Tmcl,
     &model::value::Values,
     &model::text::Text,
+    #[cfg(feature = "html")]
+    &model::html::Html,
     #[cfg(feature = "rdf")]
     &rdf::Rdf,
     #[cfg(test)]

@@ -50,6 +50,15 @@ struct JsonOptions {
     /// Ignore the order of the lists here, and their repeats (repeatable)
     #[arg(long = "set", value_name = "POINTER", help_heading = "JSON")]
     sets: Vec<String>,
+    /// Let the order of the lists here count although others are unordered (repeatable)
+    #[arg(long, value_name = "POINTER", help_heading = "JSON")]
+    keep_order: Vec<String>,
+    /// Ignore the letter case of the strings here, such as /**/language (repeatable)
+    #[arg(long, value_name = "POINTER", help_heading = "JSON")]
+    any_case: Vec<String>,
+    /// Compare numbers as exact decimals or as 64-bit floats [default: decimal]
+    #[arg(long, value_name = "METHOD", help_heading = "JSON", value_parser = ["decimal", "float64"])]
+    numbers: Option<String>,
     /// Drop the members here, such as /**/id (repeatable)
     #[arg(long, value_name = "POINTER", help_heading = "JSON")]
     ignore: Vec<String>,

@@ -1,6 +1,7 @@
 //! Suites of values, and `cxtm shrink`, through the binary. The engines are shell scripts.
 
 mod fuzzing;
+mod html;
 mod requests;
 mod shrink;
 mod suites;

@@ -11,6 +11,8 @@ mod companions;
 mod comparison;
 mod difference;
 mod form;
+#[cfg(feature = "html")]
+pub mod html;
 pub mod notation;
 pub mod outside;
 mod question;

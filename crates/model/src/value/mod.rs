@@ -3,6 +3,7 @@
 mod answers;
 mod explain;
 mod fit;
+mod from_toml;
 mod json;
 mod kind;
 mod pointer;
@@ -14,12 +15,13 @@ mod xml;
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use canon::value::Value;
 
 pub use answers::HttpAnswers;
+use from_toml::{TomlVersion, read_toml};
 pub use json::read_json;
-use projection::{Projection, with_status};
+use projection::{Options, Projection, with_status};
 pub use xml::unescape;
 use xml::{read_form, read_xml};
 
@@ -30,6 +32,8 @@ use crate::{
 
 /// The option of a single document that makes it the body of an HTTP answer with this status.
 const HTTP_STATUS: &str = "http-status";
+
+const TOML: &str = "toml";
 
 pub struct Values;
 
@@ -42,11 +46,14 @@ const PROFILE: Profile = Profile {
     contents: &[VALUE],
     ..Profile::new(
         "value",
-        &[Format::new(
-            JSON,
-            "A JSON value, which the kit canonicalizes",
-            &[JSON],
-        )],
+        &[
+            Format::new(JSON, "A JSON value, which the kit canonicalizes", &[JSON]),
+            Format {
+                // Even an empty output can be read as TOML, without being meant as such.
+                looks_like: Some(r#"(?m)^[\w."-]+ = "#),
+                ..Format::new(TOML, "TOML, for a suite that tests writing it", &[TOML])
+            },
+        ],
     )
 };
 
@@ -66,7 +73,16 @@ impl Model for Values {
         comparison: &Comparison,
         expected: Option<&[u8]>,
     ) -> Result<Canonical<'a>> {
-        let value = read_output(&output.bytes, output.format)?;
+        let toml_version = comparison.options::<Options>()?.output;
+        // The suite's own results, which are read with nothing expected, may be in any format.
+        if expected.is_some() {
+            check_format(output.format, toml_version.is_some())?;
+        }
+        let value = match output.format {
+            TOML => read_toml(&output.bytes, toml_version.unwrap_or(TomlVersion::V1_1))
+                .map_err(|error| anyhow!("the result cannot be read as TOML: {error}"))?,
+            format => read_output(&output.bytes, format)?,
+        };
         let value = projected(value, comparison, || read_xml(expected?))?;
         Ok(Canonical::new(value.to_xml()?.into_bytes()))
     }
@@ -161,6 +177,18 @@ fn check_projected(baseline: &Value, comparison: &Comparison) -> Result<()> {
         "not written with the `[compare]` options of its case, such as `part` and `unordered`; write it again"
     );
     Ok(())
+}
+
+/// A suite that tests writing TOML takes nothing else, and no other suite takes it. An engine could
+/// otherwise pass either kind by copying its input.
+fn check_format(format: &str, tests_writing_toml: bool) -> Result<()> {
+    match (format == TOML, tests_writing_toml) {
+        (false, true) => bail!("the suite needs TOML as the output, and the engine emits {format}"),
+        (true, false) => bail!(
+            "the engine emits toml, but the suite's `[compare]` has no `output` that asks for it"
+        ),
+        _ => Ok(()),
+    }
 }
 
 /// The value that an engine gave.

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::explain::brief;
+use super::from_toml::TomlVersion;
 use super::pointer::{Paths, Pointer, Step};
 use super::tagged::{Method, Tagged};
 use super::{Incomparable, fit};
@@ -18,11 +19,25 @@ pub(super) struct Options {
     pub part: String,
     pub unordered: Vec<String>,
     pub sets: Vec<String>,
+    pub keep_order: Vec<String>,
+    pub any_case: Vec<String>,
+    pub numbers: Numbers,
     pub ignore: Vec<String>,
     pub extra_members: Vec<String>,
     pub normalize: bool,
     pub tagged: BTreeMap<String, Method>,
     pub tag_members: Option<[String; 2]>,
+    /// What engines must write, if the suite tests that.
+    pub output: Option<TomlVersion>,
+}
+
+/// When two plain numbers are equal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Numbers {
+    #[default]
+    Decimal,
+    Float64,
 }
 
 /// The [`Options`], checked. Every pointer starts at the whole result, which `""` and `/` stand for.
@@ -31,6 +46,9 @@ pub(super) struct Projection {
     part: Pointer,
     unordered: Vec<Pointer>,
     sets: Vec<Pointer>,
+    keep_order: Vec<Pointer>,
+    any_case: Vec<Pointer>,
+    numbers: Numbers,
     ignore: Vec<Pointer>,
     extra_members: Vec<Pointer>,
     normalize: bool,
@@ -58,6 +76,9 @@ impl Projection {
                 "map with extra members",
                 Pointer::parse,
             )?,
+            keep_order: part.related(&options.keep_order, "ordered list", Pointer::parse_deep)?,
+            any_case: part.related(&options.any_case, "string in any case", Pointer::parse_deep)?,
+            numbers: options.numbers,
             ignore,
             part,
             normalize: options.normalize,
@@ -73,10 +94,13 @@ impl Projection {
         value = self
             .tagged
             .apply(without(value, &Paths::of(&self.ignore))?)?;
-        self.keep(
-            with_bags(value, &Paths::of(&self.unordered), &Paths::of(&self.sets))?,
-            0,
-        )
+        value = in_lower_case(value, &Paths::of(&self.any_case))?;
+        if self.numbers == Numbers::Float64 {
+            value = rounded(value)?;
+        }
+        let [bags, sets, lists] =
+            [&self.unordered, &self.sets, &self.keep_order].map(|it| Paths::of(it));
+        self.keep(with_bags(value, &bags, &sets, &lists)?, 0)
     }
 
     /// Drops the members of `found` that `expected` lacks, where extra ones are allowed. Both are
@@ -84,7 +108,8 @@ impl Projection {
     pub(super) fn fit(&self, found: Value, expected: &Value) -> Result<Value, Incomparable> {
         let moved = self.after_keeping(expected);
         let fitted = fit::fit(found, expected, &Paths::of(&moved.extra_members))?;
-        with_bags(fitted, &Paths::of(&[]), &Paths::of(&moved.sets))
+        let (sets, lists) = (Paths::of(&moved.sets), Paths::of(&moved.keep_order));
+        with_bags(fitted, &Paths::of(&[]), &sets, &lists)
     }
 
     pub(super) fn allows_extra_members(&self) -> bool {
@@ -106,6 +131,8 @@ impl Projection {
                 let lists = [
                     &mut moved.unordered,
                     &mut moved.sets,
+                    &mut moved.keep_order,
+                    &mut moved.any_case,
                     &mut moved.extra_members,
                 ];
                 let pointers = lists.into_iter().flatten().chain([&mut moved.part]);
@@ -174,13 +201,25 @@ fn without(value: Value, paths: &Paths<'_>) -> Result<Value, Incomparable> {
     })
 }
 
-/// Turns the lists at the ends of the paths into bags. A set is a bag without repeats.
-fn with_bags(value: Value, bags: &Paths<'_>, sets: &Paths<'_>) -> Result<Value, Incomparable> {
+/// Turns the lists at the ends of `bags` and `sets` into bags, except those at the ends of `lists`.
+/// A set is a bag without repeats.
+fn with_bags(
+    value: Value,
+    bags: &Paths<'_>,
+    sets: &Paths<'_>,
+    lists: &Paths<'_>,
+) -> Result<Value, Incomparable> {
     if bags.is_empty() && sets.is_empty() {
         return Ok(value);
     }
     let value = rebuild(value, |name, child| {
-        with_bags(child, &bags.below(name), &sets.below(name)).map(Some)
+        with_bags(
+            child,
+            &bags.below(name),
+            &sets.below(name),
+            &lists.below(name),
+        )
+        .map(Some)
     })?;
     let set = |items| {
         Value::Bag(
@@ -190,11 +229,35 @@ fn with_bags(value: Value, bags: &Paths<'_>, sets: &Paths<'_>) -> Result<Value, 
         )
     };
     Ok(match value {
+        value if lists.end_here() => value,
         Value::List(items) if sets.end_here() => set(items),
         Value::Bag(bag) if sets.end_here() => set(bag.into_items()),
         Value::List(items) if bags.end_here() => Value::Bag(items.into_iter().collect()),
         other => other,
     })
+}
+
+/// Puts the strings at the ends of `paths` in lower case.
+fn in_lower_case(value: Value, paths: &Paths<'_>) -> Result<Value, Incomparable> {
+    match value {
+        _ if paths.is_empty() => Ok(value),
+        Value::String(text) if paths.end_here() => Ok(Value::String(text.to_lowercase())),
+        _ => rebuild(value, |name, child| {
+            in_lower_case(child, &paths.below(name)).map(Some)
+        }),
+    }
+}
+
+/// Replaces each number by the shortest decimal that reads as the same 64-bit float. A number that
+/// is too large for one stays as it is, and so equals nothing but itself.
+fn rounded(value: Value) -> Result<Value, Incomparable> {
+    let Value::Number(number) = &value else {
+        return rebuild(value, |_, child| rounded(child).map(Some));
+    };
+    match number.to_string().parse::<f64>() {
+        Ok(float) if float.is_finite() => Ok(Value::Number(format!("{float:e}").parse()?)),
+        _ => Ok(value),
+    }
 }
 
 fn normalized(value: Value) -> Result<Value, Incomparable> {

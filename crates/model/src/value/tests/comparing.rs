@@ -227,3 +227,64 @@ fn sets_ignored_members_and_extra_members_allow_just_what_they_say() {
         );
     }
 }
+
+#[test]
+fn some_lists_keep_their_order_among_bags() {
+    for bags in ["unordered", "sets"] {
+        let options = format!("{bags} = ['/**']\nkeep-order = ['/**/steps', '/**/raw/**']");
+        let expected = r#"[0, {"steps": [[1, 2], 3, 3], "raw": {"a": [[4, 5]]}}]"#;
+        for (right, other, is_equal) in [
+            ("[1, 2]", "[2, 1]", true),
+            ("[1, 2], 3", "3, [1, 2]", false),
+            ("3, 3", "3", false),
+            ("4, 5", "5, 4", false),
+        ] {
+            let found = expected.replace(right, other);
+            assert_eq!(matches(&options, expected, &found), is_equal, "{found}");
+        }
+    }
+}
+
+#[test]
+fn only_the_chosen_strings_may_be_in_any_case() {
+    let options = "unordered = ['/']\nany-case = ['/**/language']";
+    let expected = r#"[{"language": "de", "text": "a"}, {"language": "en-GB"}]"#;
+    assert!(matches(
+        options,
+        expected,
+        &expected.replace("en-GB", "EN-gb")
+    ));
+    assert!(!matches(
+        options,
+        expected,
+        &expected.replace("\"a\"", "\"A\"")
+    ));
+    assert!(!matches(
+        options,
+        expected,
+        &expected.replace("language", "Language")
+    ));
+}
+
+#[test]
+fn numbers_may_be_compared_as_floats() {
+    for (expected, found, is_equal) in [
+        ("0.1", "0.10000000000000001", true),
+        (
+            "[{\"a\": 9007199254740993}]",
+            "[{\"a\": 9007199254740992}]",
+            true,
+        ),
+        ("1e-400", "-0", true),
+        ("0.3", "0.30000000000000004", false),
+        ("1e400", "1e401", false),
+        ("0.1", "\"0.1\"", false),
+    ] {
+        assert_eq!(
+            matches("numbers = 'float64'", expected, found),
+            is_equal,
+            "{found}"
+        );
+        assert!(!matches("", expected, found), "{found}");
+    }
+}

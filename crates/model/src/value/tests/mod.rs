@@ -4,8 +4,8 @@ mod comparing;
 mod explaining;
 mod properties;
 mod reading;
+mod toml_output;
 
-use super::projection::Options;
 use super::*;
 
 fn read(json: &str) -> Value {
