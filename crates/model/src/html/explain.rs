@@ -53,7 +53,8 @@ pub(super) fn differences(
         report.pass(token);
     }
     let [expected, found] = [expected, found].map(|it| &it[same..it.len().min(same + WINDOW)]);
-    let mut steps = similar::capture_diff_slices(Algorithm::Myers, expected, found);
+    let outlines = [expected, found].map(|it| Vec::from_iter(it.iter().map(without_attributes)));
+    let mut steps = similar::capture_diff_slices(Algorithm::Myers, &outlines[0], &outlines[1]);
     if steps.len() > 1 && (expected.len() == WINDOW || found.len() == WINDOW) {
         // The last change may be only the windows ending at different places.
         steps.pop_if(|step| step.tag() != DiffTag::Equal);
@@ -63,6 +64,17 @@ pub(super) fn differences(
         report.stretch(expected, found);
     }
     report.differences.finish()
+}
+
+/// Tokens are aligned in this shape, so that a tag with a wrong attribute is still that tag.
+fn without_attributes(token: &Token) -> Token {
+    match token {
+        Token::Start { name, .. } => Token::Start {
+            name: name.clone(),
+            attributes: BTreeMap::new(),
+        },
+        other => other.clone(),
+    }
 }
 
 impl<'t> Report<'t> {
