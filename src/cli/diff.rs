@@ -58,7 +58,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         }
         None
     } else {
-        Some(args.describe(&forms, kind)?)
+        args.describe(&forms, kind)?
     };
     drop(progress);
 
@@ -117,8 +117,8 @@ impl Args {
         Ok([expected?, found?])
     }
 
-    /// What to print for two forms whose bytes differ.
-    fn describe(&self, [expected, found]: &[Form; 2], kind: Kind) -> Result<String> {
+    /// What to print for two forms whose bytes differ, unless only their versions do.
+    fn describe(&self, [expected, found]: &[Form; 2], kind: Kind) -> Result<Option<String>> {
         let byte_diff = || {
             labelled_diff(
                 [&expected.name, &found.name],
@@ -127,21 +127,25 @@ impl Args {
             )
         };
         if self.bytes {
-            return Ok(byte_diff());
+            return Ok(Some(byte_diff()));
         }
         let Some(explanation) = kind.reader.compare([expected, found], self.limit)? else {
+            let is_earlier = |old: &Form, new: &Form| {
+                kind.model.earlier_form(&new.bytes()).as_deref() == Some(&old.bytes())
+            };
+            if is_earlier(expected, found) || is_earlier(found, expected) {
+                return Ok(None);
+            }
             let noun = kind.content.noun;
-            return Ok(format!(
+            return Ok(Some(format!(
                 "same {noun}, but the canonical form is spelled differently:\n{}",
                 byte_diff()
-            ));
+            )));
         };
         let (a, b) = (one_line(&expected.name), one_line(&found.name));
         let count = counted(explanation.count, "difference");
-        Ok(format!(
-            "{}{b} has {count} from {a}\n",
-            explanation.detail()
-        ))
+        let detail = explanation.detail();
+        Ok(Some(format!("{detail}{b} has {count} from {a}\n")))
     }
 }
 

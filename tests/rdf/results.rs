@@ -72,13 +72,181 @@ fn order_counts_only_at_the_top_and_ties_are_free() {
         suite.judges("1 5;2 7;1 6", "failed");
     }
     query("SELECT * { ?a ?p ?b } ORDER BY ?a ?b", expected, "").judges("1 6;1 5;2 7", "failed");
-    query("SELECT ?a ?b { ?a ?p ?b } ORDER BY ?p", expected, "").judges("1 6;1 5;2 7", "failed");
     for text in [
         "SELECT * { { SELECT * { ?a ?p ?b } ORDER BY ?a } }",
         "SELECT * { ?a ?p ?b } # ORDER BY ?a",
     ] {
         query(text, expected, "").judges("2 7;1 6;1 5", "passed");
     }
+}
+
+#[test]
+fn the_variables_in_the_head_are_a_set_that_must_agree() {
+    let suite = query("SELECT ?b ?a ?c { ?a ?p ?b }", "?b ?a ?c;2 1 ", "");
+    for (answer, outcome) in [
+        ("?a\t?c\t?b\n1\t\t2\n", "passed"),
+        ("?a\t?b\n1\t2\n", "failed"),
+        ("?a\t?b\t?c\t?d\n1\t2\t\t\n", "failed"),
+    ] {
+        suite.answering(answer, "--emits tsv").has_outcomes(outcome);
+    }
+    suite
+        .answering("?a\t?b\n1\t2\n", "--emits tsv")
+        .says("missing from the head: ?c");
+}
+
+#[test]
+fn a_form_in_version_1_has_no_head_to_compare() {
+    let form = "<solutions version=\"1\">\n<solution><binding name=\"a\"><iri>urn:x</iri></binding></solution>\n</solutions>\n";
+    let suite = Folder::with(&[
+        ("suites/select.toml", "model = 'rdf'\nextension = 'rq'\n"),
+        ("in/select/one.rq", "SELECT ?a ?b { ?a ?p ?o }"),
+        ("baseline/select/one.rq.cxtm", form),
+        ("old.cxtm", form),
+        ("same.tsv", "?a\t?b\n<urn:x>\t\n"),
+        ("other.tsv", "?a\t?b\n<urn:y>\t\n"),
+    ]);
+    for (name, outcome, status) in [("same.tsv", "passed", 0), ("other.tsv", "failed", 1)] {
+        let run = suite.check(&format!("--cmd 'cat {name}' --emits tsv"));
+        run.has_outcomes(outcome);
+        suite.cxtm(&format!("diff old.cxtm {name}")).exits(status);
+        suite.cxtm(&format!("diff {name} old.cxtm")).exits(status);
+    }
+    query("SELECT ?a ?b { ?a ?p ?o }", "?a ?b;<urn:x> ", "")
+        .answering(form, "--emits cxtm")
+        .has_outcomes("passed");
+}
+
+/// Each answer is a list of rows, in which a space parts the terms for `?a` and `?b`.
+#[track_caller]
+fn check_order(modifiers: &str, expected: &str, answers: &[(&str, &str)]) {
+    let table = |rows: &str| {
+        let rows = rows.replace("^^", "^^<http://www.w3.org/2001/XMLSchema#");
+        format!("?a ?b;{rows};")
+            .replace(' ', "\t")
+            .replace(';', "\n")
+    };
+    let text = match modifiers.starts_with("SELECT") {
+        true => modifiers.to_owned(),
+        false => format!("SELECT ?a ?b {{ ?a ?p ?b }} ORDER BY {modifiers}"),
+    };
+    let suite = query(&text, &table(expected), "");
+    for (rows, outcome) in [(expected, "passed")].iter().chain(answers) {
+        let run = suite.answering(&table(rows), "--emits tsv");
+        run.has_outcomes(outcome);
+    }
+}
+
+#[test]
+fn terms_that_have_no_order_may_come_in_any() {
+    check_order(
+        "?a",
+        " 0;<urn:a> 0;2 0;10.5 0;1.1e1 0;\"a\" 0;\"b\" 0",
+        &[
+            (" 0;<urn:a> 0;\"a\" 0;2 0;10.5 0;\"b\" 0;1.1e1 0", "passed"),
+            (" 0;<urn:a> 0;1.1e1 0;\"a\" 0;2 0;10.5 0;\"b\" 0", "failed"),
+            (" 0;2 0;<urn:a> 0;10.5 0;1.1e1 0;\"a\" 0;\"b\" 0", "failed"),
+            ("<urn:a> 0; 0;2 0;10.5 0;1.1e1 0;\"a\" 0;\"b\" 0", "failed"),
+        ],
+    );
+    check_order(
+        "DESC(?a)",
+        "\"b\"@en 0;\"a\"@de 0;true 0;false 0",
+        &[
+            ("true 0;\"a\"@de 0;false 0;\"b\"@en 0", "passed"),
+            ("\"b\"@en 0;\"a\"@de 0;false 0;true 0", "failed"),
+        ],
+    );
+    check_order("?a ?b", "1 1;1.0 2", &[("1.0 2;1 1", "passed")]);
+}
+
+#[test]
+fn times_are_ordered_as_instants_and_other_datatypes_are_in_doubt() {
+    let early = "\"2020-01-01T12:00:00+05:00\"^^dateTime> 0";
+    let same = "\"2020-01-01T07:00:00Z\"^^dateTime> 0";
+    let late = "\"2020-01-01T08:00:00Z\"^^dateTime> 0";
+    check_order(
+        "?a",
+        &[early, same, late].join(";"),
+        &[
+            (&[same, early, late].join(";"), "passed"),
+            (&[same, late, early].join(";"), "failed"),
+        ],
+    );
+    let [first, second] = ["\"2020-01-01\"^^date> 0", "\"2021-01-01\"^^date> 0"];
+    let reversed = [second, first].join(";");
+    check_order("?a", &[first, second].join(";"), &[(&reversed, "cantTell")]);
+}
+
+#[test]
+fn groups_of_blank_nodes_may_be_exchanged_but_each_is_sorted() {
+    check_order(
+        "?a ?b",
+        "_:x 1;_:x 4;_:y 2;_:y 3",
+        &[
+            ("_:q 2;_:q 3;_:p 1;_:p 4", "passed"),
+            ("_:q 3;_:q 2;_:p 1;_:p 4", "failed"),
+            ("_:q 1;_:q 2;_:p 3;_:p 4", "failed"),
+        ],
+    );
+}
+
+#[test]
+fn a_key_that_is_an_expression_is_computed() {
+    check_order(
+        "ABS(?a) DESC(?b)",
+        "1 7;-2 9;2 9;-2 8",
+        &[
+            ("1 7;2 9;-2 9;-2 8", "passed"),
+            ("1 7;-2 9;-2 8;2 9", "failed"),
+            ("-2 9;1 7;2 9;-2 8", "failed"),
+        ],
+    );
+    check_order(
+        "SELECT ?a (COUNT(*) AS ?b) { ?a ?p ?o } GROUP BY ?a ORDER BY COUNT(*)",
+        "5 1;6 1;4 2",
+        &[("6 1;5 1;4 2", "passed"), ("4 2;5 1;6 1", "failed")],
+    );
+}
+
+#[test]
+fn another_order_under_a_key_that_the_result_hides_gets_no_verdict() {
+    for key in ["?p", "<urn:f>(?a)", "EXISTS { ?a ?a ?a }", "RAND()"] {
+        check_order(
+            key,
+            "1 5;2 6",
+            &[("2 6;1 5", "cantTell"), ("1 5;2 7", "failed")],
+        );
+    }
+    check_order("STR(?a)", "02 0;1 0", &[("1 0;02 0", "cantTell")]);
+    check_order(
+        "?a ?p",
+        "1 5;1 6;2 7",
+        &[("1 6;1 5;2 7", "cantTell"), ("2 7;1 5;1 6", "failed")],
+    );
+}
+
+#[test]
+fn a_limit_or_offset_may_cut_through_a_tie() {
+    let expected = "1 5;2 6;3 7";
+    let [first, middle, last] = ["1 9;2 6;3 7", "1 5;2 9;3 7", "1 5;2 6;3 9"];
+    check_order(
+        "?a LIMIT 3",
+        expected,
+        &[
+            (last, "cantTell"),
+            (middle, "failed"),
+            (first, "failed"),
+            ("1 5;2 6;4 7", "failed"),
+            ("1 5;2 6", "failed"),
+        ],
+    );
+    check_order("?a LIMIT 4", expected, &[(last, "failed")]);
+    check_order(
+        "?a OFFSET 1",
+        expected,
+        &[(first, "cantTell"), (last, "failed")],
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The canonical form of RDF datasets and SPARQL results, version 1.
+//! The canonical form of RDF datasets and SPARQL results.
 //!
 //! Two datasets have the same bytes exactly if one is the other with its blank nodes renamed.
 //!
@@ -109,9 +109,16 @@ impl Dataset {
 }
 
 impl Solutions {
-    /// No solutions.
+    /// No solutions, and no word on the variables in the head. They are written in version 1.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// No solutions, under a head with these variables in any order. They are written in version 2.
+    pub fn with_head<'a>(variables: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut table = Table::default();
+        table.set_head(variables.into_iter().collect());
+        Self(table)
     }
 
     /// Adds a solution: the names of its bound variables, without `?`, each with its term. Where

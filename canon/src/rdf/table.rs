@@ -3,6 +3,7 @@
 //! A row is its rank and then its pieces. A piece is a blank node, or else a stretch of the XML:
 //! a whole term, or the tag that opens or closes a triple term or a binding.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::NonZeroU32;
 
@@ -17,6 +18,8 @@ const MOST_PIECES: usize = 1_000_000_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Table {
+    /// The line that names the variables of solutions.
+    head: Option<String>,
     rows: Groups<u32>,
     pieces: Interner,
     labels: Interner,
@@ -47,6 +50,7 @@ impl Shape {
 #[derive(Debug)]
 pub(super) struct Sorted {
     shape: &'static Shape,
+    head: Option<String>,
     /// Here a piece is given by its place among the sorted pieces, and a blank node by its label.
     rows: Groups<u32>,
     row_order: Vec<u32>,
@@ -55,6 +59,15 @@ pub(super) struct Sorted {
 }
 
 impl Table {
+    pub(super) fn set_head(&mut self, variables: BTreeSet<&str>) {
+        let mut line = "<head>".to_owned();
+        for name in variables {
+            line.push_str("<variable>");
+            escape(&mut line, name, "\"");
+            line.push_str("</variable>");
+        }
+        self.head = Some(line + "</head>\n");
+    }
     pub(super) fn start_row(&mut self, rank: Option<NonZeroU32>) {
         self.rows.items.push(rank.map_or(0, NonZeroU32::get));
     }
@@ -147,6 +160,7 @@ impl Table {
         }
         Ok(Sorted {
             shape,
+            head: self.head,
             row_order,
             rows,
             pieces,
@@ -158,7 +172,11 @@ impl Table {
 impl Sorted {
     pub(super) fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
         let Shape { root, row, .. } = self.shape;
-        let (mut xml, mut digits) = (format!("<{root} version=\"1\">\n"), itoa::Buffer::new());
+        let mut xml = match &self.head {
+            Some(head) => format!("<{root} version=\"2\">\n{head}"),
+            None => format!("<{root} version=\"1\">\n"),
+        };
+        let mut digits = itoa::Buffer::new();
         for numbers in self.row_order.iter().map(|&row| self.rows.get(row)) {
             match numbers[0] {
                 0 => xml.extend(["<", row, ">"]),

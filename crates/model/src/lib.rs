@@ -73,6 +73,12 @@ pub trait Model: Sync {
     /// exactly what a correct engine gives under its options. The error can follow the word "is".
     fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()>;
 
+    /// The same result in the version of the form that earlier releases wrote, if that is another.
+    /// Stored forms and the digests in stored claims are of that version.
+    fn earlier_form(&self, _canonical: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
     /// How two canonical forms differ in the model's own terms. `None` leaves it to a byte diff.
     /// The case's input may lend its abbreviations.
     fn explain(&self, _expected: &[u8], _found: &[u8], _input: &[u8]) -> Option<Explanation> {

@@ -27,6 +27,12 @@ pub enum Data {
 /// The bound variables, sorted by name.
 pub type Solution = Vec<(String, Term)>;
 
+/// The term that a solution has for a variable.
+pub(crate) fn bound<'a>(solution: &'a Solution, name: &str) -> Option<&'a Term> {
+    let at = solution.binary_search_by_key(&name, |(name, _)| name);
+    Some(&solution[at.ok()?].1)
+}
+
 impl Data {
     pub fn canonicalize(self, options: &Options) -> Result<Canonical> {
         match self {
@@ -38,7 +44,10 @@ impl Data {
                 }
                 within_limit(dataset.canonicalize())
             }
-            Self::Solutions { mut rows, .. } => {
+            Self::Solutions {
+                variables,
+                mut rows,
+            } => {
                 for (_, term) in rows
                     .iter_mut()
                     .flatten()
@@ -46,7 +55,11 @@ impl Data {
                 {
                     numbers::normalize(term);
                 }
-                let (mut solutions, mut rank) = (rdf::Solutions::new(), 0);
+                let mut solutions = match &variables {
+                    Some(names) => rdf::Solutions::with_head(names.iter().map(String::as_str)),
+                    None => rdf::Solutions::new(),
+                };
+                let mut rank = 0;
                 for (at, row) in rows.iter().enumerate() {
                     if options.ordered && !(at > 0 && options.is_tie(&rows[at - 1], row)) {
                         rank += 1;

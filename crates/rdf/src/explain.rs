@@ -8,6 +8,7 @@ use oxrdf::Term;
 
 use super::form::{self, Form};
 use super::kind::{Kind, Part};
+use super::matching::surplus;
 use super::prefixes::Prefixes;
 use super::{matching, resemblance};
 
@@ -43,7 +44,10 @@ pub(super) fn explain(
     };
     match (Form::of(expected)?, Form::of(found)?) {
         (Form::Dataset(expected), Form::Dataset(found)) => report.bags(&expected, &found)?,
-        (Form::Solutions(expected), Form::Solutions(found)) => {
+        (Form::Solutions(expected_head, expected), Form::Solutions(head, found)) => {
+            if let (Some(expected_head), Some(head)) = (expected_head, head) {
+                report.heads(&form::variables(expected_head)?, &form::variables(head)?);
+            }
             report.read = solution;
             let ((ranks, expected), (_, found)) = (split_ranks(&expected)?, split_ranks(&found)?);
             report.bags(&expected, &found)?;
@@ -73,6 +77,18 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    fn heads(&mut self, expected: &[String], found: &[String]) {
+        let [expected, found] =
+            [expected, found].map(|it| Vec::from_iter(it.iter().map(String::as_str)));
+        let [missing, extra] = surplus(&expected, &found);
+        let show = |name| format!("?{}", one_line(name));
+        for name in missing {
+            (self.differences).add(Kind::MissingVariable, |it| it.expected(show(name)));
+        }
+        for name in extra {
+            (self.differences).add(Kind::ExtraVariable, |it| it.found(show(name)));
+        }
+    }
     fn bags(&mut self, expected: &[&str], found: &[&str]) -> Option<()> {
         // Only the lines with blank nodes change, and most lines of a large dataset have none.
         let (blank, mut found): (Vec<&str>, Vec<&str>) =
@@ -219,7 +235,7 @@ fn split_ranks<'a>(lines: &[&'a str]) -> Option<(Vec<u32>, Vec<&'a str>)> {
 fn in_brief(form: &Form<'_>) -> String {
     match form {
         Form::Dataset(quads) => format!("a dataset of {}", counted(quads.len(), "quad")),
-        Form::Solutions(rows) => counted(rows.len(), "solution"),
+        Form::Solutions(_, rows) => counted(rows.len(), "solution"),
         Form::Boolean(answer) => format!("the answer {answer}"),
     }
 }
@@ -238,28 +254,6 @@ fn show_row(prefixes: &Prefixes, row: &Row) -> String {
         None => format!("{{{}}}", shown.join(", ")),
     };
     one_line(&text).into_owned()
-}
-
-/// The lines that each side has more often than the other.
-fn surplus<'a>(expected: &[&'a str], found: &[&'a str]) -> [Vec<&'a str>; 2] {
-    let sides = [(expected, 1), (found, -1)];
-    let mut balance = HashMap::<&str, isize>::default();
-    for (lines, sign) in sides {
-        for line in lines {
-            *balance.entry(line).or_default() += sign;
-        }
-    }
-    sides.map(|(lines, sign)| {
-        let mut surplus = Vec::new();
-        for &line in lines {
-            let count = balance.entry(line).or_default();
-            if *count * sign > 0 {
-                *count -= sign;
-                surplus.push(line);
-            }
-        }
-        surplus
-    })
 }
 
 fn are_all_in(few: &[&str], many: &[&str]) -> bool {

@@ -12,32 +12,73 @@ use model::value::unescape;
 /// This is more than any reader lets through.
 const DEEPEST: usize = 1000;
 
+pub(super) const NOT_A_FORM: &str = "not the canonical form of a dataset or of a query's result";
+
+const HEADLESS: &str = "<solutions version=\"1\">\n";
+const WITH_HEAD: &str = "<solutions version=\"2\">\n";
+
 /// A canonical form, cut into lines that have not been read yet.
 pub(super) enum Form<'a> {
     Dataset(Vec<&'a str>),
-    Solutions(Vec<&'a str>),
+    /// Version 1 has no line for the head.
+    Solutions(Option<&'a str>, Vec<&'a str>),
     Boolean(bool),
 }
 
 impl<'a> Form<'a> {
     pub(super) fn of(bytes: &'a [u8]) -> Option<Self> {
         let text = str::from_utf8(bytes).ok()?;
-        let within = |root: &str| {
-            let content = text.strip_prefix(&format!("<{root} version=\"1\">"))?;
-            content.strip_suffix(&format!("</{root}>\n"))
-        };
-        let lines = |root| {
-            Some(
-                within(root)?
-                    .strip_prefix('\n')?
-                    .split_terminator('\n')
-                    .collect(),
-            )
-        };
-        (lines("dataset").map(Self::Dataset))
-            .or_else(|| lines("solutions").map(Self::Solutions))
-            .or_else(|| within("boolean")?.parse().ok().map(Self::Boolean))
+        if let Some((head, rest)) = split_head(text) {
+            let lines = rest.strip_suffix("</solutions>\n")?.split_terminator('\n');
+            return Some(Self::Solutions(head, lines.collect()));
+        }
+        if let Some(rest) = text.strip_prefix("<dataset version=\"1\">\n") {
+            let lines = rest.strip_suffix("</dataset>\n")?.split_terminator('\n');
+            return Some(Self::Dataset(lines.collect()));
+        }
+        let answer = text.strip_prefix("<boolean version=\"1\">")?;
+        let answer = answer.strip_suffix("</boolean>\n")?.parse().ok()?;
+        Some(Self::Boolean(answer))
     }
+}
+
+/// The head of solutions, if their version has one, and all that follows it.
+fn split_head(text: &str) -> Option<(Option<&str>, &str)> {
+    if let Some(rest) = text.strip_prefix(HEADLESS) {
+        return Some((None, rest));
+    }
+    let (head, rest) = text.strip_prefix(WITH_HEAD)?.split_once('\n')?;
+    Some((Some(head), rest))
+}
+
+/// The same solutions in version 1, if they are in version 2.
+pub(super) fn without_head(bytes: &[u8]) -> Option<Vec<u8>> {
+    in_version_of(HEADLESS.as_bytes(), bytes)
+}
+
+/// The solutions that were `found`, if they are in another version than those `expected`. A head
+/// that only one side states cannot be compared, so it is dropped or taken over.
+pub(super) fn in_version_of(expected: &[u8], found: &[u8]) -> Option<Vec<u8>> {
+    let start = match expected.starts_with(HEADLESS.as_bytes()) {
+        true if found.starts_with(WITH_HEAD.as_bytes()) => HEADLESS.to_owned(),
+        false if found.starts_with(HEADLESS.as_bytes()) => {
+            let head = split_head(str::from_utf8(expected).ok()?)?.0?;
+            format!("{WITH_HEAD}{head}\n")
+        }
+        _ => return None,
+    };
+    let (_, rest) = split_head(str::from_utf8(found).ok()?)?;
+    Some((start + rest).into_bytes())
+}
+
+/// The names on the line for the head.
+pub(super) fn variables(head: &str) -> Option<Vec<String>> {
+    let mut rest = head.strip_prefix("<head>")?.strip_suffix("</head>")?;
+    let mut names = Vec::new();
+    while !rest.is_empty() {
+        names.push(between(&mut rest, "<variable>", "</variable>")?);
+    }
+    Some(names)
 }
 
 /// Fails at the first line that is none of a canonical form. `name` is what to call the document.
@@ -47,7 +88,11 @@ pub(super) fn check(bytes: &[u8], name: &str) -> Result<(), ReadError> {
     let bad_row = match Form::of(bytes) {
         Some(Form::Boolean(_)) => None,
         Some(Form::Dataset(lines)) => lines.iter().position(|line| quad(line).is_none()),
-        Some(Form::Solutions(lines)) => lines.iter().position(|line| !is_solution(line)),
+        Some(Form::Solutions(Some(head), _)) if variables(head).is_none() => Some(0),
+        Some(Form::Solutions(head, lines)) => {
+            let position = lines.iter().position(|line| !is_solution(line));
+            position.map(|it| it + usize::from(head.is_some()))
+        }
         None => {
             let message = "this does not start and end as the canonical form of a dataset or of a query's result does";
             return Err(ReadError::rejected(
@@ -71,14 +116,15 @@ pub(super) fn check(bytes: &[u8], name: &str) -> Result<(), ReadError> {
 pub(super) fn read(bytes: &[u8]) -> Result<Data> {
     let data = Form::of(bytes).and_then(|form| match form {
         Form::Boolean(answer) => Some(Data::Boolean(answer)),
-        Form::Solutions(lines) => lines
-            .into_iter()
-            .map(|line| solution(split_rank(line)?.1))
-            .collect::<Option<_>>()
-            .map(|rows| Data::Solutions {
-                variables: None,
-                rows,
-            }),
+        Form::Solutions(head, lines) => {
+            let variables = match head {
+                Some(head) => Some(variables(head)?),
+                None => None,
+            };
+            let rows = lines.into_iter().map(|line| solution(split_rank(line)?.1));
+            let rows = rows.collect::<Option<_>>()?;
+            Some(Data::Solutions { variables, rows })
+        }
         Form::Dataset(lines) => {
             let quads = lines.into_iter().map(|line| {
                 let mut terms = quad(line)?.into_iter();
@@ -93,7 +139,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Data> {
             quads.collect::<Option<_>>().map(Data::Dataset)
         }
     });
-    data.context("not the canonical form of a dataset or of a query's result")
+    data.context(NOT_A_FORM)
 }
 
 /// The three or four terms on a line.

@@ -12,6 +12,8 @@ pub(super) enum Kind {
     /// One is a dataset, solutions or a boolean, and the other is another of these.
     Content,
     Answer,
+    MissingVariable,
+    ExtraVariable,
     Order,
     /// Rows would be the same if their IRIs started otherwise.
     Base,
@@ -109,6 +111,8 @@ impl DifferenceKind for Kind {
         let title = match self {
             Self::Content => "another kind of result",
             Self::Answer => "wrong boolean",
+            Self::MissingVariable => "the head lacks a variable",
+            Self::ExtraVariable => "the head has an extra variable",
             Self::Order => "the same rows in another order",
             Self::Base => "IRIs have another base",
             Self::BlankNodes | Self::Term(Change::BlankNode) => "blank nodes are shared otherwise",
@@ -143,6 +147,8 @@ impl DifferenceKind for Kind {
         match self {
             Self::Base | Self::BlankNodes | Self::NamedGraphs | Self::Empty => self.title(),
             Self::Content | Self::Answer => contrast,
+            Self::MissingVariable => format!("missing from the head: {expected}"),
+            Self::ExtraVariable => format!("unexpected in the head: {found}"),
             Self::Order => format!("wrong order: from place {place}, {contrast}"),
             Self::Term(Change::NumberSpelling | Change::NumberDatatype) => {
                 format!("wrong {place}: {contrast} (the same number, but another term)")

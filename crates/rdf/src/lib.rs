@@ -6,6 +6,7 @@
 
 mod data;
 mod explain;
+mod fitting;
 mod form;
 mod formats;
 mod graph;
@@ -15,6 +16,7 @@ mod matching;
 mod notation;
 mod numbers;
 mod options;
+mod order;
 mod prefixes;
 mod reader;
 mod resemblance;
@@ -22,6 +24,8 @@ mod result_set;
 mod sparql;
 mod syntax;
 pub mod w3c;
+
+use std::borrow::Cow;
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -76,19 +80,22 @@ impl Model for Rdf {
     ) -> Result<Canonical<'a>> {
         let options: Options = comparison.options()?;
         formats::check_declared_form(output)?;
-        let canonical = match output.format {
-            CANONICAL if options == Options::default() => return Ok(Canonical::new(&output.bytes)),
+        let found: Cow<'a, [u8]> = match output.format {
+            CANONICAL if options == Options::default() => Cow::from(&output.bytes),
             CANONICAL => {
                 let data =
                     form::read(&output.bytes).map_err(|error| anyhow!("the result is {error}"))?;
-                data.canonicalize(&options)?
+                data.canonicalize(&options)?.to_bytes().into()
             }
-            _ => formats::canonicalize_emitted(output, &options, expected)?,
+            _ => {
+                let canonical = formats::canonicalize_emitted(output, &options, expected)?;
+                canonical.to_bytes().into()
+            }
         };
-        let canonical = canonical.to_bytes();
-        let fitting =
-            expected.filter(|it| options.lax_cardinality && matching::is_reduced(it, &canonical));
-        Ok(Canonical::new(fitting.map_or(canonical, <[u8]>::to_vec)))
+        Ok(Canonical::new(match expected {
+            Some(expected) => fitting::fit(found, expected, &options)?,
+            None => found,
+        }))
     }
 
     fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
@@ -100,6 +107,10 @@ impl Model for Rdf {
             );
         }
         Ok(())
+    }
+
+    fn earlier_form(&self, canonical: &[u8]) -> Option<Vec<u8>> {
+        form::without_head(canonical)
     }
 
     fn explain(&self, expected: &[u8], found: &[u8], input: &[u8]) -> Option<Explanation> {

@@ -10,7 +10,7 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
-use super::form::{Form, split_rank};
+use super::form::split_rank;
 
 /// How many rows away from a node its surroundings are looked at.
 const REACH: usize = 4;
@@ -60,17 +60,12 @@ pub(super) fn relabelled(expected: &[&str], found: &[&str]) -> Vec<String> {
 }
 
 /// Whether every expected solution was found, none more often than expected, and no other.
-pub(super) fn is_reduced(expected: &[u8], found: &[u8]) -> bool {
-    let (Some(Form::Solutions(expected)), Some(Form::Solutions(found))) =
-        (Form::of(expected), Form::of(found))
-    else {
-        return false;
-    };
+pub(super) fn is_reduced(expected: &[&str], found: &[&str]) -> bool {
     let mut left = HashMap::<_, usize>::default();
     expected
         .iter()
         .for_each(|&line| *left.entry(split_rank(line)).or_default() += 1);
-    let found = relabelled(&expected, &found);
+    let found = relabelled(expected, found);
     let distinct = HashSet::from_iter(&found).len();
     let mut take = |line| {
         let count = left.get_mut(&split_rank(line))?;
@@ -78,6 +73,28 @@ pub(super) fn is_reduced(expected: &[u8], found: &[u8]) -> bool {
         Some(())
     };
     found.iter().all(|line| take(line).is_some()) && distinct == left.len()
+}
+
+/// The lines that each side has more often than the other.
+pub(super) fn surplus<'a>(expected: &[&'a str], found: &[&'a str]) -> [Vec<&'a str>; 2] {
+    let sides = [(expected, 1), (found, -1)];
+    let mut balance = HashMap::<&str, isize>::default();
+    for (lines, sign) in sides {
+        for line in lines {
+            *balance.entry(line).or_default() += sign;
+        }
+    }
+    sides.map(|(lines, sign)| {
+        let mut surplus = Vec::new();
+        for &line in lines {
+            let count = balance.entry(line).or_default();
+            if *count * sign > 0 {
+                *count -= sign;
+                surplus.push(line);
+            }
+        }
+        surplus
+    })
 }
 
 /// A line as stretches of other text, each with the label that follows it.

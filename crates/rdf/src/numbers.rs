@@ -1,7 +1,7 @@
 //! Numeric literals by their values.
 
 use canon::numbers::{decimal, integer};
-use oxrdf::{Literal, Term};
+use oxrdf::{Literal, NamedNodeRef, Term};
 
 const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 const INTEGERS: [&str; 13] = [
@@ -31,6 +31,12 @@ pub(super) fn normalize(term: &mut Term) {
         }
         _ => {}
     }
+}
+
+/// Whether a datatype is `xsd:decimal` or derived from it.
+pub(super) fn is_exact(datatype: NamedNodeRef<'_>) -> bool {
+    let name = datatype.as_str().strip_prefix(XSD);
+    name.is_some_and(|name| name == "decimal" || INTEGERS.contains(&name))
 }
 
 /// Whether two terms are numbers with the same value, whatever their datatypes.

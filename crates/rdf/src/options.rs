@@ -3,7 +3,7 @@
 use oxrdf::Term;
 use serde::{Deserialize, Serialize};
 
-use super::data::Solution;
+use super::data::{Solution, bound};
 use super::numbers;
 use model::Comparison;
 
@@ -17,10 +17,19 @@ pub struct Options {
     pub sort_keys: Vec<String>,
     /// …and if they have the same terms for these, from which further keys are computed.
     pub sort_inputs: Vec<String>,
+    /// The query whose `ORDER BY` says which other orders are right.
+    pub query: Option<QueryText>,
     /// A solution may come less often than expected, but at least once.
     pub lax_cardinality: bool,
     /// An expected graph may describe a query's result.
     pub result_set: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct QueryText {
+    pub text: String,
+    pub base: String,
 }
 
 impl Options {
@@ -42,9 +51,4 @@ impl Options {
                 && self.sort_keys.iter().all(sorts_alike)
                 && (self.sort_inputs.iter()).all(|name| bound(a, name) == bound(b, name))
     }
-}
-
-fn bound<'a>(solution: &'a Solution, name: &str) -> Option<&'a Term> {
-    let at = solution.binary_search_by_key(&name, |(name, _)| name);
-    Some(&solution[at.ok()?].1)
 }

@@ -4,10 +4,11 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use spargebra::algebra::{Expression, GraphPattern, OrderExpression};
+use spargebra::algebra::{Expression, OrderExpression};
 use spargebra::{SparqlParser, SparqlSyntaxError};
 
-use super::options::Options;
+use super::options::{Options, QueryText};
+use super::order::{OrderBy, variables_in};
 use super::syntax::{bad_base, with_text};
 use base::ReadError;
 use base::decode::Rules;
@@ -65,7 +66,7 @@ impl Query {
             regex::bytes::Regex::new(r"(?i-u)order|from|\\u").expect("the pattern is valid")
         });
         let parsed = parse(name, bytes, base, |parser, text| {
-            Ok(Self::of(&parser.parse_query(text)?))
+            Ok(Self::of(&parser.parse_query(text)?, text, base))
         });
         // A suite may hold queries that our parser refuses. Without these words there is nothing to learn.
         parsed.or_else(|error| match KEYWORDS.is_match(bytes) {
@@ -80,15 +81,19 @@ impl Query {
         })
     }
 
-    fn of(query: &spargebra::Query) -> Self {
+    fn of(query: &spargebra::Query, text: &str, base: &str) -> Self {
         let graphs = query
             .dataset()
             .into_iter()
             .flat_map(|it| it.default.iter().chain(it.named.iter().flatten()));
-        let mut options = match query {
-            spargebra::Query::Select { pattern, .. } => order_of(pattern),
-            _ => Options::default(),
-        };
+        let mut options = Options::default();
+        if let Some(order_by) = OrderBy::of(query) {
+            options = ranking(&order_by);
+            options.query = Some(QueryText {
+                text: text.to_owned(),
+                base: base.to_owned(),
+            });
+        }
         options.result_set = matches!(
             query,
             spargebra::Query::Select { .. } | spargebra::Query::Ask { .. }
@@ -115,34 +120,17 @@ pub(super) fn local_files(text: &str) -> Vec<Link> {
     files.map(|it| Link::Entity(it[1].to_owned())).collect()
 }
 
-/// Ties are known only where the result shows all that the keys are made of.
-fn order_of(pattern: &GraphPattern) -> Options {
-    static VARIABLE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\?([\w·]+)").expect("the pattern is valid"));
-    let (keys, shown) = match pattern {
-        GraphPattern::Slice { inner, .. }
-        | GraphPattern::Distinct { inner }
-        | GraphPattern::Reduced { inner } => {
-            return order_of(inner);
-        }
-        GraphPattern::Project { inner, variables } => match &**inner {
-            GraphPattern::OrderBy { expression, .. } => (expression, variables),
-            _ => return Options::default(),
-        },
-        _ => return Options::default(),
-    };
+/// Solutions share a rank in the canonical form only where the result shows all that the keys are
+/// made of. Any other order that the query allows is found when an answer is fitted.
+fn ranking(order_by: &OrderBy<'_>) -> Options {
     let (mut sort_keys, mut sort_inputs) = (Vec::new(), Vec::new());
-    for OrderExpression::Asc(key) | OrderExpression::Desc(key) in keys {
+    for OrderExpression::Asc(key) | OrderExpression::Desc(key) in order_by.conditions {
         match key {
             Expression::Variable(variable) => sort_keys.push(variable.as_str().to_owned()),
-            _ => sort_inputs.extend(
-                VARIABLE
-                    .captures_iter(&key.to_string())
-                    .map(|it| it[1].to_owned()),
-            ),
+            _ => sort_inputs.extend(variables_in(key)),
         }
     }
-    let is_shown = |name: &String| shown.iter().any(|it| it.as_str() == name);
+    let is_shown = |name: &String| order_by.selected_as(name).is_some();
     if !sort_keys.iter().chain(&sort_inputs).all(is_shown) {
         (sort_keys, sort_inputs) = Default::default();
     }
@@ -152,6 +140,19 @@ fn order_of(pattern: &GraphPattern) -> Options {
         sort_inputs,
         ..Options::default()
     }
+}
+
+/// Has `read` look at the query that [`Options::query`] holds.
+pub(super) fn with_query<T>(
+    query: &QueryText,
+    read: impl FnOnce(&spargebra::Query) -> T,
+) -> Result<T, ReadError> {
+    parse(
+        "the query",
+        query.text.as_bytes(),
+        &query.base,
+        |parser, text| Ok(read(&parser.parse_query(text)?)),
+    )
 }
 
 /// `read` must drop the tree that it parses, since only it has the stack for that.

@@ -60,9 +60,7 @@ pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Optio
         Some(response) => answered(row, response, suite, case).or_else(|| {
             let objection = match Prepared::new(suite, case) {
                 Err(_) => "the case is broken, so no engine is asked",
-                Ok(prepared) if !is_among(expected_digest(row), &prepared.result_digests()) => {
-                    "its expected result is another"
-                }
+                Ok(prepared) if !is_expected(row, &prepared) => "its expected result is another",
                 Ok(_) => return None,
             };
             Some(objection.to_owned())
@@ -115,8 +113,13 @@ fn expected_digest(row: &Row) -> Option<&Digest> {
         .or(row.digests.baseline.as_ref())
 }
 
-fn is_among(expected: Option<&Digest>, allowed: &[Digest]) -> bool {
-    expected.map_or(allowed.is_empty(), |digest| allowed.contains(digest))
+/// Whether the result that the row names is one that the case allows.
+fn is_expected(row: &Row, prepared: &Prepared<'_>) -> bool {
+    let allowed = prepared.result_digests();
+    match expected_digest(row) {
+        Some(digest) => allowed.contains(digest) || prepared.earlier_digests().contains(digest),
+        None => allowed.is_empty(),
+    }
 }
 
 fn claims(Circumstances { engine, suite, .. }: &Circumstances<'_>) -> bool {

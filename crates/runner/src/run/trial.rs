@@ -98,6 +98,13 @@ impl<'a> Prepared<'a> {
         digests
     }
 
+    /// The same for the version of the form that earlier releases wrote, where that is another.
+    pub(crate) fn earlier_digests(&self) -> Vec<Digest> {
+        let model = self.suite.manifest.model;
+        let forms = self.results.iter().filter_map(|it| model.earlier_form(it));
+        forms.map(Digest::of).collect()
+    }
+
     /// The start of each of the first few files that the input mentions.
     pub fn included(&self) -> BTreeMap<String, String> {
         const MOST_FILES: usize = 8;
