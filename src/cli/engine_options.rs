@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::catalog::MODELS;
 use model::Format;
-use runner::engine::Config;
+use runner::engine::{Config, Transport};
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Engine (default: the reference engine)")]
@@ -31,6 +31,17 @@ pub(crate) struct EngineOptions {
     #[arg(long = "reject-status", value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     reject_statuses: Vec<u8>,
 
+    /// Ask this SPARQL endpoint, whose store must be empty
+    ///
+    /// Each case's graphs are loaded by SPARQL Update, in place of all that the store holds.
+    /// Cases with SERVICE or LOAD are never sent.
+    #[arg(long, value_name = "URL")]
+    endpoint: Option<String>,
+
+    /// Where the endpoint's store takes updates [default: the same URL]
+    #[arg(long, value_name = "URL", requires = "endpoint")]
+    update_endpoint: Option<String>,
+
     /// Use the engine that this file describes (repeatable)
     #[arg(long, value_name = "FILE.toml")]
     engine: Vec<PathBuf>,
@@ -43,7 +54,7 @@ pub(crate) struct EngineOptions {
 impl EngineOptions {
     /// Whether the user chose an engine.
     pub(crate) fn is_given(&self) -> bool {
-        self.cmd.is_some() || !self.engine.is_empty()
+        self.cmd.is_some() || self.endpoint.is_some() || !self.engine.is_empty()
     }
 
     /// The chosen engines, with distinct names, or else the reference engine. `emits` is for those
@@ -57,7 +68,10 @@ impl EngineOptions {
             .engine
             .iter()
             .map(|path| Config::from_file(path, MODELS));
-        let mut configs = command.chain(files).collect::<Result<Vec<_>>>()?;
+        let endpoint = (self.endpoint.iter())
+            .map(|url| Config::from_endpoint(url, self.update_endpoint.as_deref(), MODELS));
+        let configs = command.chain(endpoint).chain(files);
+        let mut configs = configs.collect::<Result<Vec<_>>>()?;
         if configs.is_empty() {
             configs.push(Config::reference(MODELS));
         }
@@ -92,6 +106,13 @@ impl EngineOptions {
         let mut add = |flag: &str, value: String| arguments.extend([flag.to_owned(), value]);
         if let Some(file) = &config.file {
             add("--engine", file.display().to_string());
+        } else if let Some(url) = &self.endpoint
+            && config.description().transport == Transport::Sparql
+        {
+            add("--endpoint", url.clone());
+            if let Some(url) = &self.update_endpoint {
+                add("--update-endpoint", url.clone());
+            }
         } else if let Some(line) = &self.cmd {
             add("--cmd", line.clone());
             if let Some(emits) = self.emits {

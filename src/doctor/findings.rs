@@ -273,6 +273,7 @@ fn no_rejection<'t>(engine: &Description, trials: &[&'t Trial]) -> Option<Findin
             "answer with the status \"rejected\" (with a helper, throw Rejected)"
         }
         Transport::Http => "answer 400 with {\"error\": \"…\"}",
+        Transport::Sparql => "answer 400",
         _ => {
             "exit with status 65 (or name the tool's own status with --reject-status or `reject-statuses`)"
         }

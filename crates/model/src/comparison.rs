@@ -7,18 +7,26 @@ use toml::{Table, Value};
 /// A manifest's `[compare]` table, with what a case's row changes in it.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(transparent)]
-pub struct Comparison(pub Table);
+pub struct Comparison(pub Table, #[serde(skip)] Table);
 
 impl Comparison {
     /// The options that are the fields of a struct.
     pub fn of(options: &impl Serialize) -> Self {
-        Self(Table::try_from(options).expect("the options are a table"))
+        let options = Table::try_from(options).expect("the options are a table");
+        Self(options, Table::new())
+    }
+
+    /// Marks an option as only a copy of what the case's own files say. It is then none of the
+    /// [settings](Self::settings), since a suite's digest covers those files already.
+    pub fn mark_as_copied(&mut self, key: &str) {
+        self.1.extend(self.0.remove_entry(key));
     }
 
     /// The options as the model's own type.
     pub fn options<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
-        let options = self.0.clone().try_into();
-        options.map_err(|error: toml::de::Error| {
+        let mut options = self.0.clone();
+        options.extend(self.1.clone());
+        options.try_into().map_err(|error: toml::de::Error| {
             anyhow::anyhow!("{}", error.to_string().trim().replace('\n', " "))
         })
     }

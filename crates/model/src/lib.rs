@@ -21,6 +21,7 @@ pub mod request_file;
 mod response;
 mod root;
 mod spelling;
+pub mod store;
 pub mod text;
 pub mod tokens;
 pub mod value;
@@ -40,6 +41,7 @@ pub use reader::Reader;
 pub use response::{Answer, Exchange, Output, RefusedStep, Rejection, Response};
 pub use root::Root;
 pub use spelling::Spelling;
+use store::Store;
 
 /// The format that every model has: its own canonical form.
 pub const CANONICAL: &str = "cxtm";
@@ -87,6 +89,11 @@ pub trait Model: Sync {
 
     /// The kit's own reader of the model's syntaxes, if it has one.
     fn reader(&self) -> Option<&dyn Reader> {
+        None
+    }
+
+    /// How its cases are put to a SPARQL endpoint, if they can be.
+    fn store(&self) -> Option<&dyn Store> {
         None
     }
 }
@@ -180,6 +187,11 @@ impl Models {
     pub fn extension(self, syntax: &str) -> Option<&'static str> {
         self.iter()
             .find_map(|model| model.reader()?.extension(syntax))
+    }
+
+    /// The model whose cases can be put to a SPARQL endpoint.
+    pub fn store(self) -> Option<(&'static dyn Model, &'static dyn Store)> {
+        self.iter().find_map(|model| Some((model, model.store()?)))
     }
 
     pub fn format(self, name: &str) -> Result<&'static Format> {

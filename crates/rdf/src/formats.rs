@@ -48,6 +48,18 @@ pub(super) const FORMATS: [Format; 6] = [
     Format::new(TSV, "As rdf, but SPARQL results TSV for solutions", LINES),
 ];
 
+/// What an endpoint may answer in, the best first.
+pub(super) const MEDIA_TYPES: [(&str, &str); 8] = [
+    ("application/sparql-results+json", RDF),
+    ("application/n-triples", RDF),
+    ("application/n-quads", RDF),
+    ("application/sparql-results+xml", SRX),
+    ("text/turtle", TURTLE),
+    ("application/trig", TRIG),
+    ("application/rdf+xml", RDF_XML),
+    ("text/tab-separated-values", TSV),
+];
+
 /// The syntax of a graph in a format, and that of a query's result.
 fn syntaxes(format: &str) -> (Syntax, Syntax) {
     match format {

@@ -22,6 +22,7 @@ mod reader;
 mod resemblance;
 mod result_set;
 mod sparql;
+mod store;
 mod syntax;
 pub mod w3c;
 
@@ -35,6 +36,7 @@ pub use self::options::Options;
 use self::prefixes::Prefixes;
 pub use self::sparql::Query;
 pub use self::syntax::{Document, Syntax};
+use model::store::Store;
 use model::{
     CANONICAL, Canonical, Comparison, Content, Explanation, LISTED, Model, Output, Profile, Reader,
 };
@@ -120,6 +122,10 @@ impl Model for Rdf {
     }
 
     fn reader(&self) -> Option<&dyn Reader> {
+        Some(self)
+    }
+
+    fn store(&self) -> Option<&dyn Store> {
         Some(self)
     }
 }

@@ -34,7 +34,9 @@ pub struct QueryText {
 
 impl Options {
     pub(crate) fn to_comparison(&self) -> Comparison {
-        Comparison::of(self)
+        let mut comparison = Comparison::of(self);
+        comparison.mark_as_copied("query");
+        comparison
     }
 
     /// Whether two solutions are sure to be right in either order.

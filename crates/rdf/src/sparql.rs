@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use spargebra::algebra::{Expression, OrderExpression};
 use spargebra::{SparqlParser, SparqlSyntaxError};
 
@@ -40,7 +40,7 @@ pub struct Query {
 impl Grammar {
     pub(super) const ALL: [Self; 2] = [Self::Query, Self::Update];
 
-    pub(super) fn id(self) -> &'static str {
+    pub(super) const fn id(self) -> &'static str {
         ["sparql-query-syntax", "sparql-update-syntax"][self as usize]
     }
 
@@ -103,6 +103,34 @@ impl Query {
             options,
         }
     }
+}
+
+/// Whether a query or an update may use `SERVICE` or `LOAD`. The mere word counts, unless the
+/// parser reads the text and finds neither.
+pub(crate) fn may_be_remote(bytes: &[u8], base: &str) -> bool {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\\u([[:xdigit:]]{4})|\\U([[:xdigit:]]{8})").expect("the pattern is valid")
+    });
+    let unescape = |escape: &Captures<'_>| {
+        let code = u32::from_str_radix(escape.extract::<1>().1[0], 16).ok();
+        String::from_iter(code.and_then(char::from_u32))
+    };
+    let may_use_keyword = |text: &str| {
+        let has_keyword = |text: &str| text.contains("SERVICE") || text.contains("LOAD");
+        let without_comments = || {
+            parse("", text.as_bytes(), base, |parser, text| {
+                match parser.clone().parse_query(text) {
+                    Ok(query) => Ok(query.to_string()),
+                    Err(_) => Ok(parser.parse_update(text)?.to_string()),
+                }
+            })
+        };
+        has_keyword(&text.to_ascii_uppercase())
+            && without_comments().ok().is_none_or(|it| has_keyword(&it))
+    };
+    // Some stores undo escapes before they parse, and others only within strings and IRIs.
+    let text = String::from_utf8_lossy(bytes);
+    may_use_keyword(&text) || may_use_keyword(&ESCAPE.replace_all(&text, unescape))
 }
 
 /// The `file:` IRIs of a request that may make a store read them.

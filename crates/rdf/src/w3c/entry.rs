@@ -11,7 +11,9 @@ use oxrdf::vocab::{rdf, rdfs};
 use super::manifest_file::ManifestFile;
 use super::mf;
 use super::table::{PropertyPath, Syntax, Table, TestType, UNKNOWN};
+use crate::sparql::may_be_remote;
 use crate::{Options, Query, RDF};
+use model::store::REMOTE;
 use suite::{
     Case, CaseInput, CaseKind, Content, Expect, Expected, Manifest, Notes, Obstacle, Results, Root,
     Source,
@@ -160,6 +162,12 @@ impl<'a> Entry<'a> {
             base: first.base.clone(),
             ..CaseInput::unnamed(first.source.clone())
         };
+        if suite.syntax.starts_with("sparql")
+            && let Ok(text) = case.input().load()
+            && may_be_remote(&text, case.base().unwrap_or_default())
+        {
+            case.notes.tags.push(REMOTE.to_owned());
+        }
         if let Some(name) = &syntax.from {
             for graph in self.read_query(case)? {
                 let is_given = inputs

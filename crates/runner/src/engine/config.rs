@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::template::{self, Template, Values};
 use super::{Description, Identity, Transport};
 use crate::run::Redaction;
+use model::store::REMOTE;
 use model::{CANONICAL, Models};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -41,6 +42,8 @@ pub struct Config {
     pub(super) transport: Transport,
     pub(super) command: Option<Template>,
     pub(super) url: Option<String>,
+    /// Where a SPARQL endpoint takes updates, if not at `url`.
+    pub(super) update_url: Option<String>,
     /// The certificates, in PEM, that are trusted in place of the public authorities.
     pub(super) certificate_authority: Option<PathBuf>,
     /// Where commands run; `None` for the current folder.
@@ -85,6 +88,17 @@ impl Config {
             command: Some(command),
             emits,
             ..named
+        })
+    }
+
+    /// A SPARQL endpoint, named after its host.
+    pub fn from_endpoint(url: &str, update_url: Option<&str>, models: Models) -> Result<Self> {
+        let host = host_of(url)?;
+        update_url.map(host_of).transpose()?;
+        Ok(Self {
+            url: Some(url.to_owned()),
+            update_url: update_url.map(str::to_owned),
+            ..Self::new(&host, Transport::Sparql, models)
         })
     }
 
@@ -143,6 +157,11 @@ impl Config {
 
     /// The description as far as it is known before the engine has started.
     pub fn description(&self) -> Description {
+        let mut declined_tags = self.declined_tags.clone();
+        if self.transport == Transport::Sparql {
+            let reason = "an endpoint is never sent SERVICE or LOAD";
+            declined_tags.insert(REMOTE.to_owned(), reason.to_owned());
+        }
         Description {
             identity: self.identity.clone(),
             transport: self.transport,
@@ -150,7 +169,7 @@ impl Config {
             url: self.url.clone(),
             environment: self.environment.keys().cloned().collect(),
             emits: self.emits(),
-            declined_tags: self.declined_tags.clone(),
+            declined_tags,
             syntaxes: self.syntaxes.clone(),
             reject_statuses: self.reject_statuses.clone(),
             timeout: (self.transport != Transport::InProcess).then_some(self.timeout),
@@ -174,6 +193,7 @@ impl Config {
             transport,
             command: None,
             url: None,
+            update_url: None,
             certificate_authority: None,
             directory: None,
             environment: BTreeMap::new(),
@@ -191,4 +211,12 @@ impl Config {
             max_output: DEFAULT_MAX_OUTPUT,
         }
     }
+}
+
+pub(super) fn host_of(url: &str) -> Result<String> {
+    let uri = url.parse::<http::Uri>().ok();
+    let uri = uri.filter(|it| matches!(it.scheme_str(), Some("http" | "https")));
+    let host = uri.as_ref().and_then(http::Uri::host);
+    host.map(str::to_owned)
+        .with_context(|| format!("{url} is not a URL that starts with http:// or https://"))
 }

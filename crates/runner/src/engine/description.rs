@@ -79,6 +79,7 @@ pub enum Transport {
     Command,
     JsonLines,
     Http,
+    Sparql,
 }
 
 impl Description {
@@ -124,6 +125,7 @@ impl Transport {
             Self::Command => "command",
             Self::JsonLines => "json-lines",
             Self::Http => "http",
+            Self::Sparql => "sparql",
         }
     }
 }

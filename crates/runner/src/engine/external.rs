@@ -22,6 +22,11 @@ pub(super) trait Connection: Sync {
     ) -> Result<(), Unavailable> {
         context.load(name, content, &[])
     }
+
+    /// Removes what the cases have left with the engine.
+    fn close(&self) -> Result<(), Unavailable> {
+        Ok(())
+    }
 }
 
 pub(super) struct External {
@@ -57,8 +62,12 @@ impl External {
             Transport::JsonLines => json_lines::connect(context, description)?,
             #[cfg(feature = "http")]
             Transport::Http => super::http::connect(context, description)?,
+            #[cfg(feature = "http")]
+            Transport::Sparql => super::http::endpoint::connect(context, description)?,
             #[cfg(not(feature = "http"))]
-            Transport::Http => return Err(Unavailable("this cxtm cannot ask a server".to_owned())),
+            Transport::Http | Transport::Sparql => {
+                return Err(Unavailable("this cxtm cannot ask a server".to_owned()));
+            }
             Transport::InProcess => unreachable!("an external engine has a transport"),
         });
         Ok(())
@@ -112,11 +121,11 @@ impl Engine for External {
     }
 
     fn stop(&mut self) -> Result<(), Unavailable> {
-        self.connection = None;
+        let closed = self.connection.take().map_or(Ok(()), |it| it.close());
         if std::mem::replace(&mut self.torn_down, true) {
             return Ok(());
         }
-        let torn_down = self.context.tear_down();
+        let torn_down = closed.and(self.context.tear_down());
         torn_down.map_err(|failure| failure.redacted(&self.redaction()))
     }
 }

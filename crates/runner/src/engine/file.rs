@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
+use super::config::host_of;
 use super::template::Template;
 use super::{Agent, Config, Identity, Transport};
 use base::toml_file;
@@ -38,6 +39,7 @@ struct EngineFile {
     transport: Option<Transport>,
     command: Option<String>,
     url: Option<String>,
+    update_url: Option<String>,
     certificate_authority: Option<PathBuf>,
     #[serde(default)]
     env: BTreeMap<String, String>,
@@ -171,6 +173,7 @@ fn read(path: &Path, models: Models) -> Result<Config> {
         transport,
         command,
         url: file.url,
+        update_url: file.update_url,
         certificate_authority: file.certificate_authority.map(beside),
         directory: std::path::absolute(path)?.parent().map(Path::to_owned),
         environment: file.env,
@@ -195,12 +198,21 @@ impl EngineFile {
     fn transport(&self) -> Result<Transport> {
         let transport = match (self.transport, &self.url) {
             (None | Some(Transport::Http), Some(_)) => Transport::Http,
-            (Some(_), Some(_)) => bail!("`url` goes with `transport = \"http\"` only"),
+            (Some(Transport::Sparql), _) => {
+                return self.check_endpoint().map(|()| Transport::Sparql);
+            }
+            (Some(_), Some(_)) => {
+                bail!("`url` goes with `transport = \"http\"` or `\"sparql\"` only")
+            }
             (transport, None) => transport.unwrap_or(Transport::Command),
         };
         ensure!(
             self.command.is_some() || self.url.is_some(),
             "it has neither `command` nor `url`"
+        );
+        ensure!(
+            self.update_url.is_none(),
+            "`update-url` goes with `transport = \"sparql\"` only"
         );
         let is_https = self.url.as_ref().is_some_and(|it| it.starts_with("https:"));
         ensure!(
@@ -222,6 +234,16 @@ impl EngineFile {
             );
         }
         Ok(transport)
+    }
+
+    fn check_endpoint(&self) -> Result<()> {
+        host_of(self.url.as_ref().context("an endpoint needs a `url`")?)?;
+        self.update_url.as_deref().map(host_of).transpose()?;
+        ensure!(
+            self.command.is_none() && self.emits.is_none(),
+            "an endpoint runs already and names its formats itself, so it takes neither `command` nor `emits`"
+        );
+        Ok(())
     }
 
     fn reject_statuses(&self, transport: Transport) -> Result<BTreeMap<i32, Option<String>>> {

@@ -19,6 +19,8 @@ pub(super) struct Client {
     agent: ureq::Agent,
     /// The engine's URL, without a slash at its end.
     url: String,
+    /// The same as it was given.
+    uri: Uri,
     authorization: Option<HeaderValue>,
     limit: usize,
 }
@@ -36,6 +38,17 @@ pub(super) enum Failure {
     Broken(String),
     TooLong,
     Stopped(Stopped),
+}
+
+impl Failure {
+    pub(super) fn describe(self) -> String {
+        match self {
+            Self::Unreachable(cause) => format!("it cannot be reached: {cause}"),
+            Self::Broken(cause) => format!("no answer came: {cause}"),
+            Self::TooLong => "its answer is too long".to_owned(),
+            Self::Stopped(stopped) => format!("its answer {}", stopped.describe()),
+        }
+    }
 }
 
 impl Client {
@@ -69,12 +82,17 @@ impl Client {
             agent: config.build().into(),
             url,
             authorization: authorization(&uri),
+            uri,
             limit: engine.max_output,
         })
     }
 
     pub(super) fn url(&self) -> &str {
         &self.url
+    }
+
+    pub(super) fn uri(&self) -> &Uri {
+        &self.uri
     }
 
     /// Sends a request whose URI is a path. Only that path is used, so it cannot choose the host.
@@ -92,6 +110,14 @@ impl Client {
         *request.uri_mut() = uri
             .parse()
             .map_err(|error| Failure::Broken(format!("{error}")))?;
+        self.send_as_it_is(request, deadline)
+    }
+
+    pub(super) fn send_as_it_is(
+        &self,
+        mut request: Request<Vec<u8>>,
+        deadline: Deadline<'_>,
+    ) -> Result<Reply, Failure> {
         if let Some(value) = self.authorization.clone() {
             // A case's own header wins, and a map that is full has no room for another.
             let entry = request.headers_mut().try_entry(header::AUTHORIZATION);

@@ -1,6 +1,7 @@
 //! The HTTP transport: a POST per case, or for request cases the case's own request.
 
 mod client;
+pub(super) mod endpoint;
 mod proxy;
 mod server;
 #[cfg(feature = "tls")]

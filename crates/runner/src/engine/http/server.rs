@@ -19,7 +19,7 @@ use base::lock;
 const DEFAULT_URL: &str = "http://127.0.0.1:{port}";
 
 /// How long a server may take to shut down when it is asked to.
-const EXIT_GRACE: Duration = Duration::from_secs(2);
+pub(super) const EXIT_GRACE: Duration = Duration::from_secs(2);
 
 pub(super) struct Server {
     pub client: Client,

@@ -1,0 +1,133 @@
+//! A case as the requests that put it to a SPARQL endpoint.
+
+use std::fmt::Write;
+
+use anyhow::{Context, Result, bail};
+use base::text::without_bom;
+use model::store::{Operation, Requests, Store};
+use model::{Given, NamedInput, Question, Response};
+use oxrdf::{NamedNode, Quad, TripleRef};
+
+use crate::data::{self, Data, bound};
+use crate::sparql::{self, Grammar};
+use crate::syntax::{Document, Syntax};
+use crate::{Rdf, formats};
+
+const QUERY: &str = "sparql-query";
+const UPDATE: &str = "sparql-update";
+const SYNTAXES: [&str; 4] = [QUERY, Grammar::Query.id(), UPDATE, Grammar::Update.id()];
+
+/// The inputs that go into the default graph, and those that are each a named graph.
+const DATA: &str = "data";
+const GRAPH_DATA: &str = "graphData";
+
+impl Store for Rdf {
+    fn syntaxes(&self) -> &'static [&'static str] {
+        &SYNTAXES
+    }
+
+    fn media_types(&self) -> &'static [(&'static str, &'static str)] {
+        &formats::MEDIA_TYPES
+    }
+
+    fn requests(&self, question: &Question<'_>) -> Result<Requests, Response> {
+        let unsupported = |message: String| Response::Unsupported { message };
+        let base = question.base_in_memory();
+        if sparql::may_be_remote(question.content, &base) {
+            return Err(unsupported(
+                "it may use SERVICE or LOAD, which no endpoint is sent".to_owned(),
+            ));
+        }
+        let others = question.inputs.get(1..).unwrap_or_default();
+        if let Some(input) = (others.iter()).find(|it| ![DATA, GRAPH_DATA].contains(&&*it.name)) {
+            let name = &input.name;
+            return Err(unsupported(format!("an endpoint takes no input `{name}`")));
+        }
+        let broken = |error: anyhow::Error| Response::BrokenCase {
+            message: format!("it cannot be put to an endpoint: {error:#}"),
+        };
+        let (quads, graphs) = dataset(others).map_err(broken)?;
+        // The protocol has no other way to give a base. It stays on the first line, so that the
+        // line numbers in the store's messages are those of the file.
+        let base = NamedNode::new(&base).context("its base").map_err(broken)?;
+        let prologue = format!("BASE {base} ");
+        let is_update = [UPDATE, Grammar::Update.id()].contains(&question.syntax);
+        Ok(Requests {
+            loading: loading(&quads, &graphs),
+            operation: match is_update {
+                true => Operation::Update,
+                false => Operation::Query,
+            },
+            text: [prologue.as_bytes(), without_bom(question.content)].concat(),
+            is_syntax_test: Grammar::from_id(question.syntax).is_some(),
+            needs_graphs_apart: question.syntax == UPDATE
+                || quads.iter().any(|it| !it.graph_name.is_default_graph()),
+        })
+    }
+
+    fn content(&self, solutions: &[u8]) -> Result<Vec<u8>> {
+        let document = Document::new("the answer", solutions, Syntax::ResultsJson, None);
+        let Data::Solutions { rows, .. } = document.read()? else {
+            bail!("it is a boolean");
+        };
+        let mut quads = String::new();
+        for row in &rows {
+            for name in ["s", "p", "o"] {
+                let term = bound(row, name).with_context(|| format!("a solution lacks ?{name}"))?;
+                write!(quads, "{term} ")?;
+            }
+            match bound(row, "g") {
+                Some(graph) => writeln!(quads, "{graph} .")?,
+                None => writeln!(quads, ".")?,
+            }
+        }
+        Ok(quads.into_bytes())
+    }
+}
+
+/// The quads of the inputs, and the names of their graphs, which may be empty.
+fn dataset(inputs: &[NamedInput]) -> Result<(Vec<Quad>, Vec<NamedNode>)> {
+    let (mut quads, mut graphs) = (Vec::new(), Vec::new());
+    for (number, input) in inputs.iter().enumerate() {
+        let Given::File(name, bytes) = &input.content else {
+            bail!("the input `{}` is a folder", input.name);
+        };
+        let graph = match input.name.as_str() {
+            GRAPH_DATA => Some(NamedNode::new(
+                input.base.as_deref().context("a graph has no name")?,
+            )?),
+            _ => None,
+        };
+        let syntax = Syntax::from_name(name).with_context(|| Syntax::unknown(name))?;
+        let document = Document::new(name, &**bytes, syntax, input.base.as_deref());
+        let Data::Dataset(part) = document.read()? else {
+            bail!("{name} holds no graph");
+        };
+        quads.extend(data::apart(part, number, graph.as_ref()));
+        graphs.extend(graph);
+    }
+    Ok((quads, graphs))
+}
+
+/// The quads go into one operation, since two may not share a blank node.
+fn loading(quads: &[Quad], graphs: &[NamedNode]) -> Option<String> {
+    if quads.is_empty() && graphs.is_empty() {
+        return None;
+    }
+    let mut update = String::new();
+    for graph in graphs {
+        update += &format!("CREATE SILENT GRAPH {graph} ;\n");
+    }
+    update += "INSERT DATA {\n";
+    for same_graph in quads.chunk_by(|a, b| a.graph_name == b.graph_name) {
+        let mut triples = String::new();
+        for quad in same_graph {
+            triples += &format!("{} .\n", TripleRef::from(quad.as_ref()));
+        }
+        match &same_graph[0].graph_name {
+            name if name.is_default_graph() => update += &triples,
+            name => update += &format!("GRAPH {name} {{\n{triples}}}\n"),
+        }
+    }
+    Some(update + "}")
+}
