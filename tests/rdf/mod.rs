@@ -1,5 +1,6 @@
 //! RDF and SPARQL: the model, `canon` and `diff`, and W3C manifests.
 
+mod endpoint;
 pub mod manifests;
 mod reading;
 mod results;
