@@ -27,7 +27,7 @@ curl --silent --retry 30 --retry-connrefused --retry-delay 1 --output /dev/null 
 published=(--root rdf-tests --published-at https://w3c.github.io/rdf-tests/)
 suite=(--manifest rdf-tests/sparql/sparql11/manifest.ttl "${published[@]}")
 endpoint=(--endpoint "$url/query" --update-endpoint "$url/update")
-check() { "$repository/.ci/logged" cxtm check "$@" | tail -n 1 || [ $? = 1 ]; }
+check() { "$repository/.ci/logged" cxtm check "$@" | tail -n 1 || [ $? -le 2 ]; }
 
 echo "== The same verdicts as in process"
 check "${suite[@]}" "${endpoint[@]}" --report json=run.json

@@ -10,7 +10,7 @@ use crate::support::{Folder, Run};
 
 const ONE_ROW: &str = r#"{"head": {"vars": ["s"]}, "results": {"bindings": [{"s": {"type": "uri", "value": "urn:s"}}]}}"#;
 const ONE_QUAD: &str = r#"{"head": {"vars": ["s", "p", "o", "g"]}, "results": {"bindings": [{
-    "s": {"type": "bnode", "value": "nodeID://b1"}, "p": {"type": "uri", "value": "urn:p"},
+    "s": {"type": "bnode", "value": "b1"}, "p": {"type": "uri", "value": "urn:p"},
     "o": {"type": "literal", "value": "a\nb"}, "g": {"type": "uri", "value": "urn:g"}}]}}"#;
 
 #[derive(Clone, Copy, PartialEq)]

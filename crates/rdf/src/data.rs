@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use anyhow::Result;
 use canon::rdf::{self, Canonical, Direction};
+use indexmap::IndexSet;
 use oxrdf::{
     BaseDirection, BlankNode, GraphName, GraphNameRef, NamedNode, NamedOrBlankNode, Quad, Term,
     TermRef, TripleRef,
@@ -102,8 +103,11 @@ pub(super) fn within_limit(canonical: Result<Canonical, rdf::Error>) -> Result<C
 
 /// The quads of one of several files, which share no blank node. Its default graph becomes `graph`.
 pub(super) fn apart(mut quads: Vec<Quad>, file: usize, graph: Option<&NamedNode>) -> Vec<Quad> {
-    let rename = |node: &mut BlankNode| {
-        *node = BlankNode::new_unchecked(format!("{file}-{}", node.as_str()))
+    // The new labels can be written in any syntax, which not all those of a store can.
+    let mut numbers = IndexSet::new();
+    let mut rename = |node: &mut BlankNode| {
+        let (number, _) = numbers.insert_full(node.clone());
+        *node = BlankNode::new_unchecked(format!("b{file}-{number}"))
     };
     for quad in &mut quads {
         match (&mut quad.graph_name, graph) {

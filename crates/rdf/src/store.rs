@@ -1,14 +1,12 @@
 //! A case as the requests that put it to a SPARQL endpoint.
 
-use std::fmt::Write;
-
 use anyhow::{Context, Result, bail};
 use base::text::without_bom;
 use model::store::{Operation, Requests, Store};
 use model::{Given, NamedInput, Question, Response};
-use oxrdf::{NamedNode, Quad, TripleRef};
+use oxrdf::{GraphName, NamedNode, NamedOrBlankNode, Quad, Triple, TripleRef};
 
-use crate::data::{self, Data, bound};
+use crate::data::{self, Data, Solution, bound};
 use crate::sparql::{self, Grammar};
 use crate::syntax::{Document, Syntax};
 use crate::{Rdf, formats};
@@ -70,19 +68,22 @@ impl Store for Rdf {
         let Data::Solutions { rows, .. } = document.read()? else {
             bail!("it is a boolean");
         };
-        let mut quads = String::new();
-        for row in &rows {
-            for name in ["s", "p", "o"] {
-                let term = bound(row, name).with_context(|| format!("a solution lacks ?{name}"))?;
-                write!(quads, "{term} ")?;
-            }
-            match bound(row, "g") {
-                Some(graph) => writeln!(quads, "{graph} .")?,
-                None => writeln!(quads, ".")?,
-            }
+        let quads = rows.iter().map(quad).collect::<Option<_>>();
+        let mut text = String::new();
+        for quad in data::apart(quads.context("a solution is no quad")?, 0, None) {
+            text += &format!("{quad} .\n");
         }
-        Ok(quads.into_bytes())
+        Ok(text.into_bytes())
     }
+}
+
+fn quad(solution: &Solution) -> Option<Quad> {
+    let term = |name| bound(solution, name).cloned();
+    let triple = Triple::from_terms(term("s")?, term("p")?, term("o")?).ok()?;
+    Some(match term("g") {
+        Some(graph) => triple.in_graph(NamedOrBlankNode::try_from(graph).ok()?),
+        None => triple.in_graph(GraphName::DefaultGraph),
+    })
 }
 
 /// The quads of the inputs, and the names of their graphs, which may be empty.

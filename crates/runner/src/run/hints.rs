@@ -2,6 +2,7 @@
 
 use crate::engine::{Description, Transport};
 use crate::record::{Response, Row};
+use model::store::REMOTE;
 use suite::CaseKind;
 use suite::{Kit, Selected, Selection, Suite};
 
@@ -31,7 +32,8 @@ pub(super) fn about_suites(
 pub(super) fn about_engine(engine: &Description, suites: &[&Suite], rows: &[Row]) -> Vec<String> {
     let name = &engine.identity.name;
     let cases = || suites.iter().flat_map(|suite| &suite.cases);
-    let declined = engine.declined_tags.keys();
+    // The kit declines that tag for every endpoint, so it is no mistake of the user's.
+    let declined = engine.declined_tags.keys().filter(|tag| *tag != REMOTE);
     let unused = declined.filter(|tag| !cases().any(|case| case.notes.tags.contains(tag)));
     let unused = unused
         .map(|tag| format!("{name} declines the tag `{tag}`, which no case of these suites has"));
