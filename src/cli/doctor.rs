@@ -32,6 +32,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         "name the adapter to try, with --cmd or --engine; `cxtm init` writes one"
     );
     let kit = args.root.open()?;
+    kit.refuse_mistakes()?;
     let suites = kit.suites(&args.suites)?;
     let config = args.engine.config(kit.emits())?;
     let out = &mut anstream::stdout();

@@ -32,6 +32,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let kit = args.root.open()?;
+    kit.refuse_mistakes()?;
     let suites = kit.suites(&args.suites)?;
     let mut files = Files::new();
     for suite in &suites {

@@ -52,6 +52,7 @@ impl RunOptions {
     /// Reads the suites and engine files. The known failures may be missing if they are to be written.
     pub(super) fn plan(&self, writes_known_failures: bool) -> Result<Plan> {
         let kit = self.root.open()?;
+        kit.refuse_mistakes()?;
         let engines = self.engines.configs(kit.emits())?;
         let path = self.known_failures.as_deref();
         if let Some(path) = path {

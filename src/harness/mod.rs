@@ -296,6 +296,7 @@ impl Check {
             ensure!(!reason.is_empty(), "the declined tag `{tag}` has no reason");
         }
         let kit = self.location.open()?;
+        kit.refuse_mistakes()?;
         let known = self.known_failures_of(engine, &kit)?;
         let reports = self.reports()?;
         let mut outputs = reports.outputs()?;

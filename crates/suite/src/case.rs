@@ -44,6 +44,8 @@ pub struct Notes {
     pub note: Option<String>,
     /// Whether the suite calls it a smoke case.
     pub is_smoke: bool,
+    /// Whether the suite declares that its expected result is also its input.
+    pub is_round_trip: bool,
     /// The line of the case's row in the case list, if it has one.
     pub line: Option<u64>,
 }
@@ -202,6 +204,16 @@ impl CaseInput {
             base: None,
             base_is_address: false,
             content: Content::File { file_name, source },
+        }
+    }
+
+    /// An input without a base of its own.
+    pub fn named(name: &str, content: Content) -> Self {
+        Self {
+            name: Some(name.to_owned()),
+            base: None,
+            base_is_address: false,
+            content,
         }
     }
 

@@ -80,6 +80,7 @@ impl Case {
             facts.add_result(other);
             facts.add_files_of(other);
         }
+        facts.add_some("round-trip", self.notes.is_round_trip.then_some("yes"));
         let obstacle = self.obstacle.as_ref().map(|it| match it {
             Obstacle::Unknown(_) => "unknown",
             Obstacle::Broken(_) => "broken",

@@ -27,6 +27,11 @@ pub trait Layout: Send + Sync {
         &[]
     }
 
+    /// What is wrong in a way that would make a run weaker than it seems, so that none is made.
+    fn mistakes(&self) -> &[String] {
+        &[]
+    }
+
     /// What an engine emits, unless it says.
     fn emits(&self) -> &'static str {
         CANONICAL
@@ -97,6 +102,14 @@ impl Root {
         }
     }
 
+    /// The folder at `path` on disk.
+    pub fn open(path: &Path, catalog: &'static Catalog) -> Result<Self> {
+        let shown = path.display();
+        let real = fs::canonicalize(path).with_context(|| unreadable(path))?;
+        ensure!(real.is_dir(), "{shown} is not a folder");
+        Ok(Self::new(Tree::Disk(real), Some(path), catalog))
+    }
+
     pub fn models(&self) -> Models {
         self.catalog.models
     }
@@ -132,6 +145,11 @@ impl Root {
         Source::file(&Arc::new(self.tree.folder_with_only(folder, name)), name)
     }
 
+    /// Whether there is a file or folder at `path`. A link that leads outside the root is none.
+    pub fn has(&self, path: &str) -> bool {
+        self.tree.has(path)
+    }
+
     /// Keeps outputs off a file, whose path is absolute or starts from the root.
     pub fn depends_on(&self, path: &Path) {
         self.asked()
@@ -162,6 +180,10 @@ impl Root {
     }
 }
 
+fn unreadable(root: &Path) -> String {
+    format!("the suites in {} cannot be read", root.display())
+}
+
 impl Kit {
     /// The suites in the folder `path`, in the layout that `find` gives.
     pub fn open(
@@ -170,11 +192,8 @@ impl Kit {
         find: impl FnOnce(&Root) -> Result<Box<dyn Layout>>,
     ) -> Result<Self> {
         let shown = path.display();
-        let unreadable = || format!("the suites in {shown} cannot be read");
-        let real = fs::canonicalize(path).with_context(unreadable)?;
-        ensure!(real.is_dir(), "{shown} is not a folder");
-        let root = Root::new(Tree::Disk(real), Some(path), catalog);
-        let layout = find(&root).with_context(unreadable)?;
+        let root = Root::open(path, catalog)?;
+        let layout = find(&root).with_context(|| unreadable(path))?;
         let kit = Self::new(root, layout);
         ensure!(
             !kit.suites.is_empty(),
@@ -208,7 +227,20 @@ impl Kit {
 
     /// A warning for each part of the root that is in no suite, and each of `suites` without cases.
     pub fn warnings(&self, suites: &[&Suite]) -> Vec<String> {
-        [self.layout.warnings(), &self.not_run(suites)].concat()
+        [
+            self.layout.mistakes(),
+            self.layout.warnings(),
+            &self.not_run(suites),
+        ]
+        .concat()
+    }
+
+    /// Fails if a new run would be weaker than it seems. A claim that was made with the same
+    /// mistakes can still be checked.
+    pub fn refuse_mistakes(&self) -> Result<()> {
+        let mistakes = self.layout.mistakes();
+        ensure!(mistakes.is_empty(), "{}", mistakes.join("; "));
+        Ok(())
     }
 
     /// Those of the [warnings](Self::warnings) that are about what looks like cases.

@@ -35,7 +35,7 @@ pub use disguise::Disguise;
 pub use expect::{Expect, Expected, Results, Validity};
 pub use kit::{Export, Kit, Layout, Recognizer, Root};
 pub use manifest::Manifest;
-pub use preset::Preset;
+pub use preset::{Preset, Yielded};
 pub use selection::{Pattern, Selected, Selection, Shard, file_name};
 
 use model::{CANONICAL, Comparison, Output, Question, Response};

@@ -1,11 +1,14 @@
 //! A suite's manifest: what holds for all its cases.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use base::{text, toml_file};
+use model::text::Text;
 use model::value::HttpAnswers;
 use model::{Comparison, JSON, Model, Models, NoOptions};
 
@@ -51,12 +54,15 @@ struct File {
     compare: Comparison,
 
     // These are a preset's, which reads them itself.
-    cases: Option<IgnoredAny>,
+    cases: Option<BTreeMap<String, IgnoredAny>>,
     inputs: Option<IgnoredAny>,
     bases: Option<IgnoredAny>,
     emits: Option<IgnoredAny>,
     expected_format: Option<IgnoredAny>,
     landmark: Option<IgnoredAny>,
+    repository: Option<IgnoredAny>,
+    commit: Option<IgnoredAny>,
+    suites: Option<BTreeMap<String, File>>,
 }
 
 #[derive(Deserialize)]
@@ -77,16 +83,34 @@ enum InputKind {
     Request,
 }
 
+impl File {
+    /// Puts what a preset says of one suite in place of what it says of all.
+    fn take_keys_of(&mut self, own: Self) {
+        // The options of one model mean nothing to another.
+        if own.model.is_some() && own.model != self.model {
+            self.compare = Comparison::default();
+        }
+        self.compare.0.extend(own.compare.0);
+        self.model = own.model.or(self.model.take());
+        self.title = own.title.or(self.title.take());
+        self.syntax = own.syntax.or(self.syntax.take());
+        self.extension = own.extension.or(self.extension.take());
+    }
+}
+
 impl Manifest {
     pub(super) fn parse(id: &str, bytes: &[u8], models: Models) -> Result<Self> {
         let file: File = toml_file::parse(bytes)?;
         let of_preset = [
-            file.cases,
+            file.cases.as_ref().map(|_| IgnoredAny),
             file.inputs,
             file.bases,
             file.emits,
             file.expected_format,
             file.landmark,
+            file.repository,
+            file.commit,
+            file.suites.as_ref().map(|_| IgnoredAny),
         ];
         ensure!(
             of_preset.iter().all(Option::is_none),
@@ -105,7 +129,14 @@ impl Manifest {
             file.fixture.is_none() && file.error_members.is_empty(),
             "a preset cannot have a `fixture` or `error-members`"
         );
+        if let Some(own) = file.suites.as_mut().and_then(|it| it.remove(id)) {
+            file.take_keys_of(own);
+        }
         file.title = file.title.map(|title| title.replace("{suite}", id));
+        let has_program = file.cases.as_ref().is_some_and(|it| it.contains_key("jq"));
+        if has_program && file.model.is_none() {
+            return Self::from_file(id, file, &Text, models);
+        }
         Self::with_model(id, file, bytes, models)
     }
 
@@ -128,7 +159,7 @@ impl Manifest {
     ) -> Result<Self> {
         let file = File {
             syntax: Some(syntax.to_owned()),
-            cases: Some(IgnoredAny),
+            cases: Some(BTreeMap::new()),
             compare,
             ..File::default()
         };

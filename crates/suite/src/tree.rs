@@ -112,6 +112,13 @@ impl Tree {
         }
     }
 
+    pub(super) fn has(&self, path: &str) -> bool {
+        match self {
+            Self::Embedded(edition) => edition.file(path).is_some(),
+            Self::Disk(root) => inside(root, path).is_ok_and(|real| real.is_some()),
+        }
+    }
+
     /// Replaces or creates the file at `path`, atomically.
     pub(super) fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
         let Self::Disk(root) = self else {

@@ -24,6 +24,8 @@ pub struct Dialect<'a> {
     pub order: Option<&'a Order>,
     /// The defaults of a well-known external DTD, given its public and its system identifier.
     pub defaults: fn(&str, &str) -> &'static [Default],
+    /// The text of an external entity, given its system identifier, if that may be read.
+    pub external_entity: &'a dyn Fn(&str) -> Option<String>,
 }
 
 /// The order of children in a vocabulary, by local names.
@@ -42,5 +44,6 @@ impl Dialect<'_> {
         is_lenient: false,
         order: None,
         defaults: |_, _| &[],
+        external_entity: &|_| None,
     };
 }

@@ -1,5 +1,5 @@
 //! XML 1.0 with namespaces, under every XML syntax: a non-validating processor that reads the
-//! internal subset and nothing outside the document.
+//! internal subset and, unless a [`Dialect`] hands it an entity, nothing outside the document.
 //!
 //! `prolog` reads up to the root element, `tokens` splits the rest, `cursor` adds entities and
 //! namespaces, and `content` lets a reader follow its content models.

@@ -195,15 +195,17 @@ impl Parser<'_> {
         }
         let name = unqualified_name(rest)?;
         space(rest)?;
-        let text = if opt_external_id(rest)?.is_some() {
+        let text = if let Some([_, system]) = opt_external_id(rest)? {
             if !is_parameter && rest.bytes().next().is_some_and(is_space) && eat(rest, "NDATA") {
                 space(rest)?;
                 unqualified_name(rest)?;
                 if !self.dtd.entities.contains_key(name) {
                     self.dtd.unparsed.insert(name.to_owned());
                 }
+                None
+            } else {
+                self.external_text(system).filter(|_| !is_parameter)
             }
-            None
         } else {
             Some(self.replacement_text(lexical::literal(rest)?)?)
         };
@@ -217,6 +219,17 @@ impl Parser<'_> {
             entities.entry(name.to_owned()).or_insert(text);
         }
         Ok(())
+    }
+
+    /// The replacement text of an external entity, if the dialect reads those.
+    fn external_text(&self, system: &str) -> Option<String> {
+        let text = (self.dialect.external_entity)(system)?;
+        self.budget.earn(text.len());
+        let rest = text
+            .strip_prefix("<?xml")
+            .filter(|it| it.bytes().next().is_some_and(is_space));
+        let after_declaration = rest.and_then(|it| it.split_once("?>")).map(|it| it.1);
+        Some(lexical::normalize_line_ends(after_declaration.unwrap_or(&text)).into_owned())
     }
 
     /// Character references are replaced now, and entities only on use.

@@ -176,6 +176,9 @@ impl<'a> Scope<'a> {
         if suite.excepted > 0 {
             limits.push(Limit::Excepted(suite.excepted));
         }
+        if suite.round_trips > 0 {
+            limits.push(Limit::RoundTrips(suite.round_trips));
+        }
         if suite.verdict_only {
             limits.push(Limit::VerdictOnly);
         }

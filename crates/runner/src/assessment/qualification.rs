@@ -59,6 +59,8 @@ pub enum Limit {
     /// The record does not say which part it is, or how it was compared, beyond these arguments.
     PartUnknown(String),
     Excepted(usize),
+    /// This many cases expect their own input.
+    RoundTrips(usize),
     VerdictOnly,
     /// The model's own words for a comparison that is looser than its standard.
     LooseComparison(String),
@@ -194,6 +196,7 @@ impl Limit {
                 format!("in what may be only a part (said to be {arguments})")
             }
             Self::Excepted(cases) => format!("not counting {cases} that the preset excepts"),
+            Self::RoundTrips(cases) => format!("with {}", counted(*cases, "round trip")),
             Self::VerdictOnly => "with no output compared".to_owned(),
             Self::LooseComparison(how) => format!("though {how}"),
             Self::UsersOptions(options) => {
@@ -217,6 +220,10 @@ impl Limit {
             Self::Excepted(cases) => {
                 format!("the preset of {suite} excepts {}", counted(*cases, "case"))
             }
+            Self::RoundTrips(cases) => format!(
+                "{suite} has {}, in which the expected result is also the input",
+                counted(*cases, "round trip")
+            ),
             Self::VerdictOnly => {
                 format!("in {suite} only verdicts count, and no output is compared")
             }

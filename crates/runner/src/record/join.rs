@@ -104,6 +104,7 @@ impl Record {
 /// Suites with one digest have the same cases, but one record may know more of their limits.
 fn add_limits(known: &mut Suite, other: Suite) {
     known.excepted = known.excepted.max(other.excepted);
+    known.round_trips = known.round_trips.max(other.round_trips);
     known.part_unknown |= other.part_unknown;
     known.part = known.part.take().or(other.part);
     known.input_format = known.input_format.take().or(other.input_format);

@@ -167,6 +167,9 @@ pub struct Suite {
     /// How many cases, or files of cases, its preset takes out.
     #[serde(default, skip_serializing_if = "is_default")]
     pub excepted: usize,
+    /// How many of its cases are declared to expect their own input.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub round_trips: usize,
     /// The address that the user gave to the root of a W3C manifest.
     #[serde(default, skip_serializing_if = "is_default")]
     pub published_at: Option<String>,

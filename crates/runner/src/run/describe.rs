@@ -55,6 +55,11 @@ pub fn describe_suite(suite: &Suite) -> record::Suite {
             .map(|format| format.name.to_owned()),
         verdict_only: suite.is_verdict_only,
         excepted: suite.excepted,
+        round_trips: suite
+            .cases
+            .iter()
+            .filter(|it| it.notes.is_round_trip)
+            .count(),
         published_at: suite.manifest.published_at.clone(),
         caveat: (suite
             .cases

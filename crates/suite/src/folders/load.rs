@@ -265,6 +265,7 @@ impl CaseFile<'_> {
                 criterion: row.criterion,
                 note: None,
                 is_smoke: kind == CaseKind::Smoke,
+                is_round_trip: false,
                 line: row.line,
             },
             ..Case::new(id, vec![input], expect)

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
 use super::glob::Glob;
+use super::naming::check_input_name;
 use super::place::{Condition, Place, Template};
-use base::toml_file;
+use super::settings::NEEDS_MODEL;
+use base::{text, toml_file};
 use model::FIRST_INPUT;
 
 /// The manifest has refused unknown keys at this level already.
@@ -27,7 +30,35 @@ pub(super) struct File {
     pub inputs: IndexMap<String, Many<Place>>,
     #[serde(default)]
     pub bases: BTreeMap<String, Template>,
-    model: Option<String>,
+    pub model: Option<String>,
+    /// Where the suite is kept, and the commit that the preset was written for.
+    #[serde(rename = "repository")]
+    _repository: Option<String>,
+    #[serde(rename = "commit")]
+    _commit: Option<String>,
+    #[serde(default)]
+    pub suites: BTreeMap<String, SuiteKeys>,
+    #[serde(skip)]
+    pub program: Option<Code>,
+}
+
+/// What one suite has in place of the preset's own keys.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct SuiteKeys {
+    pub model: Option<String>,
+    pub emits: Option<String>,
+    pub expected_format: Option<String>,
+
+    // The manifest reads these.
+    #[serde(rename = "title")]
+    _title: Option<IgnoredAny>,
+    #[serde(rename = "syntax")]
+    _syntax: Option<IgnoredAny>,
+    #[serde(rename = "extension")]
+    _extension: Option<IgnoredAny>,
+    #[serde(rename = "compare")]
+    _compare: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -53,10 +84,38 @@ pub(super) struct Cases {
     pub reason: Many<Template>,
     pub spec: Many<Template>,
     pub criterion: Many<Template>,
+    pub verdict_only: bool,
+    pub round_trip: bool,
+    pub read: Option<Reading>,
+    jq: Option<Spanned<String>>,
+}
+
+/// How a file becomes a program's input.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Reading {
+    Text,
+    Bytes,
+    Json,
+    Yaml,
+    Toml,
+    Xml,
+}
+
+/// A jq program, and where it starts in the preset's file.
+#[cfg_attr(not(feature = "jq"), allow(dead_code))]
+pub(super) struct Code {
+    pub text: String,
+    pub line: usize,
+    pub column: usize,
 }
 
 /// A string, or a list of strings.
-pub(super) struct Many<T>(Vec<T>);
+pub(super) struct Many<T> {
+    items: Vec<T>,
+    /// Each item as the preset has it.
+    pub written: Vec<String>,
+}
 
 impl File {
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
@@ -66,20 +125,28 @@ impl File {
             cases.valid.len() + cases.invalid.len() > 0,
             "[cases] needs `valid`, `invalid` or `files`, to say which files hold cases"
         );
+        for (id, keys) in &file.suites {
+            ensure!(
+                keys.emits.is_none() || keys.model.is_some() && keys.model != file.model,
+                "[suites.{id}] can have its own `emits` only with another `model`"
+            );
+        }
+        if let Some(program) = &cases.jq {
+            file.program = Some(Code::of(program, &text::decode(bytes)?));
+            file.check_keys_beside_program()?;
+            return Ok(file);
+        }
+        ensure!(cases.read.is_none(), "`read` needs a program under `jq`");
         ensure!(
             cases.expected.is_empty() || file.model.is_some(),
-            "`expected` needs a `model`: \"value\" compares JSON, and \"text\" anything else"
+            NEEDS_MODEL
         );
         ensure!(
             cases.expected.iter().all(|place| !place.is_folder()),
             "`expected` must be a file or a part of one, not a folder"
         );
         for (position, (name, places)) in file.inputs.iter().enumerate() {
-            let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-            ensure!(
-                !name.is_empty() && name.chars().all(is_plain),
-                "[inputs] `{name}` may hold only letters, digits, `-` and `_`"
-            );
+            check_input_name(name).context("[inputs]")?;
             ensure!(
                 !["expected", "each", "except", "only"].contains(&name.as_str())
                     && !name.ends_with("-if"),
@@ -99,11 +166,78 @@ impl File {
         }
         if file.inputs.is_empty() {
             let case_itself = if cases.each.is_empty() { "{path}" } else { "#" };
-            let place = case_itself.to_owned().try_into()?;
-            file.inputs
-                .insert(FIRST_INPUT.to_owned(), Many(vec![place]));
+            let place = Many::of(vec![case_itself.to_owned()])?;
+            file.inputs.insert(FIRST_INPUT.to_owned(), place);
         }
         Ok(file)
+    }
+
+    /// A key that the program's members stand in for would be ignored.
+    fn check_keys_beside_program(&self) -> Result<()> {
+        let cases = &self.cases;
+        let lengths = [
+            ("invalid", cases.invalid.len()),
+            ("each", cases.each.len()),
+            ("invalid-if", cases.invalid_if.len()),
+            ("smoke-if", cases.smoke_if.len()),
+            ("except-if", cases.except_if.len()),
+            ("expected", cases.expected.len()),
+            ("beside", cases.beside.len()),
+            ("file-name", cases.file_name.len()),
+            ("base", cases.base.len()),
+            ("suite", cases.suite.len()),
+            ("name", cases.name.len()),
+            ("description", cases.description.len()),
+            ("tags", cases.tags.len()),
+            ("reason", cases.reason.len()),
+            ("spec", cases.spec.len()),
+            ("criterion", cases.criterion.len()),
+            ("[inputs]", self.inputs.len()),
+            ("[bases]", self.bases.len()),
+        ];
+        match lengths.iter().find(|(_, length)| *length > 0) {
+            Some((key, _)) => bail!(
+                "`{key}` cannot stand beside `jq`; the program says all about a case in its members"
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Code {
+    fn of(program: &Spanned<String>, file: &str) -> Self {
+        let (before, rest) = file.split_at(program.span().start);
+        let has_three = rest.starts_with("'''") || rest.starts_with("\"\"\"");
+        let quotes = if has_three { 3 } else { 1 };
+        let line = 1 + before.matches('\n').count();
+        let start_of_line = before.rsplit('\n').next().unwrap_or_default();
+        // TOML drops a line end that follows the quotation marks.
+        let (line, column) = match rest[quotes..].starts_with(['\r', '\n']) {
+            true => (line + 1, 1),
+            false => (line, 1 + start_of_line.chars().count() + quotes),
+        };
+        Self {
+            text: program.get_ref().clone(),
+            line,
+            column,
+        }
+    }
+}
+
+#[cfg(feature = "jq")]
+impl Reading {
+    pub(super) fn named(name: &str) -> Result<Self> {
+        Ok(Self::deserialize(de::value::StrDeserializer::<
+            de::value::Error,
+        >::new(name))?)
+    }
+}
+
+impl<T: TryFrom<String, Error = anyhow::Error>> Many<T> {
+    fn of(written: Vec<String>) -> Result<Self> {
+        let items = written.iter().cloned().map(T::try_from);
+        let items = items.collect::<Result<_>>()?;
+        Ok(Self { items, written })
     }
 }
 
@@ -115,7 +249,10 @@ impl Cases {
 
 impl<T> Default for Many<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self {
+            items: Vec::new(),
+            written: Vec::new(),
+        }
     }
 }
 
@@ -123,7 +260,7 @@ impl<T> Deref for Many<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        &self.0
+        &self.items
     }
 }
 
@@ -134,12 +271,12 @@ impl<'de, T: TryFrom<String, Error = anyhow::Error>> Deserialize<'de> for Many<T
             value => vec![value],
         };
         let items = values.into_iter().map(|value| match value {
-            Value::String(text) => T::try_from(text).map_err(de::Error::custom),
+            Value::String(text) => Ok(text),
             _ => Err(de::Error::custom(
                 "expected a string, or a list of one or more strings",
             )),
         });
-        items.collect::<Result<_, _>>().map(Self)
+        Self::of(items.collect::<Result<_, _>>()?).map_err(de::Error::custom)
     }
 }
 

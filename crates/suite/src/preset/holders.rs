@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail};
 
 use super::file::Cases;
+use super::files::Files;
 use super::glob::Glob;
 use super::place::within_root;
-use super::scope::Files;
 use crate::{CaseKind, Root};
 use base::text;
 

@@ -2,30 +2,38 @@
 
 use std::cell::OnceCell;
 use std::fmt;
-use std::sync::Arc;
+use std::ops::Range;
+use std::rc::Rc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use indexmap::IndexMap;
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use base::json_pointer;
-use base::text::without_bom;
+use base::{json_pointer, text};
 
 /// A value, which is split into its items or members when the first of them is asked for.
 pub(super) struct Json {
-    pub bytes: Arc<[u8]>,
-    children: OnceCell<Result<Children, String>>,
+    file: Rc<str>,
+    range: Range<usize>,
+    /// By key, or by index.
+    children: OnceCell<Result<IndexMap<String, Json>, String>>,
 }
-
-/// By key, or by index.
-#[derive(Default)]
-struct Children(IndexMap<String, Json>);
 
 impl Json {
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
-        let bytes = without_bom(bytes);
-        Ok(Self::of(serde_json::from_slice(bytes)?))
+        let file = Rc::from(text::decode(bytes)?);
+        let top: &RawValue = serde_json::from_str(&file).context("it is not JSON")?;
+        Ok(Self::of(&file, top.get()))
+    }
+
+    /// The value as it is written.
+    pub(super) fn text(&self) -> &str {
+        &self.file[self.range.clone()]
+    }
+
+    pub(super) fn line(&self) -> String {
+        line_of(&self.file, self.text())
     }
 
     pub(super) fn get(&self, steps: &[String]) -> Result<Option<&Self>> {
@@ -50,7 +58,7 @@ impl Json {
         for step in pattern {
             for (steps, value) in std::mem::take(&mut found) {
                 if step != "*"
-                    && value.bytes.starts_with(b"{")
+                    && value.text().starts_with('{')
                     && !value.children()?.contains_key(step)
                 {
                     dead_ends.push(steps.clone());
@@ -64,62 +72,77 @@ impl Json {
         Ok(found.into_iter().map(|(steps, _)| steps).collect())
     }
 
-    fn of(raw: &RawValue) -> Self {
+    fn of(file: &Rc<str>, part: &str) -> Self {
+        let start = offset_of(file, part);
         Self {
-            bytes: raw.get().as_bytes().into(),
+            file: Rc::clone(file),
+            range: start..start + part.len(),
             children: OnceCell::new(),
         }
     }
 
     fn children(&self) -> Result<&IndexMap<String, Self>> {
-        let children = self.children.get_or_init(|| match self.bytes.first() {
-            Some(b'[' | b'{') => serde_json::from_slice(&self.bytes).map_err(|error| {
-                // The position would be within this part, and not within the file.
-                let text = error.to_string();
-                text.rsplit_once(" at line ")
-                    .map_or(&*text, |it| it.0)
-                    .to_owned()
-            }),
-            _ => Ok(Children::default()),
-        });
-        children
-            .as_ref()
-            .map(|it| &it.0)
-            .map_err(|cause| anyhow!("{cause}"))
-    }
-}
-
-impl<'de> Deserialize<'de> for Children {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for Children {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an array or an object")
+        let split = || self.split().map_err(|error| format!("{error:#}"));
+        let children = self.children.get_or_init(split);
+        children.as_ref().map_err(|cause| anyhow!("{cause}"))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
-        while let Some(item) = items.next_element()? {
-            self.0.insert(self.0.len().to_string(), Json::of(item));
-        }
-        Ok(self)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = members.next_entry::<String, _>()? {
-            // Letting one of the two win could lose a case.
-            if self.0.insert(key.clone(), Json::of(value)).is_some() {
-                return Err(de::Error::custom(format!(
-                    "an object has the key `{key}` twice"
-                )));
+    fn split(&self) -> Result<IndexMap<String, Self>> {
+        let (file, json, mut children) = (&self.file, self.text(), IndexMap::new());
+        if json.starts_with('[') {
+            for item in serde_json::from_str::<Vec<&RawValue>>(json)? {
+                children.insert(children.len().to_string(), Self::of(file, item.get()));
+            }
+        } else if json.starts_with('{') {
+            for (key, value) in members(json)? {
+                let lone = || format!("{}: a key has a lone surrogate", line_of(file, key));
+                let name = serde_json::from_str(key).ok().with_context(lone)?;
+                if children.insert(name, Self::of(file, value)).is_some() {
+                    return Err(repeated_key(file, key));
+                }
             }
         }
-        Ok(self)
+        Ok(children)
     }
+}
+
+/// Each key and value of an object, as slices of its text.
+pub(super) fn members(object: &str) -> Result<Vec<(&str, &str)>> {
+    struct Members;
+
+    impl<'de> Visitor<'de> for Members {
+        type Value = Vec<(&'de str, &'de str)>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut members = Vec::new();
+            while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+                members.push((key.get(), value.get()));
+            }
+            Ok(members)
+        }
+    }
+
+    Ok(serde_json::Deserializer::from_str(object).deserialize_map(Members)?)
+}
+
+/// Letting one of two members with the same key win could lose a case.
+pub(super) fn repeated_key(file: &str, key: &str) -> anyhow::Error {
+    let (line, key) = (line_of(file, key), text::clipped(key, 80));
+    anyhow!("{line}: an object has the key {key} twice")
+}
+
+/// The line on which a slice of a file starts, for a message.
+pub(super) fn line_of(file: &str, part: &str) -> String {
+    let before = &file.as_bytes()[..offset_of(file, part)];
+    format!("line {}", 1 + memchr::memchr_iter(b'\n', before).count())
+}
+
+fn offset_of(file: &str, part: &str) -> usize {
+    part.as_ptr().addr() - file.as_ptr().addr()
 }
 
 /// Follows a JSON pointer from `start`. The step `..` goes up.

@@ -3,22 +3,31 @@
 mod case;
 mod discovery;
 mod file;
+mod files;
+mod found;
 mod glob;
 mod holders;
+mod idle;
+#[cfg(feature = "jq")]
+mod jq;
 mod json;
+mod naming;
 mod place;
 mod scope;
+mod settings;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use self::discovery::Found;
 use self::file::File;
+use self::files::Files;
+use self::found::{Found, Search, has_result};
+use self::settings::Settings;
 use super::tree::{Bytes, Tree};
-use super::{Layout, Manifest, Root, Suite};
-use base::{Limits, files, toml_file};
-use model::{CANONICAL, Comparison, Models};
+use super::{Case, Layout, Manifest, Root, Suite};
+use base::{Limits, toml_file};
+use model::{Comparison, Models};
 
 pub struct Preset {
     /// The id of its suite, unless it names its suites itself.
@@ -33,9 +42,17 @@ pub struct Preset {
 /// What a preset found under a root.
 struct Discovered {
     preset: Preset,
+    file: File,
     found: Found,
-    is_verdict_only: bool,
     emits: &'static str,
+}
+
+/// One thing that a preset's program yields, before it is taken for a case.
+pub struct Yielded {
+    /// The file that the program has read.
+    pub path: String,
+    /// The value as JSON, or the error in its place.
+    pub json: Result<Vec<u8>>,
 }
 
 impl Preset {
@@ -52,7 +69,7 @@ impl Preset {
         let name = path.file_stem().unwrap_or_default();
         Ok(Self {
             name: name.to_string_lossy().into_owned(),
-            text: files::read(path, Limits::default())?.into(),
+            text: base::files::read(path, Limits::default())?.into(),
             is_built_in: false,
             path: Some(path.to_owned()),
         })
@@ -73,38 +90,62 @@ impl Preset {
 
     /// Finds the cases under a root.
     pub fn layout(self, root: &Root) -> Result<Box<dyn Layout>> {
-        let shown = (self.path.as_ref()).map_or(self.name.clone(), |it| it.display().to_string());
-        self.find(root)
-            .with_context(|| format!("the preset {shown}"))
+        let shown = self.shown();
+        self.find(root).context(shown)
+    }
+
+    /// Hands `take` all that the preset's program yields under a root, whether it is a case or not.
+    #[cfg(feature = "jq")]
+    pub fn trace(&self, root: &Root, take: &mut dyn FnMut(Yielded) -> Result<()>) -> Result<()> {
+        let mut trace = || {
+            let (file, files) = (File::parse(&self.text)?, Files::new(root));
+            let code = file
+                .program
+                .as_ref()
+                .context("it has no program under `jq`")?;
+            jq::trace(&Search::new(self, &file, &files)?, code, take)
+        };
+        trace().with_context(|| self.shown())
+    }
+
+    fn shown(&self) -> String {
+        match &self.path {
+            Some(path) => format!("the preset {}", path.display()),
+            None => format!("the preset {}", self.name),
+        }
     }
 
     fn find(self, root: &Root) -> Result<Box<dyn Layout>> {
         if let Some(path) = &self.path {
             root.depends_on(&std::path::absolute(path)?);
         }
-        let manifest = self.manifest(&self.name, root.models())?;
-        let file = File::parse(&self.text)?;
-        let is_verdict_only = file.cases.expected.is_empty();
-        let model = manifest.model;
-        let format = |key: &str, name: &Option<String>| match name {
-            None => {
-                let usual = model.formats().iter().find(|it| !it.is_dump);
-                Ok(usual
-                    .filter(|_| !is_verdict_only)
-                    .map_or(CANONICAL, |it| it.name))
-            }
-            Some(name) if model.has_format(name) => Ok(root.models().format(name)?.name),
-            Some(name) => bail!(
-                "`{key}` is {name}, which the model {} does not read",
-                model.name()
-            ),
-        };
-        let expected_format = format("expected-format", &file.expected_format)?;
+        // The manifest comes first, since it has the better message for a key that is unknown.
+        self.manifest(&self.name, root.models())?;
+        let (file, files) = (File::parse(&self.text)?, Files::new(root));
+        let emits = Settings::usual_output(&self, &file, root.models())?;
+        let search = Search::new(&self, &file, &files)?;
+        let mut found = Found::default();
+        found.not_run.clone_from(&search.holders.unmatched);
+        match &file.program {
+            None => discovery::find(&search, &mut found)?,
+            #[cfg(feature = "jq")]
+            Some(code) => jq::find(&search, code, &mut found)?,
+            #[cfg(not(feature = "jq"))]
+            Some(_) => anyhow::bail!("a program under `jq` needs the feature `jq` of cxtm"),
+        }
+        found.finish(&search)?;
+        // A built-in preset is tested on its whole suite, and a root may hold only a part of that.
+        if self.is_built_in {
+            found.mistakes.clear();
+        }
+        for mistake in &mut found.mistakes {
+            *mistake = format!("{}: {mistake}", self.shown());
+        }
         Ok(Box::new(Discovered {
-            emits: format("emits", &file.emits)?,
-            found: discovery::find(root, &file, &self.name, &manifest, expected_format)?,
-            is_verdict_only,
             preset: self,
+            file,
+            found,
+            emits,
         }))
     }
 }
@@ -122,22 +163,54 @@ impl Layout for Discovered {
         &self.found.not_run
     }
 
+    fn mistakes(&self) -> &[String] {
+        &self.found.mistakes
+    }
+
     fn emits(&self) -> &'static str {
         self.emits
     }
 
     fn load(&self, root: &Root, id: &str) -> Result<Suite> {
-        let manifest = self.preset.manifest(id, root.models())?;
-        let cases = self.found.suites[id].values().cloned().collect();
+        let settings = Settings::of(&self.preset, &self.file, id, root.models())?;
+        let cases = Vec::from_iter(self.found.suites[id].values().cloned());
         Ok(Suite {
             excepted: self.found.excepted,
-            is_verdict_only: self.is_verdict_only,
+            is_verdict_only: match self.file.program {
+                Some(_) => !cases.iter().any(has_result),
+                None => !settings.has_results,
+            },
             users_options: match self.preset.is_built_in {
                 true => Comparison::default(),
-                false => manifest.comparison.clone(),
+                false => all_options(&settings.manifest.comparison, &cases),
             },
             companions: self.found.shared.clone(),
-            ..Suite::new(id, manifest, cases)
+            ..Suite::new(id, settings.manifest, cases)
         })
     }
+}
+
+/// The options of a suite, with the first few other values that its cases give to each.
+fn all_options(of_suite: &Comparison, cases: &[Case]) -> Comparison {
+    const MOST_VALUES: usize = 8;
+    let mut all = of_suite.0.clone();
+    for (key, value) in cases.iter().flat_map(|case| &case.expect.comparison.0) {
+        if of_suite.0.get(key) == Some(value) {
+            continue;
+        }
+        let as_list = |it: &toml::Value| it.as_array().cloned().unwrap_or_else(|| vec![it.clone()]);
+        let mut values = all.get(key).map(as_list).unwrap_or_default();
+        for value in as_list(value) {
+            let value = if values.len() < MOST_VALUES {
+                value
+            } else {
+                "…".into()
+            };
+            if !values.contains(&value) {
+                values.push(value);
+            }
+        }
+        all.insert(key.clone(), values.into());
+    }
+    Comparison::of(&all)
 }

@@ -1,26 +1,15 @@
 //! What a preset's templates, places and conditions come to for one case.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::json::{self, Json};
+use super::files::Files;
+use super::json;
 use super::place::{Condition, Piece, Place, Template, Test, Variable, within_root};
-use crate::tree::Folder;
-use crate::{Root, Source};
+use crate::Source;
 use base::text;
-
-/// The files under a root. Each is looked up, listed or parsed once.
-pub(super) struct Files<'a> {
-    pub root: &'a Root,
-    sources: RefCell<HashMap<String, Source>>,
-    folders: RefCell<HashMap<String, Arc<Folder>>>,
-    parsed: RefCell<HashMap<String, Rc<Json>>>,
-}
 
 /// A case, before anything is known of it but where it is.
 #[derive(Clone)]
@@ -42,60 +31,30 @@ pub(super) struct Located {
     pub extension: Option<String>,
 }
 
-impl<'a> Files<'a> {
-    pub(super) fn new(root: &'a Root) -> Self {
-        Self {
-            root,
-            sources: RefCell::default(),
-            folders: RefCell::default(),
-            parsed: RefCell::default(),
-        }
-    }
-
-    pub(super) fn source(&self, path: &str) -> Source {
-        let mut sources = self.sources.borrow_mut();
-        let source = sources.entry(path.to_owned());
-        source.or_insert_with(|| self.root.file(path)).clone()
-    }
-
-    /// Whether any place has pointed at the file.
-    pub(super) fn is_used(&self, path: &str) -> bool {
-        self.sources.borrow().contains_key(path)
-    }
-
-    pub(super) fn folder(&self, path: &str) -> Result<Arc<Folder>> {
-        cached(&self.folders, path, || Ok(Arc::new(self.root.list(path)?)))
-    }
-
-    pub(super) fn json(&self, path: &str) -> Result<Rc<Json>> {
-        cached(&self.parsed, path, || {
-            let json = Json::parse(&self.source(path).load()?);
-            Ok(Rc::new(
-                json.with_context(|| format!("{path} is not JSON"))?,
-            ))
-        })
-    }
-}
-
-fn cached<T: Clone>(
-    cache: &RefCell<HashMap<String, T>>,
-    key: &str,
-    make: impl FnOnce() -> Result<T>,
-) -> Result<T> {
-    if let Some(known) = cache.borrow().get(key) {
-        return Ok(known.clone());
-    }
-    let made = make()?;
-    cache.borrow_mut().insert(key.to_owned(), made.clone());
-    Ok(made)
-}
-
 impl Scope<'_> {
     /// The file and the pointer, for messages.
     pub(super) fn shown(&self) -> String {
         match self.steps {
             [] => self.path.to_owned(),
             steps => format!("{}#{}", self.path, json::pointer(steps)),
+        }
+    }
+
+    /// An error about the case, with its place and line.
+    pub(super) fn blame(&self, error: anyhow::Error) -> anyhow::Error {
+        let line = || {
+            Some(
+                self.files
+                    .json(self.path)
+                    .ok()?
+                    .get(self.steps)
+                    .ok()??
+                    .line(),
+            )
+        };
+        match (!self.steps.is_empty()).then(line).flatten() {
+            Some(line) => error.context(format!("{} ({line})", self.shown())),
+            None => error.context(self.shown()),
         }
     }
 
@@ -175,13 +134,13 @@ impl Scope<'_> {
         };
         let steps = json::steps(start, &pointer);
         let mut name = format!("{}#{}", file.name, json::pointer(&steps));
-        let mut part = None;
+        let mut part: Option<Arc<[u8]>> = None;
         if file.exists() {
             let json = self.files.json(&path)?;
             part = json
                 .get(&steps)
                 .context(path.clone())?
-                .map(|it| Arc::clone(&it.bytes));
+                .map(|it| it.text().as_bytes().into());
         }
         if let Some(string) = part.take_if(|bytes| as_text && bytes.starts_with(b"\"")) {
             match serde_json::from_slice::<String>(&string) {
@@ -195,6 +154,15 @@ impl Scope<'_> {
             steps,
             extension: (!as_text).then(|| "json".to_owned()),
         })
+    }
+
+    pub(super) fn any_holds(&self, conditions: &[Condition]) -> Result<bool> {
+        for condition in conditions {
+            if self.holds(condition)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub(super) fn holds(&self, condition: &Condition) -> Result<bool> {

@@ -1,0 +1,235 @@
+//! The cases that a preset finds under a root, and what must hold of them all.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::Preset;
+use super::file::File;
+use super::files::Files;
+use super::holders::Holders;
+use super::settings::Settings;
+use crate::{Case, CaseInput, CaseKind, Content, Expect, Obstacle, Results, Source};
+
+/// What it takes to find a preset's cases.
+pub(super) struct Search<'a> {
+    preset: &'a Preset,
+    /// The suite of a case, unless the preset says.
+    pub name: &'a str,
+    pub file: &'a File,
+    pub files: &'a Files<'a>,
+    pub holders: Holders<'a>,
+    settings: RefCell<HashMap<Option<String>, Rc<Settings>>>,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    /// The cases of each suite, by id.
+    pub suites: BTreeMap<String, BTreeMap<String, Case>>,
+    /// The files in the shared folders, each with its path.
+    pub shared: Vec<(String, Source)>,
+    /// How many cases, or files of cases, the preset takes out.
+    pub excepted: usize,
+    pub warnings: Vec<String>,
+    pub not_run: Vec<String>,
+    /// What is wrong with the preset in a way that would make a run weaker than it seems.
+    pub mistakes: Vec<String>,
+    /// The files that tell an expected result, or whether a case is valid.
+    pub answer_files: BTreeSet<String>,
+    repeats: BTreeMap<String, usize>,
+    broken: Vec<Broken>,
+}
+
+/// A case, or a file of cases, that could not be made.
+struct Broken {
+    /// `None` if not even that could be found out.
+    suite: Option<String>,
+    name: String,
+    file: Source,
+    why: String,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(preset: &'a Preset, file: &'a File, files: &'a Files<'a>) -> Result<Self> {
+        Ok(Self {
+            preset,
+            name: &preset.name,
+            file,
+            files,
+            holders: Holders::find(files, &file.cases)?,
+            settings: RefCell::default(),
+        })
+    }
+
+    /// The settings for making the cases of a suite. Suites without keys of their own share them.
+    pub(super) fn settings(&self, suite: &str) -> Result<Rc<Settings>> {
+        let key = self
+            .file
+            .suites
+            .contains_key(suite)
+            .then(|| suite.to_owned());
+        if let Some(known) = self.settings.borrow().get(&key) {
+            return Ok(Rc::clone(known));
+        }
+        let models = self.files.root.models();
+        let settings = Rc::new(Settings::of(self.preset, self.file, suite, models)?);
+        self.settings.borrow_mut().insert(key, Rc::clone(&settings));
+        Ok(settings)
+    }
+}
+
+impl Found {
+    pub(super) fn add(&mut self, suite: String, case: Case) {
+        case.add_to(self.suites.entry(suite).or_default(), &mut self.repeats);
+    }
+
+    pub(super) fn add_broken(
+        &mut self,
+        suite: Option<String>,
+        name: &str,
+        file: Source,
+        error: anyhow::Error,
+    ) {
+        self.broken.push(Broken {
+            suite,
+            name: name.to_owned(),
+            file,
+            why: format!("{error:#}"),
+        });
+    }
+
+    /// Checks what was found as a whole.
+    pub(super) fn finish(&mut self, search: &Search<'_>) -> Result<()> {
+        let (files, holders) = (search.files, &search.holders);
+        if self.suites.is_empty() {
+            return Err(match (self.broken.first(), self.not_run.first()) {
+                (Some(broken), _) => anyhow!("{}", broken.why),
+                (_, Some(why)) => anyhow!("it matches no case: {why}"),
+                _ => anyhow!("it matches no case: every case is excepted"),
+            });
+        }
+        let excepted = holders.excepted.iter();
+        self.excepted += excepted.filter(|path| !files.is_used(path)).count();
+        for (path, why) in &holders.passed_over {
+            if !files.is_used(path) {
+                self.not_run.push(format!("{path} is not run: {why}"));
+            }
+        }
+        self.shared = shared_files(self, &self.answer_files)?;
+        for (id, cases) in &self.suites {
+            if search.file.cases.file_name.is_empty() {
+                refuse_telling_extensions(cases)?;
+            }
+            let can_fail = |it: &Case| it.kind() == CaseKind::Invalid || has_result(it);
+            if !cases.values().any(can_fail) {
+                self.warnings.push(format!(
+                    "{id} has neither an invalid case nor an expected result, so an engine that accepts everything passes"
+                ));
+            }
+        }
+        self.add_mistakes(search);
+        self.add_broken_cases();
+        Ok(())
+    }
+
+    fn add_mistakes(&mut self, search: &Search<'_>) {
+        let file = search.file;
+        for id in file
+            .suites
+            .keys()
+            .filter(|id| !self.suites.contains_key(*id))
+        {
+            self.mistakes
+                .push(format!("[suites.{id}] names a suite that has no case"));
+        }
+        let cases = self.suites.values().flat_map(BTreeMap::values);
+        let compared = Vec::from_iter(cases.filter(|it| has_result(it)));
+        let names_results = !compared.is_empty() || !file.cases.expected.is_empty();
+        if let Some(model) = &file.model
+            && !names_results
+            && !file.cases.verdict_only
+        {
+            self.mistakes.push(format!(
+                "it has `model = \"{model}\"` but no `expected`, so no output would be compared; if only verdicts count, say `verdict-only = true` under [cases]"
+            ));
+        }
+        // In a few cases an input may equal its result by chance.
+        const FEW: usize = 3;
+        if compared.len() > FEW && compared.iter().all(|it| is_undeclared_round_trip(it)) {
+            self.mistakes.push(
+                "every case expects its own input; if that is meant, say `round-trip = true` under [cases]".to_owned(),
+            );
+        }
+    }
+
+    /// What belongs to no known suite is a case of each, so that none can pass without it.
+    fn add_broken_cases(&mut self) {
+        let all = Vec::from_iter(self.suites.keys().cloned());
+        for broken in std::mem::take(&mut self.broken) {
+            for suite in broken.suite.as_ref().map_or(&all[..], std::slice::from_ref) {
+                let case = Case {
+                    obstacle: Some(Obstacle::Broken(broken.why.clone())),
+                    ..Case::new(
+                        format!("{suite}/in/{}", broken.name),
+                        vec![CaseInput::unnamed(broken.file.clone())],
+                        Expect::new(CaseKind::Valid, Results::Ignored),
+                    )
+                };
+                self.add(suite.clone(), case);
+            }
+        }
+    }
+}
+
+pub(super) fn has_result(case: &Case) -> bool {
+    !case.expect.allowed().is_empty()
+}
+
+fn is_undeclared_round_trip(case: &Case) -> bool {
+    let expected = case.expect.baseline().and_then(|it| it.part.as_ref());
+    !case.notes.is_round_trip && expected.is_some() && expected == case.input().part.as_ref()
+}
+
+/// An engine that only refuses unknown extensions must not earn rejections by it.
+fn refuse_telling_extensions(cases: &BTreeMap<String, Case>) -> Result<()> {
+    let extensions = |side| {
+        let cases = cases.values().filter(|case| case.kind().side() == side);
+        BTreeSet::from_iter(cases.map(|case| Path::new(case.file_name()).extension()))
+    };
+    let (valid, invalid) = (extensions("in"), extensions("invalid"));
+    ensure!(
+        valid.is_empty() || invalid.is_empty() || !valid.is_disjoint(&invalid),
+        "an input's extension would tell the engine whether it is valid; give them all one with `extension`"
+    );
+    Ok(())
+}
+
+/// The files in the folders that are inputs. None of them may tell an answer.
+fn shared_files(found: &Found, answers: &BTreeSet<String>) -> Result<Vec<(String, Source)>> {
+    let inputs = found
+        .suites
+        .values()
+        .flat_map(BTreeMap::values)
+        .flat_map(|case| &case.inputs);
+    let folders: BTreeMap<_, _> = inputs
+        .filter_map(|input| match &input.content {
+            Content::Folder(folder) => Some((folder.path_of(""), folder)),
+            Content::File { .. } => None,
+        })
+        .collect();
+    let mut shared = Vec::new();
+    for folder in folders.into_values() {
+        for name in folder.files() {
+            let path = folder.path_of(name);
+            ensure!(
+                !answers.contains(&path),
+                "a folder in [inputs] holds {path}, which would tell the engine the answer"
+            );
+            shared.push((path, Source::file(folder, name)));
+        }
+    }
+    Ok(shared)
+}

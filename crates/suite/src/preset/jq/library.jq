@@ -1,0 +1,48 @@
+# What jq has and jaq lacks or does otherwise, and what presets often need.
+
+def input_filename: $path;
+def lines: . / "\n" | if .[-1] == "" then .[:-1] end;
+def trimstr($text): ltrimstr($text) | rtrimstr($text);
+def toboolean:
+  if . == true or . == "true" then true
+  elif . == false or . == "false" then false
+  else error("cannot use \(tojson) as boolean") end;
+def join($separator):
+  [.[] | $separator, if . == null then "" else tostring end] | .[1:] | add // "";
+def from_entries:
+  reduce .[] as $entry ({};
+    .[$entry | .key // .k // .name // .Name // .Key | tostring] =
+      ($entry | if has("value") then .value elif has("v") then .v else .Value end));
+def with_entries(f): to_entries | map(f) | from_entries;
+def delpaths($paths): reduce ($paths | unique | reverse[]) as $it (.; getpath($it) |= empty);
+def del(f): delpaths([path(f)]);
+def leaf_paths: paths(type != "array" and type != "object");
+def IN(source): any(source == .; .);
+def IN(source; other): any(source == other; .);
+def INDEX(rows; key): reduce rows as $row ({}; .[$row | key | tostring] = $row);
+def INDEX(key): INDEX(.[]; key);
+
+# Regular expressions. `_pieces` gives the text between the matches, and for each match its named groups.
+def test($pattern): test($pattern; null);
+def match($pattern; $flags): _matches($pattern; $flags)[];
+def match($pattern): match($pattern; null);
+def capture($pattern; $flags): _pieces($pattern; $flags)[] | objects;
+def capture($pattern): capture($pattern; null);
+def scan($pattern; $flags):
+  match($pattern; "g" + $flags) | if .captures == [] then .string else [.captures[].string] end;
+def scan($pattern): scan($pattern; null);
+def splits($pattern; $flags): _pieces($pattern; "g" + $flags)[] | strings;
+def splits($pattern): splits($pattern; null);
+def split($pattern; $flags): [splits($pattern; $flags)];
+def split($separator):
+  if isstring and ($separator | isstring) then . / $separator
+  else error("cannot split \(tojson) at \($separator | tojson), since both must be strings") end;
+def sub($pattern; replacement; $flags):
+  reduce _pieces($pattern; $flags)[] as $piece (""; . + ($piece | if isobject then replacement end));
+def sub($pattern; replacement): sub($pattern; replacement; null);
+def gsub($pattern; replacement; $flags): sub($pattern; replacement; "g" + $flags);
+def gsub($pattern; replacement): sub($pattern; replacement; "g");
+
+def @csv: map(if isstring then "\"" + gsub("\""; "\"\"") + "\"" end) | join(",");
+def @tsv:
+  map(if isstring then gsub("(?<c>[\\\\\t\n\r])"; .c | tojson[1:-1]) end) | join("\t");

@@ -1,0 +1,221 @@
+//! Compiling a program and running it, with errors that name their place in the preset.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow, ensure};
+use jaq_core::compile::Undefined;
+use jaq_core::data::HasLut;
+use jaq_core::load::lex::Token;
+use jaq_core::load::parse::{Def, Term};
+use jaq_core::load::{Arena, File, Lexer, Loader, Parser};
+use jaq_core::{Compiler, Ctx, DataT, Filter, Lut, Vars};
+
+use super::patterns::Patterns;
+use super::read::Documents;
+use super::value::{Error, Value};
+use super::{functions, meter, places};
+use crate::preset::file::Code;
+use base::text::{clipped, one_line};
+
+/// jaq's parser recurses on the nesting of a program, and this much fits on its stack.
+const LONGEST_PROGRAM: usize = 32 << 10;
+/// The name under which the preset's program is defined, after the standard library.
+const MAIN: &str = "__main";
+const VARIABLES: [&str; 3] = ["$path", "$dir", "$stem"];
+/// What jq has, and a preset must not.
+const WITHHELD: [&str; 12] = [
+    "env",
+    "$ENV",
+    "input",
+    "inputs",
+    "now",
+    "localtime",
+    "strflocaltime",
+    "halt",
+    "halt_error",
+    "input_line_number",
+    "$__prog_args",
+    "get_search_list",
+];
+
+pub(super) struct Program<'a> {
+    code: &'a Code,
+    filter: Filter<Data>,
+}
+
+/// Tells jaq the types that a program works on.
+pub(super) struct Data;
+
+impl DataT for Data {
+    type V<'a> = Value;
+    type Data<'a> = Rc<Session<'a>>;
+}
+
+/// What the functions of a program share. Each call that has not finished holds a reference.
+pub(super) struct Session<'a> {
+    program: &'a Program<'a>,
+    pub documents: &'a Documents<'a>,
+    pub patterns: Patterns,
+    /// The offset in the program of the term that was begun last.
+    pub reached: Cell<Option<usize>>,
+    /// The offset of the innermost term that an error has come out of.
+    pub failed_at: Cell<Option<usize>>,
+}
+
+impl<'a> HasLut<'a, Data> for Rc<Session<'a>> {
+    /// jaq asks for this each time that it runs a term, which is the chance to count steps.
+    fn lut(&self) -> &'a Lut<Data> {
+        meter::step(Rc::strong_count(self));
+        &self.program.filter.lut
+    }
+}
+
+impl<'a> Program<'a> {
+    pub(super) fn compile(code: &'a Code) -> Result<Self> {
+        ensure!(
+            code.text.len() <= LONGEST_PROGRAM,
+            "the program is longer than the limit of {} KiB",
+            LONGEST_PROGRAM >> 10
+        );
+        let arena = Arena::default();
+        let mut body = parse(code)?;
+        places::mark(&mut body, &code.text, &arena);
+        let main = Def {
+            name: MAIN,
+            args: Vec::new(),
+            body,
+        };
+        // The closure lets the definitions live as briefly as the program's own.
+        let library = functions::definitions().map(|it| -> Def<&str> { it });
+        let call = File {
+            code: MAIN,
+            path: (),
+        };
+        let modules = Loader::new(library.chain([main])).load(&arena, call);
+        let modules = modules.unwrap_or_else(|_| unreachable!("a name is a program"));
+        let compiler = Compiler::default().with_funs(functions::natives());
+        match compiler.with_global_vars(VARIABLES).compile(modules) {
+            Ok(filter) => Ok(Self { code, filter }),
+            Err(errors) => {
+                let (name, kind) = &errors[0].1[0];
+                let message = undefined(name, kind);
+                Err(anyhow!(at(
+                    code,
+                    places::offset(&code.text, name),
+                    &message
+                )))
+            }
+        }
+    }
+
+    pub(super) fn session(&'a self, documents: &'a Documents<'a>) -> Rc<Session<'a>> {
+        Rc::new(Session {
+            program: self,
+            documents,
+            patterns: Patterns::default(),
+            reached: Cell::new(None),
+            failed_at: Cell::new(None),
+        })
+    }
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn begin_file(&self) {
+        self.documents.begin_file();
+        self.reached.set(None);
+    }
+
+    /// What the program yields for one value of the file at `path`. It goes on after an error.
+    pub(super) fn run(
+        self: &Rc<Self>,
+        path: &str,
+        input: Value,
+    ) -> impl Iterator<Item = Result<Value>> + use<'a> {
+        let (dir, file) = path.rsplit_once('/').unwrap_or((".", path));
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        let variables = Vars::new([path, dir, stem].map(Value::text));
+        let context = Ctx::<Data>::new(Rc::clone(self), variables);
+        let (session, program) = (Rc::clone(self), self.program);
+        let outputs = program.filter.id.run((context, input));
+        outputs.map(move |output| {
+            output.map_err(|exception| {
+                let message = match exception.get_err() {
+                    Ok(error) => message_of(error),
+                    Err(_) => "a `break` has left its `label`".to_owned(),
+                };
+                anyhow!(at(program.code, session.failed_at.take(), &message))
+            })
+        })
+    }
+
+    /// The error for a program that a limit has stopped.
+    pub(super) fn stopped(&self, why: meter::Stop) -> anyhow::Error {
+        anyhow!(at(self.program.code, self.reached.get(), &why.to_string()))
+    }
+}
+
+fn parse(code: &Code) -> Result<Term<&str>> {
+    let text = code.text.as_str();
+    let expected = |what: &str, found: &str| {
+        let offset = places::offset(text, found).unwrap_or(text.len());
+        let is_module = ["import ", "include "].map(|it| text.trim_start().starts_with(it));
+        anyhow!(match is_module.contains(&true) {
+            true => at(code, Some(0), "a preset's program cannot load modules"),
+            false => at(code, Some(offset), &format!("expected {what}")),
+        })
+    };
+    let tokens = Lexer::new(text).lex();
+    let tokens = tokens.map_err(|errors| expected(errors[0].0.as_str(), errors[0].1))?;
+    let term = Parser::new(&tokens).parse(|parser| parser.term());
+    term.map_err(|errors| {
+        let what = match errors[0].0.as_str() {
+            "nothing" => "an operator, or the end of the program",
+            what => what,
+        };
+        expected(what, Token::opt_as_str(errors[0].1, text))
+    })
+}
+
+fn undefined(name: &str, kind: &Undefined) -> String {
+    match kind {
+        _ if WITHHELD.contains(&name) => {
+            format!("there is no `{name}`: a preset's program sees only the files under the root")
+        }
+        Undefined::Filter(arity) => format!("there is no function `{name}/{arity}`"),
+        _ => format!("there is no {} `{name}`", kind.as_str()),
+    }
+}
+
+fn message_of(error: Error) -> String {
+    const LONGEST: usize = 400;
+    match error.into_val() {
+        Value::Text(text) => clipped(&String::from_utf8_lossy(&text), LONGEST),
+        other => other.to_string(),
+    }
+}
+
+/// A message, with the place in the preset's file of an offset in its program.
+fn at(code: &Code, offset: Option<usize>, message: &str) -> String {
+    const QUOTED: usize = 30;
+    let message = one_line(message);
+    let Some((before, after)) = offset.and_then(|it| code.text.split_at_checked(it)) else {
+        return format!(
+            "{message} (in the program at line {} of the preset)",
+            code.line
+        );
+    };
+    let line = code.line + before.matches('\n').count();
+    let column = match before.rsplit_once('\n') {
+        Some((_, start)) => 1 + start.chars().count(),
+        None => code.column + before.chars().count(),
+    };
+    let place = format!("line {line}, column {column} of the preset");
+    match after.lines().next().unwrap_or_default().trim_end() {
+        "" => format!("{message} ({place})"),
+        rest => format!(
+            "{message} ({place}, at `{}`)",
+            one_line(&clipped(rest, QUOTED))
+        ),
+    }
+}

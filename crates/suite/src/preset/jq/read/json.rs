@@ -1,0 +1,67 @@
+//! JSON, and streams of it. Numbers keep their spelling, and strings their lone surrogates.
+
+use std::fmt;
+
+use anyhow::{Context, Result};
+use serde::de::{Deserializer, Visitor};
+use serde_json::value::RawValue;
+
+use super::check_depth;
+use crate::preset::jq::meter;
+use crate::preset::jq::value::{Members, Shared, Text, Value};
+use crate::preset::json::{line_of, members, repeated_key};
+
+pub(super) fn parse(file: &str) -> Result<Vec<Value>> {
+    let mut values = Vec::new();
+    for json in serde_json::Deserializer::from_str(file).into_iter::<&RawValue>() {
+        values.push(value(file, json.context("it is not JSON")?.get(), 0)?);
+    }
+    Ok(values)
+}
+
+/// `json` is a slice of `file`, and is known to be well-formed.
+fn value(file: &str, json: &str, depth: usize) -> Result<Value> {
+    check_depth(depth).with_context(|| line_of(file, json))?;
+    meter::spend(json.len() / 16);
+    Ok(match json.as_bytes()[0] {
+        b'n' => Value::Null,
+        b't' => true.into(),
+        b'f' => false.into(),
+        b'"' => Value::Text(string(json)?),
+        b'[' => {
+            let items: Vec<&RawValue> = serde_json::from_str(json)?;
+            let items = items.iter().map(|it| value(file, it.get(), depth + 1));
+            items.collect::<Result<_>>()?
+        }
+        b'{' => {
+            let mut object = Members::default();
+            for (key, member) in members(json)? {
+                let member = value(file, member, depth + 1)?;
+                if object.insert(string(key)?, member).is_some() {
+                    return Err(repeated_key(file, key));
+                }
+            }
+            Value::Object(Shared::new(object))
+        }
+        _ => Value::number(json, json).context("a number is malformed")?,
+    })
+}
+
+fn string(json: &str) -> Result<Text> {
+    struct Bytes;
+
+    impl Visitor<'_> for Bytes {
+        type Value = Text;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
+            Ok(Text::new(bytes.to_vec()))
+        }
+    }
+
+    // Only when it is asked for bytes does serde_json let a lone surrogate through.
+    Ok(serde_json::Deserializer::from_str(json).deserialize_bytes(Bytes)?)
+}
