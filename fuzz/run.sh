@@ -28,7 +28,7 @@ for target in "$@"; do
     cxtm) seeds=(baseline/xtm2) ;;
     request) seeds=(examples/jsonql/{in,invalid}/simple examples/jsonql/in/lifecycle) ;;
     preset) seeds=(presets) ;;
-    rdf) seeds=(examples/w3c/rdf12 tests/formats/rdf-1/baseline) ;;
+    rdf) seeds=(examples/w3c/rdf12 tests/rdf/fixtures tests/formats/rdf-1/baseline) ;;
     manifest) seeds=(tests/formats/w3c-1) ;;
     json) seeds=({in,invalid}/jtm) ;;
     value) seeds=(examples/jsonql/baseline/simple) ;;

@@ -32,7 +32,7 @@ impl<'a> Document<'a> {
     pub(super) fn load(path: &'a Path, syntax: Option<&str>, input: &InputOptions) -> Result<Self> {
         let name = input::name(path);
         let mut id = syntax.map_or_else(|| extension(path), str::to_lowercase);
-        let mut kind = Kind::all().find(|it| it.reader.content(&id) == Some(it.content));
+        let mut kind = Kind::of_syntax(&id);
         if syntax.is_some() && kind.is_none() {
             let known = Vec::from_iter(MODELS.iter().flat_map(readable_syntaxes));
             return Err(UnsupportedSyntax {
@@ -42,6 +42,14 @@ impl<'a> Document<'a> {
             .into());
         }
         let bytes = input.unpacked(path)?;
+        // Several vocabularies share this extension.
+        if syntax.is_none()
+            && id == "xml"
+            && let Some(declared) =
+                (MODELS.iter()).find_map(|it| it.reader()?.syntax_of_xml(&bytes))
+        {
+            (id, kind) = (declared.to_owned(), Kind::of_syntax(declared));
+        }
         let of_form = Kind::all().find(|it| it.opens(&bytes));
         if kind.is_none() {
             of_form.with_context(|| {
@@ -105,6 +113,10 @@ impl Kind {
             }
         }
         all.into_iter()
+    }
+
+    fn of_syntax(id: &str) -> Option<Self> {
+        Self::all().find(|it| it.reader.content(id) == Some(it.content))
     }
 
     /// Whether the bytes start as the canonical form of this kind does.

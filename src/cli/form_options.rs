@@ -33,6 +33,9 @@ struct RdfOptions {
     /// Let the order of a query's solutions count
     #[arg(long, help_heading = "RDF")]
     ordered: bool,
+    /// Take all statements as one graph, whichever graph each is in
+    #[arg(long, help_heading = "RDF")]
+    ignore_graph_names: bool,
 }
 
 #[derive(Debug, clap::Args, Serialize)]

@@ -14,7 +14,7 @@ use topic_maps::syntax::{Limits, Loaded, Parsed, Reader, Syntax};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct InputOptions {
-    /// The input's syntax: ctm, xtm, ltm, jtm, tmxml or cxtm; for canon and diff also json, turtle, trig, n-triples, n-quads, rdf-xml, srx, srj or tsv [default: by its extension]
+    /// The input's syntax: ctm, xtm, ltm, jtm, tmxml or cxtm; for canon and diff also json, turtle, trig, n-triples, n-quads, rdf-xml, json-ld, srx, srj or tsv [default: by its extension]
     #[arg(long)]
     pub(super) syntax: Option<String>,
     /// Read the input as if it came from this address [default: its own]

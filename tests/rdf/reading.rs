@@ -115,9 +115,9 @@ fn bad_input_is_rejected_with_its_line_and_input_past_a_limit_is_refused() {
             r#"{"head": {"vars": []}, "results": {"bindings": ["#,
         ),
         (
-            "unused.rdf",
+            "entities.rdf",
             &format!(
-                "<!DOCTYPE r [<!ENTITY e0 \"x\">{}]><rdf:RDF {RDF}/>",
+                "<!DOCTYPE r [<!ENTITY e0 \"x\">{}]><T {RDF}><p>&e11;</p></T>",
                 String::from_iter(entities)
             ),
         ),
@@ -134,7 +134,7 @@ fn bad_input_is_rejected_with_its_line_and_input_past_a_limit_is_refused() {
     folder.cxtm("canon bad.ttl").fails(65, "bad.ttl:2:");
     folder.cxtm("canon cut.srj").fails(65, "cut.srj:1:");
     folder
-        .cxtm("canon unused.rdf")
+        .cxtm("canon entities.rdf")
         .fails(2, "entities grow past the limit");
     folder.cxtm("canon deep.nt").fails(2, "limit of 32 levels");
     folder.cxtm("canon alike.nt").fails(2, "work limit");

@@ -53,6 +53,11 @@ pub trait Reader: Sync {
         None
     }
 
+    /// The syntax that the root element of a `.xml` file declares, if it is one of this model's.
+    fn syntax_of_xml(&self, _bytes: &[u8]) -> Option<&'static str> {
+        None
+    }
+
     /// The canonical form of a document that a user named.
     fn read(&self, source: Source<'_>) -> Result<Form> {
         bail!("{} has no canonical form", source.name)

@@ -1,18 +1,17 @@
 //! What engines may emit. Each format names one syntax for graphs and one for a query's results,
 //! since a suite may expect both of one engine.
 
-use std::sync::LazyLock;
-
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use base::ReadError;
 use base::text::without_bom;
 use canon::rdf::Canonical;
-use model::{CANONICAL, Content, Format, Output};
-use regex::bytes::RegexSet;
+use model::{CANONICAL, Content, Format, Output, PastWorkLimit};
 
+use super::appearance::{by_opening, resembled};
+use super::data::Data;
 use super::options::Options;
 use super::syntax::{Document, Syntax};
-use super::{DATASET, RDF, RESULT};
+use super::{DATASET, RDF, RESULT, form};
 
 const TURTLE: &str = "turtle";
 const TRIG: &str = "trig";
@@ -89,16 +88,39 @@ pub(super) fn read_emitted<T>(
     let syntax = syntax_of(output, expected);
     // An output has no base. With that of the case, the kit would resolve the relative IRIs that
     // the engine is being tested on.
-    read(Document::new("output", &*output.bytes, syntax, None)).map_err(|error| {
-        if !error.is::<ReadError>() {
-            return error;
-        }
-        let title = syntax.title();
-        match advice(&output.bytes, Some(syntax)) {
-            Some(advice) => anyhow!("the result is not {title}: {advice}\n{error}"),
+    let document = Document::new("output", &*output.bytes, syntax, None);
+    let result = read(document).map_err(|error| unreadable(output, syntax, error))?;
+    ensure!(
+        syntax != Syntax::ResultsXml || Syntax::of_xml(&output.bytes) == Some(syntax),
+        "the result is not {}: its root element lacks the namespace",
+        syntax.title()
+    );
+    if matches!(syntax, Syntax::Turtle | Syntax::RdfXml) && expected.is_some_and(has_named_graph) {
+        bail!(PastWorkLimit(format!(
+            "the case expects named graphs, which {} cannot hold; give `--emits {TRIG}` or `--emits {RDF}`",
+            syntax.title()
+        )));
+    }
+    Ok(result)
+}
+
+fn unreadable(output: &Output, syntax: Syntax, error: anyhow::Error) -> anyhow::Error {
+    let title = syntax.title();
+    match error.downcast_ref::<ReadError>() {
+        None => error,
+        Some(ReadError::Limit(limit)) => PastWorkLimit(limit.message().to_owned()).into(),
+        Some(_) => match advice(&output.bytes, Some(syntax)) {
+            Some(advice) => anyhow!("the result cannot be read as {title}: {advice}\n{error}"),
             None => anyhow!("the result cannot be read as {title}: {error}"),
-        }
-    })
+        },
+    }
+}
+
+fn has_named_graph(expected: &[u8]) -> bool {
+    match form::read(expected) {
+        Ok(Data::Dataset(quads)) => quads.iter().any(|it| !it.graph_name.is_default_graph()),
+        _ => false,
+    }
 }
 
 /// Fails if an output that should be the canonical form is in one of the syntaxes.
@@ -128,7 +150,7 @@ fn syntax_of(output: &Output, expected: Option<&[u8]>) -> Syntax {
 
 fn is_json_boolean(bytes: &[u8]) -> bool {
     let document = Document::new("output", bytes, Syntax::ResultsJson, None);
-    matches!(document.read(), Ok(super::Data::Boolean(_)))
+    matches!(document.read(), Ok(Data::Boolean(_)))
 }
 
 fn opens_as(bytes: &[u8], content: &Content) -> bool {
@@ -148,7 +170,7 @@ fn advice(bytes: &[u8], tried: Option<Syntax>) -> Option<String> {
             "it looks like the canonical form, so give `--emits {CANONICAL}`"
         ));
     }
-    let syntax = resembled(bytes).filter(|it| Some(*it) != tried)?;
+    let syntax = resembled(bytes, tried)?;
     let has_syntax = |format: &&Format| {
         let (of_graphs, of_results) = syntaxes(format.name);
         syntax == of_graphs || syntax == of_results
@@ -158,39 +180,4 @@ fn advice(bytes: &[u8], tried: Option<Syntax>) -> Option<String> {
         Some(Format { name, .. }) => format!("it looks like {title}, so give `--emits {name}`"),
         None => format!("it looks like {title}, which no engine may emit"),
     })
-}
-
-/// The syntax that a text seems to be meant in. This is for messages, and decides no verdict.
-fn resembled(bytes: &[u8]) -> Option<Syntax> {
-    let opening = by_opening(bytes)?;
-    if !matches!(opening, Syntax::Turtle | Syntax::NQuads) {
-        return Some(opening);
-    }
-    // These start alike, so only reading tells them apart. A mistake in one is no other format.
-    let relatives = [Syntax::NQuads, Syntax::Turtle, Syntax::TriG];
-    relatives.into_iter().find(|&syntax| {
-        let document = Document::new("output", bytes, syntax, Some("http://example.org/"));
-        document.read().is_ok()
-    })
-}
-
-/// The syntax that a text starts like. N-Quads stands for all that start with a subject.
-pub(super) fn by_opening(bytes: &[u8]) -> Option<Syntax> {
-    const PROLOG: &str = r"(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>|\s)*";
-    const COMMENTS: &str = r"(?:#[^\r\n]*[\r\n]|\s)*";
-    const OPENINGS: [(Syntax, &str, &str); 6] = [
-        (Syntax::ResultsXml, PROLOG, r"<(?:[\w.-]+:)?sparql\s"),
-        (Syntax::RdfXml, PROLOG, r"<[\w.:-]+\s[^<>]*xmlns"),
-        (Syntax::ResultsJson, r"\s*", r#"\{\s*""#),
-        (Syntax::ResultsTsv, "", r"[?$]|(?:true|false)\s*$"),
-        (Syntax::Turtle, COMMENTS, r"(?i)@?(?:prefix|base|version)\b"),
-        (Syntax::NQuads, COMMENTS, r"(?i)[<\[({]|_:|graph\b"),
-    ];
-    static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
-        let patterns = OPENINGS.map(|(_, skipped, first)| format!("(?s-u)^{skipped}(?:{first})"));
-        RegexSet::new(patterns).expect("the patterns are valid")
-    });
-    let head = super::prefixes::Prefixes::head(without_bom(bytes));
-    let first = PATTERNS.matches(head).into_iter().next()?;
-    Some(OPENINGS[first].0)
 }

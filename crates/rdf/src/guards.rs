@@ -1,94 +1,57 @@
-//! Limits that are checked before the Oxigraph crates read a text, since those have none.
+//! Limits that several readers share, or that are checked before a crate that has none reads a text.
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use base::fault::{self, Position, Source};
+use canon::value::Value;
 use regex::Regex;
 
-use base::Limits;
-use base::fault::{self, Source};
-use base::limits::Budget;
-use base::xml;
-
-/// How deep triple terms may lie in one another. The parsers build and drop them by recursion.
+/// How deep triple terms may lie in one another. They are built and dropped by recursion.
 const DEEPEST: usize = 32;
 
-/// Our own XML reader bounds the nesting, and finds more that is ill-formed.
-pub(super) fn check_xml(source: Source<'_>, limits: Limits) -> fault::Result<()> {
-    check_entities(source, limits)?;
-    let budget = Budget::new(limits);
-    budget.earn(source.text.len());
-    limits.with_stack(|| {
-        xml::read(source, xml::Dialect::PLAIN, &budget, |cursor| {
-            while cursor.depth() > 0 {
-                cursor.next()?;
-            }
-            Ok(())
-        })
-    })
-}
-
-/// This bounds the nesting, and refuses a document that is cut off or repeats a member.
-pub(super) fn check_json(source: Source<'_>) -> fault::Result<()> {
-    let Err(error) = model::value::read_json(source.text.as_bytes(), "") else {
-        return Ok(());
-    };
-    let (line, column) = error.diagnostic().position().unwrap_or((1, 1));
-    let before = source
-        .text
-        .split_inclusive('\n')
-        .take(line - 1)
-        .map(str::len);
-    let (at, message) = (
-        source.at(before.sum::<usize>() + column - 1),
-        error.diagnostic().message(),
-    );
-    Err(if error.reason().is_some() {
-        at.syntax(message)
-    } else {
-        at.limit(message)
-    })
-}
-
-/// Only an object can be a triple term, so those that lie in one another all close in a row.
-pub(super) fn check_triple_terms(source: Source<'_>) -> fault::Result<()> {
-    static CLOSINGS: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = format!(r"(\)>>([ \t\r\n]|#[^\r\n]*[\r\n])*){{{DEEPEST}}}\)>>");
-        Regex::new(&pattern).expect("the pattern is valid")
-    });
-    match CLOSINGS.find(source.text) {
-        Some(found) => Err((source.at(found.start())).limit(format!(
+pub(super) fn check_triple_depth(depth: usize, at: Position) -> fault::Result<()> {
+    match depth <= DEEPEST {
+        true => Ok(()),
+        false => Err(at.limit(format!(
             "triple terms are nested deeper than the limit of {DEEPEST} levels"
         ))),
-        None => Ok(()),
     }
 }
 
-/// The parser of RDF/XML expands every entity that is declared, used or not, and lets a later declaration win.
-fn check_entities(source: Source<'_>, limits: Limits) -> fault::Result<()> {
-    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"<!ENTITY\s*%?\s*(\S+)\s+"([^"]*)""#).expect("the pattern is valid")
+/// The same for N-Quads that are still to be read.
+pub(super) fn check_triple_terms(source: Source<'_>) -> fault::Result<()> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"<<\(|\)>>|<[^<>\n]*>|"(?:[^"\\\n]|\\.)*"|#[^\r\n]*"#;
+        Regex::new(pattern).expect("the pattern is valid")
     });
-    let (budget, mut sizes) = (Budget::new(limits), HashMap::<&str, usize>::default());
-    budget.earn(source.text.len());
-    let size_of = |text: &str, sizes: &HashMap<&str, usize>| {
-        let names = text
-            .split('&')
-            .skip(1)
-            .filter_map(|rest| Some(rest.split_once(';')?.0));
-        names
-            .filter_map(|name| sizes.get(name))
-            .fold(text.len(), |sum, size| sum.saturating_add(*size))
-    };
-    for found in DECLARATION.captures_iter(source.text) {
-        let (_, [name, text]) = found.extract();
-        let size = size_of(text, &sizes);
-        budget.spend(size, "entities grow", source.at(found.get_match().start()))?;
-        let largest = sizes.entry(name).or_default();
-        *largest = size.max(*largest);
+    let text = source.text.as_bytes();
+    if memchr::memmem::find_iter(text, "<<(")
+        .nth(DEEPEST)
+        .is_none()
+    {
+        return Ok(());
     }
-    match sizes.is_empty() {
-        true => Ok(()),
-        false => budget.spend(size_of(source.text, &sizes), "entities grow", source.at(0)),
+    let mut depth = 0_usize;
+    for token in TOKEN.find_iter(source.text) {
+        match token.as_str() {
+            "<<(" => depth += 1,
+            ")>>" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        check_triple_depth(depth, source.at(token.start()))?;
     }
+    Ok(())
+}
+
+/// Reads JSON. This bounds the nesting, and refuses a document that is cut off or repeats a member.
+pub(super) fn json_value(source: Source<'_>) -> fault::Result<Value> {
+    model::value::read_json(source.text.as_bytes(), "").map_err(|error| {
+        let (line, column) = error.diagnostic().position().unwrap_or((1, 1));
+        let before = source.text.split_inclusive('\n').take(line - 1);
+        let at = source.at(before.map(str::len).sum::<usize>() + column - 1);
+        match error.reason() {
+            Some(_) => at.syntax(error.diagnostic().message()),
+            None => at.limit(error.diagnostic().message()),
+        }
+    })
 }

@@ -4,6 +4,7 @@
 
 #![allow(missing_docs, reason = "only the kit's other crates use this one")]
 
+mod appearance;
 mod data;
 mod explain;
 mod fitting;
@@ -19,6 +20,7 @@ mod options;
 mod order;
 mod prefixes;
 mod reader;
+mod readers;
 mod resemblance;
 mod result_set;
 mod sparql;

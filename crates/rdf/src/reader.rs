@@ -9,13 +9,16 @@ use model::{
     Comparison, Content, Explanation, Form, FormText, Given, NamedInput, Output, Question, Reader,
     Response, Source, Stream,
 };
-use oxrdf::NamedNode;
+use oxrdf::{GraphName, NamedNode};
 
 use super::data::{self, Data};
 use super::options::Options;
 use super::prefixes::Prefixes;
 use super::syntax::{Document, Syntax};
-use super::{DATASET, RESULT, Rdf, explain, form, notation, sparql};
+use super::{DATASET, RESULT, Rdf, appearance, explain, form, notation, sparql};
+
+/// An option for single documents, which no suite may set.
+const IGNORE_GRAPH_NAMES: &str = "ignore-graph-names";
 
 impl Reader for Rdf {
     fn read_result(&self, files: &[NamedInput], comparison: &Comparison) -> Result<Vec<u8>> {
@@ -25,7 +28,8 @@ impl Reader for Rdf {
             let Given::File(name, bytes) = &file.content else {
                 bail!("a folder is no result");
             };
-            let syntax = Syntax::from_name(name).with_context(|| Syntax::unknown(name))?;
+            let syntax = Syntax::from_name(name).or_else(|| Syntax::of_xml(bytes));
+            let syntax = syntax.with_context(|| Syntax::unknown(name))?;
             let document = Document::new(name, &**bytes, syntax, file.base.as_deref());
             let graph = Some(&file.name).filter(|name| !name.is_empty());
             let graph = graph
@@ -51,7 +55,9 @@ impl Reader for Rdf {
     }
 
     fn syntaxes(&self) -> Vec<&'static str> {
-        let graphs = Syntax::ALL.into_iter().filter(|it| it.holds_graphs());
+        // JSON-LD's own suites need remote contexts and options, which this reader lacks.
+        let is_offered = |it: &Syntax| it.holds_graphs() && *it != Syntax::JsonLd;
+        let graphs = Syntax::ALL.into_iter().filter(is_offered);
         let grammars = sparql::Grammar::ALL.map(sparql::Grammar::id);
         graphs.map(Syntax::id).chain(grammars).collect()
     }
@@ -105,30 +111,22 @@ impl Reader for Rdf {
         })
     }
 
+    fn syntax_of_xml(&self, bytes: &[u8]) -> Option<&'static str> {
+        Syntax::of_xml(bytes).map(Syntax::id)
+    }
+
     fn read(&self, source: Source<'_>) -> Result<Form> {
         ensure!(!source.lenient, "--lenient applies only to topic maps");
-        let options: Options = source.comparison.options()?;
+        let (name, compared_with) = (source.name, source.compared_with);
         let head = Prefixes::head(&source.bytes).to_vec();
-        let canonical = if let Some(syntax) = Syntax::from_id(source.syntax) {
-            let document = Document {
-                limits: source.limits,
-                ..Document::new(source.name, source.bytes, syntax, Some(source.base))
-            };
-            // A graph that describes a query's result counts as that result beside another one.
-            match source.compared_with == Some(&RESULT) {
-                true => document.read()?.or_result_set()?.canonicalize(&options)?,
-                false => document.canonicalize(&options)?,
-            }
-        } else {
-            form::check(&source.bytes, source.name)?;
-            form::read(&source.bytes)?.canonicalize(&options)?
-        };
+        let syntax = Syntax::from_id(source.syntax);
+        let canonical = canonicalize(source, syntax).map_err(|it| with_hint(it, &head, syntax))?;
         // A comparison needs the whole text, and should not hold the dataset beside it.
-        let text = match source.compared_with {
+        let text = match compared_with {
             Some(_) => FormText::Whole(canonical.to_bytes()),
             None => FormText::Streamed(Box::new(Sorted(canonical))),
         };
-        Ok(Form::new(source.name, text).keeping(head))
+        Ok(Form::new(name, text).keeping(head))
     }
 
     fn compare(&self, forms: [&Form; 2], limit: usize) -> Result<Option<Explanation>> {
@@ -142,6 +140,53 @@ impl Reader for Rdf {
         }
         Ok(explanation)
     }
+}
+
+/// The canonical form of a document in `syntax`, or else of one that is a canonical form itself.
+fn canonicalize(source: Source<'_>, syntax: Option<Syntax>) -> Result<canon::rdf::Canonical> {
+    let mut comparison = source.comparison.clone();
+    let ignores_graph_names = comparison.0.remove(IGNORE_GRAPH_NAMES) == Some(true.into());
+    let options: Options = comparison.options()?;
+    let mut data = if let Some(syntax) = syntax {
+        let document = Document {
+            limits: source.limits,
+            ..Document::new(source.name, source.bytes, syntax, Some(source.base))
+        };
+        // A graph that describes a query's result counts as that result beside another one.
+        if source.compared_with == Some(&RESULT) {
+            document.read()?.or_result_set()?
+        } else if ignores_graph_names {
+            document.read()?
+        } else {
+            return document.canonicalize(&options);
+        }
+    } else {
+        form::check(&source.bytes, source.name)?;
+        form::read(&source.bytes)?
+    };
+    if ignores_graph_names && let Data::Dataset(quads) = &mut data {
+        for quad in quads {
+            quad.graph_name = GraphName::DefaultGraph;
+        }
+    }
+    data.canonicalize(&options)
+}
+
+/// An extension may mislead: ontologies are called `.owl` in every syntax.
+fn with_hint(error: anyhow::Error, head: &[u8], tried: Option<Syntax>) -> anyhow::Error {
+    if let Some(ReadError::Rejected {
+        reason, diagnostic, ..
+    }) = error.downcast_ref()
+        && let Some(other) = appearance::resembled(head, tried)
+    {
+        let help = format!(
+            "it looks like {}, so give `--syntax {}`",
+            other.title(),
+            other.id()
+        );
+        return ReadError::rejected(*reason, diagnostic.clone().with_help(help)).into();
+    }
+    error
 }
 
 struct Sorted(canon::rdf::Canonical);

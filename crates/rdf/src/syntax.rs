@@ -1,26 +1,28 @@
-//! The syntaxes of RDF and of SPARQL results, which the Oxigraph crates read.
+//! The syntaxes of RDF and of SPARQL results, and a document in one of them.
 
 use std::fmt::Display;
 
 use anyhow::Result;
 use canon::rdf::{Canonical, Dataset};
-use oxrdf::{GraphName, Quad, Triple};
-use oxrdfxml::RdfXmlParser;
-use oxttl::{NQuadsParser, NTriplesParser, TriGParser, TurtleParser, TurtleSyntaxError};
+use oxrdf::Quad;
 use rayon::prelude::*;
-use sparesults::{QueryResultsFormat, QueryResultsParser, SliceQueryResultsParserOutput};
 
 use super::data::{self, Data};
-use super::guards::{check_json, check_triple_terms, check_xml};
 use super::options::Options;
+use super::readers;
 use base::decode::{Rules, Texts, decode};
 use base::fault::{self, Position, Source};
+use base::limits::Budget;
 use base::text::one_of;
 use base::xml;
 use base::{Diagnostic, Limits, ReadError};
 
 /// Less text than this is not worth a thread of its own.
 const LEAST_SHARE: usize = 1 << 20;
+/// The root element is looked for in this many bytes.
+const XML_HEAD: usize = 256 << 10;
+/// What ontologies in RDF/XML are called, besides `.rdf`.
+const RDF_XML_EXTENSIONS: [&str; 2] = ["owl", "rdfs"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -29,18 +31,20 @@ pub enum Syntax {
     NTriples,
     NQuads,
     RdfXml,
+    JsonLd,
     ResultsXml,
     ResultsJson,
     ResultsTsv,
 }
 
 impl Syntax {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Turtle,
         Self::TriG,
         Self::NTriples,
         Self::NQuads,
         Self::RdfXml,
+        Self::JsonLd,
         Self::ResultsXml,
         Self::ResultsJson,
         Self::ResultsTsv,
@@ -53,6 +57,7 @@ impl Syntax {
             Self::NTriples => ("n-triples", "nt"),
             Self::NQuads => ("n-quads", "nq"),
             Self::RdfXml => ("rdf-xml", "rdf"),
+            Self::JsonLd => ("json-ld", "jsonld"),
             Self::ResultsXml => ("sparql-results-xml", "srx"),
             Self::ResultsJson => ("sparql-results-json", "srj"),
             Self::ResultsTsv => ("sparql-results-tsv", "tsv"),
@@ -67,6 +72,7 @@ impl Syntax {
             Self::NTriples => "N-Triples",
             Self::NQuads => "N-Quads",
             Self::RdfXml => "RDF/XML",
+            Self::JsonLd => "JSON-LD",
             Self::ResultsXml => "SPARQL results XML",
             Self::ResultsJson => "SPARQL results JSON",
             Self::ResultsTsv => "SPARQL results TSV",
@@ -83,12 +89,26 @@ impl Syntax {
 
     /// By its id or its extension, in any letter case.
     pub fn from_id(id: &str) -> Option<Self> {
-        let is_called = |it: &Self| {
-            [it.id(), it.extension()]
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(id))
+        let id = id.to_ascii_lowercase();
+        if RDF_XML_EXTENSIONS.contains(&id.as_str()) {
+            return Some(Self::RdfXml);
+        }
+        Self::ALL
+            .into_iter()
+            .find(|it| it.id() == id || it.extension() == id)
+    }
+
+    /// By the root element, for XML whose extension does not tell its vocabulary.
+    pub(crate) fn of_xml(bytes: &[u8]) -> Option<Self> {
+        let (head, texts) = (&bytes[..bytes.len().min(XML_HEAD)], Texts::default());
+        // The head may end within a character.
+        let text =
+            decode(head.to_vec(), xml::ENCODING, &texts).unwrap_or_else(|bad| texts.keep(bad.text));
+        let source = Source {
+            text,
+            start: Position::start_of(0),
         };
-        Self::ALL.into_iter().find(is_called)
+        readers::syntax_of_root(source, &budget_for(source, Limits::default()))
     }
 
     /// By the extension of a file, which may be gzipped.
@@ -110,10 +130,6 @@ impl Syntax {
             self,
             Self::ResultsXml | Self::ResultsJson | Self::ResultsTsv
         )
-    }
-
-    fn is_xml(self) -> bool {
-        matches!(self, Self::RdfXml | Self::ResultsXml)
     }
 }
 
@@ -143,17 +159,12 @@ impl<'a> Document<'a> {
 
     pub fn read(self) -> Result<Data, ReadError> {
         self.with_text(|this, source| {
-            let format = match this.syntax {
-                Syntax::ResultsXml => QueryResultsFormat::Xml,
-                Syntax::ResultsJson => QueryResultsFormat::Json,
-                Syntax::ResultsTsv => QueryResultsFormat::Tsv,
-                _ => {
-                    let mut quads = Vec::new();
-                    this.each_quad(source, &mut |quad| quads.push(quad))?;
-                    return Ok(Data::Dataset(quads));
-                }
-            };
-            results(source, format)
+            if !this.syntax.holds_graphs() {
+                return readers::result(this.syntax, source, &budget_for(source, this.limits));
+            }
+            let mut quads = Vec::new();
+            this.each_quad(source, &mut |quad| quads.push(quad))?;
+            Ok(Data::Dataset(quads))
         })
     }
 
@@ -196,78 +207,28 @@ impl<'a> Document<'a> {
         shares
     }
 
-    /// Has `read` read the text, once it is known to be within the limits.
     fn with_text<T>(
         mut self,
         read: impl FnOnce(&Self, Source<'_>) -> fault::Result<T>,
     ) -> Result<T, ReadError> {
-        let rules = if self.syntax.is_xml() {
-            xml::ENCODING
-        } else {
-            Rules::UTF_8_ONLY
+        let rules = match self.syntax {
+            Syntax::RdfXml | Syntax::ResultsXml => xml::ENCODING,
+            _ => Rules::UTF_8_ONLY,
         };
-        with_text(
-            self.name,
-            std::mem::take(&mut self.bytes),
-            rules,
-            |source| match self.syntax {
-                Syntax::RdfXml | Syntax::ResultsXml => {
-                    check_xml(source, self.limits)?;
-                    self.limits
-                        .with_stack(|| read(&self, without_declaration(source)))
-                }
-                Syntax::ResultsJson => check_json(source).and_then(|()| read(&self, source)),
-                _ => check_triple_terms(source).and_then(|()| read(&self, source)),
-            },
-        )
+        let bytes = std::mem::take(&mut self.bytes);
+        with_text(self.name, bytes, rules, |source| read(&self, source))
     }
 
     fn each_quad(&self, source: Source<'_>, take: &mut dyn FnMut(Quad)) -> fault::Result<()> {
-        let text = source.text.as_bytes();
-        let in_default = |triple: Triple| triple.in_graph(GraphName::DefaultGraph);
-        let mut take_all = |quads: &mut dyn Iterator<Item = Result<Quad, TurtleSyntaxError>>| {
-            for quad in quads {
-                take(quad.map_err(|error| {
-                    (source.at(error.location().start.offset as usize)).syntax(error.message())
-                })?);
-            }
-            Ok(())
-        };
-        macro_rules! with_base {
-            ($parser:expr) => {
-                match self.base {
-                    Some(base) => $parser
-                        .with_base_iri(base)
-                        .map_err(|error| bad_base(base, error))?,
-                    None => $parser,
-                }
-            };
-        }
-        match self.syntax {
-            Syntax::Turtle => take_all(
-                &mut with_base!(TurtleParser::new())
-                    .for_slice(text)
-                    .map(|it| it.map(in_default)),
-            ),
-            Syntax::TriG => take_all(&mut with_base!(TriGParser::new()).for_slice(text)),
-            Syntax::NTriples => take_all(
-                &mut NTriplesParser::new()
-                    .for_slice(text)
-                    .map(|it| it.map(in_default)),
-            ),
-            Syntax::NQuads => take_all(&mut NQuadsParser::new().for_slice(text)),
-            _ => {
-                let mut triples = with_base!(RdfXmlParser::new()).for_slice(text);
-                while let Some(triple) = triples.next() {
-                    let at = source.at(triples.buffer_position() as usize);
-                    take(in_default(
-                        triple.map_err(|error| at.syntax(error.to_string()))?,
-                    ));
-                }
-                Ok(())
-            }
-        }
+        let budget = budget_for(source, self.limits);
+        readers::each_quad(self.syntax, source, self.base, &budget, take)
     }
+}
+
+fn budget_for(source: Source<'_>, limits: Limits) -> Budget {
+    let budget = Budget::new(limits);
+    budget.earn(source.text.len());
+    budget
 }
 
 /// Has `read` read the text of a document, and tells where in that text it fails.
@@ -295,40 +256,4 @@ pub(super) fn with_text<T>(
 
 pub(super) fn bad_base(base: &str, error: impl Display) -> fault::Fault {
     Position::default().unreadable(format!("the base {base} is not an IRI: {error}"))
-}
-
-fn results(source: Source<'_>, format: QueryResultsFormat) -> fault::Result<Data> {
-    let fault = |error: sparesults::QueryResultsSyntaxError| {
-        let at = error
-            .location()
-            .map(|at| source.at(at.start.offset as usize));
-        at.unwrap_or_default().syntax(error.to_string())
-    };
-    let parser = QueryResultsParser::from_format(format);
-    match parser.for_slice(source.text.as_bytes()).map_err(fault)? {
-        SliceQueryResultsParserOutput::Boolean(answer) => Ok(Data::Boolean(answer)),
-        SliceQueryResultsParserOutput::Solutions(rows) => {
-            let names = rows.variables().iter().map(|it| it.as_str().to_owned());
-            let variables = Some(names.collect());
-            let rows = rows.map(|row| {
-                let row = row.map_err(fault)?;
-                let mut solution = Vec::from_iter(
-                    row.iter()
-                        .map(|(it, term)| (it.as_str().to_owned(), term.clone())),
-                );
-                solution.sort_by(|a, b| a.0.cmp(&b.0));
-                Ok(solution)
-            });
-            let rows = rows.collect::<fault::Result<_>>()?;
-            Ok(Data::Solutions { variables, rows })
-        }
-    }
-}
-
-/// The text is UTF-8 by now, whatever encoding its declaration names.
-fn without_declaration(mut source: Source<'_>) -> Source<'_> {
-    if source.text.starts_with("<?xml ") {
-        source.take(source.text.find("?>").map_or(0, |at| at + 2));
-    }
-    source
 }

@@ -70,12 +70,7 @@ impl<'a> Cursor<'a> {
         }
         in_scope.retain(|&prefix, &mut namespace| used.contains(&(prefix, namespace)));
 
-        let mut writer = Writer {
-            out: String::new(),
-            used,
-            rendered: HashMap::default(),
-            shadowed: Vec::new(),
-        };
+        let mut writer = Writer::default();
         for node in nodes {
             match node {
                 Node::Text(text) => writer.escaped(&text, false),
@@ -86,6 +81,11 @@ impl<'a> Cursor<'a> {
                     if writer.shadowed.is_empty() {
                         declarations = in_scope.clone().into_iter().chain(declarations).collect();
                         attributes.extend(inherited.values().cloned());
+                    }
+                    for (prefix, namespace) in &mut declarations {
+                        if !used.contains(&(*prefix, *namespace)) {
+                            *namespace = Namespace::NONE;
+                        }
                     }
                     let before = writer.out.len();
                     writer.start(name, declarations, attributes, self);
@@ -108,9 +108,9 @@ impl<'a> Cursor<'a> {
     }
 }
 
-struct Writer<'a> {
-    out: String,
-    used: HashSet<Binding<'a>>,
+#[derive(Default)]
+pub(super) struct Writer<'a> {
+    pub(super) out: String,
     /// The bindings in scope in the output.
     rendered: HashMap<&'a str, Namespace>,
     /// For each open element, the bindings that it replaced.
@@ -118,7 +118,8 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn start(
+    /// Writes a start tag with those of the `declarations` that change what is in scope.
+    pub(super) fn start(
         &mut self,
         name: Name<'a>,
         declarations: BTreeMap<&'a str, Namespace>,
@@ -127,12 +128,7 @@ impl<'a> Writer<'a> {
     ) {
         self.out.extend(["<", name.qualified]);
         let mut shadowed = Vec::new();
-        for binding @ (prefix, namespace) in declarations {
-            let namespace = if self.used.contains(&binding) {
-                namespace
-            } else {
-                Namespace::NONE
-            };
+        for (prefix, namespace) in declarations {
             let before = self.rendered.insert(prefix, namespace).unwrap_or_default();
             shadowed.push((prefix, before));
             // Only the default namespace can be undeclared.
@@ -156,7 +152,7 @@ impl<'a> Writer<'a> {
         self.out.push('>');
     }
 
-    fn end(&mut self, name: &str) {
+    pub(super) fn end(&mut self, name: &str) {
         self.out.extend(["</", name, ">"]);
         self.rendered
             .extend(self.shadowed.pop().unwrap_or_default());
@@ -168,7 +164,7 @@ impl<'a> Writer<'a> {
         self.out.push('"');
     }
 
-    fn escaped(&mut self, text: &str, in_attribute: bool) {
+    pub(super) fn escaped(&mut self, text: &str, in_attribute: bool) {
         for c in text.chars() {
             match (c, in_attribute) {
                 ('&', _) => self.out.push_str("&amp;"),

@@ -25,6 +25,8 @@ pub struct Cursor<'a> {
     /// The `xml:` attributes of the open elements, with their depths.
     pub(super) inherited: Vec<(usize, Attribute<'a>)>,
     pub(super) model: super::content::Model<'a>,
+    /// The comments and processing instructions that were passed, while they are wanted.
+    pub(super) asides: Option<Vec<Cow<'a, str>>>,
     pub budget: &'a Budget,
     document: Source<'a>,
     dtd: &'a Dtd,
@@ -95,6 +97,7 @@ impl<'a> Cursor<'a> {
             open: Vec::new(),
             inherited: Vec::new(),
             model: Default::default(),
+            asides: None,
             budget,
             document,
             dtd,
@@ -152,6 +155,7 @@ impl<'a> Cursor<'a> {
                         return Ok(Event::Text(self.position_of(token.text), text));
                     }
                 }
+                TokenKind::Aside => self.note_aside(token.text),
                 TokenKind::Eof => match self.entities.pop() {
                     Some(expansion) => self.batch = expansion.interrupted,
                     None => {
@@ -170,12 +174,20 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[cold]
+    fn note_aside(&mut self, text: &'a str) {
+        let text = self.with_line_feeds(text);
+        if let Some(asides) = &mut self.asides {
+            asides.push(text);
+        }
+    }
+
     /// Only white space, comments and processing instructions may follow the root element.
     pub(super) fn finish(&mut self) -> Result<()> {
         loop {
             let token = self.token()?;
             let found = match token.kind {
-                TokenKind::Space => continue,
+                TokenKind::Space | TokenKind::Aside => continue,
                 TokenKind::Eof => return Ok(()),
                 TokenKind::Attribute | TokenKind::Start => "another element",
                 _ => "text",

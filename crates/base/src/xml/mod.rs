@@ -10,6 +10,7 @@ mod cursor;
 mod declarations;
 mod dialect;
 mod dtd;
+mod exclusive;
 mod lexical;
 mod namespaces;
 mod prolog;
@@ -19,7 +20,7 @@ mod tests;
 mod tokens;
 
 pub use self::content::Tag;
-pub use self::cursor::{Cursor, Event};
+pub use self::cursor::{Cursor, Event, Name};
 pub use self::dialect::{Default, Dialect, Lapse, Order};
 pub use self::namespaces::Namespace;
 use self::sorter::Sorter;

@@ -34,6 +34,8 @@ pub(super) enum TokenKind {
     CData,
     /// What is between `&` and `;`.
     Reference,
+    /// A comment or a processing instruction, with its delimiters.
+    Aside,
     Eof,
 }
 
@@ -99,8 +101,14 @@ impl<'a> Tokenizer<'a> {
             Event::Text(_) => tokens.push(token(TokenKind::Text, character_data(raw)?)),
             Event::CData(_) => tokens.push(token(TokenKind::CData, inner(9, 3))),
             Event::GeneralRef(_) => tokens.push(token(TokenKind::Reference, inner(1, 1))),
-            Event::Comment(_) => lexical::comment(raw).map(drop)?,
-            Event::PI(_) | Event::Decl(_) => lexical::processing_instruction(raw).map(drop)?,
+            Event::Comment(_) => {
+                lexical::comment(raw)?;
+                tokens.push(token(TokenKind::Aside, raw));
+            }
+            Event::PI(_) | Event::Decl(_) => {
+                lexical::processing_instruction(raw)?;
+                tokens.push(token(TokenKind::Aside, raw));
+            }
             Event::DocType(_) => {
                 return malformed(
                     raw,

@@ -186,7 +186,8 @@ impl<'a> Scope<'a> {
         if !suite.users_options.is_empty() {
             limits.push(Limit::UsersOptions(suite.users_options.clone()));
         }
-        if suite.input_format.as_ref() == Some(&self.engine.emits) {
+        let mut input_formats = suite.input_format.iter().chain(&suite.other_input_formats);
+        if input_formats.any(|it| *it == self.engine.emits) {
             limits.push(Limit::InputIsOutput(self.engine.emits.clone()));
         }
         for limit in limits {

@@ -108,6 +108,9 @@ fn add_limits(known: &mut Suite, other: Suite) {
     known.part_unknown |= other.part_unknown;
     known.part = known.part.take().or(other.part);
     known.input_format = known.input_format.take().or(other.input_format);
+    if known.other_input_formats.is_empty() {
+        known.other_input_formats = other.other_input_formats;
+    }
     if known.users_options.is_empty() {
         known.users_options = other.users_options;
     }

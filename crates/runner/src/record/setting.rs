@@ -161,6 +161,9 @@ pub struct Suite {
     /// The format that an engine may emit and in which the suite's inputs are written too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub input_format: Option<String>,
+    /// Any further formats of which the same is true.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub other_input_formats: Vec<String>,
     /// No output is compared, whatever the case.
     #[serde(default, skip_serializing_if = "is_default")]
     pub verdict_only: bool,

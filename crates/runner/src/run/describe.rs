@@ -38,6 +38,10 @@ pub fn describe_suite(suite: &Suite) -> record::Suite {
     {
         *criteria.entry(criterion).or_default() += 1;
     }
+    let syntax = suite.manifest.syntax.to_lowercase();
+    let mut input_formats = (suite.manifest.model.formats().iter())
+        .filter(|format| format.syntaxes.contains(&&*syntax) && !suite.is_verdict_only)
+        .map(|format| format.name.to_owned());
     record::Suite {
         criteria,
         id: suite.id.clone(),
@@ -45,14 +49,8 @@ pub fn describe_suite(suite: &Suite) -> record::Suite {
         standard: suite.manifest.standard.clone(),
         edition: suite.edition.map(Edition::number),
         base: suite.manifest.base_iri.clone(),
-        input_format: (suite.manifest.model.formats().iter())
-            .find(|format| {
-                format
-                    .syntaxes
-                    .contains(&&*suite.manifest.syntax.to_lowercase())
-                    && !suite.is_verdict_only
-            })
-            .map(|format| format.name.to_owned()),
+        input_format: input_formats.next(),
+        other_input_formats: input_formats.collect(),
         verdict_only: suite.is_verdict_only,
         excepted: suite.excepted,
         round_trips: suite
