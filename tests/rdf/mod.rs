@@ -1,7 +1,7 @@
 //! RDF and SPARQL: the model, `canon` and `diff`, and W3C manifests.
 
-mod endpoint;
 mod emits;
+mod endpoint;
 pub mod manifests;
 mod reading;
 mod results;

@@ -161,6 +161,10 @@ fn turtle_and_trig_mean_what_their_grammars_say() {
             "<x://h/a/c> <x://h/a/b/#d> <x://h/a/b/> .",
         ),
         (
+            "BASE <x://h/a/./b/> <c> <//g/../%41> <x://h/./d> .",
+            "<x://h/a/b/c> <x://g/%41> <x://h/./d> .",
+        ),
+        (
             ":s :p :o {| :a 1 |} {| :a 2 |} ~ :r ~ {| :a 3 |} .",
             ":s :p :o . <<:s :p :o>> :a 1 . <<:s :p :o>> :a 2 . <<:s :p :o ~ :r>> . <<:s :p :o>> :a 3 .",
         ),
@@ -254,6 +258,19 @@ fn json_ld_is_read_without_remote_contexts() {
         "@id": "e:g", "@context": {"@vocab": "e:"}}"#;
     let expected = turtle(":g { _:a :p (1) . :s :p _:a }");
     are_same("a.jsonld", document, "b.trig", &expected);
+    let dotted =
+        r#"{"@context": {"@base": "x://h/a/../b/"}, "@id": "c", "e:p": {"@id": "x://h/./d"}}"#;
+    are_same(
+        "a.jsonld",
+        dotted,
+        "b.nt",
+        "<x://h/b/c> <e:p> <x://h/./d> .",
+    );
+    let indexed = r#"{"@context": {"@vocab": "e:", "p": {"@container": "@index"}, "T": {"@context": {"q": "f:q"}}},
+        "@type": "T", "p": {"i": {"q": 1}}}"#;
+    Folder::with(&[("a.jsonld", indexed)])
+        .cxtm("canon a.jsonld")
+        .fails(2, "the index map `p`");
     let folder = Folder::with(&[
         (
             "remote.jsonld",

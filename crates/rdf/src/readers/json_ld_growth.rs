@@ -212,7 +212,8 @@ fn items(value: &Value) -> &[Value] {
     }
 }
 
-fn strings(value: &Value) -> impl Iterator<Item = &str> {
+/// The strings in an array, or else the value itself if it is one.
+pub(super) fn strings(value: &Value) -> impl Iterator<Item = &str> {
     items(value).iter().filter_map(|item| match item {
         Value::String(text) => Some(text.as_str()),
         _ => None,

@@ -3,6 +3,7 @@
 
 mod json_ld;
 mod json_ld_growth;
+mod json_ld_repairs;
 mod lines;
 mod rdf_xml;
 mod results;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use base::fault::{Position, Result, quoted};
 use base::limits::Budget;
+use canon::Locator;
 use oxiri::{Iri, IriRef};
 use oxrdf::vocab::rdf;
 use oxrdf::{BaseDirection, Literal, NamedNode, NamedOrBlankNode, Term, Triple};
@@ -12,15 +13,16 @@ use crate::syntax::bad_base;
 
 /// What relative IRIs are resolved against, if anything.
 #[derive(Clone, Default)]
-pub(super) struct Base(Option<Rc<Iri<String>>>);
+pub(super) struct Base(Option<Rc<Locator<'static>>>);
 
 impl Base {
     pub(super) fn new(iri: Option<&str>) -> Result<Self> {
         let Some(iri) = iri else {
             return Ok(Self(None));
         };
-        let parsed = Iri::parse(iri.to_owned()).map_err(|error| bad_base(iri, error))?;
-        Ok(Self(Some(Rc::new(parsed))))
+        Iri::parse(iri).map_err(|error| bad_base(iri, error))?;
+        let locator = Locator::new(iri.to_owned()).map_err(|error| bad_base(iri, error))?;
+        Ok(Self(Some(Rc::new(locator))))
     }
 
     /// The base that a document declares while this one is in force.
@@ -29,7 +31,7 @@ impl Base {
     }
 
     pub(super) fn as_str(&self) -> Option<&str> {
-        self.0.as_deref().map(Iri::as_str)
+        self.0.as_deref().map(Locator::as_str)
     }
 
     pub(super) fn resolve(
@@ -38,15 +40,17 @@ impl Base {
         budget: &Budget,
         at: Position,
     ) -> Result<NamedNode> {
-        let Some(base) = &self.0 else {
-            return iri(reference.to_owned(), at);
-        };
-        let resolved = base.resolve(reference);
-        let resolved = resolved.map_err(|error| at.syntax(not_an_iri(reference, error)))?;
-        if resolved.as_str() != reference {
-            budget.spend_on_locator(base, at)?;
+        let parsed = IriRef::parse(reference);
+        let parsed = parsed.map_err(|error| at.syntax(not_an_iri(reference, error)))?;
+        match &self.0 {
+            _ if parsed.is_absolute() => Ok(NamedNode::new_unchecked(reference)),
+            // oxiri would keep the dot segments of the base, which RFC 3986 removes.
+            Some(base) => {
+                budget.spend_on_locator(base.as_str(), at)?;
+                iri(base.resolve_decoded(reference).as_str().to_owned(), at)
+            }
+            None => iri(reference.to_owned(), at),
         }
-        Ok(NamedNode::new_unchecked(resolved.into_inner()))
     }
 }
 
