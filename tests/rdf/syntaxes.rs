@@ -258,14 +258,10 @@ fn json_ld_is_read_without_remote_contexts() {
         "@id": "e:g", "@context": {"@vocab": "e:"}}"#;
     let expected = turtle(":g { _:a :p (1) . :s :p _:a }");
     are_same("a.jsonld", document, "b.trig", &expected);
-    let dotted =
-        r#"{"@context": {"@base": "x://h/a/../b/"}, "@id": "c", "e:p": {"@id": "x://h/./d"}}"#;
-    are_same(
-        "a.jsonld",
-        dotted,
-        "b.nt",
-        "<x://h/b/c> <e:p> <x://h/./d> .",
-    );
+    let dotted = r#"{"@context": {"@base": "x://h/a/../b/"}, "@id": "../c", "e:p": 1}"#;
+    Folder::with(&[("a.jsonld", dotted)])
+        .cxtm("canon a.jsonld")
+        .fails(2, "without the segments");
     let indexed = r#"{"@context": {"@vocab": "e:", "p": {"@container": "@index"}, "T": {"@context": {"q": "f:q"}}},
         "@type": "T", "p": {"i": {"q": 1}}}"#;
     Folder::with(&[("a.jsonld", indexed)])

@@ -17,6 +17,11 @@ DEPARTURES = {
     "#tdi06": 1,
     # It refuses an index map under the context of a type.
     "#tc013": 2,
+    # It refuses dot segments in a base, and in a reference that starts with two slashes.
+    "#t0122": 2,
+    "#t0123": 2,
+    "#te062": 2,
+    "#te091": 2,
     # It rejects a base that is no IRI, as the algorithm for contexts says.
     "#tli12": 65,
 }
@@ -65,7 +70,7 @@ def json_ld(cxtm: str, folder: Path) -> None:
             departures[test["@id"]] = run.returncode
     print(dict(counts), departures)
     assert departures == DEPARTURES
-    assert counts == {"passed": 420, "remote": 17}
+    assert counts == {"passed": 416, "remote": 17}
 
 
 if __name__ == "__main__":

@@ -32,9 +32,9 @@ pub(super) fn read(source: Source<'_>, base: &Base, mut sink: Sink<'_>) -> Resul
             each_quad(parser.clone(), source, &mut |_| Ok(()))?;
             parser = parser.lenient();
         }
-        each_quad(parser, source, &mut |quad| match repairs.mend(quad) {
-            Some(quad) => sink.add(quad, at),
-            None => Ok(()),
+        each_quad(parser, source, &mut |quad| match repairs.keeps(&quad) {
+            true => sink.add(quad, at),
+            false => Ok(()),
         })
     })
 }

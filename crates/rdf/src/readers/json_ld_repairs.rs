@@ -1,9 +1,9 @@
 //! The rare shapes of JSON-LD that oxjsonld misreads. Each is mended, or else refused.
 
 use base::fault::{Position, Result, quoted};
-use canon::Locator;
 use canon::value::{Map, Value};
 use foldhash::HashSet;
+use oxiri::IriRef;
 use oxrdf::{BlankNode, GraphName, Literal, NamedNode, NamedOrBlankNode, Quad, Term};
 
 use super::json_ld_growth::strings;
@@ -13,10 +13,8 @@ use super::json_ld_growth::strings;
 pub(super) struct Repairs<'a> {
     /// oxjsonld drops a node whose label Turtle would not allow, unless it checks nothing at all.
     pub(super) has_odd_label: bool,
-    /// It keeps the dot segments of a base, and of a reference that starts with `//`.
-    keeps_dots: bool,
-    /// The IRIs that the document itself writes with dot segments, up to any query or fragment.
-    dotted: HashSet<&'a str>,
+    /// A base, or a reference that starts with `//`, whose dot segments it would keep.
+    dotted: Option<&'a str>,
     /// The terms that bring a context, and those whose values are maps by index or by type.
     scoped: HashSet<&'a str>,
     index_maps: HashSet<&'a str>,
@@ -33,34 +31,18 @@ impl<'a> Repairs<'a> {
             repairs.note_text(base, true);
         }
         repairs.survey(document, "");
+        if let Some(iri) = repairs.dotted {
+            let message = format!("the kit cannot resolve JSON-LD's IRIs with {}", quoted(iri));
+            let fault = Position::default().unreadable(message);
+            return Err(fault.with_help("write it without the segments `.` and `..`"));
+        }
         repairs.check_index_maps(document, "", false)?;
         Ok(repairs)
     }
 
-    /// The quad as it should be, unless JSON-LD leaves it out.
-    pub(super) fn mend(&self, mut quad: Quad) -> Option<Quad> {
-        if self.keeps_dots {
-            self.remove_dots(&mut quad.predicate);
-            if let NamedOrBlankNode::NamedNode(node) = &mut quad.subject {
-                self.remove_dots(node);
-            }
-            if let Term::NamedNode(node) = &mut quad.object {
-                self.remove_dots(node);
-            }
-            if let GraphName::NamedNode(node) = &mut quad.graph_name {
-                self.remove_dots(node);
-            }
-        }
-        Some(quad).filter(|quad| !self.has_odd_label || is_well_formed(quad))
-    }
-
-    fn remove_dots(&self, node: &mut NamedNode) {
-        let iri = node.as_str();
-        if !self.dotted.contains(up_to_query(iri))
-            && let Ok(locator) = Locator::new(iri)
-        {
-            *node = NamedNode::new_unchecked(locator.resolve_decoded(iri).as_str());
-        }
+    /// JSON-LD leaves out a statement with an ill-formed IRI or language tag.
+    pub(super) fn keeps(&self, quad: &Quad) -> bool {
+        !self.has_odd_label || is_well_formed(quad)
     }
 
     /// Looks at the value of the member `key`.
@@ -88,13 +70,12 @@ impl<'a> Repairs<'a> {
         if let Some(label) = text.strip_prefix("_:") {
             self.has_odd_label |= BlankNode::new(label).is_err();
         }
-        let start = up_to_query(text);
-        if start
-            .split('/')
-            .any(|segment| matches!(segment, "." | ".."))
+        if (is_base || text.starts_with("//"))
+            && let Ok(iri) = IriRef::parse(text)
+            && (iri.is_absolute() || iri.authority().is_some())
+            && has_dot_segment(iri.path(), is_base)
         {
-            self.keeps_dots |= text.starts_with("//") || is_base && Locator::new(text).is_ok();
-            self.dotted.insert(start);
+            self.dotted = Some(text);
         }
     }
 
@@ -147,11 +128,12 @@ impl<'a> Repairs<'a> {
     }
 }
 
-fn up_to_query(iri: &str) -> &str {
-    &iri[..iri.find(['?', '#']).unwrap_or(iri.len())]
+/// The last segment of a base is dropped anyway.
+fn has_dot_segment(path: &str, is_base: bool) -> bool {
+    let mut segments = path.rsplit('/').skip(usize::from(is_base));
+    segments.any(|it| matches!(it, "." | ".."))
 }
 
-/// JSON-LD leaves out a statement with an ill-formed IRI or language tag.
 fn is_well_formed(quad: &Quad) -> bool {
     let is_iri = |iri: &str| NamedNode::new(iri).is_ok();
     let has_bad_subject =
