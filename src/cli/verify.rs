@@ -176,7 +176,9 @@ fn print(
         left_out.push("nothing".to_owned());
     }
     let editions = Vec::from_iter(audit.editions().iter().map(u32::to_string)).join(" and ");
-    let on = if editions.is_empty() {
+    let on = if audit.is_superseded() {
+        " on the manifest as an earlier edition of the test types reads it".to_owned()
+    } else if editions.is_empty() {
         String::new()
     } else {
         format!(" on edition {editions} of its suites")

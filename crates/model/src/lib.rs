@@ -152,6 +152,17 @@ pub struct Format {
     pub advice_if_unstable: Option<&'static str>,
 }
 
+/// A format that a case is a test of. Only an engine that writes its answer in it can pass.
+#[derive(Debug)]
+pub struct RequiredFormat {
+    /// What the model reads such an output as, whatever the engine usually emits.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub media_type: &'static str,
+    /// Whether an output is meant to be in this format, be it right or wrong.
+    pub is_used_by: fn(&[u8]) -> bool,
+}
+
 /// Options were given to a model that has none.
 #[derive(Debug, thiserror::Error)]
 #[error("the model has no options")]

@@ -5,7 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{CANONICAL, Model, NameIndex, Output, Response, Root, outside, request_file};
+use super::{
+    CANONICAL, Model, NameIndex, Output, RequiredFormat, Response, Root, outside, request_file,
+};
 use base::files::file_iri;
 
 /// One input for an engine. It holds nothing that tells a valid case from an invalid one.
@@ -29,6 +31,8 @@ pub struct Question<'a> {
     pub ignores_output: bool,
     /// The format that the suite lays down for an engine which names one of another model.
     pub format: Option<&'static str>,
+    /// The format to ask the engine for, if the case is a test of one.
+    pub required_format: Option<&'static RequiredFormat>,
 }
 
 /// The name of the only input of a case, if its suite gives it none.
@@ -68,6 +72,7 @@ impl<'a> Question<'a> {
             inputs: &[],
             ignores_output: !model.profile().has_results,
             format: None,
+            required_format: None,
         }
     }
 

@@ -22,7 +22,9 @@ mod prefixes;
 mod reader;
 mod readers;
 mod resemblance;
+mod result_formats;
 mod result_set;
+mod shacl;
 mod sparql;
 mod store;
 mod syntax;
@@ -85,6 +87,14 @@ impl Model for Rdf {
         let options: Options = comparison.options()?;
         formats::check_declared_form(output)?;
         let found: Cow<'a, [u8]> = match output.format {
+            _ if options.shacl_report => {
+                let report = shacl::read_output(output, expected)?;
+                report.canonicalize(&options)?.to_bytes().into()
+            }
+            result_formats::CSV => {
+                let solutions = result_formats::read_csv(&output.bytes)?;
+                solutions.canonicalize(&options)?.to_bytes().into()
+            }
             CANONICAL if options == Options::default() => Cow::from(&output.bytes),
             CANONICAL => {
                 let data =

@@ -23,6 +23,8 @@ pub struct Options {
     pub lax_cardinality: bool,
     /// An expected graph may describe a query's result.
     pub result_set: bool,
+    /// A graph is a SHACL validation report, of which only a part counts.
+    pub shacl_report: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

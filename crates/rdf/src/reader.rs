@@ -15,7 +15,9 @@ use super::data::{self, Data};
 use super::options::Options;
 use super::prefixes::Prefixes;
 use super::syntax::{Document, Syntax};
-use super::{DATASET, RESULT, Rdf, appearance, explain, form, notation, sparql};
+use super::{
+    DATASET, RESULT, Rdf, appearance, explain, form, notation, result_formats, shacl, sparql,
+};
 
 /// An option for single documents, which no suite may set.
 const IGNORE_GRAPH_NAMES: &str = "ignore-graph-names";
@@ -28,6 +30,10 @@ impl Reader for Rdf {
             let Given::File(name, bytes) = &file.content else {
                 bail!("a folder is no result");
             };
+            if files.len() == 1 && name.to_lowercase().ends_with(".csv") {
+                let solutions = result_formats::read_csv(bytes)?;
+                return Ok(solutions.canonicalize(&options)?.to_bytes());
+            }
             let syntax = Syntax::from_name(name).or_else(|| Syntax::of_xml(bytes));
             let syntax = syntax.with_context(|| Syntax::unknown(name))?;
             let document = Document::new(name, &**bytes, syntax, file.base.as_deref());
@@ -41,6 +47,9 @@ impl Reader for Rdf {
                 result if files.len() == 1 => return Ok(result.canonicalize(&options)?.to_bytes()),
                 _ => bail!("{name} holds a query's result, and so cannot be one of several files"),
             }
+        }
+        if options.shacl_report {
+            quads = shacl::reduce(&quads, None)?;
         }
         let data = match options.result_set {
             true => Data::Dataset(quads).or_result_set()?,

@@ -59,6 +59,7 @@ impl Case {
         }
         facts.add_some("disputed", self.disputed.then_some("yes"));
         facts.add_some("reason", self.expect.check.as_ref());
+        facts.add_some("required-format", self.expect.format.map(|it| it.name));
         if let Some(request) = &self.request {
             facts.add_some("http-status", request.status);
             for name in &request.error_members {

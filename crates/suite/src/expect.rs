@@ -1,6 +1,6 @@
 //! What a case requires of an engine.
 
-use model::Comparison;
+use model::{Comparison, RequiredFormat};
 
 use crate::{CaseInput, CaseKind, Source};
 
@@ -10,6 +10,8 @@ pub struct Expect {
     pub results: Results,
     /// The check that must refuse the input, in lower case.
     pub check: Option<String>,
+    /// The format that the engine must write its result in, if the case is a test of one.
+    pub format: Option<&'static RequiredFormat>,
     pub comparison: Comparison,
 }
 
@@ -55,6 +57,7 @@ impl Expect {
             },
             results,
             check: None,
+            format: None,
             comparison: Comparison::default(),
         }
     }

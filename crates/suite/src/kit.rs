@@ -44,6 +44,11 @@ pub trait Layout: Send + Sync {
         None
     }
 
+    /// The ids of suites that only earlier releases may have found in the same files.
+    fn former_ids(&self) -> &[&str] {
+        &[]
+    }
+
     /// A suite as the public suite would lay it out.
     fn export(&self, _root: &Root, suite: &Suite) -> Result<Export> {
         bail!(
@@ -83,13 +88,8 @@ pub(super) enum Asked {
 pub struct Kit {
     pub root: Root,
     layout: Box<dyn Layout>,
-    suites: BTreeMap<String, Loaded>,
-}
-
-#[derive(Default)]
-struct Loaded {
-    current: OnceLock<Suite>,
-    others: OnceLock<Vec<Suite>>,
+    suites: BTreeMap<String, OnceLock<Suite>>,
+    other_versions: BTreeMap<String, OnceLock<Vec<Suite>>>,
 }
 
 impl Root {
@@ -214,12 +214,12 @@ impl Kit {
     }
 
     fn new(root: Root, layout: Box<dyn Layout>) -> Self {
-        let suites = layout
-            .suite_ids()
-            .into_iter()
-            .map(|id| (id, Loaded::default()));
+        let ids = layout.suite_ids();
+        let former = layout.former_ids().iter().map(|&id| id.to_owned());
+        let all_ids = ids.iter().cloned().chain(former);
         Self {
-            suites: suites.collect(),
+            other_versions: all_ids.map(|id| (id, OnceLock::new())).collect(),
+            suites: ids.into_iter().map(|id| (id, OnceLock::new())).collect(),
             root,
             layout,
         }
@@ -280,10 +280,7 @@ impl Kit {
 
     /// The suite with this id. If there is none, the error lists those there are.
     pub fn suite(&self, id: &str) -> Result<&Suite> {
-        let Some(Loaded {
-            current: loaded, ..
-        }) = self.suites.get(id)
-        else {
+        let Some(loaded) = self.suites.get(id) else {
             let ids = self.ids().collect::<Vec<_>>().join(", ");
             let hint = if id.contains(['/', '.']) {
                 "; --case selects a case and --root a folder"
@@ -315,9 +312,9 @@ impl Kit {
                     .collect()
             }
         };
-        self.suites
+        self.other_versions
             .get(id)
-            .map_or(&[], |it| it.others.get_or_init(load))
+            .map_or(&[], |it| it.get_or_init(load))
     }
 
     /// The suites with these ids, or all if none is given, in the order of their ids.

@@ -49,6 +49,8 @@ pub struct Suite {
     pub manifest: Manifest,
     /// Only a built-in suite has one.
     pub edition: Option<Edition>,
+    /// Whether it is what an earlier release made of the same manifest, which only an audit needs.
+    pub is_superseded: bool,
     /// Sorted by id, which puts those in `in` first.
     pub cases: Vec<Case>,
     /// What is odd about the suite without stopping it from being run.
@@ -77,6 +79,7 @@ impl Suite {
             id: id.to_owned(),
             manifest,
             edition: None,
+            is_superseded: false,
             cases,
             warnings: Vec::new(),
             not_run: Vec::new(),
@@ -118,6 +121,7 @@ impl Suite {
             ignores_output: matches!(case.expect.results, Results::Ignored)
                 || !model.profile().has_results,
             format: self.manifest.format,
+            required_format: case.expect.format,
             ..Question::new(*model, syntax, case.file_name(), content)
         }
     }

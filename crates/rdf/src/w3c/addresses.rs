@@ -1,73 +1,144 @@
 //! From the IRIs in a manifest to the files under the root, and to the addresses that they are published at.
 
-use anyhow::{Context, Result};
-use base::text::NOT_IN_IRI;
+use anyhow::{Result, bail};
+use base::text::{NOT_IN_IRI, counted};
+use oxiri::Iri;
 use percent_encoding::{AsciiSet, percent_decode_str, utf8_percent_encode};
 
-/// A manifest is read as if the root had this address, so that its own IRIs can be told from all others.
-const LOCAL: &str = "cxtm:/the-root/";
+use super::Reading;
+
+/// A manifest is read under a scheme of our own, so that its own IRIs can be told from all others.
+const SCHEME: &str = "cxtm:";
+/// The root lies deep under it, so that an IRI still shows how far it has climbed out.
+const ROOT: &str = "cxtm:/~/~/~/~/~/~/~/~/~/~/~/~/the-root/";
+const EARLIER_ROOT: &str = "cxtm:/the-root/";
 /// Stands in for the root's public address in bases. No host ever has such a name.
-const UNPUBLISHED: &str = "https://unpublished.invalid/";
+pub(super) const UNPUBLISHED: &str = "https://unpublished.invalid/";
 
 const NOT_IN_PATH: &AsciiSet = &NOT_IN_IRI.add(b'#').add(b'%').add(b'?').add(b'[').add(b']');
 
-/// Pairs of a local folder's IRI and its public address, the one that takes precedence first.
-pub(super) struct Addresses(Vec<(String, String)>);
+pub(super) struct Addresses {
+    pub reading: Reading,
+    pub published_at: Option<String>,
+    /// Pairs of a folder's path from the root and its public address, the one that takes precedence first.
+    folders: Vec<(String, String)>,
+}
 
 /// The IRI that the file at `path` is read under.
-pub(super) fn local_iri(path: &str) -> String {
-    format!("{LOCAL}{}", utf8_percent_encode(path, NOT_IN_PATH))
+pub(super) fn local_iri(path: &str, reading: Reading) -> String {
+    format!(
+        "{}{}",
+        root(reading),
+        utf8_percent_encode(path, NOT_IN_PATH)
+    )
+}
+
+fn root(reading: Reading) -> &'static str {
+    match reading {
+        Reading::Current => ROOT,
+        Reading::Earlier => EARLIER_ROOT,
+    }
 }
 
 impl Addresses {
     /// For the manifest at `path`. `assumed` is its `mf:assumedTestBase`.
-    pub(super) fn new(path: &str, assumed: Option<&str>, published_at: Option<&str>) -> Self {
-        let folder = |iri: &str| iri[..iri.rfind('/').map_or(iri.len(), |at| at + 1)].to_owned();
-        let assumed = assumed.filter(|iri| !iri.starts_with(LOCAL));
-        let assumed = assumed.map(|iri| (folder(&local_iri(path)), folder(iri)));
-        let root = published_at.map(|iri| (LOCAL.to_owned(), iri.to_owned()));
-        Self(assumed.into_iter().chain(root).collect())
+    pub(super) fn new(
+        path: &str,
+        assumed: Option<&str>,
+        published_at: Option<&str>,
+        reading: Reading,
+    ) -> Self {
+        let folder = |iri: &str| iri[..iri.rfind('/').map_or(0, |at| at + 1)].to_owned();
+        let own = folder(&utf8_percent_encode(path, NOT_IN_PATH).to_string());
+        let mut folders = Vec::new();
+        if let Some(iri) = assumed.filter(|iri| !iri.starts_with(SCHEME)) {
+            let has_path = iri.contains('/');
+            folders.push((own, if has_path { folder(iri) } else { iri.into() }));
+        }
+        folders.extend(published_at.map(|iri| (String::new(), iri.to_owned())));
+        Self {
+            reading,
+            published_at: published_at.map(str::to_owned),
+            folders,
+        }
     }
 
     /// The name of a test. It is relative to the root if the root's address is not known.
     pub(super) fn criterion(&self, iri: &str) -> String {
-        let public = self
-            .0
-            .iter()
-            .find_map(|(local, public)| Some([public, iri.strip_prefix(local)?].concat()));
-        public.unwrap_or_else(|| iri.strip_prefix(LOCAL).unwrap_or(iri).to_owned())
+        match self.relative(iri) {
+            Some(relative) => self.public(&relative).unwrap_or(relative),
+            None => iri.to_owned(),
+        }
     }
 
     /// The base of a file, which is also the name of the graph in it.
     pub(super) fn base(&self, iri: &str) -> String {
-        match self.0.iter().any(|(local, _)| iri.starts_with(local)) {
-            true => self.criterion(iri),
-            false => iri.replacen(LOCAL, UNPUBLISHED, 1),
+        match self.relative(iri) {
+            Some(relative) => self
+                .public(&relative)
+                .unwrap_or_else(|| resolve(UNPUBLISHED, &relative)),
+            None => iri.to_owned(),
         }
     }
 
     /// The path of a file from the root, by its local or public IRI.
     pub(super) fn path(&self, iri: &str) -> Result<String> {
-        let folders = self
-            .0
-            .iter()
-            .map(|(local, public)| (local.as_str(), public.as_str()));
-        let mut folders = folders.chain([(LOCAL, LOCAL), (LOCAL, UNPUBLISHED)]);
-        let local = folders.find_map(|(local, public)| {
-            Some([&local[LOCAL.len()..], iri.strip_prefix(public)?].concat())
-        });
-        let path =
-            local.and_then(|it| Some(percent_decode_str(&it).decode_utf8().ok()?.into_owned()));
-        let is_plain = |path: &String| path.split('/').all(|part| !matches!(part, "" | "." | ".."));
-        path.filter(is_plain)
-            .with_context(|| match iri.strip_prefix("cxtm:/") {
-                Some(path) if !iri.starts_with(LOCAL) => {
-                    format!("../{path} lies outside the root; give a --root that holds it")
-                }
-                _ => format!(
-                    "<{}> is no file under the root, and no IRI is ever fetched",
-                    self.criterion(iri)
-                ),
-            })
+        let by_address = || {
+            let mut folders = self.folders.iter();
+            folders.find_map(|(path, public)| Some([path, iri.strip_prefix(public)?].concat()))
+        };
+        let relative = self.relative(iri).or_else(by_address);
+        let relative = relative.or_else(|| Some(iri.strip_prefix(UNPUBLISHED)?.to_owned()));
+        let Some(relative) = relative else {
+            bail!(
+                "<{iri}> is no file under the root, and no IRI is ever fetched; \
+                 if the root is a copy of a folder at that site, give the folder's address with --published-at"
+            );
+        };
+        let climbs = relative.split('/').take_while(|it| *it == "..").count();
+        if climbs > 0 {
+            bail!(
+                "{relative} lies outside the root; give a --root {} further up, and name the manifest with --manifest",
+                counted(climbs, "folder")
+            );
+        }
+        let is_plain = |path: &str| path.split('/').all(|part| !matches!(part, "" | "." | ".."));
+        match percent_decode_str(&relative).decode_utf8() {
+            Ok(path) if is_plain(&path) => Ok(path.into_owned()),
+            _ => bail!("<{relative}> is no file under the root"),
+        }
+    }
+
+    /// One of the manifest's own IRIs, relative to the root.
+    fn relative(&self, iri: &str) -> Option<String> {
+        if let Some(path) = iri.strip_prefix(root(self.reading)) {
+            return Some(path.to_owned());
+        }
+        if self.reading == Reading::Earlier {
+            return None;
+        }
+        let absolute = iri.strip_prefix(SCHEME)?;
+        let mut rest = absolute.strip_prefix('/').unwrap_or(absolute);
+        let mut climbs = ROOT.matches('/').count() - 1;
+        if !rest.starts_with("~/") {
+            return Some(absolute.to_owned());
+        }
+        while let Some(below) = rest.strip_prefix("~/").filter(|_| climbs > 1) {
+            (rest, climbs) = (below, climbs - 1);
+        }
+        Some("../".repeat(climbs) + rest)
+    }
+
+    fn public(&self, relative: &str) -> Option<String> {
+        let mut folders = self.folders.iter();
+        folders.find_map(|(path, public)| Some(resolve(public, relative.strip_prefix(path)?)))
+    }
+}
+
+fn resolve(folder: &str, relative: &str) -> String {
+    let is_outside = relative.starts_with("../") || relative.starts_with('/');
+    match Iri::parse(folder).and_then(|it| it.resolve(relative)) {
+        Ok(iri) if is_outside => iri.into_inner(),
+        _ => [folder, relative].concat(),
     }
 }

@@ -11,6 +11,7 @@ use oxrdf::vocab::{rdf, rdfs};
 use super::manifest_file::ManifestFile;
 use super::mf;
 use super::table::{PropertyPath, Syntax, Table, TestType, UNKNOWN};
+use crate::result_formats::CSV;
 use crate::sparql::may_be_remote;
 use crate::{Options, Query, RDF};
 use model::store::REMOTE;
@@ -18,6 +19,9 @@ use suite::{
     Case, CaseInput, CaseKind, Content, Expect, Expected, Manifest, Notes, Obstacle, Results, Root,
     Source,
 };
+
+/// The input that tells an engine which format a case is a test of.
+const FORMAT_INPUT: &str = "format";
 
 pub(super) struct Entry<'a> {
     pub root: &'a Root,
@@ -38,15 +42,35 @@ struct Found {
 impl<'a> Entry<'a> {
     /// The row of the table that says what the entry means.
     pub(super) fn test_type(&self) -> Option<&'a TestType> {
-        let (types, action) = (self.values(rdf::TYPE.as_str()), self.values(&mf("action")));
+        let (types, names) = (self.values(rdf::TYPE.as_str()), self.values(&mf("name")));
+        let (actions, results) = (self.values(&mf("action")), self.values(&mf("result")));
+        let has_extension = |wanted: &str| {
+            let mut extensions = actions.iter().map(|it| extension(it));
+            extensions.any(|it| it.eq_ignore_ascii_case(wanted))
+        };
+        let has_name = |wanted: &str| names.iter().any(|it| it.contains(wanted));
+        let has_result = |wanted: &str| wanted.split('|').any(|it| results.contains(&it));
         self.table.types.iter().find(|row| {
-            let is_wanted = |wanted: &String| {
-                action
-                    .iter()
-                    .any(|it| extension(it).eq_ignore_ascii_case(wanted))
-            };
-            types.contains(&row.iri.as_str()) && row.if_extension.as_ref().is_none_or(is_wanted)
+            row.iri.split('|').any(|iri| types.contains(&iri))
+                && row.if_extension.as_deref().is_none_or(has_extension)
+                && row.if_name.as_deref().is_none_or(has_name)
+                && row.if_result.as_deref().is_none_or(has_result)
         })
+    }
+
+    /// The end of its IRI, or else its `mf:name`.
+    pub(super) fn name(&self) -> String {
+        let names = self.values(&mf("name"));
+        let name = self.iri().map(last_part).or(names.first().copied());
+        let name = name.map(in_one_line).filter(|it| !it.is_empty());
+        name.unwrap_or_else(|| "entry".to_owned())
+    }
+
+    fn iri(&self) -> Option<&'a str> {
+        match self.node {
+            Term::NamedNode(node) => Some(node.as_str()),
+            _ => None,
+        }
     }
 
     /// `suite` is the manifest of the suite that the entry's type belongs to.
@@ -58,17 +82,7 @@ impl<'a> Entry<'a> {
             self.values(&mf("name")),
             self.values(rdfs::COMMENT.as_str()),
         );
-        let iri = match self.node {
-            Term::NamedNode(node) => Some(node.as_str()),
-            _ => None,
-        };
-        let name = iri
-            .map(last_part)
-            .or(names.first().copied())
-            .map(in_one_line);
-        let name = name
-            .filter(|it| !it.is_empty())
-            .unwrap_or_else(|| "entry".to_owned());
+        let (iri, name) = (self.iri(), self.name());
         let tags = [rdf::TYPE.as_str()]
             .into_iter()
             .chain(self.table.tags.iter().map(String::as_str));
@@ -92,6 +106,7 @@ impl<'a> Entry<'a> {
         };
         let expect = Expect {
             check: test_type.and_then(|it| Some(it.check.as_ref()?.to_lowercase())),
+            format: test_type.and_then(TestType::result_format),
             comparison: suite.comparison.clone(),
             ..Expect::new(kind, Results::Ignored)
         };
@@ -101,50 +116,26 @@ impl<'a> Entry<'a> {
             ..Case::new(id, vec![CaseInput::unnamed(self.text(""))], expect)
         };
         let syntax = &self.table.syntaxes[test_type.map_or(UNKNOWN, |it| &it.syntax)];
-        case.obstacle = match self.unknown(test_type.map(|_| syntax)) {
-            Some(what) => Some(Obstacle::Unknown(format!(
-                "the table of test types does not have {what}; see --test-types"
-            ))),
+        let retirement = self.retirement();
+        // An untested case keeps an engine from conforming, unless it is disputed.
+        case.disputed = retirement.is_some();
+        case.obstacle = match retirement.or_else(|| self.unknown(test_type.map(|_| syntax))) {
+            Some(why) => Some(Obstacle::Unknown(why)),
             None => (self.add_files(&mut case, syntax, suite).err())
                 .map(|error| Obstacle::Broken(format!("{error:#}"))),
         };
         case
     }
 
-    /// What the table says nothing of. An action with more in it than the engine is given would
-    /// be another test.
-    fn unknown(&self, syntax: Option<&Syntax>) -> Option<String> {
-        let Some(syntax) = syntax else {
-            let types = self
-                .values(rdf::TYPE.as_str())
-                .into_iter()
-                .map(|it| self.table.abbreviate(it));
-            return Some(match Vec::from_iter(types) {
-                types if types.is_empty() => "a row for an entry without a type".to_owned(),
-                types => format!("the type {}", types.join(", ")),
-            });
-        };
-        let places = || syntax.inputs.iter().chain(&syntax.expected);
-        let known = places().flat_map(|it| {
-            it.steps()
-                .chain(it.file.as_deref())
-                .chain(it.label.as_deref())
-        });
-        let known = Vec::from_iter(known.chain(self.table.ignored.iter().map(String::as_str)));
-        let parts = places()
-            .filter(|it| it.steps().count() > 1)
-            .flat_map(|it| self.follow(it.steps().take(1)));
-        let mut properties = parts
-            .flat_map(|node| self.file.graph.about(node))
-            .map(|it| it.0.as_str());
-        let property = properties.find(|it| !known.contains(it))?;
-        Some(format!("the property {}", self.table.abbreviate(property)))
-    }
-
     fn add_files(&self, case: &mut Case, syntax: &Syntax, suite: &Manifest) -> Result<()> {
         let mut inputs = Vec::new();
         for place in &syntax.inputs {
             let mut found = self.find(place)?;
+            if expects_report(suite) {
+                for file in &mut found {
+                    self.hide_tests_in(file, syntax)?;
+                }
+            }
             if let (true, Some(text)) = (found.is_empty(), &place.default) {
                 found.push(self.literal(text, place));
             }
@@ -182,6 +173,10 @@ impl<'a> Entry<'a> {
                 }
             }
         }
+        if let Some(format) = case.expect.format {
+            let name = self.literal(format.name, &PropertyPath::default());
+            inputs.push((FORMAT_INPUT, name));
+        }
         case.inputs.clear();
         let mut counts = BTreeMap::<_, usize>::new();
         for (name, found) in inputs {
@@ -202,6 +197,55 @@ impl<'a> Entry<'a> {
         Ok(())
     }
 
+    /// Keeps the expected report from the engine, if the input is a manifest too.
+    fn hide_tests_in(&self, input: &mut Found, syntax: &Syntax) -> Result<()> {
+        let (path, addresses) = (input.source.path(), &self.file.addresses);
+        if input.source.part.is_some() {
+            return Ok(());
+        }
+        let text = if path == self.file.path {
+            self.file.without_tests()
+        } else {
+            let mut results = syntax
+                .expected
+                .iter()
+                .flat_map(|it| self.find(it))
+                .flatten();
+            ensure!(
+                results.all(|it| it.source.path() != path),
+                "{path} is both an input and the expected result, and would tell the engine the answer"
+            );
+            // A file that is missing is reported when the case is run.
+            let bytes = input.source.load().unwrap_or_default();
+            let published_at = addresses.published_at.as_deref();
+            match ManifestFile::read(&path, &bytes, published_at, addresses.reading) {
+                Ok(other) => other.without_tests(),
+                Err(_) => return Ok(()),
+            }
+        };
+        input.source.part = Some(Arc::from(text.as_bytes()));
+        input.extension = "ttl".to_owned();
+        Ok(())
+    }
+
+    /// The expected report, if the manifest spells it out.
+    fn inline_report(&self, place: &PropertyPath) -> Result<Option<Found>> {
+        let nodes = self.follow(place.steps());
+        let is_described = |node: &&Term| !self.file.graph.about(node).is_empty();
+        let Some(node) = nodes.iter().copied().find(is_described) else {
+            return Ok(None);
+        };
+        ensure!(
+            nodes.len() == 1,
+            "the entry must have one {}",
+            self.shown(place)
+        );
+        Ok(Some(Found {
+            extension: "nt".to_owned(),
+            ..self.literal(&self.file.report(node)?, place)
+        }))
+    }
+
     /// Has the result compared as the query and the entry ask, and gives the graphs that the query names.
     fn read_query(&self, case: &mut Case) -> Result<Vec<String>> {
         let base = case.base().context("the query must be a file")?;
@@ -212,7 +256,7 @@ impl<'a> Entry<'a> {
                 bail!("the kit cannot read the query, to learn its order and data: {error}")
             }
         };
-        let options = Options {
+        let mut options = Options {
             numbers_by_value: case
                 .expect
                 .comparison
@@ -223,6 +267,10 @@ impl<'a> Entry<'a> {
                 .contains(&&*mf("LaxCardinality")),
             ..query.options
         };
+        // CSV drops the datatypes, without which the keys of `ORDER BY` cannot be computed.
+        if case.expect.format.is_some_and(|it| it.name == CSV) {
+            options.query = None;
+        }
         case.expect.comparison = options.to_comparison();
         Ok(query.graphs)
     }
@@ -240,7 +288,14 @@ impl<'a> Entry<'a> {
         );
         let mut files = Vec::new();
         for place in &syntax.expected {
-            for found in self.find(place)? {
+            let parts = match expects_report(suite)
+                .then(|| self.inline_report(place))
+                .transpose()?
+            {
+                Some(Some(report)) => vec![report],
+                _ => self.find(place)?,
+            };
+            for found in parts {
                 let graph = place
                     .label
                     .as_ref()
@@ -335,23 +390,24 @@ impl<'a> Entry<'a> {
         }
     }
 
-    fn follow<'s>(&self, steps: impl Iterator<Item = &'s str>) -> Vec<&'a Term> {
-        steps.fold(vec![self.node], |nodes, property| {
-            let objects = nodes
-                .into_iter()
-                .flat_map(|node| self.file.graph.objects(node, property));
-            Vec::from_iter(IndexSet::<_>::from_iter(objects))
-        })
+    pub(super) fn follow<'s>(&self, steps: impl Iterator<Item = &'s str>) -> Vec<&'a Term> {
+        let mut nodes = vec![self.node];
+        for step in steps {
+            let mut next = IndexSet::new();
+            for node in nodes {
+                for property in step.split('|') {
+                    next.extend(self.file.graph.objects(node, property));
+                }
+            }
+            nodes = Vec::from_iter(next);
+        }
+        nodes
     }
 
     /// The IRIs and texts that are values of one of the entry's properties.
-    fn values(&self, property: &str) -> Vec<&'a str> {
-        self.file
-            .graph
-            .objects(self.node, property)
-            .into_iter()
-            .filter_map(text_of)
-            .collect()
+    pub(super) fn values(&self, property: &str) -> Vec<&'a str> {
+        let values = self.follow([property].into_iter());
+        values.into_iter().filter_map(text_of).collect()
     }
 
     fn shown(&self, place: &PropertyPath) -> String {
@@ -369,6 +425,11 @@ impl Found {
             content: Content::File { file_name, source },
         }
     }
+}
+
+fn expects_report(suite: &Manifest) -> bool {
+    let options = suite.comparison.options::<Options>();
+    options.is_ok_and(|it| it.shacl_report)
 }
 
 fn text_of(term: &Term) -> Option<&str> {

@@ -5,7 +5,7 @@ use oxrdf::Term;
 use oxrdf::vocab::rdfs;
 
 use super::addresses::{Addresses, local_iri};
-use super::mf;
+use super::{Reading, mf};
 use crate::{Data, Document, Graph, Syntax};
 
 pub(super) struct ManifestFile {
@@ -41,22 +41,28 @@ fn label(graph: &Graph) -> Option<String> {
 }
 
 impl ManifestFile {
-    pub(super) fn read(path: &str, bytes: &[u8], published_at: Option<&str>) -> Result<Self> {
+    pub(super) fn read(
+        path: &str,
+        bytes: &[u8],
+        published_at: Option<&str>,
+        reading: Reading,
+    ) -> Result<Self> {
         let syntax = Syntax::from_name(path).filter(|it| it.holds_graphs());
         let syntax = syntax.with_context(|| {
             format!("{path} is no manifest: give one in Turtle, with the extension .ttl")
         })?;
         // A parser's error is not passed on as such, since that would say that an input was rejected.
-        let quads = match Document::new(path, bytes, syntax, Some(&local_iri(path))).read() {
+        let base = local_iri(path, reading);
+        let quads = match Document::new(path, bytes, syntax, Some(&base)).read() {
             Ok(Data::Dataset(quads)) => quads,
             Ok(_) => Vec::new(),
             Err(error) => bail!("{error}"),
         };
-        Self::of(path, Graph::of(&quads), published_at).with_context(|| path.to_owned())
+        Self::of(path, Graph::of(&quads), published_at, reading).with_context(|| path.to_owned())
     }
 
     /// A manifest is whatever has entries or includes, since it need have neither a name nor a type.
-    fn of(path: &str, graph: Graph, published_at: Option<&str>) -> Result<Self> {
+    fn of(path: &str, graph: Graph, published_at: Option<&str>, reading: Reading) -> Result<Self> {
         let values = |name| {
             let property = mf(name);
             Vec::from_iter(graph.subjects().flat_map(|it| graph.objects(it, &property)))
@@ -84,7 +90,7 @@ impl ManifestFile {
             }
             _ => bail!("mf:assumedTestBase must be one IRI"),
         };
-        let addresses = Addresses::new(path, assumed, published_at);
+        let addresses = Addresses::new(path, assumed, published_at, reading);
         let includes = items("include")?.into_iter().map(|item| match item {
             Term::NamedNode(iri) => addresses.path(iri.as_str()),
             _ => bail!("it lists something that is not an IRI"),

@@ -2,14 +2,18 @@
 
 mod addresses;
 mod entry;
+mod inline;
 mod manifest_file;
+mod obstacles;
 mod table;
+mod warnings;
 
 use std::collections::btree_map::Entry as Slot;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexSet;
 
 use self::entry::Entry;
@@ -30,12 +34,32 @@ pub struct Settings {
     pub numbers_by_value: bool,
 }
 
+/// By which rules a manifest becomes cases.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    Current,
+    /// Those of the first edition of the built-in table, by which stored claims were made.
+    Earlier,
+}
+
 struct Manifests {
+    /// The manifest that was asked for, and its content.
+    path: String,
+    bytes: Vec<u8>,
+    settings: Settings,
+    current: Contents,
+    /// Only an audit needs this.
+    earlier: OnceLock<Option<Contents>>,
+}
+
+/// What one reading finds.
+struct Contents {
     /// The path of the manifest that was asked for, and its label.
     part: String,
     table: Table,
     /// The manifest of each suite, and its cases by id.
     suites: BTreeMap<String, (Manifest, BTreeMap<String, Case>)>,
+    warnings: Vec<String>,
 }
 
 /// The entries of the manifest at `path`, and of those that it includes.
@@ -52,57 +76,104 @@ pub fn layout_of(
     bytes: &[u8],
     settings: &Settings,
 ) -> Result<Box<dyn Layout>> {
-    let (table, address) = (settings.table(root)?, settings.address()?);
-    let mut files = vec![ManifestFile::read(path, bytes, address.as_deref())?];
-    let mut paths = IndexSet::from([path.to_owned()]);
-    while let Some(last) = files.last() {
-        paths.extend(last.includes.iter().cloned());
-        let Some(path) = paths.get_index(files.len()) else {
-            break;
-        };
-        let bytes = root
-            .read(path)?
-            .with_context(|| format!("{path} is included, but is missing"))?;
-        files.push(ManifestFile::read(path, &bytes, address.as_deref())?);
-    }
-    let (mut suites, mut seen, mut repeats) = (BTreeMap::new(), HashSet::new(), BTreeMap::new());
-    for file in &files {
-        for node in file
-            .entries
-            .iter()
-            .filter(|&node| seen.insert((&file.path, node)))
-        {
-            let entry = Entry {
-                root,
-                table: &table,
-                file,
-                node,
-            };
-            let id = entry.test_type().map_or(UNKNOWN, |it| &it.syntax);
-            let (manifest, cases) = match suites.entry(id.to_owned()) {
-                Slot::Occupied(known) => known.into_mut(),
-                Slot::Vacant(new) => {
-                    new.insert((settings.manifest(id, &table, root)?, BTreeMap::new()))
-                }
-            };
-            entry.case(manifest).add_to(cases, &mut repeats);
-        }
-    }
-    ensure!(!suites.is_empty(), "{path} lists no entry");
-    let part = match &files[0].label {
-        Some(label) => format!("{path} ({label})"),
-        None => path.to_owned(),
-    };
     Ok(Box::new(Manifests {
-        part,
-        table,
-        suites,
+        path: path.to_owned(),
+        bytes: bytes.to_owned(),
+        settings: settings.clone(),
+        current: Contents::read(root, path, bytes, settings, Reading::Current)?,
+        earlier: OnceLock::new(),
     }))
 }
 
+impl Contents {
+    fn read(
+        root: &Root,
+        path: &str,
+        bytes: &[u8],
+        settings: &Settings,
+        reading: Reading,
+    ) -> Result<Self> {
+        let (table, address) = (settings.table(root, reading)?, settings.address()?);
+        let mut files = vec![ManifestFile::read(
+            path,
+            bytes,
+            address.as_deref(),
+            reading,
+        )?];
+        let mut paths = IndexSet::from([path.to_owned()]);
+        while let Some(last) = files.last() {
+            paths.extend(last.includes.iter().cloned());
+            let Some(path) = paths.get_index(files.len()) else {
+                break;
+            };
+            let bytes = root
+                .read(path)?
+                .with_context(|| format!("{path} is included, but is missing"))?;
+            files.push(ManifestFile::read(
+                path,
+                &bytes,
+                address.as_deref(),
+                reading,
+            )?);
+        }
+        let (mut suites, mut seen, mut repeats) =
+            (BTreeMap::new(), HashSet::new(), BTreeMap::new());
+        for file in &files {
+            for node in file
+                .entries
+                .iter()
+                .filter(|&node| seen.insert((&file.path, node)))
+            {
+                let entry = Entry {
+                    root,
+                    table: &table,
+                    file,
+                    node,
+                };
+                let id = entry.test_type().map_or(UNKNOWN, |it| &it.syntax);
+                let (manifest, cases) = match suites.entry(id.to_owned()) {
+                    Slot::Occupied(known) => known.into_mut(),
+                    Slot::Vacant(new) => {
+                        new.insert((settings.manifest(id, &table, root)?, BTreeMap::new()))
+                    }
+                };
+                entry.case(manifest).add_to(cases, &mut repeats);
+            }
+        }
+        let warnings = warnings::about_lists(root, &table, &files);
+        if suites.is_empty() {
+            let hint = warnings.first().map(|it| format!("; {it}"));
+            bail!("{path} lists no entry{}", hint.unwrap_or_default());
+        }
+        let part = match &files[0].label {
+            Some(label) => format!("{path} ({label})"),
+            None => path.to_owned(),
+        };
+        Ok(Self {
+            part,
+            table,
+            suites,
+            warnings,
+        })
+    }
+
+    fn suite(&self, id: &str) -> Option<Suite> {
+        let (manifest, cases) = self.suites.get(id)?;
+        let mut suite = Suite::new(id, manifest.clone(), cases.values().cloned().collect());
+        suite.is_verdict_only =
+            id != UNKNOWN && cases.values().all(|case| case.expect.allowed().is_empty());
+        suite.part = Some(self.part.clone());
+        let syntax = &self.table.syntaxes[id];
+        if !syntax.is_built_in {
+            suite.users_options = syntax.compare.clone();
+        }
+        Some(suite)
+    }
+}
+
 impl Settings {
-    fn table(&self, root: &Root) -> Result<Table> {
-        let mut table = Table::built_in(root.models())?;
+    fn table(&self, root: &Root, reading: Reading) -> Result<Table> {
+        let mut table = Table::built_in(root.models(), reading)?;
         for path in &self.test_types {
             root.depends_on(&std::path::absolute(path)?);
             let bytes = files::read(path, Limits::default())?;
@@ -141,24 +212,33 @@ impl Settings {
 
 impl Layout for Manifests {
     fn suite_ids(&self) -> Vec<String> {
-        self.suites.keys().cloned().collect()
+        self.current.suites.keys().cloned().collect()
     }
 
     fn emits(&self) -> &'static str {
         RDF
     }
 
+    fn warnings(&self) -> &[String] {
+        &self.current.warnings
+    }
+
     fn load(&self, _root: &Root, id: &str) -> Result<Suite> {
-        let (manifest, cases) = &self.suites[id];
-        let mut suite = Suite::new(id, manifest.clone(), cases.values().cloned().collect());
-        suite.is_verdict_only =
-            id != UNKNOWN && cases.values().all(|case| case.expect.allowed().is_empty());
-        suite.part = Some(self.part.clone());
-        let syntax = &self.table.syntaxes[id];
-        if !syntax.is_built_in {
-            suite.users_options = syntax.compare.clone();
-        }
+        let mut suite = self.current.suite(id).context("there is no such suite")?;
+        suite.warnings.extend(warnings::about_address(&suite));
         Ok(suite)
+    }
+
+    fn former_ids(&self) -> &[&str] {
+        &[UNKNOWN]
+    }
+
+    fn load_as_released(&self, root: &Root, id: &str) -> Option<Suite> {
+        let (path, settings) = (&self.path, &self.settings);
+        let read = || Contents::read(root, path, &self.bytes, settings, Reading::Earlier).ok();
+        let mut suite = self.earlier.get_or_init(read).as_ref()?.suite(id)?;
+        suite.is_superseded = true;
+        Some(suite)
     }
 }
 

@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::RDF;
+use super::Reading;
+use crate::{RDF, result_formats};
 use base::text::one_of;
 use base::toml_file;
-use model::{Comparison, FIRST_INPUT, Models};
+use model::{Comparison, FIRST_INPUT, Models, RequiredFormat};
 use suite::{CaseKind, Manifest};
 
 pub const BUILT_IN: &[u8] = include_bytes!("test-types.toml");
 /// The suite of the entries whose types are not in the table.
 pub(super) const UNKNOWN: &str = "unknown-types";
 
-/// Once it has been read, its prefixed names are full IRIs.
+/// Once it has been read, its prefixed names are full IRIs. A type or a step may offer several, with `|` between them.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Table {
@@ -23,6 +24,10 @@ pub(super) struct Table {
     _format: Option<i64>,
     prefixes: BTreeMap<String, String>,
     pub tags: Vec<String>,
+    /// The values of those properties that take a test out of its suite.
+    pub retired: Vec<String>,
+    /// The properties of an entry that do not change its question.
+    pub notes: Vec<String>,
     pub ignored: Vec<String>,
     pub types: Vec<TestType>,
     pub syntaxes: BTreeMap<String, Syntax>,
@@ -35,10 +40,18 @@ pub(super) struct TestType {
     pub iri: String,
     /// The row is only for entries whose action is a file with this extension.
     pub if_extension: Option<String>,
+    /// The row is only for entries whose `mf:name` holds this text.
+    pub if_name: Option<String>,
+    /// The row is only for entries whose `mf:result` is this IRI.
+    pub if_result: Option<String>,
     pub kind: CaseKind,
     pub syntax: String,
     /// The check that must refuse an invalid entry.
     pub check: Option<String>,
+    /// The format of results that the entry is a test of.
+    result_format: Option<String>,
+    /// The edition of the built-in table that added the row, if that was not the first.
+    since: Option<u32>,
 }
 
 /// What the entries of one suite have in common.
@@ -78,11 +91,17 @@ pub(super) struct PropertyPath {
 }
 
 impl Table {
-    pub(super) fn built_in(models: Models) -> Result<Self> {
+    pub(super) fn built_in(models: Models, reading: Reading) -> Result<Self> {
         let mut table = Self::default();
         table.syntaxes.entry(UNKNOWN.to_owned()).or_default().title =
             Some("Tests of unknown types".to_owned());
         table.add(BUILT_IN, models)?;
+        if reading == Reading::Earlier {
+            table.retired.clear();
+            table.types.retain(|row| row.since.is_none());
+            let is_used = |id: &str| table.types.iter().any(|row| row.syntax == id);
+            table.syntaxes.retain(|id, _| id == UNKNOWN || is_used(id));
+        }
         for syntax in table.syntaxes.values_mut() {
             syntax.is_built_in = true;
         }
@@ -94,28 +113,21 @@ impl Table {
         let mut new: Self = toml_file::parse(bytes)?;
         self.prefixes.append(&mut new.prefixes);
         for row in &mut new.types {
-            ensure!(
-                row.check.is_none() || row.kind == CaseKind::Invalid,
-                "the type {} has a `check`, but is not invalid",
-                row.iri
-            );
+            row.check_keys()?;
             if !self.syntaxes.contains_key(&row.syntax) {
                 new.syntaxes.entry(row.syntax.clone()).or_default();
             }
         }
-        let places = new
-            .syntaxes
-            .values_mut()
-            .flat_map(|it| it.inputs.iter_mut().chain(&mut it.expected));
-        let names = (places
-            .flat_map(|it| [Some(&mut it.path), it.file.as_mut(), it.label.as_mut()])
-            .flatten())
-        .chain(new.types.iter_mut().map(|row| &mut row.iri))
-        .chain(&mut new.tags)
-        .chain(&mut new.ignored);
-        for names in names {
-            let iris = names.split_whitespace().map(|name| self.expand(name));
+        for names in new.prefixed_names() {
+            let iris = names.split_whitespace().map(|name| self.expand_each(name));
             *names = iris.collect::<Result<Vec<_>>>()?.join(" ");
+        }
+        for row in new.types.iter().filter(|it| it.result_format.is_some()) {
+            let syntax = new.syntaxes.get(&row.syntax);
+            ensure!(
+                syntax.unwrap_or_else(|| &self.syntaxes[&row.syntax]).model == RDF,
+                "`result-format` needs the model rdf"
+            );
         }
         for (id, syntax) in &new.syntaxes {
             syntax
@@ -125,12 +137,35 @@ impl Table {
         self.syntaxes.append(&mut new.syntaxes);
         self.types.splice(..0, new.types);
         self.tags.append(&mut new.tags);
+        self.retired.append(&mut new.retired);
+        self.notes.append(&mut new.notes);
         self.ignored.append(&mut new.ignored);
         Ok(())
     }
 
+    fn prefixed_names(&mut self) -> Vec<&mut String> {
+        let mut names = Vec::new();
+        for syntax in self.syntaxes.values_mut() {
+            for place in syntax.inputs.iter_mut().chain(&mut syntax.expected) {
+                names.push(&mut place.path);
+                names.extend(&mut place.file);
+                names.extend(&mut place.label);
+            }
+        }
+        for row in &mut self.types {
+            names.push(&mut row.iri);
+            names.extend(&mut row.if_result);
+        }
+        names.extend(&mut self.tags);
+        names.extend(&mut self.retired);
+        names.extend(&mut self.notes);
+        names.extend(&mut self.ignored);
+        names
+    }
+
     /// An IRI as the table would write it.
     pub(super) fn abbreviate(&self, iri: &str) -> String {
+        let iri = iri.split('|').next().unwrap_or(iri);
         let name = |(prefix, namespace)| {
             Some(format!(
                 "{prefix}:{}",
@@ -141,6 +176,11 @@ impl Table {
             .iter()
             .find_map(name)
             .unwrap_or_else(|| format!("<{iri}>"))
+    }
+
+    fn expand_each(&self, choice: &str) -> Result<String> {
+        let iris = choice.split('|').map(|name| self.expand(name));
+        Ok(iris.collect::<Result<Vec<_>>>()?.join("|"))
     }
 
     fn expand(&self, name: &str) -> Result<String> {
@@ -154,6 +194,30 @@ impl Table {
             let prefixes = one_of(&Vec::from_iter(self.prefixes.keys().cloned()));
             format!("`{name}` is neither an IRI in angle brackets nor a name with one of the [prefixes]: {prefixes}")
         })
+    }
+}
+
+impl TestType {
+    pub(super) fn result_format(&self) -> Option<&'static RequiredFormat> {
+        let name = self.result_format.as_ref()?;
+        result_formats::REQUIRED.iter().find(|it| it.name == name)
+    }
+
+    fn check_keys(&self) -> Result<()> {
+        let iri = &self.iri;
+        ensure!(
+            self.check.is_none() || self.kind == CaseKind::Invalid,
+            "the type {iri} has a `check`, but is not invalid"
+        );
+        if self.result_format.is_some() {
+            let names = result_formats::REQUIRED.iter().map(|it| it.name.to_owned());
+            ensure!(
+                self.result_format().is_some() && self.kind == CaseKind::Valid,
+                "the type {iri} has a `result-format`, so it must be valid, and that must be {}",
+                one_of(&Vec::from_iter(names))
+            );
+        }
+        Ok(())
     }
 }
 
@@ -212,7 +276,7 @@ impl Syntax {
         ensure!(
             self.inputs
                 .iter()
-                .all(|input| self.expected.iter().all(|it| it.path != input.path)),
+                .all(|input| self.expected.iter().all(|it| !it.overlaps(input))),
             "an input has the `path` of the expected result, and would tell the engine the answer"
         );
         ensure!(
@@ -247,5 +311,14 @@ impl Default for Syntax {
 impl PropertyPath {
     pub(super) fn steps(&self) -> impl Iterator<Item = &str> {
         self.path.split(' ')
+    }
+
+    /// Whether the two paths may lead to the same files.
+    fn overlaps(&self, other: &Self) -> bool {
+        let share = |(ours, theirs): (&str, &str)| {
+            ours.split('|')
+                .any(|iri| theirs.split('|').any(|it| it == iri))
+        };
+        self.steps().count() == other.steps().count() && self.steps().zip(other.steps()).all(share)
     }
 }

@@ -74,11 +74,14 @@ impl<'a> Audit<'a> {
             self.discrepancies
                 .push(format!("suite {id}: {discrepancy}"))
         };
-        if !self.kit.has_suite(id) {
+        let current = match self.kit.has_suite(id) {
+            true => Some(self.kit.suite(id)?),
+            false => self.kit.other_versions(id).first(),
+        };
+        let Some(current) = current else {
             object("there is no such suite at hand; --root names a folder of suites");
             return Ok(None);
-        }
-        let current = self.kit.suite(id)?;
+        };
         let stated = claimed.edition.filter(|_| current.edition.is_some());
         let stated = stated
             .map(|number| self.kit.root.catalog.edition(number))
@@ -89,9 +92,11 @@ impl<'a> Audit<'a> {
             suite.digest() == claimed.digest && stated.is_none_or(|it| suite.edition == Some(it))
         };
         // Two editions may have the same cases and differ only in how they describe them.
-        let suite = versions()
-            .filter(fits)
-            .min_by_key(|suite| reworded_rows(self.claim, suite));
+        let suite = versions().filter(fits).min_by_key(|suite| {
+            let truth = describe_suite(suite);
+            let is_named_alike = claimed.title == truth.title && claimed.criteria == truth.criteria;
+            (!is_named_alike, reworded_rows(self.claim, suite))
+        });
         let Some(suite) = suite else {
             let current = versions()
                 .find(|it| stated.is_some() && it.edition == stated)
@@ -124,7 +129,9 @@ impl<'a> Audit<'a> {
         for (what, _) in agreements.into_iter().filter(|(_, agrees)| !agrees) {
             object(&format!("the claim gives it another {what} than it has"));
         }
-        if suite.edition.map(Edition::number) < current.edition.map(Edition::number) {
+        if suite.is_superseded
+            || suite.edition.map(Edition::number) < current.edition.map(Edition::number)
+        {
             self.changes
                 .extend(super::editions::changes(self.claim, suite, current));
         }
@@ -333,7 +340,7 @@ fn cases_passed_over(kit: &Kit, claimed: &Suite) -> Option<String> {
     let current = kit
         .suite(&claimed.id)
         .ok()
-        .filter(|it| it.edition.is_none())?;
+        .filter(|it| it.edition.is_none() && !claimed.is_superseded)?;
     let mut passed_over = current
         .cases
         .iter()

@@ -59,6 +59,11 @@ impl Audit<'_> {
             .collect()
     }
 
+    /// Whether the claim is about a manifest as an earlier release read it.
+    pub fn is_superseded(&self) -> bool {
+        self.suites.values().any(|suite| suite.is_superseded)
+    }
+
     fn object(&mut self, row: &Row, discrepancy: &str) {
         let case = self.case_of(&row.engine, &row.id);
         self.discrepancies.push(format!("{case}: {discrepancy}"));

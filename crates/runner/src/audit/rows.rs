@@ -87,7 +87,10 @@ pub(super) fn why_untested(row: &Row, circumstances: &Circumstances<'_>) -> Opti
     let may_decline_unlisted = engine.transport == "in-process" && !was_asked;
     let declined = run::declined_tag(&engine.declined_tags, case);
     Some(match (row.response, skip) {
-        (Some(Response::Accepted), _) => crate::record::DUPLICATES_REMOVED.to_owned(),
+        (Some(Response::Accepted), _) => match case.expect.format {
+            Some(format) => run::not_written(format),
+            None => crate::record::DUPLICATES_REMOVED.to_owned(),
+        },
         (Some(_), _) => "the engine answered that it does not support them".to_owned(),
         (None, Some(pattern)) => run::skipped_by(pattern),
         _ if case.why_unknown().is_some() => case.why_unknown()?,
@@ -184,8 +187,12 @@ fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option
         && expected.is_some()
         && output.is_empty()
         && suite.manifest.model.profile().has_work_limit;
+    let was_in_another_format = (response, row.outcome) == (Response::Accepted, Outcome::Untested)
+        && case.expect.format.is_some()
+        && output.is_empty();
     let objection = match (response, verdict.failure) {
         _ if row.outcome == verdict.outcome
+            || was_in_another_format
             || was_given_up
             || verdict.outcome == Outcome::Passed && is_taken_back =>
         {

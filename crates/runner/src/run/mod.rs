@@ -28,6 +28,7 @@ pub use known_failures::KnownFailures;
 pub use plan::Plan;
 pub use redaction::{Redaction, without_credentials};
 pub use trial::{Prepared, judge, kind_of};
+pub(crate) use verdict::not_written;
 pub use verdict::{Failure, Rules, Verdict};
 
 use crate::engine::{self, Config, Description, Engine, Unavailable};

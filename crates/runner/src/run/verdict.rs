@@ -5,7 +5,7 @@ use base::byte_diff::{byte_summary, labelled_diff};
 use base::text::clipped;
 use model::{
     Answer, CANONICAL, CHECKS_OF_READING, Comparison, Model, Output, PastWorkLimit, Rejection,
-    Response,
+    RequiredFormat, Response,
 };
 use suite::{Case, RequestCase, Suite, Validity};
 
@@ -22,6 +22,8 @@ pub struct Rules<'a> {
     pub results: Vec<&'a [u8]>,
     /// The check that must refuse the input.
     pub check: Option<&'a str>,
+    /// The format that the case is a test of.
+    pub format: Option<&'static RequiredFormat>,
     pub request: Option<&'a RequestCase>,
     /// The start of the case's input, if it is at hand. It serves only to explain.
     pub input: &'a [u8],
@@ -74,6 +76,7 @@ impl<'a> Rules<'a> {
             validity: case.expect.verdict,
             results,
             check: case.expect.check.as_deref(),
+            format: case.expect.format,
             request: case.request.as_ref(),
             input: &[],
             sides: ["baseline", "output"],
@@ -88,6 +91,7 @@ impl<'a> Rules<'a> {
             validity: Validity::Accept,
             results: Vec::new(),
             check: None,
+            format: None,
             request: None,
             input: &[],
             sides: ["reference", "engine"],
@@ -106,7 +110,10 @@ impl<'a> Rules<'a> {
     fn on_response(&self, response: &Response) -> Verdict {
         use Outcome::{CantTell, Untested};
         match response {
-            Response::Accepted(output) => self.on_acceptance(output),
+            Response::Accepted(output) => match self.format {
+                Some(format) => self.on_test_of(format, output),
+                None => self.on_acceptance(output),
+            },
             Response::Rejected(rejection) => self.on_rejection(rejection, None),
             Response::Crashed {
                 message,
@@ -130,6 +137,17 @@ impl<'a> Rules<'a> {
             }
             Response::Unsupported { message } => Verdict::new(Untested, message),
             Response::Interrupted => Verdict::new(Untested, "the run was interrupted"),
+        }
+    }
+
+    /// An answer in the engine's usual format is no fault, but it shows nothing of the one under test.
+    fn on_test_of(&self, format: &RequiredFormat, output: &Output) -> Verdict {
+        if (format.is_used_by)(&output.bytes) {
+            return self.on_acceptance(&Output::new(output.bytes.clone(), format.name));
+        }
+        match self.model.is_readable(output) {
+            true => Verdict::new(Outcome::Untested, &not_written(format)),
+            false => Verdict::unreadable(&anyhow::anyhow!("the result is not {}", format.title)),
         }
     }
 
@@ -295,6 +313,14 @@ impl Verdict {
         self.cause = clipped(cause, MOST_MESSAGE);
         self
     }
+}
+
+/// Why a test of a format is untested although the engine has answered.
+pub(crate) fn not_written(format: &RequiredFormat) -> String {
+    format!(
+        "a test of {}, which the engine did not write; the input `format` asks for it",
+        format.title
+    )
 }
 
 fn first_line_and_rest(text: &str) -> (String, String) {
