@@ -1,17 +1,9 @@
-"""pyoxigraph as a parser and as a SPARQL store."""
+"""Queries and updates for oxigraph_adapter.py."""
 
 from pathlib import Path
 
 import pyoxigraph as ox
-from cxtm_adapter import Case, Rejected, serve
-from oxigraph_adapter import FORMATS, parse
-
-SPARQL = [
-    "sparql-query",
-    "sparql-query-syntax",
-    "sparql-update",
-    "sparql-update-syntax",
-]
+from cxtm_adapter import Case
 
 
 def load(case: Case) -> ox.Store:
@@ -25,30 +17,17 @@ def load(case: Case) -> ox.Store:
     return store
 
 
-def query(store: ox.Store, text: str, case: Case) -> bytes | str:
-    result = store.query(text, base_iri=case.base)
+def query(case: Case) -> bytes:
+    result = load(case).query(Path(case.path).read_bytes().decode(), base_iri=case.base)
     if case.syntax.endswith("-syntax"):
-        return ""
+        return b""
     if isinstance(result, ox.QueryTriples):
-        return "".join(f"{triple} .\n" for triple in result)
-    return result.serialize(format=ox.QueryResultsFormat.JSON) or ""
+        return result.serialize(format=ox.RdfFormat.N_TRIPLES) or b""
+    name = Path(case.input("format")).read_text() if "format" in case.inputs else "srj"
+    return result.serialize(format=ox.QueryResultsFormat.from_extension(name)) or b""
 
 
-def read(case: Case) -> bytes | str:
-    if case.syntax in FORMATS:
-        return parse(case)
-    store, text = load(case), Path(case.path).read_bytes().decode()
-    try:
-        if case.syntax.startswith("sparql-query"):
-            return query(store, text, case)
-        store.update(text, base_iri=case.base)
-    except SyntaxError as error:
-        raise Rejected(error) from error
-    except (OSError, RuntimeError):
-        # The library cannot parse without running, and a sound text may fail to run.
-        if not case.syntax.endswith("-syntax"):
-            raise
-    return "".join(f"{quad} .\n" for quad in store)
-
-
-serve(read, "pyoxigraph", ox.__version__, [*FORMATS, *SPARQL], emits="rdf")
+def update(case: Case) -> bytes:
+    store = load(case)
+    store.update(Path(case.path).read_bytes().decode(), base_iri=case.base)
+    return store.dump(format=ox.RdfFormat.N_QUADS) or b""
