@@ -32,12 +32,16 @@ pub(crate) static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog {
     notes: include_bytes!("public-notes.csv"),
 });
 
+/// Its folder `released` keeps the presets that have changed, so that earlier claims still verify.
 static PRESETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/presets");
 
 pub(crate) fn presets() -> impl Iterator<Item = Preset> {
     PRESETS.files().map(|file| {
         let name = file.path().file_stem().unwrap_or_default();
-        Preset::of_text(&name.to_string_lossy(), file.contents())
+        let mut preset = Preset::of_text(&name.to_string_lossy(), file.contents());
+        let released = PRESETS.get_file(Path::new("released").join(file.path()));
+        preset.released = released.map(|it| it.contents());
+        preset
     })
 }
 

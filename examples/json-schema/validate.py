@@ -1,11 +1,12 @@
-"""Exits with 0 if DATA is valid and 65 if not: validate.py DRAFT SCHEMA DATA REMOTES."""
+"""The package jsonschema, for the presets json-schema and json-schema-optional."""
 
 import json
-import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import jsonschema
+from cxtm_adapter import Case, Rejected, serve
 from referencing import Registry, Resource
 from referencing.jsonschema import DRAFT7, DRAFT202012
 
@@ -13,23 +14,27 @@ DRAFTS: dict[str, Any] = {
     "draft7": (jsonschema.Draft7Validator, DRAFT7),
     "draft2020-12": (jsonschema.Draft202012Validator, DRAFT202012),
 }
-draft, schema, data, remotes = sys.argv[1:]
-if draft not in DRAFTS:
-    sys.exit(69)
-validator, specification = DRAFTS[draft]
 
 
 def load(path: str) -> Any:
     return json.loads(Path(path).read_bytes())
 
 
-def retrieve(uri: str) -> Resource[Any]:
-    path = uri.replace("http://localhost:1234", remotes, 1)
-    return Resource.from_contents(load(path), specification)
+def read(case: Case) -> str:
+    validator, specification = DRAFTS[case.syntax]
+    paths = {name: files[0]["path"] for name, files in case.inputs.items()}
+
+    def retrieve(uri: str) -> Resource[Any]:
+        path = uri.replace("http://localhost:1234", paths["remotes"], 1)
+        return Resource.from_contents(load(path), specification)
+
+    options: dict[str, Any] = {"retrieve": retrieve}
+    formats = validator.FORMAT_CHECKER if load(paths["assert-formats"]) else None
+    registry = Registry(**options)
+    schema = validator(load(paths["schema"]), registry=registry, format_checker=formats)
+    if error := next(schema.iter_errors(load(paths["data"])), None):
+        raise Rejected(error.message)
+    return ""
 
 
-options: dict[str, Any] = {"retrieve": retrieve}
-errors = validator(load(schema), registry=Registry(**options)).iter_errors(load(data))
-if error := next(errors, None):
-    print(error.message, file=sys.stderr)
-    sys.exit(65)
+serve(read, "jsonschema", version("jsonschema"), list(DRAFTS))

@@ -35,6 +35,8 @@ pub struct Preset {
     pub text: Bytes,
     /// A built-in preset compares results as its suite's own rules say.
     pub is_built_in: bool,
+    /// The text that earlier releases had under this name, if it gave other cases.
+    pub released: Option<&'static [u8]>,
     /// `None` unless it was read from a file.
     path: Option<PathBuf>,
 }
@@ -61,6 +63,7 @@ impl Preset {
             name: name.to_owned(),
             text: text.into(),
             is_built_in: true,
+            released: None,
             path: None,
         }
     }
@@ -71,6 +74,7 @@ impl Preset {
             name: name.to_string_lossy().into_owned(),
             text: base::files::read(path, Limits::default())?.into(),
             is_built_in: false,
+            released: None,
             path: Some(path.to_owned()),
         })
     }
@@ -169,6 +173,13 @@ impl Layout for Discovered {
 
     fn emits(&self) -> &'static str {
         self.emits
+    }
+
+    fn load_as_released(&self, root: &Root, id: &str) -> Option<Suite> {
+        let released = Preset::of_text(&self.preset.name, self.preset.released?);
+        let layout = released.find(root).ok()?;
+        let has_suite = layout.suite_ids().iter().any(|it| it == id);
+        has_suite.then(|| layout.load(root, id).ok())?
     }
 
     fn load(&self, root: &Root, id: &str) -> Result<Suite> {
