@@ -10,11 +10,11 @@ trap 'rm -rf "$work"' EXIT
 engines=$TOOLS/engines
 [ -x "$engines/bin/pip" ] || python3 -m venv "$engines"
 "$engines/bin/pip" install --quiet --disable-pip-version-check -r examples/requirements.txt types-PyYAML types-jsonschema
-"$TOOLS/venv/bin/mypy" --strict --python-executable "$engines/bin/python" --cache-dir "$work/mypy" examples/{toml,yaml,json-schema}/*.py
+MYPYPATH=adapters/python "$TOOLS/venv/bin/mypy" --strict --python-executable "$engines/bin/python" --cache-dir "$work/mypy" examples/{toml,yaml,json-schema}/*.py
 
 PATH=$(dirname "$CXTM"):$engines/bin:$PATH
 cd "$work"
-ln -s "$repository/examples" "$SHARED"/suites/{toml-test,yaml-test-suite,json-schema} .
+ln -s "$repository"/{adapters,examples} "$SHARED"/suites/{toml-test,yaml-test-suite,json-schema} .
 
 # The suites name remote addresses, which no engine is to reach.
 offline=(unshare -n)
@@ -64,3 +64,19 @@ holds "${yaml[@]}"
 schema=(--preset json-schema --root json-schema)
 agrees draft2020-12.jsonschema-4.26.0.tsv 1293 draft2020-12 "${schema[@]}" --engine examples/json-schema/engine.toml
 holds "${schema[@]}"
+
+echo "== The optional tests ask no question that the required ones answer otherwise"
+optional=(--preset json-schema-optional --root json-schema)
+"${offline[@]}" "$repository/.ci/logged" cxtm check draft2020-12 "${optional[@]}" --engine examples/json-schema/engine.toml \
+  --report json=optional.json | tail -1 || [ $? = 1 ]
+python3 - <<'END'
+import json
+from pathlib import Path
+
+kinds = {}
+for name in ("run.json", "optional.json"):
+    for row in json.loads(Path(name).read_bytes())["cases"]:
+        assert row["outcome"] in ("passed", "failed"), row["id"]
+        assert kinds.setdefault(row["digests"]["input"], row["kind"]) == row["kind"], row["id"]
+END
+cxtm lint "${optional[@]}"

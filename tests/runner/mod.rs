@@ -2,6 +2,7 @@
 
 mod authoring;
 mod built_in;
+mod built_in_presets;
 mod case_lists;
 mod editions;
 mod evidence;

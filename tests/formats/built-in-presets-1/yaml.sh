@@ -1,0 +1,2 @@
+grep -q unclosed && exit 65
+cat yaml/AAAA/test.event
