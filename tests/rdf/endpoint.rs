@@ -10,7 +10,7 @@ use crate::support::{Folder, Run};
 
 const ONE_ROW: &str = r#"{"head": {"vars": ["s"]}, "results": {"bindings": [{"s": {"type": "uri", "value": "urn:s"}}]}}"#;
 const ONE_QUAD: &str = r#"{"head": {"vars": ["s", "p", "o", "g"]}, "results": {"bindings": [{
-    "s": {"type": "bnode", "value": "b1"}, "p": {"type": "uri", "value": "urn:p"},
+    "s": {"type": "bnode", "value": "nodeID://b1"}, "p": {"type": "uri", "value": "urn:p"},
     "o": {"type": "literal", "value": "a\nb"}, "g": {"type": "uri", "value": "urn:g"}}]}}"#;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -133,6 +133,22 @@ fn a_result_is_read_as_its_media_type_says() {
     for (answer, outcome) in answers {
         check(&query_suite(), &server(Store::Empty, answer)).has_outcomes(outcome);
     }
+}
+
+#[test]
+fn a_test_of_a_format_asks_for_it_first() {
+    let suite = query_suite();
+    suite.replace(
+        "manifest.ttl",
+        "QueryEvaluationTest ; mf:result <r.srj>",
+        "CSVResultFormatTest ; mf:result <r.csv>",
+    );
+    suite.write("r.csv", "s\r\nurn:s\r\n");
+    let store = server(Store::Empty, |_| typed("text/csv", "s\r\nurn:s\r\n"));
+    check(&suite, &store).has_outcomes("passed");
+    let asks_for_csv = |seen: &Seen| seen.header("accept").unwrap().starts_with("text/csv");
+    assert!(store.seen().iter().any(asks_for_csv));
+    check(&suite, &server(Store::Empty, |_| json(ONE_ROW))).has_outcomes("untested");
 }
 
 #[test]

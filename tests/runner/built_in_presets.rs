@@ -65,10 +65,10 @@ fn one_validator_passes_both_the_required_and_the_optional_tests_of_a_draft() {
     let suite = sample();
     suite.write(
         "validate.sh",
-        "! { grep -q true $1 && grep -q soon $2; } || exit 65",
+        "if grep -q 7 $2 || { grep -q true $1 && grep -q soon $2; }; then exit 65; fi",
     );
     for (preset, outcomes) in [
-        ("json-schema", "passed"),
+        ("json-schema", "passed passed"),
         ("json-schema-optional", "passed passed"),
     ] {
         let engine = "sh validate.sh {input:assert-formats} {input:data}";

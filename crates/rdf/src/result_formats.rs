@@ -14,6 +14,9 @@ use super::syntax::Syntax;
 
 pub(super) const CSV: &str = "csv";
 
+/// The input that tells an engine which format a case is a test of.
+pub(super) const FORMAT_INPUT: &str = "format";
+
 /// Each is named by its usual extension.
 pub(super) static REQUIRED: [RequiredFormat; 4] = [
     RequiredFormat {

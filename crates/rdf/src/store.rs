@@ -7,6 +7,7 @@ use model::{Given, NamedInput, Question, Response};
 use oxrdf::{GraphName, NamedNode, NamedOrBlankNode, Quad, Triple, TripleRef};
 
 use crate::data::{self, Data, Solution, bound};
+use crate::result_formats::FORMAT_INPUT;
 use crate::sparql::{self, Grammar};
 use crate::syntax::{Document, Syntax};
 use crate::{Rdf, formats};
@@ -37,6 +38,8 @@ impl Store for Rdf {
             ));
         }
         let others = question.inputs.get(1..).unwrap_or_default();
+        // An endpoint learns the format from a header.
+        let others = Vec::from_iter(others.iter().filter(|it| it.name != FORMAT_INPUT));
         if let Some(input) = (others.iter()).find(|it| ![DATA, GRAPH_DATA].contains(&&*it.name)) {
             let name = &input.name;
             return Err(unsupported(format!("an endpoint takes no input `{name}`")));
@@ -44,7 +47,7 @@ impl Store for Rdf {
         let broken = |error: anyhow::Error| Response::BrokenCase {
             message: format!("it cannot be put to an endpoint: {error:#}"),
         };
-        let (quads, graphs) = dataset(others).map_err(broken)?;
+        let (quads, graphs) = dataset(&others).map_err(broken)?;
         // The protocol has no other way to give a base. It stays on the first line, so that the
         // line numbers in the store's messages are those of the file.
         let base = NamedNode::new(&base).context("its base").map_err(broken)?;
@@ -87,7 +90,7 @@ fn quad(solution: &Solution) -> Option<Quad> {
 }
 
 /// The quads of the inputs, and the names of their graphs, which may be empty.
-fn dataset(inputs: &[NamedInput]) -> Result<(Vec<Quad>, Vec<NamedNode>)> {
+fn dataset(inputs: &[&NamedInput]) -> Result<(Vec<Quad>, Vec<NamedNode>)> {
     let (mut quads, mut graphs) = (Vec::new(), Vec::new());
     for (number, input) in inputs.iter().enumerate() {
         let Given::File(name, bytes) = &input.content else {

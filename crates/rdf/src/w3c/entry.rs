@@ -11,7 +11,7 @@ use oxrdf::vocab::{rdf, rdfs};
 use super::manifest_file::ManifestFile;
 use super::mf;
 use super::table::{PropertyPath, Syntax, Table, TestType, UNKNOWN};
-use crate::result_formats::CSV;
+use crate::result_formats::{CSV, FORMAT_INPUT};
 use crate::sparql::may_be_remote;
 use crate::{Options, Query, RDF};
 use model::store::REMOTE;
@@ -19,9 +19,6 @@ use suite::{
     Case, CaseInput, CaseKind, Content, Expect, Expected, Manifest, Notes, Obstacle, Results, Root,
     Source,
 };
-
-/// The input that tells an engine which format a case is a test of.
-const FORMAT_INPUT: &str = "format";
 
 pub(super) struct Entry<'a> {
     pub root: &'a Root,

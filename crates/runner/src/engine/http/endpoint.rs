@@ -146,7 +146,7 @@ impl Endpoint {
 
     fn respond(&self, question: &Question<'_>, requests: &Requests) -> Result<Response, Failure> {
         let deadline = self.context.case_deadline();
-        let accept = self.accepted_types(question);
+        let accept = self.accept_header(question);
         let reply = self.send(requests.operation, &requests.text, &accept, deadline)?;
         let accepted = || Response::Accepted(Output::canonical(Vec::new()));
         Ok(match reply.status {
@@ -171,20 +171,29 @@ impl Endpoint {
         Ok(reply.status == MALFORMED)
     }
 
-    /// The value of an `Accept` header.
-    fn accepted_types(&self, _question: &Question<'_>) -> String {
-        let mut types = Vec::new();
-        for (position, (media_type, _)) in self.store.media_types().iter().enumerate() {
-            types.push(format!("{media_type};q=0.{:02}", 99 - position));
+    /// The media types that may answer a question, the best first, each with its format.
+    fn media_types(&self, question: &Question<'_>) -> Vec<(&'static str, &'static str)> {
+        // The verdict reads an answer in the required format as such, whatever it is called here.
+        let required = question.required_format;
+        let required = required.map(|it| (it.media_type, question.model.formats()[0].name));
+        let others = self.store.media_types().iter().copied();
+        let others = others.filter(|it| required.is_none_or(|required| required.0 != it.0));
+        required.into_iter().chain(others).collect()
+    }
+
+    fn accept_header(&self, question: &Question<'_>) -> String {
+        let mut ranges = Vec::new();
+        for (position, (media_type, _)) in self.media_types(question).iter().enumerate() {
+            ranges.push(format!("{media_type};q=0.{:02}", 99 - position));
         }
-        types.join(", ")
+        ranges.join(", ")
     }
 
     fn result(&self, question: &Question<'_>, reply: Reply) -> Response {
         let stated = reply.headers.get(header::CONTENT_TYPE);
         let stated = String::from_utf8_lossy(stated.map_or(&[], |it| it.as_bytes()));
         let stated = stated.split(';').next().unwrap_or_default().trim();
-        let mut known = self.store.media_types().iter();
+        let mut known = self.media_types(question).into_iter();
         match known.find(|(media_type, _)| media_type.eq_ignore_ascii_case(stated)) {
             Some((_, format)) => question.accepted(reply.body, format, &question.base_in_memory()),
             None => Response::nonsense(format!(
