@@ -22,6 +22,7 @@ fn spelling_and_layout_make_no_difference() {
             "\u{FEFF}<pre>a\r\n</pre><!--\r\n-->",
             "<pre>a\n</pre><!--\n-->",
         ),
+        ("<pre>a\n\n<p>b</pre>", "<pre>a<p>b</pre>"),
         ("<pre></pre>\n<b>a  b</b>", "<pre></pre><b>a b</b>"),
     ] {
         assert_eq!(form(one), form(other), "{one}");
@@ -58,7 +59,7 @@ fn all_else_does() {
 #[test]
 fn what_a_tokenizer_drops_is_kept_as_it_is_written() {
     for (html, kept) in [
-        ("<p>a &amp; <div id='x'\n*b*\n", "<div id='x'\n*b*\n"),
+        ("<p>a &amp; <div id='x'\n*b*\n", "<div id='x'\n*b*"),
         ("é<?php a", "<?php a"),
         ("é<a b=1 b=2>c", "<a b=1 b=2>"),
         ("é</a b=1>c", "</a b=1>"),

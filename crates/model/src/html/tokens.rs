@@ -94,7 +94,7 @@ fn tokenize(html: &str) -> Vec<Token> {
     }
     if ends_in_markup {
         let rest = html.get(end_of_markup..).unwrap_or(html);
-        let unfinished = &rest[rest.find('<').unwrap_or(0)..];
+        let unfinished = rest[rest.find('<').unwrap_or(0)..].trim_ascii_end();
         tokens.push(Token::Verbatim(unfinished.to_owned()));
     }
     tokens
@@ -109,7 +109,13 @@ fn without_layout(tokens: Vec<Token>) -> Vec<Token> {
         match &mut token {
             Token::Start { name, .. } if name == "pre" => open_pres += 1,
             Token::End(name) if name == "pre" => open_pres = open_pres.saturating_sub(1),
-            Token::Text(text) if open_pres == 0 => {
+            Token::Text(text) if open_pres > 0 => {
+                let ends_pre = matches!(tokens.peek(), Some(Token::End(name)) if name == "pre");
+                if !ends_pre && tokens.peek().is_some_and(Token::is_block) {
+                    text.truncate(text.trim_ascii_end().len());
+                }
+            }
+            Token::Text(text) => {
                 let mut rest = text.as_str();
                 if kept.last().is_some_and(|it| it.is_block() || it.is_break()) {
                     rest = rest.trim_ascii_start();
