@@ -37,6 +37,14 @@ struct Texts<'a> {
 impl Maker<'_> {
     /// A case with a member that is wrong is added as broken. An error is the preset's as a whole.
     pub(super) fn add_to(&self, found: &mut Found, memory: &mut Lease) -> Result<()> {
+        match self.members.get("except") {
+            None | Some(Value::Bool(false)) => {}
+            Some(Value::Bool(true)) => {
+                found.excepted += 1;
+                return Ok(());
+            }
+            Some(other) => bail!("`except` must be true or false, but is {other}"),
+        }
         let file = self.search.files.source(self.path);
         let suite = match self.suite() {
             Ok(suite) => suite,

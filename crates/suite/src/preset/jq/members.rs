@@ -7,7 +7,7 @@ use jaq_json::Num;
 
 use super::value::{self, Text, Value};
 
-const KNOWN: [&str; 19] = [
+const KNOWN: [&str; 20] = [
     "name",
     "description",
     "tags",
@@ -27,6 +27,7 @@ const KNOWN: [&str; 19] = [
     "check",
     "compare",
     "untested",
+    "except",
 ];
 
 /// The members without which a run would be weaker, and nothing would fail.
