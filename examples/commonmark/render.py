@@ -1,0 +1,15 @@
+"""Renders Markdown with mistune, for the preset commonmark."""
+
+from pathlib import Path
+
+import mistune
+from cxtm_adapter import Case, serve
+
+markdown = mistune.create_markdown(escape=False)
+
+
+def read(case: Case) -> str:
+    return str(markdown(Path(case.path).read_bytes().decode()))
+
+
+serve(read, "mistune", mistune.__version__, ["commonmark"], emits="html")

@@ -1,0 +1,40 @@
+"""Tokenizes with html5lib, for the preset html5lib-tokenizer."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from cxtm_adapter import Case, serve
+from html5lib import __version__, _tokenizer
+
+DOCTYPE, TEXT, SPACE, START, END, COMMENT = 0, 1, 2, 3, 4, 6
+
+
+def read(case: Case) -> str:
+    tokenizer: Any = _tokenizer.HTMLTokenizer(json.loads(Path(case.path).read_bytes()))
+    first, *rest = Path(case.input("state")).read_text().split()
+    tokenizer.state = getattr(tokenizer, first.lower() + "".join(map(str.title, rest)))
+    if name := Path(case.input("last-start-tag")).read_text():
+        tokenizer.currentToken = {"type": START, "name": name}
+    tokens: list[Any] = []
+    for it in tokenizer:
+        if it["type"] in (TEXT, SPACE) and tokens and tokens[-1][0] == "Character":
+            tokens[-1][1] += it["data"]
+        elif it["type"] in (TEXT, SPACE):
+            tokens.append(["Character", it["data"]])
+        elif it["type"] == DOCTYPE:
+            ids = [it["publicId"], it["systemId"]]
+            tokens.append(["DOCTYPE", it["name"] or None, *ids, it["correct"]])
+        elif it["type"] == START:
+            closes = [True] if it["selfClosing"] else []
+            tokens.append(["StartTag", it["name"], it["data"], *closes])
+        elif it["type"] == END:
+            tokens.append(["EndTag", it["name"]])
+        elif it["type"] == COMMENT:
+            tokens.append(["Comment", it["data"]])
+    text = json.dumps(tokens, ensure_ascii=False)
+    return re.sub("[\ud800-\udfff]", lambda it: rf"\\u{ord(it[0]):X}", text)
+
+
+serve(read, "html5lib", __version__, ["html5lib-tokenizer"], emits="json")

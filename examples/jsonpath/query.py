@@ -1,0 +1,22 @@
+"""Runs a query with python-jsonpath, for the preset jsonpath."""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+
+import jsonpath
+from cxtm_adapter import Case, Rejected, serve
+
+
+def read(case: Case) -> str:
+    try:
+        query = jsonpath.compile(Path(case.input("selector")).read_bytes().decode())
+    except jsonpath.JSONPathError as error:
+        raise Rejected(error) from error
+    # Given a string, the library reads it as JSON.
+    nodes = list(query.finditer(Path(case.input("document")).read_bytes().decode()))
+    values, paths = [it.obj for it in nodes], [it.path for it in nodes]
+    return json.dumps({"values": values, "paths": paths})
+
+
+serve(read, "python-jsonpath", version("python-jsonpath"), ["jsonpath"], emits="json")
