@@ -262,6 +262,10 @@ fn json_ld_is_read_without_remote_contexts() {
     Folder::with(&[("a.jsonld", dotted)])
         .cxtm("canon a.jsonld")
         .fails(2, "without the segments");
+    let set = r#"{"@context": {"s": "@set", "p": {"@id": "e:p", "@container": "@graph"}}, "p": [{"s": []}]}"#;
+    Folder::with(&[("a.jsonld", set)])
+        .cxtm("canon a.jsonld")
+        .fails(2, "the graph container `p`");
     let indexed = r#"{"@context": {"@vocab": "e:", "p": {"@container": "@index"}, "T": {"@context": {"q": "f:q"}}},
         "@type": "T", "p": {"i": {"q": 1}}}"#;
     Folder::with(&[("a.jsonld", indexed)])

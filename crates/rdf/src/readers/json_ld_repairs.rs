@@ -15,18 +15,17 @@ pub(super) struct Repairs<'a> {
     pub(super) has_odd_label: bool,
     /// A base, or a reference that starts with `//`, whose dot segments it would keep.
     dotted: Option<&'a str>,
-    /// The terms that bring a context, and those whose values are maps by index or by type.
+    /// The terms that bring a context.
     scoped: HashSet<&'a str>,
-    index_maps: HashSet<&'a str>,
-    type_maps: HashSet<&'a str>,
-    /// `@type`, and the terms that stand for it.
-    type_keys: HashSet<&'a str>,
+    /// Terms, each with a keyword that is its container.
+    containers: HashSet<(&'a str, &'a str)>,
+    /// Terms, each with a keyword that it stands for.
+    aliases: HashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Repairs<'a> {
     pub(super) fn of(document: &'a Value, base: Option<&'a str>) -> Result<Self> {
         let mut repairs = Self::default();
-        repairs.type_keys.insert("@type");
         if let Some(base) = base {
             repairs.note_text(base, true);
         }
@@ -36,7 +35,7 @@ impl<'a> Repairs<'a> {
             let fault = Position::default().unreadable(message);
             return Err(fault.with_help("write it without the segments `.` and `..`"));
         }
-        repairs.check_index_maps(document, "", false)?;
+        repairs.check_containers(document, "", false)?;
         Ok(repairs)
     }
 
@@ -50,8 +49,8 @@ impl<'a> Repairs<'a> {
         match value {
             Value::String(text) => {
                 self.note_text(text, key == "@base");
-                if text == "@type" && !key.starts_with('@') {
-                    self.type_keys.insert(key);
+                if text.starts_with('@') {
+                    self.aliases.insert((key, text));
                 }
             }
             Value::List(items) => items.iter().for_each(|it| self.survey(it, key)),
@@ -81,51 +80,84 @@ impl<'a> Repairs<'a> {
 
     /// The object may be no definition at all, which at worst notes a term too many.
     fn note_definition(&mut self, term: &'a str, definition: &'a Map) {
-        let has = |key: &str, word: &str| {
-            (definition.get(key)).is_some_and(|value| strings(value).any(|it| it == word))
-        };
-        for (terms, is_one) in [
-            (&mut self.scoped, definition.get("@context").is_some()),
-            (&mut self.index_maps, has("@container", "@index")),
-            (&mut self.type_maps, has("@container", "@type")),
-            (&mut self.type_keys, has("@id", "@type")),
-        ] {
-            if is_one {
-                terms.insert(term);
+        if definition.get("@context").is_some() {
+            self.scoped.insert(term);
+        }
+        for (key, value) in definition.entries() {
+            let keywords = strings(value).filter(|it| it.starts_with('@'));
+            match key.as_str() {
+                "@container" => self.containers.extend(keywords.map(|it| (term, it))),
+                "@id" => self.aliases.extend(keywords.map(|it| (term, it))),
+                _ => {}
             }
         }
     }
 
-    /// The context of a node's type reaches into the node's index maps, but not in oxjsonld.
-    fn check_index_maps(&self, value: &Value, key: &str, has_scoped_type: bool) -> Result<()> {
-        let object = match value {
-            Value::Map(object) if key != "@context" => object,
-            Value::List(items) => {
-                return (items.iter())
-                    .try_for_each(|it| self.check_index_maps(it, key, has_scoped_type));
+    fn means(&self, key: &str, keyword: &str) -> bool {
+        key == keyword || self.aliases.contains(&(key, keyword))
+    }
+
+    fn is_container(&self, key: &str, keyword: &str) -> bool {
+        self.containers.contains(&(key, keyword))
+    }
+
+    /// Checks the value of the member `key`, which a type map may have given a type with a context.
+    fn check_containers(&self, value: &Value, key: &str, has_scoped_type: bool) -> Result<()> {
+        for object in objects(value).filter(|_| key != "@context") {
+            let types = object
+                .entries()
+                .iter()
+                .filter(|it| self.means(&it.0, "@type"));
+            let mut types = types.flat_map(|it| strings(&it.1));
+            let has_scoped_type = has_scoped_type || types.any(|it| self.scoped.contains(it));
+            for (member, value) in object.entries() {
+                // The context of a node's type should reach into its index maps, but does not.
+                if has_scoped_type
+                    && self.is_container(member, "@index")
+                    && matches!(value, Value::Map(_))
+                {
+                    return refuse(
+                        "the index map",
+                        member,
+                        "is in a node whose type brings a context",
+                    );
+                }
+                // oxjsonld panics at these.
+                let is_map =
+                    self.is_container(member, "@id") || self.is_container(member, "@index");
+                if self.is_container(member, "@graph") && self.holds_set_or_list(value, is_map) {
+                    return refuse("the graph container", member, "holds a `@set` or a `@list`");
+                }
+                let is_scoped_type =
+                    self.is_container(key, "@type") && self.scoped.contains(member.as_str());
+                self.check_containers(value, member, is_scoped_type)?;
             }
-            _ => return Ok(()),
-        };
-        let types = object
-            .entries()
-            .iter()
-            .filter(|it| self.type_keys.contains(it.0.as_str()));
-        let mut types = types.flat_map(|it| strings(&it.1));
-        let has_scoped_type = has_scoped_type || types.any(|it| self.scoped.contains(it));
-        for (member, value) in object.entries() {
-            let member = member.as_str();
-            if has_scoped_type && self.index_maps.contains(member) && matches!(value, Value::Map(_))
-            {
-                return Err(Position::default().unreadable(format!(
-                    "the index map {} is in a node whose type brings a context, which the kit cannot read",
-                    quoted(member)
-                )));
-            }
-            let is_scoped_type = self.type_maps.contains(key) && self.scoped.contains(member);
-            self.check_index_maps(value, member, is_scoped_type)?;
         }
         Ok(())
     }
+
+    fn holds_set_or_list(&self, value: &Value, is_map: bool) -> bool {
+        let mut members = objects(value).flat_map(Map::entries);
+        members.any(|(key, value)| {
+            self.means(key, "@set")
+                || self.means(key, "@list")
+                || is_map && self.holds_set_or_list(value, false)
+        })
+    }
+}
+
+/// The objects in an array and the arrays in it, or else the value itself if it is one.
+fn objects(value: &Value) -> Box<dyn Iterator<Item = &Map> + '_> {
+    match value {
+        Value::List(items) => Box::new(items.iter().flat_map(objects)),
+        Value::Map(object) => Box::new(std::iter::once(object)),
+        _ => Box::new(std::iter::empty()),
+    }
+}
+
+fn refuse(what: &str, term: &str, how: &str) -> Result<()> {
+    let message = format!("{what} {} {how}, which the kit cannot read", quoted(term));
+    Err(Position::default().unreadable(message))
 }
 
 /// The last segment of a base is dropped anyway.

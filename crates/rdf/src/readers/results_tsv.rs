@@ -23,6 +23,11 @@ pub(super) fn read(source: Source<'_>, budget: &Budget) -> Result<Data> {
             .start
             .syntax("expected a line of variables, found the end"));
     };
+    if header.contains('\r') {
+        return Err(source
+            .start
+            .syntax("a line must end with a line feed, and not with a carriage return alone"));
+    }
     let (mut table, mut names) = (Table::default(), Vec::new());
     for cell in cells(header).filter(|_| !header.is_empty()) {
         let at = source.position_of(cell);

@@ -83,6 +83,7 @@ impl<'a> Scanner<'a> {
         };
         let is_next = start.eq_ignore_ascii_case(word)
             && !after.starts_with(|c| is_name_char(c) && c != '.')
+            && !matches!(after.as_bytes(), [b'.', b'0'..=b'9', ..])
             && self.prefix().is_none();
         if is_next {
             self.rest.take(word.len());
