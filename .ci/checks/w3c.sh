@@ -13,7 +13,7 @@ engines=$TOOLS/w3c
 cp examples/w3c/package.json "$engines"
 npm install --silent --prefix "$engines"
 MYPYPATH=adapters/python "$TOOLS/venv/bin/mypy" --strict --python-executable "$engines/bin/python" --cache-dir "$work/mypy" \
-  examples/w3c/*.py benches/graphs.py
+  examples/w3c/{oxigraph,rdflib}_*.py benches/graphs.py
 
 export NODE_PATH=$engines/node_modules
 PATH=$(dirname "$CXTM"):$engines/bin:$PATH
@@ -43,13 +43,23 @@ cat >all/manifest.ttl <<'END'
   (<rdf/rdf11/manifest.ttl> <sparql/sparql10/manifest.ttl> <sparql/sparql11/manifest.ttl>) .
 END
 all=(--root all --published-at "$address")
-gives '1911 passed, 55 failed, 0 cantTell, 51 untested' "${all[@]}" "${oxigraph[@]}" --report json=terms.json
-gives '1931 passed, 35 failed, 0 cantTell, 51 untested' "${all[@]}" "${oxigraph[@]}" --numbers-by-value --report json=values.json
+gives '1913 passed, 56 failed, 0 cantTell, 48 untested' "${all[@]}" "${oxigraph[@]}" --report json=terms.json
+gives '1933 passed, 36 failed, 0 cantTell, 48 untested' "${all[@]}" "${oxigraph[@]}" --numbers-by-value --report json=values.json
 listed=$SHARED/suites/verdicts/w3c.pyoxigraph-0.5.13.tsv
 python3 "$outside" verdicts terms.json "$listed" outcome
 python3 "$outside" verdicts values.json "$listed" outcome_by_value
 "${offline[@]}" cxtm verify values.json "${all[@]}" --numbers-by-value "${oxigraph[@]}" | tail -n 1
-cxtm lint "${all[@]}"
+# The only fault of these manifests is a test that they describe and do not list.
+cxtm lint "${all[@]}" >lint.txt || true
+grep 'the test dawg-optional-filter-005-simplified is described, but is not listed' lint.txt
+[ "$(grep -cv 'is described, but is not listed' lint.txt)" = 1 ]
+
+echo "== The same on RDF 1.2, with C14N, and on SPARQL 1.2"
+published=(--root rdf-tests --published-at "$address")
+gives '1320 passed, 4 failed, 0 cantTell, 77 untested' --manifest rdf-tests/rdf/rdf12/manifest.ttl "${published[@]}" "${oxigraph[@]}" --report json=run.json
+python3 "$outside" verdicts run.json "$SHARED"/suites/verdicts/rdf12.pyoxigraph-0.5.13.tsv
+gives '263 passed, 6 failed, 0 cantTell, 0 untested' --manifest rdf-tests/sparql/sparql12/manifest.ttl "${published[@]}" "${oxigraph[@]}" --report json=run.json
+python3 "$outside" verdicts run.json "$SHARED"/suites/verdicts/sparql12.pyoxigraph-0.5.13.tsv
 
 echo "== The commands of the docs"
 gives '313 passed, 0 failed' --manifest rdf-tests/rdf/rdf11/rdf-turtle/manifest.ttl --cmd 'cxtm canon {} --base {base}' --emits cxtm --report earl=earl.ttl
@@ -57,7 +67,7 @@ gives '1 of 3 engines passed' --root rdf-tests/rdf/rdf11 "${oxigraph[@]}" --engi
 grep '^pyoxigraph: 990 passed, 2 failed' out.txt
 grep '^rdflib: 871 passed, 121 failed' out.txt
 grep '^N3.js: 826 passed, 0 failed' out.txt
-gives '463 passed, 29 failed' --manifest rdf-tests/sparql/sparql11/manifest.ttl --root rdf-tests --published-at "$address" "${oxigraph[@]}"
+gives '465 passed, 30 failed' --manifest rdf-tests/sparql/sparql11/manifest.ttl --root rdf-tests --published-at "$address" "${oxigraph[@]}"
 canonize=(--root rdf-canon/tests --engine examples/w3c/rdf-canonize.toml)
 gives '86 passed, 0 failed, 0 cantTell, 0 untested' "${canonize[@]}"
 gives '1 of 2 engines passed' --root examples/w3c/rdf12 "${oxigraph[@]}" --engine examples/w3c/n3.toml

@@ -5,11 +5,10 @@ import rdflib
 from cxtm_adapter import Case, Rejected, serve
 from pyshacl.errors import ReportableRuntimeError
 
-# By default the library rewrites literals, such as "01"^^xsd:integer.
-rdflib.NORMALIZE_LITERALS = False
-
 
 def load(case: Case, name: str) -> rdflib.Graph:
+    # rdflib would rewrite literals, and pySHACL turns that on again at every validation.
+    rdflib.NORMALIZE_LITERALS = False
     (file,) = case.inputs[name]
     return rdflib.Graph().parse(file["path"], publicID=file["base"])
 

@@ -262,6 +262,12 @@ fn an_entry_that_cannot_be_run_says_why() {
             "the property qt:serviceData",
         ),
         ("mf:action <a.ttl>", "untested", "without a type"),
+        ("a <../terms#Odd>", "untested", "the type <../terms#Odd>"),
+        (
+            "a rdft:TestTurtlePositiveSyntax ; mf:action <a.ttl> ; :option [ :header false ]",
+            "untested",
+            "the property <manifest.ttl#option>",
+        ),
     ] {
         let folder = Folder::with(&[
             (
@@ -293,7 +299,19 @@ fn a_faulty_manifest_table_or_option_is_an_error() {
         ),
         (
             manifest(":t", "<> mf:include (<../up.ttl>) ."),
-            "give a --root",
+            "../up.ttl lies outside the root; give a --root 1 folder further up",
+        ),
+        (
+            manifest(":t", "<> mf:include (<../../../a/up.ttl>) ."),
+            "../../../a/up.ttl lies outside the root; give a --root 3 folders further up",
+        ),
+        (
+            manifest(":t", "<> mf:include (</top.ttl>) ."),
+            "</top.ttl> is no file under the root",
+        ),
+        (
+            manifest(":t", "<> mf:include (<https://example.org/tests/m.ttl>) ."),
+            "give the folder's address with --published-at",
         ),
         (manifest(":t", circle), "runs in a circle"),
         (
@@ -313,6 +331,8 @@ fn a_faulty_manifest_table_or_option_is_an_error() {
         ),
         ("\"smoke\"", "\"fine\"", "line 3"),
         ("\"smoke\"", "\"smoke\", check = \"x\"", "is not invalid"),
+        ("\"smoke\"", "\"valid\", result-format = \"x\"", "srj, srx"),
+        ("mf:action", "mf:action|mf:result", "would tell the engine"),
         ("mf:action", "mf:result", "would tell the engine the answer"),
         ("name = \"rules\"", "name = \"../x\"", "needs a `name`"),
     ] {
@@ -327,4 +347,148 @@ fn a_faulty_manifest_table_or_option_is_an_error() {
     sample()
         .cxtm("check --numbers-by-value")
         .fails(2, "only to a W3C manifest");
+}
+
+#[test]
+fn a_claim_made_with_the_first_table_holds_and_is_told_what_has_changed() {
+    let options = "--test-types types.toml --engine engine.toml";
+    let folder = Folder::new();
+    folder.copy("tests/formats/w3c-types-1", "");
+    let verify = |record: &str| folder.cxtm(&format!("verify {record} --root . {options}"));
+    verify("record.json")
+        .exits_saying(0, "an earlier edition of the test types")
+        .says("n-triples, changed: in/option, in/rejected")
+        .says("sparql-query, changed: in/tsv")
+        .says("sparql-query, added: in/csv");
+    folder
+        .check(options)
+        .has_outcomes("untested untested failed untested untested passed passed");
+    assert!(!folder.read("run.json").contains("cxtm:/"));
+    verify("run.json").exits(0).omits("earlier edition");
+    folder.write("one.nt", "");
+    verify("record.json").exits_saying(1, "the claim is about another suite");
+}
+
+#[test]
+fn a_test_that_was_taken_back_does_not_count() {
+    let with_status = |status: &str| {
+        let entries = format!(
+            "PREFIX dawgt: <http://www.w3.org/2001/sw/DataAccess/tests/test-dawg#>
+             :a a rdft:TestTurtlePositiveSyntax ; mf:action <good.ttl> .
+             :b a rdft:TestTurtlePositiveSyntax ; mf:action <bad.ttl> ; {status} ."
+        );
+        let manifest = manifest(":a :b", &entries);
+        let files = [("good.ttl", ""), ("bad.ttl", "oops")];
+        Folder::with(&files)
+            .write("manifest.ttl", manifest)
+            .check("")
+    };
+    for status in [
+        "rdft:approval rdft:Rejected",
+        "dawgt:approval dawgt:Withdrawn",
+        "dawgt:approval dawgt:Obsoleted",
+        "mf:status <http://www.w3.org/ns/shacl-test#rejected>",
+    ] {
+        let run = with_status(status);
+        run.exits(0).has_outcomes("passed untested");
+        assert_eq!(run.record["verdicts"][0]["verdict"], "conforms");
+    }
+    for status in ["rdft:approval rdft:Proposed", "rdfs:seeAlso rdft:Rejected"] {
+        with_status(status).exits(1).has_outcomes("passed failed");
+    }
+}
+
+#[test]
+fn a_test_that_is_only_listed_or_only_described_is_named() {
+    let entries = ":a a rdft:TestTurtlePositiveSyntax ; mf:action <a.ttl> .
+        :forgotten a rdft:TestTurtlePositiveSyntax ; mf:action <a.ttl> .
+        :strange a :Other ; mf:action <a.ttl> .
+        :dropped a rdft:TestTurtlePositiveSyntax ; rdft:approval rdft:Rejected .";
+    let manifest = manifest(":a :misspelt", entries);
+    let folder = Folder::with(&[("manifest.ttl", &manifest), ("a.ttl", "")]);
+    let (lint, check) = (folder.cxtm("lint --root ."), folder.check(""));
+    lint.exits_saying(1, "3 problems");
+    check.has_outcomes("passed untested");
+    for run in [lint, check] {
+        run.says("manifest.ttl: the test forgotten is described, but is not listed")
+            .says("the test strange is described")
+            .says("the test misspelt is listed in mf:entries, but is not described")
+            .omits("dropped");
+    }
+}
+
+#[test]
+fn a_property_that_only_describes_an_entry_is_harmless_and_a_table_can_name_more() {
+    let entry = ":t a rdft:TestTurtlePositiveSyntax ; mf:action <a.ttl> ; rdfs:seeAlso <x> ;
+        <http://purl.org/dc/terms/creator> 'A' ; <urn:ticket> 7 .";
+    let folder = Folder::with(&[
+        ("manifest.ttl", &manifest(":t", entry)),
+        ("a.ttl", ""),
+        ("types.toml", "notes = ['<urn:ticket>']"),
+    ]);
+    folder.check("").has_outcomes("untested");
+    folder
+        .check("--test-types types.toml")
+        .has_outcomes("passed");
+}
+
+#[test]
+fn a_result_that_needs_the_public_address_says_so() {
+    let entries = ":a a rdft:TestTurtleEval ; mf:action <a.ttl> ; mf:result <a.nt> .
+        :q a mf:QueryEvaluationTest ; mf:action [ qt:query <q.rq> ; qt:graphData <a.ttl> ] ; mf:result <q.tsv> .";
+    let folder = Folder::with(&[
+        ("manifest.ttl", &manifest(":a :q", entries)),
+        ("a.ttl", "<s> <urn:p> <urn:o> ."),
+        ("a.nt", "<http://e.example/s> <urn:p> <urn:o> ."),
+        ("q.rq", "SELECT ?g { GRAPH ?g {} }"),
+        ("q.tsv", "?g\n<http://e.example/a.ttl>\n"),
+    ]);
+    folder
+        .check("")
+        .says("such as turtle/in/a; give it with --published-at")
+        .says("such as sparql-query/in/q; give it with --published-at");
+    folder
+        .cxtm("lint --root . --published-at http://e.example/")
+        .exits(0);
+}
+
+#[test]
+fn canonical_lines_are_compared_as_text() {
+    let entry = ":t a rdft:TestNQuadsPositiveC14N ; mf:action <in.nq> ; mf:result <out.nq> .";
+    let folder = Folder::with(&[
+        ("manifest.ttl", &manifest(":t", entry)),
+        ("in.nq", "<urn:s>  <urn:p>  <urn:o> .\n"),
+        ("out.nq", "<urn:s> <urn:p> <urn:o> .\n"),
+    ]);
+    folder.check("--cmd 'tr -s \" \"'").has_outcomes("passed");
+    folder.check("--cmd cat").has_outcomes("failed");
+}
+
+#[test]
+fn srl_runs_in_both_namespaces_and_needs_the_named_check() {
+    for namespace in ["shacl-rules-test", "sparql-rl-tests"] {
+        let entries = format!(
+            "PREFIX t: <http://www.w3.org/ns/{namespace}#>
+             :e a t:RulesEvalTest ; mf:action [ t:ruleset <good.srl> ; t:data <d.ttl> ] ; mf:result <d.ttl> .
+             :p a t:RulesPositiveStratificationTest ; mf:action <good.srl> .
+             :n a t:RulesNegativeStratificationTest ; mf:action <bad.srl> ."
+        );
+        let folder = Folder::with(&[
+            ("manifest.ttl", &manifest(":e :p :n", &entries)),
+            ("good.srl", ""),
+            ("bad.srl", "cycle"),
+            ("d.ttl", "<urn:s> <urn:p> <urn:o> ."),
+            (
+                "engine.sh",
+                r#"grep -q cycle || exit 0; echo '{"error": "no", "check": "stratification"}'; exit 65"#,
+            ),
+        ]);
+        folder
+            .check("srl-eval --cmd 'cat {input:ruleset} {input:data}'")
+            .has_outcomes("passed");
+        let check = || folder.check("srl-stratification --cmd 'sh engine.sh'");
+        check().has_outcomes("passed passed");
+        folder.replace("engine.sh", r#", "check": "stratification""#, "");
+        check().has_outcomes("passed failed");
+    }
 }

@@ -4,7 +4,9 @@ mod emits;
 mod endpoint;
 pub mod manifests;
 mod reading;
+mod result_formats;
 mod results;
+mod shacl;
 mod syntaxes;
 
 /// More nodes than a search may single out one after another, none of which it can tell apart.

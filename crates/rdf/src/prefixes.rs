@@ -37,6 +37,12 @@ impl Prefixes {
         Self(prefixes)
     }
 
+    /// Each prefix as Turtle declares it.
+    pub(super) fn declarations(&self) -> impl Iterator<Item = String> {
+        let prefixes = self.0.iter();
+        prefixes.map(|(prefix, namespace)| format!("@prefix {prefix}: <{namespace}> .\n"))
+    }
+
     /// The part of a document in which declarations are looked for.
     pub(super) fn head(document: &[u8]) -> &[u8] {
         &document[..document.len().min(HEAD)]

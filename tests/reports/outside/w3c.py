@@ -1,6 +1,7 @@
 """Holds a run of W3C manifests to what outside tools say or need.
 
-w3c.py verdicts RUN.json LIST.tsv COLUMN: each listed test has the listed outcome.
+w3c.py verdicts RUN.json LIST.tsv [COLUMN]: each listed test has the listed outcome.
+    A list without a COLUMN has no head but comments, and names every test that has a verdict.
 w3c.py earl EARL.ttl MANIFEST.ttl ADDRESS: earl-report would find a result for each of the manifest's tests.
 """
 
@@ -16,13 +17,17 @@ EARL = Namespace("http://www.w3.org/ns/earl#")
 MF = Namespace("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#")
 
 
-def verdicts(run, listed, column):
+def verdicts(run, listed, column=None):
     rows = json.loads(Path(run).read_bytes())["cases"]
     ours = {row["criterion"]: row["outcome"] for row in rows}
     with open(listed, encoding="utf-8") as file:
-        theirs = {
-            row["test"]: row[column] for row in csv.DictReader(file, delimiter="\t")
-        }
+        lines = [line for line in file if not line.startswith("#")]
+    if column:
+        table = csv.DictReader(lines, delimiter="\t")
+        theirs = {row["test"]: row[column] for row in table}
+    else:
+        theirs = dict(csv.reader(lines, delimiter="\t"))
+        assert len(theirs) == sum(row["outcome"] != "untested" for row in rows)
     differing = {test for test in theirs if ours.get(test) != theirs[test]}
     assert not differing, sorted(differing)
     print(dict(Counter(theirs.values())), "as listed")

@@ -10,7 +10,7 @@ use oxrdf::{NamedNode, Term};
 
 use super::manifest_file::ManifestFile;
 use super::mf;
-use crate::{Graph, shacl};
+use crate::{Document, Graph, Syntax, shacl};
 
 impl ManifestFile {
     /// The report at a node, in N-Triples.
@@ -22,7 +22,7 @@ impl ManifestFile {
         Ok(text.lines)
     }
 
-    /// All that the file says besides being a manifest, in N-Triples.
+    /// All that the file says besides being a manifest, in Turtle.
     pub(super) fn without_tests(&self) -> String {
         let (graph, namespace) = (&self.graph, mf(""));
         let is_of_manifests = |iri: &NamedNode| iri.as_str().starts_with(&namespace);
@@ -47,6 +47,13 @@ impl ManifestFile {
         hidden.extend(parts.difference(&shared));
 
         let mut text = Text::new(self);
+        // Some engines lend a file's prefixes to the queries in it, so they get those too.
+        let is_turtle = |line: &String| {
+            let document = Document::new("", line.as_str(), Syntax::Turtle, None);
+            document.read().is_ok()
+        };
+        text.lines
+            .extend(self.prefixes.declarations().filter(is_turtle));
         for (subject, property, value) in statements {
             if !hidden.contains(subject) {
                 text.add(subject, property, value);

@@ -6,6 +6,7 @@ use oxrdf::vocab::rdfs;
 
 use super::addresses::{Addresses, local_iri};
 use super::{Reading, mf};
+use crate::prefixes::Prefixes;
 use crate::{Data, Document, Graph, Syntax};
 
 pub(super) struct ManifestFile {
@@ -14,6 +15,7 @@ pub(super) struct ManifestFile {
     /// What the manifest calls itself.
     pub label: Option<String>,
     pub graph: Graph,
+    pub prefixes: Prefixes,
     pub addresses: Addresses,
     pub entries: Vec<Term>,
     /// The paths of the manifests that it includes.
@@ -58,11 +60,19 @@ impl ManifestFile {
             Ok(_) => Vec::new(),
             Err(error) => bail!("{error}"),
         };
-        Self::of(path, Graph::of(&quads), published_at, reading).with_context(|| path.to_owned())
+        let prefixes = Prefixes::declared_in(&[bytes]);
+        Self::of(path, Graph::of(&quads), prefixes, published_at, reading)
+            .with_context(|| path.to_owned())
     }
 
     /// A manifest is whatever has entries or includes, since it need have neither a name nor a type.
-    fn of(path: &str, graph: Graph, published_at: Option<&str>, reading: Reading) -> Result<Self> {
+    fn of(
+        path: &str,
+        graph: Graph,
+        prefixes: Prefixes,
+        published_at: Option<&str>,
+        reading: Reading,
+    ) -> Result<Self> {
         let values = |name| {
             let property = mf(name);
             Vec::from_iter(graph.subjects().flat_map(|it| graph.objects(it, &property)))
@@ -102,6 +112,7 @@ impl ManifestFile {
             includes: includes.collect::<Result<_>>().context("mf:include")?,
             addresses,
             graph,
+            prefixes,
         })
     }
 }

@@ -1,0 +1,1 @@
+echo '{"head": {"vars": ["n"]}, "results": {"bindings": []}}'
