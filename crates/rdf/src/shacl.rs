@@ -44,6 +44,7 @@ pub(super) fn read_output(output: &Output, expected: Option<&[u8]>) -> Result<Da
 pub(super) fn reduce(quads: &[Quad], messages: Option<&HashSet<Term>>) -> Result<Vec<Quad>> {
     let graph = Graph::of(quads);
     let mut copy = Reduction::new(&graph, messages);
+    copy.most_quads += MOST_COPIES_PER_STATEMENT * quads.len();
     for node in graph.subjects() {
         let types = graph.objects(node, rdf::TYPE.as_str());
         if types.into_iter().any(|it| is(it, "ValidationReport")) {
@@ -75,12 +76,11 @@ struct Reduction<'a> {
 
 impl<'a> Reduction<'a> {
     fn new(graph: &'a Graph, messages: Option<&'a HashSet<Term>>) -> Self {
-        let statements: usize = graph.subjects().map(|it| graph.about(it).len()).sum();
         Self {
             graph,
             messages,
             quads: Vec::new(),
-            most_quads: FREE_COPIES + MOST_COPIES_PER_STATEMENT * statements,
+            most_quads: FREE_COPIES,
         }
     }
 

@@ -220,7 +220,7 @@ impl<'a> Entry<'a> {
                 Err(_) => return Ok(()),
             }
         };
-        input.source.part = Some(Arc::from(text.as_bytes()));
+        input.source.part = Some(text);
         input.extension = "ttl".to_owned();
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Taking apart a manifest that also holds a test's data, shapes and expected report, as SHACL's do.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use anyhow::Result;
 use foldhash::HashSet;
@@ -23,7 +24,12 @@ impl ManifestFile {
     }
 
     /// All that the file says besides being a manifest, in Turtle.
-    pub(super) fn without_tests(&self) -> String {
+    pub(super) fn without_tests(&self) -> Arc<[u8]> {
+        let write = || Arc::from(self.write_without_tests().as_bytes());
+        Arc::clone(self.as_input.get_or_init(write))
+    }
+
+    fn write_without_tests(&self) -> String {
         let (graph, namespace) = (&self.graph, mf(""));
         let is_of_manifests = |iri: &NamedNode| iri.as_str().starts_with(&namespace);
         let mut hidden = self.nodes_of_tests();

@@ -1,5 +1,7 @@
 //! One file of a manifest: its entries, and the files that it includes.
 
+use std::sync::{Arc, OnceLock};
+
 use anyhow::{Context, Result, bail, ensure};
 use oxrdf::Term;
 use oxrdf::vocab::rdfs;
@@ -20,6 +22,8 @@ pub(super) struct ManifestFile {
     pub entries: Vec<Term>,
     /// The paths of the manifests that it includes.
     pub includes: Vec<String>,
+    /// What an engine gets in place of the file, which many entries may have as an input.
+    pub as_input: OnceLock<Arc<[u8]>>,
 }
 
 /// The label or name of whatever has entries or includes.
@@ -110,6 +114,7 @@ impl ManifestFile {
             label: label(&graph),
             entries: items("entries")?.into_iter().cloned().collect(),
             includes: includes.collect::<Result<_>>().context("mf:include")?,
+            as_input: OnceLock::new(),
             addresses,
             graph,
             prefixes,
