@@ -8,7 +8,7 @@ use suite::{CaseKind, Kit, Layout, Recognizer, Root, folders};
 use crate::catalog::{self, CATALOG};
 
 /// The first that recognizes a root is used.
-const LAYOUTS: &[Recognizer] = &[folders::own, folders::public];
+const LAYOUTS: &[Recognizer] = &[suite::exported, folders::own, folders::public];
 
 /// The W3C manifest by which a root is recognized.
 pub(crate) const USUAL_MANIFEST: &str = "manifest.ttl";

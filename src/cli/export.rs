@@ -1,4 +1,4 @@
-//! `cxtm export`: writes suites out in the public suite's layout.
+//! `cxtm export`: writes suites out in the public suite's layout, or for a preset in one like it.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -84,11 +84,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
 }
 
 fn files_of(kit: &Kit, suite: &Suite) -> Result<BTreeMap<String, Cow<'static, [u8]>>> {
-    let Export {
-        mut files,
-        baselines,
-    } = kit.export(suite)?;
-    let cases = suite.cases.iter().map(describe_case).zip(baselines);
+    let Export { mut files, cases } = kit.export(suite)?;
+    let cases = suite.cases.iter().map(describe_case).zip(cases);
     let manifest = report::manifest(&describe_suite(suite), &cases.collect::<Vec<_>>())?;
     files.insert("manifest.ttl".to_owned(), manifest.into());
     Ok(files)

@@ -8,7 +8,7 @@ use super::Status;
 use crate::catalog;
 use crate::location::Location;
 use base::text::{one_line, printable};
-use suite::{Case, CaseInput, Kit, Obstacle, Pattern, Selection, Suite, file_name};
+use suite::{Case, CaseInput, Kit, Obstacle, Pattern, Root, Selection, Suite, Yielded, file_name};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -23,9 +23,15 @@ pub(super) struct Args {
     /// Print only the baseline, byte for byte
     #[arg(long, conflicts_with = "input")]
     baseline: bool,
+    /// Print what the preset's jq program yields, a line each, for the files that CASE matches or else for all
+    #[arg(long, requires_all = ["preset", "root"], conflicts_with_all = ["input", "baseline"])]
+    yields: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    if args.yields {
+        return print_yields(&args);
+    }
     let Some(pattern) = args.case else {
         let preset = catalog::preset(&args.root.preset.unwrap_or_default())?;
         return print(&preset.text);
@@ -52,7 +58,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         return print(&content.load()?);
     }
     let mut out = anstream::stdout().lock();
-    write_facts(&mut out, case)?;
+    write_facts(&mut out, suite, case)?;
     let input = case.input().load()?;
     write_file(&mut out, &case.input().path(), &input)?;
     for file in case.inputs.iter().skip(1).filter_map(CaseInput::source) {
@@ -72,6 +78,36 @@ pub(super) fn run(args: Args) -> Result<Status> {
         }
     }
     Ok(Status::Success)
+}
+
+/// Nothing is checked, so that a program can be tried long before it yields cases.
+fn print_yields(args: &Args) -> Result<Status> {
+    let preset = catalog::preset(args.root.preset.as_deref().context("give --preset")?)?;
+    let root = Root::open(
+        args.root.root.as_deref().context("give --root")?,
+        &catalog::CATALOG,
+    )?;
+    let is_wanted = |path: &str| args.case.as_ref().is_none_or(|it| it.matches(path));
+    let (mut out, mut status) = (anstream::stdout().lock(), Status::Success);
+    let mut last_path = String::new();
+    preset.trace(&root, &is_wanted, &mut |Yielded { path, json }| {
+        if path != last_path {
+            write_heading(&mut out, &path, "")?;
+            last_path = path;
+        }
+        match json {
+            Ok(json) => writeln!(out, "{}", one_line(&with_escaped_bytes(&json)))?,
+            Err(error) => {
+                status = Status::Failure;
+                writeln!(out, "error: {}", one_line(&format!("{error:#}")))?;
+            }
+        }
+        Ok(())
+    })?;
+    if last_path.is_empty() {
+        super::warn("the program yields nothing");
+    }
+    Ok(status)
 }
 
 fn print(bytes: &[u8]) -> Result<Status> {
@@ -111,7 +147,7 @@ fn find(kit: &Kit, pattern: Pattern) -> Result<(&Suite, &Case)> {
     )
 }
 
-fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
+fn write_facts(out: &mut dyn Write, suite: &Suite, case: &Case) -> io::Result<()> {
     let list = |words: &[String]| Some(words.join(" "));
     let setting = |name| {
         let values = case
@@ -123,6 +159,7 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         list(&Vec::from_iter(values.map(|(_, value)| value)))
     };
     let request = case.request.clone().unwrap_or_default();
+    let results = case.expect.allowed().len();
     let facts = [
         ("case", Some(case.id.clone())),
         ("kind", Some(case.kind().name().to_owned())),
@@ -136,6 +173,14 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ),
         ("base", case.base().map(str::to_owned)),
         ("spec", case.notes.spec.clone()),
+        (
+            "results",
+            (results > 1).then(|| format!("any one of {results}")),
+        ),
+        (
+            "round trip",
+            case.notes.is_round_trip.then(|| "yes".to_owned()),
+        ),
         ("reason", case.expect.check.clone()),
         ("status", case.disputed.then(|| "disputed".to_owned())),
         ("evidence", Some(case.evidence())),
@@ -155,6 +200,7 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
         ("part", setting("part")),
         ("unordered", setting("unordered")),
         ("may add to", setting("extra-members")),
+        ("compare", Some(other_options(suite, case).join("; "))),
         (
             "http-status",
             request.status.map(|status| status.to_string()),
@@ -169,24 +215,45 @@ fn write_facts(out: &mut dyn Write, case: &Case) -> io::Result<()> {
     Ok(())
 }
 
+/// The options for comparing that the case has and its suite lacks, less those with a line of their own.
+fn other_options(suite: &Suite, case: &Case) -> Vec<String> {
+    let of_suite = suite.manifest.comparison.settings();
+    let mut own = case.expect.comparison.settings();
+    own.retain(|it| {
+        !of_suite.contains(it) && !matches!(it.0, "part" | "unordered" | "extra-members")
+    });
+    Vec::from_iter(own.iter().map(|(key, value)| format!("{key} = {value}")))
+}
+
 /// Shows what a terminal would hide, since that is often the point of a case.
 fn write_file(out: &mut dyn Write, path: &str, bytes: &[u8]) -> io::Result<()> {
-    let bold = anstyle::Style::new().bold();
-    let mut text = String::new();
-    let mut remark = String::new();
-    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(bytes) {
-        remark = format!(" ({}, with a byte order mark)", encoding.name());
-        text += &encoding.decode(bytes).0;
-    } else {
-        for chunk in bytes.utf8_chunks() {
-            text += chunk.valid();
-            text += &chunk.invalid().escape_ascii().to_string();
-        }
-    }
-    writeln!(out, "\n{bold}--- {}{remark}{bold:#}", one_line(path))?;
+    let (text, remark) = match encoding_rs::Encoding::for_bom(bytes) {
+        Some((encoding, _)) => (
+            encoding.decode(bytes).0.into_owned(),
+            format!(" ({}, with a byte order mark)", encoding.name()),
+        ),
+        None => (with_escaped_bytes(bytes), String::new()),
+    };
+    writeln!(out)?;
+    write_heading(out, path, &remark)?;
     writeln!(
         out,
         "{}",
         printable(text.strip_suffix('\n').unwrap_or(&text))
     )
+}
+
+fn write_heading(out: &mut dyn Write, path: &str, remark: &str) -> io::Result<()> {
+    let bold = anstyle::Style::new().bold();
+    writeln!(out, "{bold}--- {}{remark}{bold:#}", one_line(path))
+}
+
+/// Text in which each byte that is not UTF-8 is an escape.
+fn with_escaped_bytes(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text += &chunk.invalid().escape_ascii().to_string();
+    }
+    text
 }

@@ -284,9 +284,11 @@ fn no_rejection<'t>(engine: &Description, trials: &[&'t Trial]) -> Option<Findin
             "invalid inputs end in an error that is not a rejection",
             advice,
         ),
-        None => invalid
-            .first()?
-            .shows("every invalid input is accepted", advice),
+        None => {
+            let tried = invalid.len();
+            let problem = format!("every invalid input is accepted, of {tried} tried");
+            invalid.first()?.shows(problem, advice)
+        }
     })
 }
 

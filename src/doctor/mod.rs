@@ -26,36 +26,100 @@ pub(crate) struct Trial {
     changed_when_repeated: bool,
 }
 
+/// The most cases that are tried to overturn what a sample suggests.
+const SECOND_SAMPLE: usize = 30;
+
+/// Puts cases to an engine, until it is cancelled or one times out.
+struct Examination<'a> {
+    engine: &'a dyn Engine,
+    cancel: &'a Cancel,
+    trials: Vec<Trial>,
+}
+
 /// Tries a sample of each suite that the engine claims, up to the first time-out.
 pub(crate) fn examine(engine: &dyn Engine, suites: &[&Suite], cancel: &Cancel) -> Vec<Trial> {
-    let mut trials = Vec::new();
-    let is_cancelled = || cancel.is_requested();
+    let mut examination = Examination {
+        engine,
+        cancel,
+        trials: Vec::new(),
+    };
+    let mut untried = Vec::new();
     for &suite in suites {
         if run::declines(engine, suite).is_some() {
             continue;
         }
-        for case in sample(engine, suite) {
-            trials.extend(schedule::each(
-                engine,
-                &[(suite, case)],
-                1,
-                &is_cancelled,
-                Trial::new,
-            ));
-            let last = trials.last().map(|trial: &Trial| &trial.response);
-            if matches!(
-                last,
-                Some(Response::TimedOut { .. } | Response::Interrupted)
-            ) {
-                return trials;
-            }
+        let (sample, rest) = sample(engine, suite);
+        for case in sample {
+            examination.try_case(suite, case);
+        }
+        let is_read = |it: &Trial| it.row.suite() == suite.id && it.is_valid && it.is_accepted();
+        let rest = Vec::from_iter(rest.into_iter().map(|case| (suite, case)));
+        if examination.look_for(is_read, &rest, |case| case.kind() != CaseKind::Invalid) {
+            untried.extend(rest);
         }
     }
-    let redaction = engine.redaction();
+    let is_rejection = |it: &Trial| !it.is_valid && matches!(it.response, Response::Rejected(_));
+    examination.look_for(is_rejection, &untried, |case| {
+        case.kind() == CaseKind::Invalid
+    });
+    let is_right_output = |it: &Trial| it.baseline.is_some() && it.passed();
+    examination.look_for(is_right_output, &untried, |case| {
+        !case.expect.allowed().is_empty()
+    });
+
+    let (mut trials, redaction) = (examination.trials, engine.redaction());
+    trials.sort_by_key(|trial| suites.iter().position(|it| it.id == trial.row.suite()));
     for trial in &mut trials {
         redaction.apply_to_row(&mut trial.row);
     }
     trials
+}
+
+impl Examination<'_> {
+    fn try_case(&mut self, suite: &Suite, case: &Case) {
+        let last = self.trials.last().map(|trial| &trial.response);
+        if matches!(
+            last,
+            Some(Response::TimedOut { .. } | Response::Interrupted)
+        ) {
+            return;
+        }
+        let is_cancelled = || self.cancel.is_requested();
+        let trials = schedule::each(self.engine, &[(suite, case)], 1, &is_cancelled, Trial::new);
+        self.trials.extend(trials);
+    }
+
+    /// Tries more cases until a trial shows that a part of the wiring works, and says whether one does.
+    ///
+    /// The smallest cases are often the oddest, so an engine may fail just those. The further ones
+    /// are spread over all sizes.
+    fn look_for(
+        &mut self,
+        works: impl Fn(&Trial) -> bool,
+        cases: &[(&Suite, &Case)],
+        could_show: impl Fn(&Case) -> bool,
+    ) -> bool {
+        let is_new = |case: &Case| self.trials.iter().all(|it| it.row.id != case.id);
+        let cases = Vec::from_iter(
+            cases
+                .iter()
+                .filter(|(_, case)| could_show(case) && is_new(case)),
+        );
+        let step = cases.len().div_ceil(SECOND_SAMPLE).max(1);
+        for (suite, case) in cases.into_iter().rev().step_by(step) {
+            let is_hopeless = |it: &Trial| {
+                matches!(
+                    it.response,
+                    Response::Unavailable { .. } | Response::Unsupported { .. }
+                )
+            };
+            if self.trials.iter().any(&works) || self.trials.last().is_some_and(is_hopeless) {
+                break;
+            }
+            self.try_case(suite, case);
+        }
+        self.trials.iter().any(works)
+    }
 }
 
 impl Trial {
@@ -116,13 +180,21 @@ fn canonical_bytes(response: &Response) -> Option<&[u8]> {
 }
 
 /// The smallest case that depends on each part of the wiring. Small cases ask little of the engine.
-fn sample<'a>(engine: &dyn Engine, suite: &'a Suite) -> Vec<&'a Case> {
+/// The other cases that could be tried follow, from the smallest.
+fn sample<'a>(engine: &dyn Engine, suite: &'a Suite) -> (Vec<&'a Case>, Vec<&'a Case>) {
     let mut cases: Vec<_> = suite
         .cases
         .iter()
         .filter(|case| !case.disputed && !case.mutates && case.obstacle.is_none())
         .filter(|case| run::declined_tag(&engine.description().declined_tags, case).is_none())
         .collect();
+    // Where either verdict is right, an answer shows little about the wiring.
+    if cases
+        .iter()
+        .any(|case| matches!(case.kind(), CaseKind::Valid | CaseKind::Smoke))
+    {
+        cases.retain(|case| case.kind() != CaseKind::Either);
+    }
     cases.sort_by_cached_key(|case| case.input().load().map_or(usize::MAX, |input| input.len()));
     let mut sample = Vec::new();
     for probe in PROBES {
@@ -130,7 +202,7 @@ fn sample<'a>(engine: &dyn Engine, suite: &'a Suite) -> Vec<&'a Case> {
             sample.push(cases.remove(at));
         }
     }
-    sample
+    (sample, cases)
 }
 
 /// What a case must have to try one part of the wiring.

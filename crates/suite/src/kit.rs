@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::tree::{Bytes, Folder, Tree};
 use super::{Catalog, Edition, Source, Suite, TAGS};
 use base::lock;
+use base::text::one_line;
 use model::{CANONICAL, Models};
 
 /// The suites that one way of laying out files finds under a root.
@@ -64,8 +65,14 @@ pub type Recognizer = fn(&Root) -> Result<Option<Box<dyn Layout>>>;
 pub struct Export {
     /// Every file, by its path below the suite's folder.
     pub files: BTreeMap<String, Bytes>,
-    /// The path of each case's baseline among them, in the order of the cases.
-    pub baselines: Vec<Option<String>>,
+    /// In the order of the suite's cases.
+    pub cases: Vec<ExportedCase>,
+}
+
+/// The paths of a case's first input and first result among the files of an [`Export`].
+pub struct ExportedCase {
+    pub input: String,
+    pub baseline: Option<String>,
 }
 
 /// All that a layout may read.
@@ -267,6 +274,16 @@ impl Kit {
             .next()
             .filter(|suite| self.suites.contains_key(*suite));
         suite.is_some_and(|suite| self.suite(suite).is_ok_and(|it| it.case(id).is_some()))
+    }
+
+    /// The other ids that a terminal shows as `shown`, since it spells out their control characters.
+    pub(super) fn ids_shown_as(&self, shown: &str) -> Vec<String> {
+        let suite = shown.split('/').next().filter(|_| shown.contains('\\'));
+        let suite = suite.and_then(|id| self.suite(id).ok());
+        let ids = suite.iter().flat_map(|it| &it.cases).map(|case| &case.id);
+        ids.filter(|id| *id != shown && one_line(id) == shown)
+            .cloned()
+            .collect()
     }
 
     /// The ids of the suites, sorted.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Case, CaseKind, Kit, Manifest, Obstacle, Suite, TAGS};
+use super::{Case, CaseKind, Kit, Manifest, Obstacle, Suite, TAGS, Validity};
 use base::text;
 use model::{CANONICAL, Model};
 
@@ -31,7 +31,11 @@ impl Kit {
                 }
                 None => {
                     mistakes.extend(has_list.then(|| format!("has no row in {list}")));
-                    case.input().path()
+                    // A file may hold many cases, so the path does not tell which is meant.
+                    match case.input().part.is_some() {
+                        true => case.id.clone(),
+                        false => case.input().path(),
+                    }
                 }
             };
             findings.extend(mistakes.iter().map(|mistake| format!("{place} {mistake}")));
@@ -217,21 +221,12 @@ fn duplicates(suite: &Suite) -> Vec<String> {
 /// and its tags may stand for settings of the engine.
 fn contradictions(suite: &Suite) -> Vec<String> {
     let mut questions = HashMap::new();
-    let contradicts = |case: &Case, first: &Case| match (
-        suite.allowed_results(case),
-        suite.allowed_results(first),
-    ) {
-        (Ok(ours), Ok(theirs)) if !ours.is_empty() && !theirs.is_empty() => {
-            !ours.iter().any(|it| theirs.contains(it))
-        }
-        _ => case.kind().side() != first.kind().side(),
-    };
     let asked = suite.cases.iter().filter(|case| case.obstacle.is_none());
     let findings = asked.filter_map(|case| {
         let first = *questions
             .entry((case.input_digest()?, case.base(), &case.notes.tags))
             .or_insert(case);
-        (first.id != case.id && contradicts(case, first)).then(|| {
+        (first.id != case.id && contradicts(suite, case, first)).then(|| {
             format!(
                 "{} has the input of {}, but expects otherwise",
                 case.id, first.id
@@ -239,4 +234,24 @@ fn contradictions(suite: &Suite) -> Vec<String> {
         })
     });
     findings.collect()
+}
+
+/// Whether no answer could pass both cases.
+fn contradicts(suite: &Suite, case: &Case, other: &Case) -> bool {
+    let (ours, theirs) = (&case.expect, &other.expect);
+    match (ours.verdict, theirs.verdict) {
+        (Validity::Accept, Validity::Reject) | (Validity::Reject, Validity::Accept) => return true,
+        (Validity::Accept, _) | (_, Validity::Accept) => {}
+        _ => return false,
+    }
+    // Under other options, one output may well match two results.
+    if ours.comparison.settings() != theirs.comparison.settings() {
+        return false;
+    }
+    match (suite.allowed_results(case), suite.allowed_results(other)) {
+        (Ok(ours), Ok(theirs)) if !ours.is_empty() && !theirs.is_empty() => {
+            !ours.iter().any(|it| theirs.contains(it))
+        }
+        _ => false,
+    }
 }

@@ -66,7 +66,21 @@ impl Selection {
     /// The same selection, in which each pattern that is the id of a case matches only that.
     pub fn exact_in(mut self, kit: &Kit) -> Self {
         for patterns in [&mut self.cases, &mut self.skips] {
-            *patterns = patterns.drain(..).map(|it| it.exact_in(kit)).collect();
+            let mut exact = Vec::new();
+            for pattern in patterns.drain(..) {
+                // An id that holds a line feed is printed with `\n`, and must be found by that too.
+                let ids = kit.ids_shown_as(&pattern.text);
+                if ids.is_empty() || kit.has_case(&pattern.text) {
+                    exact.push(pattern.exact_in(kit));
+                }
+                for text in ids {
+                    let pattern = Pattern { text, glob: None };
+                    if !exact.contains(&pattern) {
+                        exact.push(pattern);
+                    }
+                }
+            }
+            *patterns = exact;
         }
         self
     }

@@ -112,6 +112,14 @@ impl Tree {
         }
     }
 
+    /// The folder at `path` as a tree of its own.
+    pub(super) fn below(&self, path: &str) -> io::Result<Self> {
+        match self {
+            Self::Embedded(_) => Err(io::Error::other("an embedded folder cannot be a root")),
+            Self::Disk(root) => Ok(Self::Disk(inside(root, path)?.unwrap_or(root.join(path)))),
+        }
+    }
+
     pub(super) fn has(&self, path: &str) -> bool {
         match self {
             Self::Embedded(edition) => edition.file(path).is_some(),

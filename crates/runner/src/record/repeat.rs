@@ -1,6 +1,7 @@
 //! The command that runs one case again. It is for people to read and copy: the kit never runs it.
 
 use super::{Record, Row};
+use base::text::one_line;
 
 impl Record {
     /// The shell words after the program, before and after the case's id, if there is a command.
@@ -29,10 +30,9 @@ impl Record {
 
     pub fn repeat(&self, program: &str, row: &Row) -> Option<String> {
         let [before, after] = self.repeat_around(row)?;
-        let (program, id) = (
-            shlex::try_quote(program).ok()?,
-            shlex::try_quote(&row.id).ok()?,
-        );
+        // `--case` takes an id as it is printed, and no argument could hold a NUL.
+        let id = one_line(&row.id);
+        let (program, id) = (shlex::try_quote(program).ok()?, shlex::try_quote(&id).ok()?);
         Some(
             format!("{program} {before} {id} {after}")
                 .trim_end()

@@ -4,17 +4,15 @@ use oxrdf::{Literal, NamedOrBlankNode};
 
 use super::rdf::{self, Graph, term};
 use crate::record::{Row, Suite};
-use suite::CaseKind;
+use suite::{CaseKind, ExportedCase};
 
 /// Turtle for the file `manifest.ttl` in an exported suite's folder.
 ///
 /// Each case comes as a row, of which the id, kind, description, criterion and `disputed` are
-/// read, and with the path of its baseline below that folder, if it has one.
-pub fn manifest(suite: &Suite, cases: &[(Row, Option<String>)]) -> anyhow::Result<Vec<u8>> {
-    let baselines: foldhash::HashMap<_, _> = cases
-        .iter()
-        .filter_map(|(row, baseline)| Some((&row.id, baseline.as_ref()?)))
-        .collect();
+/// read, and with the paths of its files below that folder.
+pub fn manifest(suite: &Suite, cases: &[(Row, ExportedCase)]) -> anyhow::Result<Vec<u8>> {
+    let files: foldhash::HashMap<_, _> =
+        cases.iter().map(|(row, files)| (&row.id, files)).collect();
     let tests = rdf::tests(cases.iter().map(|(row, _)| (suite, row)));
     let mut graph = Graph::default();
 
@@ -48,8 +46,12 @@ pub fn manifest(suite: &Suite, cases: &[(Row, Option<String>)]) -> anyhow::Resul
             if row.disputed {
                 graph.add(&test, "cxtm:disputed", Literal::from(true));
             }
-            graph.add(&test, "mf:action", rdf::iri_in(suite, rdf::path_of(row)));
-            if let Some(baseline) = baselines.get(&row.id) {
+            graph.add(
+                &test,
+                "mf:action",
+                rdf::iri_in(suite, &files[&row.id].input),
+            );
+            if let Some(baseline) = &files[&row.id].baseline {
                 graph.add(&test, "mf:result", rdf::iri_in(suite, baseline));
             }
         }

@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use self::load::Reading;
 use super::tree::{Child, Tree};
-use super::{CaseKind, Export, Layout, Root, Suite};
+use super::{CaseKind, Export, ExportedCase, Layout, Root, Suite};
 
 /// This is added to the name of an input to give that of its baseline, whatever the model.
 const BASELINE_SUFFIX: &str = ".cxtm";
@@ -120,14 +120,15 @@ impl Layout for Discovery {
         for (name, path) in [(MANIFEST, &paths.manifest), (CASE_LIST, &paths.case_list)] {
             files.extend(root.read(path)?.map(|bytes| (name.to_owned(), bytes)));
         }
-        let baselines = suite
-            .cases
-            .iter()
-            .map(|case| case.expect.baseline().filter(|it| it.exists()));
-        let baselines = baselines
-            .map(|file| Some(format!("baseline/{}", file?.name)))
-            .collect();
-        Ok(Export { files, baselines })
+        let mut cases = Vec::new();
+        for case in &suite.cases {
+            let baseline = case.expect.baseline().filter(|it| it.exists());
+            cases.push(ExportedCase {
+                input: format!("{}/{}", case.kind().side(), case.name()),
+                baseline: baseline.map(|file| format!("baseline/{}", file.name)),
+            });
+        }
+        Ok(Export { files, cases })
     }
 }
 

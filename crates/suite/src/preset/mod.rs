@@ -2,6 +2,7 @@
 
 mod case;
 mod discovery;
+mod exported;
 mod file;
 mod files;
 mod found;
@@ -20,12 +21,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub use self::exported::exported;
 use self::file::File;
 use self::files::Files;
 use self::found::{Found, Search, has_result};
 use self::settings::Settings;
 use super::tree::{Bytes, Tree};
-use super::{Case, Layout, Manifest, Root, Suite};
+use super::{Case, Export, Layout, Manifest, Root, Suite};
 use base::{Limits, toml_file};
 use model::{Comparison, Models};
 
@@ -98,16 +100,28 @@ impl Preset {
         self.find(root).context(shown)
     }
 
-    /// Hands `take` all that the preset's program yields under a root, whether it is a case or not.
+    /// Hands `take` all that the preset's program yields for the files that are wanted, whether it
+    /// is a case or not.
     #[cfg(feature = "jq")]
-    pub fn trace(&self, root: &Root, take: &mut dyn FnMut(Yielded) -> Result<()>) -> Result<()> {
+    pub fn trace(
+        &self,
+        root: &Root,
+        is_wanted: &dyn Fn(&str) -> bool,
+        take: &mut dyn FnMut(Yielded) -> Result<()>,
+    ) -> Result<()> {
         let mut trace = || {
             let (file, files) = (File::parse(&self.text)?, Files::new(root));
             let code = file
                 .program
                 .as_ref()
                 .context("it has no program under `jq`")?;
-            jq::trace(&Search::new(self, &file, &files)?, code, take)
+            let mut search = Search::new(self, &file, &files)?;
+            search.holders.files.retain(|path, _| is_wanted(path));
+            anyhow::ensure!(
+                !search.holders.files.is_empty(),
+                "none of its files matches"
+            );
+            jq::trace(&search, code, take)
         };
         trace().with_context(|| self.shown())
     }
@@ -198,6 +212,10 @@ impl Layout for Discovered {
             companions: self.found.shared.clone(),
             ..Suite::new(id, settings.manifest, cases)
         })
+    }
+
+    fn export(&self, _root: &Root, suite: &Suite) -> Result<Export> {
+        exported::export(&self.preset.text, &self.found.not_run, suite)
     }
 }
 

@@ -6,15 +6,18 @@ use percent_encoding::utf8_percent_encode;
 
 use crate::CaseInput;
 use base::Digest;
-use base::text::NOT_IN_IRI;
+use base::text::{NOT_IN_IRI, one_line};
 
 pub(super) fn check_suite_id(id: &str) -> Result<()> {
     ensure!(
         !id.contains('/'),
         "`suite` comes to `{id}`, but cannot hold a `/`"
     );
-    // `export` makes a folder of this name.
-    ensure!(!matches!(id, "" | "." | ".."), "`suite` cannot be `{id}`");
+    // The id is an argument of commands, and `export` makes a folder of it.
+    ensure!(
+        !id.is_empty() && !id.starts_with(['.', '-']) && one_line(id) == id,
+        "`suite` comes to `{id}`, but cannot be empty, start with `.` or `-`, or hold a control character"
+    );
     Ok(())
 }
 

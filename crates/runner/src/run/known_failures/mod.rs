@@ -211,6 +211,7 @@ impl Entry {
 fn kind_of(row: &Row) -> &'static str {
     match (row.response, row.kind == CaseKind::Invalid) {
         _ if row.not_deterministic => FLAKY,
+        (Some(Response::Rejected), _) if row.kind == CaseKind::Either => "wrong-check",
         (Some(Response::Accepted), false) => "wrong-output",
         (Some(Response::Accepted), true) => "accepted",
         (Some(Response::Rejected), false) => "rejected",

@@ -31,7 +31,7 @@ const KNOWN: [&str; 20] = [
 ];
 
 /// The members without which a run would be weaker, and nothing would fail.
-const WATCHED: [&str; 4] = ["tags", "check", "criterion", "suite"];
+const WATCHED: [&str; 5] = ["tags", "check", "criterion", "suite", "expected"];
 
 pub(super) struct Members(value::Shared<value::Members>);
 
