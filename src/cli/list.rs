@@ -85,28 +85,34 @@ fn write_tags(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> 
 }
 
 fn write_suites(out: &mut dyn Write, selected: &[Selected<'_>]) -> io::Result<()> {
-    let header = [
-        "suite", "cases", "valid", "invalid", "smoke", "disputed", "title",
-    ];
-    let mut rows = vec![header.map(str::to_owned).into()];
+    let mut kinds = vec![CaseKind::Valid, CaseKind::Invalid, CaseKind::Smoke];
+    let mut cases = selected.iter().flat_map(|it| &it.cases);
+    kinds.extend(
+        cases
+            .any(|it| it.kind() == CaseKind::Either)
+            .then_some(CaseKind::Either),
+    );
+    let names = Vec::from_iter(kinds.iter().map(|kind| kind.name()));
+    let header = [&["suite", "cases"], &names[..], &["disputed", "title"]].concat();
+    let mut rows = vec![Vec::from_iter(header.into_iter().map(str::to_owned))];
     rows.extend(
         selected
             .iter()
-            .map(|it| suite_row(&it.suite.id, &it.cases, &it.suite.manifest.title)),
+            .map(|it| suite_row(&it.suite.id, &it.cases, &kinds, &it.suite.manifest.title)),
     );
     if selected.len() > 1 {
         let all: Vec<_> = selected
             .iter()
             .flat_map(|it| it.cases.iter().copied())
             .collect();
-        rows.push(suite_row("all", &all, ""));
+        rows.push(suite_row("all", &all, &kinds, ""));
     }
     table::write(out, &rows, true, Palette::Coloured.bold())
 }
 
-fn suite_row(name: &str, cases: &[&Case], title: &str) -> Vec<String> {
+fn suite_row(name: &str, cases: &[&Case], kinds: &[CaseKind], title: &str) -> Vec<String> {
     let mut row = vec![name.to_owned(), cases.len().to_string()];
-    for kind in [CaseKind::Valid, CaseKind::Invalid, CaseKind::Smoke] {
+    for &kind in kinds {
         let count = cases.iter().filter(|case| case.kind() == kind).count();
         row.push(count.to_string());
     }

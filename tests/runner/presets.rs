@@ -4,11 +4,11 @@ use runner::assessment::{Limit, Qualification};
 
 use crate::support::{Folder, Run};
 
-const SUM: &str = "--preset sum.toml --root .";
-const CASES: &str = "cases/small.json";
+pub(super) const SUM: &str = "--preset sum.toml --root .";
+pub(super) const CASES: &str = "cases/small.json";
 
 /// Many cases in one file, with named inputs. Its engine passes all but the one that it declines.
-fn sums() -> Folder {
+pub(super) fn sums() -> Folder {
     let tree = Folder::new();
     tree.copy("tests/formats/preset-1", "");
     tree
@@ -29,7 +29,7 @@ fn files(keys: &str) -> Folder {
 }
 
 impl Folder {
-    fn check_sums(&self, options: &str) -> Run {
+    pub(super) fn check_sums(&self, options: &str) -> Run {
         self.check(&format!("--preset sum.toml --engine engine.toml {options}"))
     }
 
@@ -37,7 +37,7 @@ impl Folder {
         self.check("--preset kv.toml --cmd 'sh engine.sh {}'")
     }
 
-    fn ids(&self, options: &str) -> Vec<String> {
+    pub(super) fn ids(&self, options: &str) -> Vec<String> {
         let listed = self.cxtm(&format!("list --ids {options}")).output();
         listed.lines().map(str::to_owned).collect()
     }
@@ -149,7 +149,7 @@ fn the_digest_covers_every_input_and_the_comparison_but_no_description() {
         ("lib/offset", "0", "00"),
         ("sum.toml", "/took", "/is"),
         ("sum.toml", "example.org/lib", "example.com/lib"),
-        ("sum.toml", "expected = \"#/sum\"", ""),
+        ("sum.toml", "expected = \"#/sum\"", "verdict-only = true"),
     ] {
         assert_ne!(digest(file, old, new), usual, "{new}");
     }
@@ -207,7 +207,7 @@ fn an_engine_gets_the_original_bytes_and_one_copy_of_a_shared_folder() {
 #[test]
 fn where_only_a_verdict_counts_the_output_is_ignored() {
     let tree = sums();
-    tree.replace("sum.toml", "expected = \"#/sum\"", "");
+    tree.replace("sum.toml", "expected = \"#/sum\"", "verdict-only = true");
     tree.write("engine.sh", r#"grep -q x "$1" && exit 3; printf '\377<'"#);
     tree.check_sums("").exits(0);
     tree.write("engine.sh", "exit 3")
@@ -329,7 +329,7 @@ fn a_mistake_in_a_preset_is_named() {
     sums()
         .replace(CASES, "\"any\",", "\"any\"")
         .check_sums("")
-        .exits_saying(2, "cases/small.json is not JSON")
+        .exits_saying(2, "cases/small.json: it is not JSON")
         .says("line 8");
     sums()
         .cxtm("list --preset sum.toml")
@@ -417,14 +417,14 @@ fn a_careless_preset_gives_no_silent_pass() {
         .exits(1);
     sums()
         .replace(CASES, "6.0", "7")
-        .replace("sum.toml", "not #/sum", "not #/sun")
+        .replace("sum.toml", "not #/sum", "not #/comment")
         .check_sums("")
         .exits(1);
 
     let mistyped = sums();
     mistyped
         .replace("sum.toml", "#/outcome", "#/outcom")
-        .replace("sum.toml", "expected = \"#/sum\"", "");
+        .replace("sum.toml", "expected = \"#/sum\"", "verdict-only = true");
     mistyped
         .check("--preset sum.toml --cmd true")
         .is_qualified_by(Qualification::Limit {
@@ -448,8 +448,8 @@ fn a_careless_preset_gives_no_silent_pass() {
     sums()
         .replace(
             CASES,
-            "\"from nothing\", \"tests\"",
-            "\"from nothing\", \"test\"",
+            "{\"title\": \"from nothing\"",
+            "{\"test\": []}, {\"title\": \"from nothing\"",
         )
         .check_sums("")
         .has_not_run("small.json#/1 is not run");

@@ -19,6 +19,16 @@ pub(super) struct Builder<'a> {
     pub settings: &'a Settings,
 }
 
+/// An input overlaps an answer. This is the preset's fault, and not that of one case.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the input `{input}` would hand the engine {answer}, which tells the answer; under [inputs], name only the parts that it is to read, or else say `round-trip = true`"
+)]
+pub(super) struct TellsAnswer {
+    input: String,
+    answer: String,
+}
+
 /// The suite of the case in a scope, if the preset sorts its cases into suites.
 pub(super) fn suite_of(scope: &Scope<'_>, file: &File) -> Result<Option<String>> {
     let suite = required(scope, "suite", &file.cases.suite)?;
@@ -123,10 +133,8 @@ impl Builder<'_> {
                     let choices = choices.collect::<Result<Vec<_>>>()?;
                     let located = first_found(&choices).context("an input has no place")?;
                     if let Some(answer) = answers.iter().find(|it| it.overlaps(located)) {
-                        anyhow::bail!(
-                            "the input `{name}` would hand the engine {}, which tells the answer; under [inputs], name only the parts that it is to read, or else say `round-trip = true`",
-                            answer.source.path()
-                        );
+                        let (input, answer) = (name.clone(), answer.source.path());
+                        return Err(TellsAnswer { input, answer }.into());
                     }
                     // The suite's own name for a file often tells whether it is valid.
                     let usual = self

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use super::case::{self, Builder};
+use super::case::{self, Builder, TellsAnswer};
 use super::file::File;
 use super::found::{Found, Search};
 use super::holders::Holder;
@@ -45,7 +45,7 @@ pub(super) fn find(search: &Search<'_>, found: &mut Found) -> Result<()> {
                             ..whole.clone()
                         },
                         holder,
-                    );
+                    )?;
                 }
             }
             Err(error) => walk.add_broken(&whole, holder, error),
@@ -60,10 +60,13 @@ pub(super) fn find(search: &Search<'_>, found: &mut Found) -> Result<()> {
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, scope: &Scope<'_>, holder: &Holder<'_>) {
-        if let Err(error) = self.add_case(scope, holder) {
-            self.add_broken(scope, holder, error);
+    fn visit(&mut self, scope: &Scope<'_>, holder: &Holder<'_>) -> Result<()> {
+        match self.add_case(scope, holder) {
+            Err(error) if error.is::<TellsAnswer>() => return Err(scope.blame(error)),
+            Err(error) => self.add_broken(scope, holder, error),
+            Ok(()) => {}
         }
+        Ok(())
     }
 
     fn add_case(&mut self, scope: &Scope<'_>, holder: &Holder<'_>) -> Result<()> {

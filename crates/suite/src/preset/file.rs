@@ -217,7 +217,7 @@ impl Code {
             false => (line, 1 + start_of_line.chars().count() + quotes),
         };
         Self {
-            text: program.get_ref().clone(),
+            text: program.get_ref().replace("\r\n", "\n"),
             line,
             column,
         }

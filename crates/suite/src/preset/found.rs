@@ -130,7 +130,18 @@ impl Found {
                 ));
             }
         }
-        self.add_mistakes(search);
+        // A built-in preset is tested on its whole suite, and a root may hold only a part of that.
+        match search.preset.is_built_in {
+            true => self.mistakes.clear(),
+            false => self.add_mistakes(search),
+        }
+        for mistake in &mut self.mistakes {
+            *mistake = format!("{}: {mistake}", search.preset.shown());
+        }
+        // What seems to be misspelt may stand only in what is broken, and such a run fails anyway.
+        if !self.broken.is_empty() {
+            self.warnings.append(&mut self.mistakes);
+        }
         self.add_broken_cases();
         Ok(())
     }

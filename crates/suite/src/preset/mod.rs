@@ -152,13 +152,6 @@ impl Preset {
             Some(_) => anyhow::bail!("a program under `jq` needs the feature `jq` of cxtm"),
         }
         found.finish(&search)?;
-        // A built-in preset is tested on its whole suite, and a root may hold only a part of that.
-        if self.is_built_in {
-            found.mistakes.clear();
-        }
-        for mistake in &mut found.mistakes {
-            *mistake = format!("{}: {mistake}", self.shown());
-        }
         Ok(Box::new(Discovered {
             preset: self,
             file,

@@ -174,11 +174,13 @@ impl<'a> Marker<'a> {
         self.term(&mut definition.body);
     }
 
-    /// A word is noted with the dot or the quotation mark before it.
+    /// A word is noted with any dot, bracket or quotation mark before it.
     fn word(&mut self, word: &str) {
         if let Some(offset) = offset(self.code, word) {
-            let has_mark = self.code[..offset].ends_with(['.', '"']);
-            self.words.push(offset - usize::from(has_mark));
+            let before = &self.code[..offset];
+            let marks = [".[\"", ".[", ".\"", ".", "\""];
+            let start = marks.iter().find_map(|mark| before.strip_suffix(mark));
+            self.words.push(start.unwrap_or(before).len());
         }
     }
 }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow, ensure};
 use jaq_core::compile::Undefined;
 use jaq_core::data::HasLut;
-use jaq_core::load::lex::Token;
-use jaq_core::load::parse::{Def, Term};
+use jaq_core::load::lex::{StrPart, Tok, Token};
+use jaq_core::load::parse::{Def, Expect, Term};
 use jaq_core::load::{Arena, File, Lexer, Loader, Parser};
 use jaq_core::{Compiler, Ctx, DataT, Filter, Lut, Vars};
 
@@ -18,8 +18,10 @@ use super::{functions, meter, places};
 use crate::preset::file::Code;
 use base::text::{clipped, one_line};
 
-/// jaq's parser recurses on the nesting of a program, and this much fits on its stack.
+/// jaq's lexer recurses on each bracket, and its parser and compiler on each operator. This much
+/// fits on the stack.
 const LONGEST_PROGRAM: usize = 32 << 10;
+const LONGEST_EXPRESSION: usize = 4000;
 /// The name under which the preset's program is defined, after the standard library.
 const MAIN: &str = "__main";
 const VARIABLES: [&str; 3] = ["$path", "$dir", "$stem"];
@@ -167,14 +169,44 @@ fn parse(code: &Code) -> Result<Term<&str>> {
     };
     let tokens = Lexer::new(text).lex();
     let tokens = tokens.map_err(|errors| expected(errors[0].0.as_str(), errors[0].1))?;
+    ensure!(
+        longest_expression(&tokens) <= LONGEST_EXPRESSION,
+        "the program has more than the limit of {LONGEST_EXPRESSION} tokens in one expression and those around it"
+    );
     let term = Parser::new(&tokens).parse(|parser| parser.term());
     term.map_err(|errors| {
-        let what = match errors[0].0.as_str() {
-            "nothing" => "an operator, or the end of the program",
-            what => what,
+        let found = Token::opt_as_str(errors[0].1, text);
+        let what = match &errors[0].0 {
+            Expect::Nothing => "an operator, or the end of the program",
+            Expect::CommaOrRBrace if found.starts_with('-') => {
+                "quotation marks around a name with a hyphen"
+            }
+            what => what.as_str(),
         };
-        expected(what, Token::opt_as_str(errors[0].1, text))
+        expected(what, found)
     })
+}
+
+/// How deep a term of these tokens could be.
+fn longest_expression(tokens: &[Token<&str>]) -> usize {
+    let mut longest_inside = 0;
+    for token in tokens {
+        match &token.1 {
+            Tok::Block(inner) => longest_inside = longest_inside.max(longest_expression(inner)),
+            // The parts of a string are joined by one operator each.
+            Tok::Str(parts) => {
+                longest_inside = longest_inside.max(parts.len());
+                for part in parts {
+                    if let StrPart::Term(inner) = part {
+                        let length = longest_expression(std::slice::from_ref(inner));
+                        longest_inside = longest_inside.max(parts.len() + length);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    tokens.len() + longest_inside
 }
 
 fn undefined(name: &str, kind: &Undefined) -> String {

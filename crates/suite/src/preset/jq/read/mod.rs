@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::meter::{self, DEEPEST_VALUE};
 use super::value::{Handle, Value};
@@ -61,13 +61,7 @@ impl<'a> Documents<'a> {
         match way {
             Reading::Bytes => Ok(Value::from_iter([Value::text(bytes)])),
             Reading::Text => Ok(Value::from_iter([Value::text(as_text(&bytes)?)])),
-            Reading::Xml => {
-                let entity = |address: &str| self.entity(path, address);
-                Ok(Value::from_iter([xml::parse(
-                    &xml::decode(bytes)?,
-                    &entity,
-                )?]))
-            }
+            Reading::Xml => Ok(Value::from_iter([self.xml(path, bytes)?])),
             _ => parse(&text::decode(&bytes)?, way),
         }
     }
@@ -85,13 +79,36 @@ impl<'a> Documents<'a> {
         Ok(bytes)
     }
 
-    /// The text of an external entity of the XML file at `path`, if that lies under the root.
-    fn entity(&self, path: &str, address: &str) -> Option<String> {
-        let is_relative = !address.starts_with('/') && !address.contains(':');
-        let path = within_root(&format!("{path}/../{address}")).ok();
-        let path = path.filter(|_| is_relative)?;
+    fn xml(&self, path: &str, bytes: Bytes) -> Result<Value> {
+        // An entity that cannot be read matters only if the document refers to it.
+        let unread = RefCell::new(Vec::new());
+        let entity = |address: &str| {
+            let text = self.entity(path, address);
+            let note = |error| {
+                unread
+                    .borrow_mut()
+                    .push(format!("; `{address}` cannot be read: {error:#}"))
+            };
+            text.map_err(note).ok()
+        };
+        let root = xml::parse(&xml::decode(bytes)?, &entity);
+        root.map_err(|error| anyhow!("{error}{}", unread.take().concat()))
+    }
+
+    /// The text of an external entity of the XML file at `path`.
+    fn entity(&self, path: &str, address: &str) -> Result<String> {
+        ensure!(
+            !address.starts_with('/') && !address.contains(':'),
+            "only a relative path to a file under the root is followed"
+        );
+        let path = within_root(&format!("{path}/../{address}"))?;
         self.files.note_use(&path);
-        xml::decode(self.bytes(&path).ok()?).ok()
+        let bytes = self.bytes(&path)?;
+        // Unlike a document, an entity may declare an encoding without a version.
+        match bytes.strip_prefix(b"<?xml encoding") {
+            Some(rest) => xml::decode([b"<?xml version='1.0' encoding", rest].concat().into()),
+            None => xml::decode(bytes),
+        }
     }
 
     pub(super) fn handle(kind: Handle, path: &str) -> Result<Value> {

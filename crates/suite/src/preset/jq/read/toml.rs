@@ -10,6 +10,8 @@ use crate::preset::jq::value::Value;
 use crate::preset::json::line_of;
 
 pub(super) fn parse(file: &str) -> Result<Value> {
+    // The parser would keep a CRLF inside a string of several lines.
+    let file = &file.replace("\r\n", "\n");
     let top = DeTable::parse(file).map_err(|error| {
         let rest = error.span().and_then(|span| file.get(span.start..));
         anyhow!(
