@@ -29,7 +29,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         (
             "xml",
             "<a xmlns='x:y' k='é'>1\n<b/>2</a>",
-            r#"{"name":"a","namespace":"x:y","attributes":{"xmlns":"x:y","k":"é"},"children":[{"name":"b","namespace":"x:y","attributes":{},"children":[],"text":""}],"text":"1\n2"}"#,
+            r#"{"name":"a","namespace":"x:y","attributes":{"k":"é","xmlns":"x:y"},"children":[{"name":"b","namespace":"x:y","attributes":{},"children":[],"text":""}],"text":"1\n2"}"#,
         ),
     ] {
         let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
@@ -145,6 +145,15 @@ fn functions_give_what_jq_gives() {
         (
             r#""aéb" | [.[1:], .[:-1], .[5:], length]"#,
             r#"["éb","aé","",3]"#,
+        ),
+        ("[1, 2, 1] | [index(1), rindex(1), index(3)]", "[0,2,null]"),
+        (
+            r#""aé" | [reverse, (null | reverse), ([1, 2] | reverse)]"#,
+            r#"["éa",[],[2,1]]"#,
+        ),
+        (
+            r#"[null, "ab"] | map(ltrimstr("a") | rtrimstr("x"))"#,
+            r#"[null,"b"]"#,
         ),
         (r#""a\n\nb\n" | lines"#, r#"["a","","b"]"#),
         (

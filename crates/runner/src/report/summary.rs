@@ -194,6 +194,10 @@ fn remark(qualification: &Qualification) -> Option<String> {
             limit: Limit::LooseComparison(how),
             ..
         } => how.clone(),
+        Qualification::Limit {
+            limit: Limit::RoundTrips(count),
+            ..
+        } => counted(*count, "round trip"),
         _ => return None,
     })
 }

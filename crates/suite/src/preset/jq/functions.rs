@@ -55,7 +55,12 @@ const ON_VALUES: &[Row] = &[
     ("contains", 1, |call| {
         unary(call, |whole, part| Ok(contains(&whole, &part).into()))
     }),
-    ("indices", 1, |call| unary(call, indices)),
+    ("indices", 1, |call| {
+        unary(call, |whole, part| indices(whole, part, usize::MAX))
+    }),
+    ("_first_indices", 1, |call| {
+        unary(call, |whole, part| indices(whole, part, 1))
+    }),
     ("explode", 0, |(_, input)| bome(explode(&input))),
     ("implode", 0, |(_, input)| bome(implode(&input))),
     ("tonumber", 0, |(_, input)| bome(to_number(input))),
@@ -162,7 +167,8 @@ fn contains(whole: &Value, part: &Value) -> bool {
     }
 }
 
-fn indices(whole: Value, part: Value) -> Outcome {
+/// The first `most` places of a part.
+fn indices(whole: Value, part: Value, most: usize) -> Outcome {
     let mut found = Vec::new();
     match (&whole, &part) {
         (Value::Null, _) => return Ok(Value::Null),
@@ -172,7 +178,9 @@ fn indices(whole: Value, part: Value) -> Outcome {
             let finder = memmem::Finder::new(&part[..]);
             // Matches may overlap. `index` counts the code points before the byte `counted`.
             let (mut from, mut counted, mut index) = (0, 0, 0);
-            while let Some(start) = finder.find(&whole[from..]).map(|it| from + it) {
+            while found.len() < most
+                && let Some(start) = finder.find(&whole[from..]).map(|it| from + it)
+            {
                 meter::spend_on_bytes(part.len());
                 index += text::length(&whole[counted..start]);
                 found.push(index);
@@ -187,6 +195,9 @@ fn indices(whole: Value, part: Value) -> Outcome {
             for start in (0..items.len()).filter(|_| !run.is_empty()) {
                 meter::spend(1);
                 found.extend(items[start..].starts_with(run).then_some(start));
+                if found.len() == most {
+                    break;
+                }
             }
         }
         _ => return Err(Error::index(whole, part)),

@@ -2,6 +2,13 @@
 
 def input_filename: $path;
 def lines: . / "\n" | if .[-1] == "" then .[:-1] end;
+def index($part): _first_indices($part)[0];
+def _ltrimstr($text): ltrimstr($text);
+def _rtrimstr($text): rtrimstr($text);
+def _reverse: reverse;
+def ltrimstr($text): if isstring and ($text | isstring) then _ltrimstr($text) end;
+def rtrimstr($text): if isstring and ($text | isstring) then _rtrimstr($text) end;
+def reverse: if isstring then explode | _reverse | implode else . // [] | _reverse end;
 def trimstr($text): ltrimstr($text) | rtrimstr($text);
 def toboolean:
   if . == true or . == "true" then true
