@@ -3,6 +3,7 @@
 def input_filename: $path;
 def lines: . / "\n" | if .[-1] == "" then .[:-1] end;
 def index($part): _first_indices($part)[0];
+# These keep jaq's own functions in reach of the ones below, which take their names.
 def _ltrimstr($text): ltrimstr($text);
 def _rtrimstr($text): rtrimstr($text);
 def _reverse: reverse;

@@ -1,6 +1,7 @@
 //! The members of a case that a program yields, and the mistakes that only all cases together show.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
 use jaq_json::Num;
@@ -92,6 +93,12 @@ impl Members {
             Some(Value::Array(items)) => items.iter().filter(|it| !it.is_null()).collect(),
             other => Vec::from_iter(other),
         }
+    }
+}
+
+impl fmt::Display for Members {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Value::Object(self.0.clone()).fmt(f)
     }
 }
 

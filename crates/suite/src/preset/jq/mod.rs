@@ -2,6 +2,7 @@
 
 mod case;
 mod functions;
+mod inputs;
 mod members;
 mod meter;
 mod patterns;

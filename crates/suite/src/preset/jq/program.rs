@@ -88,13 +88,13 @@ impl<'a> Program<'a> {
             args: Vec::new(),
             body,
         };
-        // The closure lets the definitions live as briefly as the program's own.
-        let library = functions::definitions().map(|it| -> Def<&str> { it });
+        let mut definitions: Vec<Def<&str>> = Vec::from_iter(functions::definitions());
+        definitions.push(main);
         let call = File {
             code: MAIN,
             path: (),
         };
-        let modules = Loader::new(library.chain([main])).load(&arena, call);
+        let modules = Loader::new(definitions).load(&arena, call);
         let modules = modules.unwrap_or_else(|_| unreachable!("a name is a program"));
         let compiler = Compiler::default().with_funs(functions::natives());
         match compiler.with_global_vars(VARIABLES).compile(modules) {
