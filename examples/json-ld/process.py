@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cxtm_adapter import Case, Rejected, serve
-from pyld import jsonld
+from pyld import jsonld  # type: ignore[import-untyped]
 
 
 def read(case: Case) -> str:
