@@ -2,6 +2,7 @@
 
 mod fuzzing;
 mod html;
+mod presets;
 mod requests;
 mod shrink;
 mod suites;

@@ -33,6 +33,8 @@ pub(super) struct Found {
     pub shared: Vec<(String, Source)>,
     /// How many cases, or files of cases, the preset takes out.
     pub excepted: usize,
+    /// How many more it takes out that are known to belong to one suite.
+    pub excepted_from: BTreeMap<String, usize>,
     pub warnings: Vec<String>,
     pub not_run: Vec<String>,
     /// What is wrong with the preset in a way that would make a run weaker than it seems.

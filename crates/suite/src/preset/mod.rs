@@ -193,7 +193,7 @@ impl Layout for Discovered {
         let settings = Settings::of(&self.preset, &self.file, id, root.models())?;
         let cases = Vec::from_iter(self.found.suites[id].values().cloned());
         Ok(Suite {
-            excepted: self.found.excepted,
+            excepted: self.found.excepted + self.found.excepted_from.get(id).unwrap_or(&0),
             is_verdict_only: match self.file.program {
                 Some(_) => !cases.iter().any(has_result),
                 None => !settings.has_results,

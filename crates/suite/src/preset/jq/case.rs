@@ -30,7 +30,10 @@ impl Maker<'_> {
         match self.members.get("except") {
             None | Some(Value::Bool(false)) => {}
             Some(Value::Bool(true)) => {
-                found.excepted += 1;
+                match self.members.text("suite")? {
+                    Some(suite) => *found.excepted_from.entry(suite).or_default() += 1,
+                    None => found.excepted += 1,
+                }
                 return Ok(());
             }
             Some(other) => bail!("`except` must be true or false, but is {other}"),
