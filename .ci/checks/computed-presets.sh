@@ -33,7 +33,7 @@ agrees() {
   "${offline[@]}" "$repository/.ci/logged" cxtm check "${suite[@]}" --engine "examples/$1/engine.toml" \
     --report "json=$1.json" | tail -1 || [ $? = 1 ]
   python3 "$repository/tests/values/same_verdicts.py" "$1.json" "$4" "$5" "$SHARED"/suites/verdicts/"$3"*.tsv
-  cxtm verify "$1.json" "${suite[@]}" | tail -1
+  cxtm verify "$1.json" "${suite[@]}" >/dev/null
 }
 
 agrees commonmark commonmark commonmark. 655 0
@@ -49,6 +49,9 @@ agrees json-ld json-ld jsonld- 885 1
 # The kit hands no engine a document that may name a file outside its folder.
 agrees xml xmlconf xmlconf. 1974 36
 
+echo "== A record with two models holds when its run is repeated"
+"${offline[@]}" cxtm verify json-ld.json --preset json-ld --root json-ld --engine examples/json-ld/engine.toml | tail -1
+
 # notices PRESET ROOT SCRIPT FAILURES [SUITE]: with this sed script applied to its adapter, the engine
 # fails that many cases.
 notices() {
@@ -57,15 +60,15 @@ notices() {
   mkdir -p spoiled/examples
   ln -s "$repository/adapters" spoiled
   cp -r "examples/$1/" spoiled/examples
-  sed -i -E "$3" "spoiled/examples/$1"/*.[pm][yj]*
+  find spoiled/examples -type f \( -name '*.py' -o -name '*.mjs' \) -exec sed -i -E "$3" {} +
   "${offline[@]}" cxtm check "${@:5}" --preset "$1" --root "$2" --engine "spoiled/examples/$1/engine.toml" >spoiled.log || [ $? = 1 ]
-  tail -1 spoiled.log | tee /dev/stderr | grep -q " $4 failed"
+  tail -1 spoiled.log | grep " $4 failed"
 }
 
 notices url url 's/\.\.\.components, searchParams: url.*\(\)/...components/' 16
-notices jsonpath jsonpath 's/\[it\.path for/["$" for/' 0
-notices json-ld json-ld 's/cause and cause\.code/"invalid @id value"/' 0 expand
-notices json-ld json-ld 's/json\.dumps\((jsonld\.expand.*)\)$/json.dumps(json.loads(json.dumps(\1), object_hook=lambda it: {key: it[key][::-1] if key == "@list" else it[key] for key in it}))/' 0 expand
+notices jsonpath jsonpath 's/\[it\.path for/["$" for/' 424
+notices json-ld json-ld 's/cause and cause\.code/"invalid @id value"/' 102 expand
+notices json-ld json-ld 's/json\.dumps\((jsonld\.expand.*)\)$/json.dumps(json.loads(json.dumps(\1), object_hook=lambda it: {key: it[key][::-1] if key == "@list" else it[key] for key in it}))/' 6 expand
 notices toml-encoder toml-test 's/return toml\.dumps.*/return Path(case.path).read_text()/; s/emits="toml"/emits="json"/' 210
 
 for preset in "$repository"/presets/*.toml; do
