@@ -25,8 +25,8 @@ ln -s "$repository"/{adapters,examples} "$TOOLS/xmlconf/package/build/dist/xmlco
 offline=(unshare -n)
 [ "$(id -u)" -eq 0 ] || offline=(unshare -rn)
 
-# agrees PRESET ROOT LISTS CASES UNJUDGED: the preset has that many cases, and that many of them get
-# no verdict. Each of the others has the verdict that the lists give it, and the record verifies.
+# agrees PRESET ROOT LISTS CASES UNJUDGED: the preset has that many cases, and its record verifies.
+# Each case has the verdict that the lists give it, but for that many which get none from the kit.
 agrees() {
   echo "== $1"
   local suite=(--preset "$1" --root "$2")
@@ -44,8 +44,8 @@ agrees jsonpath jsonpath jsonpath. 703 0
 agrees structured-fields structured-fields structured-fields. 1591 0
 agrees json json-test-suite json. 318 0
 agrees toml-encoder toml-test toml-encoder. 210 0
-# One expected result is generalized RDF.
-agrees json-ld json-ld jsonld- 885 1
+# The lists have the one case of generalized RDF, which the preset excepts.
+agrees json-ld json-ld jsonld- 884 1
 # The kit hands no engine a document that may name a file outside its folder.
 agrees xml xmlconf xmlconf. 1974 36
 

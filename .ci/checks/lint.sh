@@ -18,9 +18,9 @@ import globals from "globals";
 export default [js.configs.recommended, { files: ["crates/runner/src/report/html/*.js", "src/web/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
   { files: ["tests/reports/outside/*.mjs"], languageOptions: { globals: globals.browser } }];
 END
-eslint --config "$TOOLS/eslint.config.mjs" adapters/node examples/w3c/*.mjs packaging/*.mjs crates/runner/src/report/html src/web tests
+eslint --config "$TOOLS/eslint.config.mjs" adapters/node examples/*/*.mjs packaging/*.mjs crates/runner/src/report/html src/web tests
 strict=(--noEmit --strict --allowJs --checkJs --target es2022)
 for page in crates/runner/src/report/html/report.js src/web/workbench.js; do
   tsc "${strict[@]}" --typeRoots "$TOOLS/none" crates/runner/src/report/html/cases.js "$page"
 done
-tsc "${strict[@]}" --typeRoots "$TOOLS/node_modules/@types" --types node --skipLibCheck --module nodenext adapters/node/*.mjs examples/w3c/*.mjs packaging/*.mjs
+tsc "${strict[@]}" --typeRoots "$TOOLS/node_modules/@types" --types node --skipLibCheck --module nodenext adapters/node/*.mjs examples/*/*.mjs packaging/*.mjs

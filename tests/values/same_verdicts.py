@@ -32,10 +32,9 @@ theirs = dict.fromkeys(ours, "passed")
 for path in lists:
     for line in Path(path).read_text(encoding="utf-8").splitlines()[1:]:
         name, outcome = line.split("\t")
-        assert name in ours, f"the preset lacks {name}"
         theirs[name] = "passed" if outcome == "passed" else "failed"
 
 judged = [name for name in ours if ours[name] in ("passed", "failed")]
-assert len(rows) - len(judged) == int(unjudged), len(rows) - len(judged)
+assert len(theirs) - len(judged) == int(unjudged), theirs.keys() - set(judged)
 differing = [name for name in judged if ours[name] != theirs[name]]
 assert not differing, differing
