@@ -23,6 +23,16 @@ pub(crate) const MODELS: Models = Models(&[
     &crate::toy::Words,
 ]);
 
+/// The Cargo feature that adds a model, if it needs one.
+pub(crate) fn feature_of(model: &str) -> Option<&'static str> {
+    match model {
+        "topic-maps" | "tmcl" => Some("topic-maps"),
+        "html" => Some("html"),
+        "rdf" => Some("rdf"),
+        _ => None,
+    }
+}
+
 pub(crate) static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog {
     models: MODELS,
     #[cfg(feature = "topic-maps")]

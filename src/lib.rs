@@ -10,7 +10,7 @@
 //! The default features build the command. A test needs none of them to compare values or text.
 //! The feature `topic-maps` adds that model, the built-in suites, `syntax` and `tmcl`. The feature
 //! `rdf` adds that model, W3C manifests and EARL reports. The feature `write-known-failures` lets
-//! the harness rewrite a list of known failures.
+//! the harness rewrite a list of known failures, and `trials` lets it make a test of each case.
 
 // Helpers that only the command or its server uses are not marked one by one.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
@@ -35,6 +35,7 @@ mod doctor;
 #[cfg(feature = "topic-maps")]
 mod editions;
 mod failed_in;
+mod fetched;
 mod location;
 #[cfg(feature = "cli")]
 mod shrink;

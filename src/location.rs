@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use suite::{CaseKind, Kit, Layout, Recognizer, Root, folders};
+use suite::{CaseKind, Kit, Layout, Origin, Preset, Recognizer, Root, folders};
 
 use crate::catalog::{self, CATALOG};
+use crate::fetched::{Entry, Pin, State};
 
 /// The first that recognizes a root is used.
 const LAYOUTS: &[Recognizer] = &[suite::exported, folders::own, folders::public];
@@ -20,7 +21,7 @@ pub(crate) struct Location {
     /// Use the suites in this folder: in cxtm's layout or the public suite's, or with a manifest.ttl [default: the built-in suites]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub root: Option<PathBuf>,
-    /// Read --root as this preset describes: a built-in one (see `list --presets`) or a file
+    /// Use the suite that this preset describes, in --root or as `cxtm fetch` got it: a built-in one (see `list --presets`) or a file
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME|FILE.toml"))]
     pub preset: Option<PathBuf>,
     /// Use this edition of the built-in suites [default: the latest]
@@ -67,8 +68,10 @@ impl Location {
         if let Some(name) = &self.preset {
             self.refuse_w3c_options()?;
             let preset = catalog::preset(name)?;
-            let root = root.context("a preset needs --root, the folder that holds the suite")?;
-            return Kit::open(root, &CATALOG, |root| preset.layout(root));
+            return match root {
+                Some(root) => Kit::open(root, &CATALOG, |root| preset.layout(root)),
+                None => open_fetched(preset, name),
+            };
         }
         match root {
             Some(root) => self.open_folder(root),
@@ -173,6 +176,33 @@ impl Location {
             None => Ok(()),
         }
     }
+}
+
+/// The suite of a preset as `cxtm fetch` got it. `name` is what the user called the preset.
+fn open_fetched(preset: Preset, name: &Path) -> Result<Kit> {
+    let pin = Pin::of(&preset)?.context(
+        "a preset needs --root, the folder that holds the suite, unless it names a `repository` and a `commit`",
+    )?;
+    let (entry, name) = (Entry::of(pin)?, name.to_string_lossy());
+    let (root, word) = (entry.root(), shlex::try_quote(&name)?);
+    match entry.state() {
+        State::Missing => bail!(
+            "the suite of {name} has not been fetched; run `cxtm fetch {word}`, or give a checkout as --root"
+        ),
+        State::Changed => bail!(
+            "the files in {} are no longer those that were fetched; `cxtm fetch {word}` puts them back",
+            root.display()
+        ),
+        State::Intact => {}
+    }
+    let origin = Origin {
+        preset: (preset.is_built_in && preset.name == name).then(|| preset.name.clone()),
+        repository: runner::run::without_credentials(entry.pin.repository()),
+        commit: entry.pin.commit().to_owned(),
+    };
+    let mut kit = Kit::open(&root, &CATALOG, |root| preset.layout(root))?;
+    kit.origin = Some(origin);
+    Ok(kit)
 }
 
 /// The root for a manifest, and the manifest's path from it.

@@ -12,11 +12,26 @@ use crate::failed_in;
 use base::text::{counted, one_line};
 use runner::assessment::{self, Assessment};
 use runner::engine::Config;
-use runner::report::{Console, Palette, Verbosity};
-use runner::run::{KnownFailures, Observer};
+use runner::report::{Console, Palette, Reports, Verbosity};
+use runner::run::{KnownFailures, Observer, Plan};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
+    #[command(flatten)]
+    check: CheckOptions,
+    /// Show every case, and in full each that did not pass
+    #[arg(long, short)]
+    verbose: bool,
+    /// Show only the totals
+    #[arg(long, short, conflicts_with = "verbose")]
+    quiet: bool,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+// What `check` and `judge` have beyond the options of a run.
+#[derive(Debug, clap::Args)]
+pub(super) struct CheckOptions {
     /// Run only the cases that failed or could not be told in this record; `-` is standard input
     #[arg(long, value_name = "RUN.json")]
     failed_in: Option<PathBuf>,
@@ -25,44 +40,43 @@ pub(super) struct Args {
     reports: ReportOptions,
     /// Show the byte diff of a failure as well as its explanation
     #[arg(long)]
-    byte_diff: bool,
-    /// Show every case, and in full each that did not pass
-    #[arg(long, short)]
-    verbose: bool,
-    /// Show only the totals
-    #[arg(long, short, conflicts_with = "verbose")]
-    quiet: bool,
-
+    pub byte_diff: bool,
     /// Make the list of known failures agree with this run
     #[arg(long)]
-    write_known_failures: bool,
-    #[command(flatten)]
-    options: RunOptions,
+    pub write_known_failures: bool,
+}
+
+impl CheckOptions {
+    /// Narrows the plan to what failed before, and finds out whether every output may be written.
+    pub(super) fn prepare(&self, plan: &mut Plan) -> Result<Reports> {
+        if let Some(path) = &self.failed_in {
+            let engines = Vec::from_iter(plan.engines.iter().map(Config::name));
+            let record = super::report::load(path)?;
+            plan.spec.filters.ids = Some(failed_in::ids(&record, path, &engines)?);
+        }
+        let (kit, reports) = (&plan.kit, self.reports.reports());
+        let mut outputs = reports.outputs()?;
+        for list in &plan.known_failures {
+            list.reserve(&mut outputs, self.write_known_failures)?;
+        }
+        outputs.protect(
+            self.failed_in.as_deref().map(super::input::or_stdin),
+            "the record that --failed-in reads",
+        )?;
+        kit.refuse_overwriting(&outputs)?;
+        (plan.engines.iter()).try_for_each(|config| config.refuse_overwriting(&outputs))?;
+        Ok(reports)
+    }
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let mut plan = args.options.plan(args.write_known_failures)?;
-    if let Some(path) = &args.failed_in {
-        let engines = Vec::from_iter(plan.engines.iter().map(Config::name));
-        let record = super::report::load(path)?;
-        plan.spec.filters.ids = Some(failed_in::ids(&record, path, &engines)?);
-    }
-    let (kit, reports) = (&plan.kit, args.reports.reports());
-    let mut outputs = reports.outputs()?;
-    for list in &plan.known_failures {
-        list.reserve(&mut outputs, args.write_known_failures)?;
-    }
-    outputs.protect(
-        args.failed_in.as_deref().map(super::input::or_stdin),
-        "the record that --failed-in reads",
-    )?;
-    kit.refuse_overwriting(&outputs)?;
-    (plan.engines.iter()).try_for_each(|config| config.refuse_overwriting(&outputs))?;
+    let mut plan = args.options.plan(args.check.write_known_failures)?;
+    let reports = args.check.prepare(&mut plan)?;
 
     let observer: &dyn Observer = if args.quiet { &() } else { &progress::bar() };
     let cancel = interrupt::watch();
     // Whatever cannot be written, the rest still is: the run may have taken long.
-    let (record, written) = if args.write_known_failures {
+    let (record, written) = if args.check.write_known_failures {
         let mut lists = std::mem::take(&mut plan.known_failures);
         let runner = plan.runner(&cancel, observer);
         runner.run_and_rewrite(&mut lists, announce)?
@@ -94,7 +108,7 @@ impl Args {
                 (_, true) => Verbosity::Verbose,
                 _ => Verbosity::Normal,
             },
-            byte_diff: self.byte_diff,
+            byte_diff: self.check.byte_diff,
             program: &program.to_string_lossy(),
             palette: Palette::Coloured,
         };

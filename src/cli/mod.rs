@@ -11,11 +11,13 @@ mod doctor;
 mod document;
 mod engine_options;
 mod export;
+mod fetch;
 mod form_options;
 mod generate;
 mod init;
 mod input;
 mod interrupt;
+mod judge;
 mod lint;
 mod list;
 mod manual;
@@ -45,6 +47,8 @@ use topic_maps::syntax::ReadError;
 enum Command {
     /// Run suites against an engine
     Check(Box<check::Args>),
+    /// Get the suite of a preset with git, at its pinned commit
+    Fetch(fetch::Args),
     /// Print the canonical form of a document
     Canon(canon::Args),
     /// List the suites, or the cases in some
@@ -61,12 +65,14 @@ enum Command {
     Compare(compare::Args),
     /// Check a conformance claim, and repeat it if given the engine
     Verify(verify::Args),
-    /// Write a working adapter and engine file to start from
+    /// Write a working adapter, engine file and tests to start from
     Init(init::Args),
     /// Try an adapter on a few cases and say what is wrong with its wiring
     Doctor(doctor::Args),
     /// Serve a workbench with a run API, or the reference engine over an adapter protocol
     Serve(serve::Args),
+    /// Judge the cases that a test runner puts to its engine, one at a time
+    Judge(Box<judge::Args>),
     /// Write the missing baselines of a suite
     Bless(bless::Args),
     /// Look for mistakes in suites
@@ -112,6 +118,7 @@ enum Status {
 pub fn main() -> ExitCode {
     let status = match Command::parse() {
         Command::Check(args) => check::run(*args),
+        Command::Fetch(args) => fetch::run(args),
         Command::Canon(args) => canon::run(args),
         Command::List(args) => list::run(args),
         Command::Show(args) => show::run(args),
@@ -123,6 +130,7 @@ pub fn main() -> ExitCode {
         Command::Init(args) => init::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Judge(args) => judge::run(*args),
         Command::Bless(args) => bless::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Convert(args) => convert::run(args),

@@ -8,12 +8,22 @@ use anyhow::{Result, ensure};
 use super::engine_options::EngineOptions;
 use super::selection::SelectionOptions;
 use crate::location::Location;
+use runner::engine::Config;
 use runner::record::RunSpec;
 use runner::run::{KnownFailures, Plan};
 use suite::{Pattern, Selection, Shard};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RunOptions {
+    #[command(flatten)]
+    cases: CaseOptions,
+    #[command(flatten)]
+    engines: EngineOptions,
+}
+
+// All of them but those that choose the engines.
+#[derive(Debug, clap::Args)]
+pub(super) struct CaseOptions {
     #[command(flatten)]
     root: Location,
     #[command(flatten)]
@@ -44,16 +54,26 @@ pub(super) struct RunOptions {
     /// The list of known failures [default: the engine file's]
     #[arg(long, value_name = "FILE.toml")]
     known_failures: Option<PathBuf>,
-    #[command(flatten)]
-    engines: EngineOptions,
 }
 
 impl RunOptions {
     /// Reads the suites and engine files. The known failures may be missing if they are to be written.
     pub(super) fn plan(&self, writes_known_failures: bool) -> Result<Plan> {
+        let engines = |emits| self.engines.configs(emits);
+        self.cases.plan(writes_known_failures, engines)
+    }
+}
+
+impl CaseOptions {
+    /// `engines` is given the format that an engine emits unless it says otherwise.
+    pub(super) fn plan(
+        &self,
+        writes_known_failures: bool,
+        engines: impl FnOnce(&'static str) -> Result<Vec<Config>>,
+    ) -> Result<Plan> {
         let kit = self.root.open()?;
         kit.refuse_mistakes()?;
-        let engines = self.engines.configs(kit.emits())?;
+        let engines = engines(kit.emits())?;
         let path = self.known_failures.as_deref();
         if let Some(path) = path {
             ensure!(

@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
 use super::engine_options::EngineOptions;
 use super::{Status, interrupt, progress};
+use crate::catalog;
 use crate::location::Location;
 use base::Cancel;
 use base::text::{counted, one_line};
@@ -44,7 +45,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let claim = Record::load(&args.claim)?;
-    let kit = args.root.open()?;
+    let kit = location_for(&claim, &args.root)?.open()?;
     let configs = if args.engines.is_given() {
         args.engines.configs(kit.emits())?
     } else {
@@ -102,6 +103,28 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         count => writeln!(out, "The claim does not hold: {count} discrepancies.")?,
     }
     Ok(Status::Failure)
+}
+
+/// The auditor's options, with the preset that the claim was fetched by if they name no suites.
+fn location_for(claim: &Record, given: &Location) -> anyhow::Result<Location> {
+    let mut location = given.clone();
+    let origin = claim.suites.iter().find_map(|suite| suite.origin.as_ref());
+    let is_named = given.preset.is_some() || given.manifest.is_some() || given.edition.is_some();
+    let (Some(origin), false) = (origin, is_named) else {
+        return Ok(location);
+    };
+    // A claim may come from anyone, so it can choose only among the built-in presets.
+    match catalog::presets().find(|it| Some(&it.name) == origin.preset.as_ref()) {
+        Some(preset) => location.preset = Some(preset.name.into()),
+        None if given.root.is_some() => {}
+        None => bail!(
+            "the claim is about the commit {} of {}, by a preset that is not built into this cxtm; \
+             get that file, run `cxtm fetch FILE.toml`, and give --preset FILE.toml",
+            one_line(&origin.commit),
+            one_line(&origin.repository)
+        ),
+    }
+    Ok(location)
 }
 
 /// `repeated` has the number of cases that were run again for each engine that was at hand.

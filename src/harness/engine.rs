@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::ops::Deref;
 use std::path::Path;
 
 use model::{self, Answer, Model, Question, Rejection};
@@ -166,16 +167,16 @@ impl Response {
     }
 }
 
-/// A user's engine as the runner sees engines.
-pub(super) struct Linked<'a> {
-    engine: &'a dyn Engine,
+/// A user's engine as the runner sees engines. `E` borrows it or owns it.
+pub(super) struct Linked<E> {
+    engine: E,
     description: Description,
     stages: Stages,
 }
 
-impl<'a> Linked<'a> {
+impl<E: Deref<Target: Engine>> Linked<E> {
     pub(super) fn new(
-        engine: &'a dyn Engine,
+        engine: E,
         identity: Identity,
         usual_format: &'static str,
         declined_tags: BTreeMap<String, String>,
@@ -222,7 +223,7 @@ impl<'a> Linked<'a> {
     }
 }
 
-impl engine::Engine for Linked<'_> {
+impl<E: Deref<Target: Engine> + Sync> engine::Engine for Linked<E> {
     fn description(&self) -> &Description {
         &self.description
     }

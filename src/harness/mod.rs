@@ -1,6 +1,8 @@
 //! Runs the suites against a Rust engine from `cargo test`.
 //!
 //! Implement [`Engine`], and give it to a [`Check`]. The verdicts are those of `cxtm check`.
+//! [`Check::run`] makes one test of all the cases. With the feature `trials`, `Check::trials` makes
+//! a test of each.
 //!
 //! ```
 //! use cxtm::harness::{Check, Engine, Failure, Input, Response};
@@ -31,14 +33,19 @@
 //! ```
 
 mod engine;
+#[cfg(feature = "trials")]
+mod trials;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Write;
 use std::num::NonZeroUsize;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 pub use engine::{Emits, Engine, Failure, Input, InputFile, Response};
+#[cfg(feature = "trials")]
+pub use libtest_mimic;
 pub use runner::record::{Conformance, Outcome};
 
 use crate::failed_in;
@@ -49,7 +56,7 @@ use runner::assessment::{Assessment, Status};
 use runner::engine::{Agent, Identity};
 use runner::record::{Record, Row, RunSpec};
 use runner::report::{Console, Destination, Palette, Reports, Verbosity};
-use runner::run::{KnownFailures, Runner, Subject};
+use runner::run::{KnownFailures, Runner, Setup, Subject};
 use suite::{Kit, Pattern, Shard};
 
 /// Which cases to run, and what to do with the results. The methods are the options of
@@ -91,6 +98,12 @@ struct Shown {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
+
+impl Error {
+    fn of(error: anyhow::Error) -> Self {
+        Self(format!("{error:#}"))
+    }
+}
 
 impl Check {
     /// A check of every case in the built-in suites.
@@ -286,18 +299,43 @@ impl Check {
                 record,
                 shown: self.shown,
             }),
-            Err(error) => Err(Error(format!("{error:#}"))),
+            Err(error) => Err(Error::of(error)),
         }
     }
 
     fn record(&self, engine: &dyn Engine) -> anyhow::Result<Record> {
-        let spec = self.spec_for(engine)?;
+        let (setup, linked) = self.set_up(engine)?;
+        let runner = Runner::new(&setup.kit, &setup.spec, Subject::Running(&linked));
+        let record = match setup.writes_known_failures {
+            #[cfg(feature = "write-known-failures")]
+            true => {
+                let lists = &mut [setup.known_failures];
+                let (record, written) = runner.run_and_rewrite(lists, |_, _| ())?;
+                written?;
+                record
+            }
+            _ => Runner {
+                known_failures: &[setup.known_failures],
+                ..runner
+            }
+            .run()?,
+        };
+        setup.reports.write(&Assessment::of(&record))?;
+        Ok(record)
+    }
+
+    /// Reads the suites and the known failures, and finds out whether every output may be written.
+    fn set_up<E: Deref<Target: Engine>>(
+        &self,
+        engine: E,
+    ) -> anyhow::Result<(Setup, engine::Linked<E>)> {
+        let spec = self.spec_for(engine.name())?;
         for (tag, reason) in &self.declined_tags {
             ensure!(!reason.is_empty(), "the declined tag `{tag}` has no reason");
         }
         let kit = self.location.open()?;
         kit.refuse_mistakes()?;
-        let known = self.known_failures_of(engine, &kit)?;
+        let known = self.known_failures_of(engine.name(), &kit)?;
         let reports = self.reports()?;
         let mut outputs = reports.outputs()?;
         known.reserve(&mut outputs, self.writes_known_failures)?;
@@ -306,25 +344,18 @@ impl Check {
 
         let (identity, declined) = (self.identity.clone(), self.declined_tags.clone());
         let linked = engine::Linked::new(engine, identity, kit.emits(), declined)?;
-        let runner = Runner::new(&kit, &spec, Subject::Running(&linked));
-        let record = match self.writes_known_failures {
-            #[cfg(feature = "write-known-failures")]
-            true => {
-                let (record, written) = runner.run_and_rewrite(&mut [known], |_, _| ())?;
-                written?;
-                record
-            }
-            _ => Runner {
-                known_failures: &[known],
-                ..runner
-            }
-            .run()?,
+        let setup = Setup {
+            kit,
+            spec,
+            known_failures: known,
+            writes_known_failures: self.writes_known_failures,
+            reports,
+            byte_diff: self.shown.byte_diff,
         };
-        reports.write(&Assessment::of(&record))?;
-        Ok(record)
+        Ok((setup, linked))
     }
 
-    fn spec_for(&self, engine: &dyn Engine) -> anyhow::Result<RunSpec> {
+    fn spec_for(&self, engine: &str) -> anyhow::Result<RunSpec> {
         let mut spec = self.spec.clone();
         spec.arguments = self.location.arguments();
         spec.filters.cases = patterns(&self.cases)?;
@@ -334,13 +365,13 @@ impl Check {
         }
         if let Some(path) = &self.failed_in {
             let record = Record::load(path)?;
-            spec.filters.ids = Some(failed_in::ids(&record, path, &[engine.name()])?);
+            spec.filters.ids = Some(failed_in::ids(&record, path, &[engine])?);
         }
         Ok(spec)
     }
 
-    fn known_failures_of(&self, engine: &dyn Engine, kit: &Kit) -> anyhow::Result<KnownFailures> {
-        let known = KnownFailures::new(engine.name(), &self.known_failures, &BTreeMap::new(), kit)?;
+    fn known_failures_of(&self, engine: &str, kit: &Kit) -> anyhow::Result<KnownFailures> {
+        let known = KnownFailures::new(engine, &self.known_failures, &BTreeMap::new(), kit)?;
         let Some(path) = &self.known_failures_file else {
             ensure!(
                 !self.writes_known_failures,

@@ -444,7 +444,7 @@ fn of_several_engines_those_not_repeated_are_named() {
     let folder = sample();
     let claim = folder.save_run("run.json", &format!("toy --engine engine.toml {MENDED}"));
     verify(&folder, &claim, "--engine engine.toml")
-        .exits_saying(0, "Only consistency was checked for env");
+        .exits_saying(0, "Only consistency was checked for engine.sh");
     verify(&folder, &claim, "--cmd true").exits_saying(2, "the claim has no engine called true");
 }
 

@@ -76,7 +76,7 @@ fn a_long_run_prints_its_causes_in_two_screens() {
     let run = folder.cxtm(check);
     let text = run.exits(1).text();
     assert!(
-        text.lines().count() <= 80 && text.starts_with("Causes in sh"),
+        text.lines().count() <= 80 && text.starts_with("Causes in lose.sh"),
         "{text}"
     );
     assert!(

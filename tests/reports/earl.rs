@@ -149,11 +149,11 @@ fn earl_opens_with_what_is_missing() {
     let turtle = folder.render(&folder.save_run("run.json", MENDED), "earl");
     insta::assert_snapshot!(turtle.split_once("@prefix").unwrap().0, @r"
     # NOT READY TO SUBMIT
-    # - the engine file of env lacks the project's IRI (`project`)
-    # - the engine file of env lacks the release (`version`)
-    # - the engine file of env lacks the home page's IRI (`homepage`)
-    # - the engine file of env lacks the developer (`[developer]`)
-    # - the engine file of env lacks the assertor (`[assertor]`)
+    # - the engine file of engine.sh lacks the project's IRI (`project`)
+    # - the engine file of engine.sh lacks the release (`version`)
+    # - the engine file of engine.sh lacks the home page's IRI (`homepage`)
+    # - the engine file of engine.sh lacks the developer (`[developer]`)
+    # - the engine file of engine.sh lacks the assertor (`[assertor]`)
     # - the manifest of the suite toy lacks a base IRI (`base-iri`), or --published-at if it is a W3C manifest
     ");
     assert_eq!(Graph::parse(&turtle).outcomes().len(), 12);

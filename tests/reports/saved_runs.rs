@@ -91,7 +91,7 @@ fn engines_are_laid_side_by_side_even_with_one_name() {
     folder.write("a.json", record().to_string());
     folder.save_run("b.json", &format!("toy {MENDED}"));
     let run = folder.cxtm("report a.json b.json --report markdown=-");
-    run.exits_saying(0, "| Suite | `sample 1.0` | `env` |")
+    run.exits_saying(0, "| Suite | `sample 1.0` | `engine.sh` |")
         .exits_saying(0, "| `other` | 1 untested | not run |");
     assert!(!run.stdout.contains("** of "), "{}", run.stdout);
     assert_eq!(joined(&folder, "a.json b.json --only sample"), record());

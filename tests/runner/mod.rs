@@ -4,9 +4,13 @@ mod authoring;
 mod built_in;
 mod built_in_presets;
 mod case_lists;
+mod driving;
 mod editions;
 mod evidence;
+#[cfg(unix)]
+mod fetch;
 mod harness;
+mod judge;
 mod known_failures;
 mod layouts;
 mod looking;
@@ -20,6 +24,8 @@ mod program_limits;
 mod programs;
 mod selection;
 mod subfolders;
+#[cfg(feature = "trials")]
+mod trials;
 mod unearned;
 mod verdicts;
 

@@ -94,9 +94,21 @@ pub(super) enum Asked {
 /// The suites of one root. Each is loaded when it is first asked for.
 pub struct Kit {
     pub root: Root,
+    /// Only a root that is known to hold just the files of a commit has one.
+    pub origin: Option<Origin>,
     layout: Box<dyn Layout>,
     suites: BTreeMap<String, OnceLock<Suite>>,
     other_versions: BTreeMap<String, OnceLock<Vec<Suite>>>,
+}
+
+/// Where `cxtm fetch` got a suite. Run records hold it, so its members are part of their format.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Origin {
+    /// The name of the preset, if it is a built-in one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preset: Option<String>,
+    pub repository: String,
+    pub commit: String,
 }
 
 impl Root {
@@ -228,6 +240,7 @@ impl Kit {
             other_versions: all_ids.map(|id| (id, OnceLock::new())).collect(),
             suites: ids.into_iter().map(|id| (id, OnceLock::new())).collect(),
             root,
+            origin: None,
             layout,
         }
     }

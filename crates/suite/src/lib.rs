@@ -33,7 +33,7 @@ pub use case::{Case, CaseInput, CaseKind, Content, Notes, Obstacle, RequestCase,
 pub use catalog::{Catalog, Edition, EmbeddedFiles};
 pub use disguise::Disguise;
 pub use expect::{Expect, Expected, Results, Validity};
-pub use kit::{Export, ExportedCase, Kit, Layout, Recognizer, Root};
+pub use kit::{Export, ExportedCase, Kit, Layout, Origin, Recognizer, Root};
 pub use manifest::Manifest;
 pub use preset::{Preset, Yielded, exported};
 pub use selection::{Pattern, Selected, Selection, Shard, file_name};

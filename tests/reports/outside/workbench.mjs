@@ -68,7 +68,7 @@ check("a document is shown beside the reference engine's reading", url, async (p
     await waitFor(page, "#readings", expected);
   };
   await read('t - "<img src=x>" @s .', 'lacks the name "<img src=x>" in scope #s');
-  assert.deepEqual(await texts(page, "#readings b"), ["reference", "sh"]);
+  assert.deepEqual(await texts(page, "#readings b"), ["reference", "engine.sh"]);
   await assertFits(page);
   await read("%include <engine.sh>", "can include no file");
 }, { width: 390 });

@@ -45,6 +45,7 @@ impl<'a> Audit<'a> {
                 audit.suites.insert(&claimed.id, suite);
             }
         }
+        audit.origins();
         audit.rows();
         audit.rejections();
         audit.runs();
@@ -136,6 +137,29 @@ impl<'a> Audit<'a> {
                 .extend(super::editions::changes(self.claim, suite, current));
         }
         Ok(Some(suite))
+    }
+
+    /// A commit that the claim names must be the one at hand, where that is known.
+    fn origins(&mut self) {
+        for suite in &self.claim.suites {
+            let (id, Some(claimed)) = (&suite.id, &suite.origin) else {
+                continue;
+            };
+            let (commit, repository) = (&claimed.commit, &claimed.repository);
+            let named = format!("suite {id}: the claim names the commit {commit} of {repository}");
+            match &self.kit.origin {
+                None => self.notes.push(format!(
+                    "{named}; its cases were compared with those at hand, whose commit is not known"
+                )),
+                Some(found) if (&found.commit, &found.repository) != (commit, repository) => {
+                    self.discrepancies.push(format!(
+                        "{named}, but the preset has {} of {}; to audit another commit, give a checkout of it as --root",
+                        found.commit, found.repository
+                    ));
+                }
+                Some(_) => {}
+            }
+        }
     }
 
     /// Every case that a run's filters select must have a true row, and no other case may.

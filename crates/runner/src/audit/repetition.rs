@@ -25,7 +25,14 @@ pub fn pair_engines<'a>(
     }
     let mut pairs = Vec::new();
     for config in configs {
-        let Some(engine) = claim.engine(config.name()) else {
+        // Releases differ in what they call an engine that is only a command.
+        let command = config
+            .description()
+            .command
+            .filter(|_| config.file.is_none());
+        let has_command = |engine: &&Engine| command.is_some() && engine.command == command;
+        let named = claim.engine(config.name());
+        let Some(engine) = named.or_else(|| claim.engines.iter().find(has_command)) else {
             let names = Vec::from_iter(claim.engines.iter().map(|engine| engine.name.as_str()));
             bail!(
                 "the claim has no engine called {}, only {}; give an engine file with one of these as its `name`",

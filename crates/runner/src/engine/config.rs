@@ -1,16 +1,16 @@
 //! Everything needed to start an engine, from the command line or an engine file.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::template::{self, Template, Values};
-use super::{Description, Identity, Transport};
+use super::{Description, Identity, Transport, naming};
 use crate::run::Redaction;
 use model::store::REMOTE;
-use model::{CANONICAL, Models};
+use model::{CANONICAL, Models, Response};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_START_TIMEOUT: Duration = Duration::from_secs(60);
@@ -79,11 +79,15 @@ impl Config {
         }
     }
 
-    /// An engine that is one command per case, named after its program.
+    /// An engine that the kit does not start, and of which it knows only the name.
+    pub fn linked(name: &str, models: Models) -> Self {
+        Self::new(name, Transport::InProcess, models)
+    }
+
+    /// An engine that is one command per case, named after its program or script.
     pub fn from_command(line: &str, emits: Option<&'static str>, models: Models) -> Result<Self> {
         let command = Template::parse(line)?;
-        let program = Path::new(command.program()).file_name().unwrap_or_default();
-        let named = Self::new(&program.to_string_lossy(), Transport::Command, models);
+        let named = Self::new(naming::of(command.words()), Transport::Command, models);
         Ok(Self {
             command: Some(command),
             emits,
@@ -149,6 +153,16 @@ impl Config {
             }
         }
         redaction
+    }
+
+    /// The response that stands for an output beyond the limit.
+    pub(super) fn too_long(&self) -> Response {
+        let limit = self.max_output;
+        let message = format!(
+            "the output is longer than {} MiB (`max-output-mib` in an engine file raises the limit)",
+            limit >> 20
+        );
+        Response::TooLong { limit, message }
     }
 
     pub(super) fn emits(&self) -> &'static str {

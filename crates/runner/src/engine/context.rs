@@ -66,14 +66,8 @@ impl Context {
         self.stages.stage(question)
     }
 
-    /// The response that stands for an output beyond the limit.
     pub(super) fn too_long(&self) -> Response {
-        let limit = self.config.max_output;
-        let message = format!(
-            "the output is longer than {} MiB (`max-output-mib` in an engine file raises the limit)",
-            limit >> 20
-        );
-        Response::TooLong { limit, message }
+        self.config.too_long()
     }
 
     /// The engine's own command.

@@ -81,11 +81,21 @@ enum Commands {
 impl Config {
     /// Reads an engine file. Nothing is run.
     pub fn from_file(path: &Path, models: Models) -> Result<Self> {
-        read(path, models).with_context(|| format!("cannot use the engine file {}", path.display()))
+        read(path, models, None).with_context(|| failure(path))
+    }
+
+    /// Reads the file of an engine that the kit does not start, and that so needs no command.
+    pub fn described_in(path: &Path, models: Models) -> Result<Self> {
+        read(path, models, Some(Transport::InProcess)).with_context(|| failure(path))
     }
 }
 
-fn read(path: &Path, models: Models) -> Result<Config> {
+fn failure(path: &Path) -> String {
+    format!("cannot use the engine file {}", path.display())
+}
+
+/// `without_command` is the transport of a file that has neither a command nor an address.
+fn read(path: &Path, models: Models, without_command: Option<Transport>) -> Result<Config> {
     let bytes = std::fs::read(path)?;
     let file: EngineFile = toml_file::parse(&bytes)?;
     let emits = (file.emits.as_ref()).map(|name| {
@@ -94,7 +104,10 @@ fn read(path: &Path, models: Models) -> Result<Config> {
             .with_context(|| toml_file::line_of(name, &bytes))
     });
     let emits = emits.transpose()?.map(|format| format.name);
-    let transport = file.transport()?;
+    let transport = match without_command {
+        Some(transport) if file.command.is_none() && file.url.is_none() => transport,
+        _ => file.transport()?,
+    };
     let reject_statuses = file.reject_statuses(transport)?;
     let command = file.command.as_deref().map(Template::parse).transpose()?;
     if let Some(command) = &command

@@ -13,6 +13,7 @@ mod file;
 #[cfg(feature = "http")]
 mod http;
 mod json_lines;
+mod naming;
 mod process;
 mod protect;
 mod reference;
@@ -24,6 +25,7 @@ pub mod wire;
 
 pub use config::Config;
 pub use description::{Agent, Description, Identity, Transport};
+pub use json_lines::Caller;
 pub use staging::{Stage, StagedInput, Stages};
 
 use crate::run::Redaction;

@@ -27,7 +27,7 @@ impl Config {
         let (mut words, mut files) = (Vec::new(), Vec::new());
         for command in self.command.iter().chain(&self.setup).chain(&self.teardown) {
             words.extend(command.fill(&values));
-            files.extend(env::split_paths(&search_path).map(|it| it.join(command.program())));
+            files.extend(env::split_paths(&search_path).map(|it| it.join(&command.words()[0])));
         }
         for value in self.environment.values() {
             words.push(template::fill(value, &values));

@@ -34,8 +34,8 @@ impl Template {
         &self.line
     }
 
-    pub(super) fn program(&self) -> &str {
-        &self.words[0]
+    pub(super) fn words(&self) -> &[String] {
+        &self.words
     }
 
     pub(super) fn uses(&self, placeholder: &str) -> bool {

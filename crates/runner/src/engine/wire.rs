@@ -9,7 +9,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Config, Description, Unavailable};
+use super::{Config, Description, Stage, Unavailable};
 use base::text::without_bom;
 use model::Rejection;
 
@@ -150,6 +150,18 @@ impl Handshake {
             claimed.retain(|syntax| offered.contains(syntax));
         }
         Ok(())
+    }
+}
+
+impl LineRequest {
+    pub(super) fn new(id: u64, syntax: &str, stage: &Stage, inputs: Option<&str>) -> Self {
+        Self {
+            id,
+            syntax: syntax.to_owned(),
+            path: stage.path().to_owned(),
+            base: stage.base().to_owned(),
+            inputs: inputs.map(str::to_owned),
+        }
     }
 }
 

@@ -106,6 +106,10 @@ fn add_limits(known: &mut Suite, other: Suite) {
     known.excepted = known.excepted.max(other.excepted);
     known.round_trips = known.round_trips.max(other.round_trips);
     known.part_unknown |= other.part_unknown;
+    // The joined results are about a commit only if all of them are.
+    known
+        .origin
+        .take_if(|it| Some(&*it) != other.origin.as_ref());
     known.part = known.part.take().or(other.part);
     known.input_format = known.input_format.take().or(other.input_format);
     if known.other_input_formats.is_empty() {

@@ -188,6 +188,9 @@ pub struct Suite {
     /// The suite may have a `part` or `usersOptions` that were not recorded.
     #[serde(default, skip_serializing_if = "is_default")]
     pub part_unknown: bool,
+    /// The commit that its files are, if the kit fetched them. Nothing ever follows the address.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Option<suite::Origin>,
     /// Of all its cases, whatever the filters.
     pub digest: Digest,
     /// How many cases it has, whatever the filters.

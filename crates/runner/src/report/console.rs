@@ -205,6 +205,22 @@ impl Console<'_> {
         writeln!(out)
     }
 
+    /// One case in full, for a reader who has no command at hand that would show its input.
+    pub(crate) fn write_case_and_input(
+        &self,
+        out: &mut dyn Write,
+        record: &Record,
+        row: &Row,
+    ) -> io::Result<()> {
+        self.write_case(out, record, row)?;
+        let included = row.included.iter().map(|(name, text)| (&**name, text));
+        for (name, text) in [("input", &row.input)].into_iter().chain(included) {
+            writeln!(out, "  {}:", one_line(name))?;
+            write_block(out, Palette::Plain, text.lines())?;
+        }
+        Ok(())
+    }
+
     fn write_case(&self, out: &mut dyn Write, record: &Record, row: &Row) -> io::Result<()> {
         writeln!(out, "{}{}", heading(row, self.palette), label(record, row))?;
         write_text(out, "", &row.description)?;

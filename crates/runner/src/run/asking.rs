@@ -3,13 +3,15 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::schedule::{self, Job};
-use super::{Runner, Verdict, declined_tag, declines, judge, probe, trial};
+use super::{Runner, Verdict, declined_tag, declines, judge, trial};
 use crate::engine::Engine;
 use crate::record::{Outcome, Row, RunSpec};
 use base::text::counted;
+use foldhash::HashMap;
 use suite::{Case, Pattern, Selected, Selection, Suite};
 
-/// A row for every case, in order, and whether the limit on failures left any untested.
+/// A row for every case, in order, and whether the limit on failures left any untested. The
+/// rejections that pass are still to be confirmed.
 pub(super) fn rows(
     runner: &Runner<'_>,
     spec: &RunSpec,
@@ -17,17 +19,20 @@ pub(super) fn rows(
     engine: &dyn Engine,
     threads: usize,
 ) -> (Vec<Row>, bool) {
+    let earlier = HashMap::from_iter(runner.judged.iter().map(|row| (&row.id, row)));
     // A case that is to be asked has a gap here until it is judged.
     let (mut rows, mut wanted) = (Vec::new(), Vec::new());
     for Selected { suite, cases } in cases {
         for &case in cases {
             let exemption = exemption(engine, suite, case, &spec.filters);
-            if exemption.is_none() {
+            let row = match exemption {
+                Some(why) => Some(trial::unasked(case, Verdict::new(Outcome::Untested, &why))),
+                None => earlier.get(&case.id).map(|&row| row.clone()),
+            };
+            if row.is_none() {
                 wanted.push((*suite, case));
             }
-            rows.push(
-                exemption.map(|why| trial::unasked(case, Verdict::new(Outcome::Untested, &why))),
-            );
+            rows.push(row);
         }
     }
     runner
@@ -54,13 +59,6 @@ pub(super) fn rows(
         .into_iter()
         .filter_map(|row| row.or_else(|| judged.next()))
         .collect();
-
-    let mut rest = &mut rows[..];
-    for Selected { suite, cases } in cases {
-        let own;
-        (own, rest) = rest.split_at_mut(cases.len());
-        probe::confirm_rejections(engine, suite, &spec.filters, &runner.cancel, own);
-    }
     for row in &mut rows {
         row.engine.clone_from(&engine.description().identity.name);
     }
@@ -68,7 +66,7 @@ pub(super) fn rows(
 }
 
 /// Why the engine is not asked about a case, if it is not.
-fn exemption(
+pub(super) fn exemption(
     engine: &dyn Engine,
     suite: &Suite,
     case: &Case,
@@ -111,7 +109,7 @@ impl Asking<'_> {
 
     /// Asks each case once, in the round's own order. The rows are in the order of `jobs`.
     fn round(&self, jobs: &[Job<'_>], round: usize) -> Vec<Row> {
-        let order = schedule::shuffled(jobs, &format!("{} {round}", self.spec.seed()));
+        let order = schedule::shuffled(jobs, self.spec, round);
         let shuffled = Vec::from_iter(order.iter().map(|&at| jobs[at]));
         let is_stopped = || self.is_stopped();
         let rows = schedule::each(

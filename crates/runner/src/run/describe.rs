@@ -74,6 +74,7 @@ pub fn describe_suite(suite: &Suite) -> record::Suite {
         users_options: users_options(suite),
         part: suite.part.clone(),
         part_unknown: false,
+        origin: None,
         digest: suite.digest(),
         cases: suite.cases.len(),
     }

@@ -9,6 +9,7 @@ mod probe;
 mod redaction;
 mod request;
 pub mod schedule;
+mod stepwise;
 mod trial;
 mod verdict;
 
@@ -27,12 +28,13 @@ pub use describe::{describe_case, describe_suite};
 pub use known_failures::KnownFailures;
 pub use plan::Plan;
 pub use redaction::{Redaction, without_credentials};
+pub use stepwise::{Setup, Stepwise, Test, TestResult, TestStatus};
 pub use trial::{Prepared, judge, kind_of};
 pub(crate) use verdict::not_written;
 pub use verdict::{Failure, Rules, Verdict};
 
 use crate::engine::{self, Config, Description, Engine, Unavailable};
-use crate::record::{Problem, Record, Run, RunError, RunSpec};
+use crate::record::{Problem, Record, Row, Run, RunError, RunSpec};
 
 /// A run that is ready to start. It has no global state, so one process can make many.
 pub struct Runner<'a> {
@@ -41,6 +43,8 @@ pub struct Runner<'a> {
     /// These are started, asked and stopped one after another.
     pub engines: Vec<Subject<'a>>,
     pub known_failures: &'a [KnownFailures],
+    /// The rows of the cases that the only engine has been asked already, as part of this run.
+    pub judged: &'a [Row],
     /// After this is requested, the remaining cases are untested.
     pub cancel: Cancel,
     pub observer: &'a dyn Observer,
@@ -78,6 +82,7 @@ impl<'a> Runner<'a> {
             spec,
             engines: vec![engine],
             known_failures: &[],
+            judged: &[],
             cancel: Cancel::default(),
             observer: &(),
         }
@@ -143,6 +148,9 @@ impl<'a> Runner<'a> {
         self.observer.finished();
 
         record.suites = cases.iter().map(|it| describe_suite(it.suite)).collect();
+        for suite in &mut record.suites {
+            suite.origin.clone_from(&self.kit.origin);
+        }
         record.runs[0].interrupted = self.cancel.is_requested();
         record.runs[0].duration_ms = milliseconds(start.elapsed());
         redaction.apply(&mut record);
@@ -164,7 +172,15 @@ impl<'a> Runner<'a> {
     ) {
         let run = &mut record.runs[0];
         let threads = threads(run.spec.jobs, config.and_then(|config| config.jobs));
-        let (rows, has_stopped) = asking::rows(self, &run.spec, cases, engine, threads);
+        let (mut rows, has_stopped) = asking::rows(self, &run.spec, cases, engine, threads);
+        let mut rest = &mut rows[..];
+        for Selected { suite, cases } in cases {
+            let own;
+            (own, rest) = rest.split_at_mut(cases.len());
+            probe::confirm_rejections(suite, own, |rows| {
+                probe::probe(engine, suite, &run.spec.filters, &self.cancel, rows)
+            });
+        }
         if has_stopped {
             run.stopped_after = run.spec.max_failures.map(NonZeroUsize::get);
         }

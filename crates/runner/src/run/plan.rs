@@ -22,6 +22,7 @@ impl Plan {
             spec: &self.spec,
             engines: self.engines.iter().map(Subject::Configured).collect(),
             known_failures: &self.known_failures,
+            judged: &[],
             cancel: cancel.clone(),
             observer,
         }

@@ -10,18 +10,17 @@ use suite::{CaseKind, Selection, Suite};
 const MOST_UNANSWERED: usize = 3;
 
 /// Takes back the passes among one suite's rows, unless the engine gives a result for a valid case of it.
+/// If the rows do not show that, `is_shown_elsewhere` finds out, as [`probe`] does.
 pub(super) fn confirm_rejections(
-    engine: &dyn Engine,
     suite: &Suite,
-    selection: &Selection,
-    cancel: &Cancel,
     rows: &mut [Row],
+    is_shown_elsewhere: impl FnOnce(&[Row]) -> bool,
 ) {
     let is_pass =
         |row: &Row| row.response == Some(Response::Rejected) && row.outcome == Outcome::Passed;
     if !rows.iter().any(is_pass)
         || rows.iter().any(Row::earns_rejections)
-        || probe(engine, suite, selection, cancel, rows)
+        || is_shown_elsewhere(rows)
     {
         return;
     }
@@ -32,7 +31,7 @@ pub(super) fn confirm_rejections(
 
 /// Whether the engine reads one of the valid cases that it has not been asked about. One
 /// nearly always settles it; going on keeps a verdict from depending on the selection.
-fn probe(
+pub(super) fn probe(
     engine: &dyn Engine,
     suite: &Suite,
     selection: &Selection,

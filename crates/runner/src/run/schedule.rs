@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::engine::{Engine, Unavailable};
+use crate::record::RunSpec;
 use base::Digest;
 use model::{Answer, Question, Response};
 use suite::{Case, Suite};
@@ -47,10 +48,11 @@ pub fn each<'a, T: Send>(
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-/// The positions of `jobs` in an order that depends on the seed and their ids alone.
+/// The positions of `jobs` in an order that depends on the seed, the round and their ids alone.
 ///
 /// In the order of the ids, an engine could tell valid cases from invalid ones without reading any.
-pub(super) fn shuffled(jobs: &[Job<'_>], seed: &str) -> Vec<usize> {
+pub(super) fn shuffled(jobs: &[Job<'_>], spec: &RunSpec, round: usize) -> Vec<usize> {
+    let seed = format!("{} {round}", spec.seed());
     let mut positions = Vec::from_iter(0..jobs.len());
     positions
         .sort_by_cached_key(|&at| Digest::of(format!("{seed}\n{}", jobs[at].1.id)).to_string());

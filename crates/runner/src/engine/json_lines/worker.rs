@@ -115,13 +115,7 @@ impl Worker {
     ) -> Result<LineReply, NoAnswer> {
         self.last_id += 1;
         let (id, has_answered) = (self.last_id, self.last_id > 1);
-        let mut request = wire::to_json(&LineRequest {
-            id,
-            syntax: syntax.to_owned(),
-            path: stage.path().to_owned(),
-            base: stage.base().to_owned(),
-            inputs: inputs.map(str::to_owned),
-        });
+        let mut request = wire::to_json(&LineRequest::new(id, syntax, stage, inputs));
         request.push(b'\n');
         if let Some(requests) = &self.requests {
             // If the request cannot be sent, waiting for the answer tells why.
@@ -146,10 +140,7 @@ impl Worker {
         };
         match wire::object::<LineReply>(&line) {
             Ok(reply) if reply.id == id => Ok(reply),
-            Ok(reply) => Err(NoAnswer::Own(Response::nonsense(format!(
-                "the answer has the id {}, not {id}",
-                reply.id
-            )))),
+            Ok(reply) => Err(NoAnswer::Own(super::wrong_id(&reply, id))),
             Err(cause) => {
                 let shown = wire::excerpt(&line);
                 let is_inherited = has_answered
@@ -223,7 +214,7 @@ impl NoAnswer {
     }
 }
 
-fn parse_handshake(line: &[u8]) -> Result<Handshake, String> {
+pub(super) fn parse_handshake(line: &[u8]) -> Result<Handshake, String> {
     let handshake: Handshake = wire::object(line)?;
     match handshake.protocol {
         Some(_) => Ok(handshake),

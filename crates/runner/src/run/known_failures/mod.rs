@@ -136,19 +136,22 @@ impl KnownFailures {
         self.inline.entry(id).or_else(|| self.listed.entry(id))
     }
 
+    /// Marks one row, if it has an entry. Gives an error if that is out of date.
+    pub(super) fn mark(&self, row: &mut Row, redaction: &Redaction) -> Option<RunError> {
+        if row.engine != self.engine || row.outcome == Outcome::CantTell {
+            return None;
+        }
+        let problem = self.entry(&row.id)?.mark(row, redaction)?;
+        Some(RunError::new(&self.engine, Some(row.suite()), problem))
+    }
+
     /// Marks the engine's rows, and gives the run an error for each entry that is out of date.
     /// The record has been redacted already, so the list's own words are redacted as they enter it.
     pub(super) fn apply(&self, kit: &Kit, record: &mut Record, redaction: &Redaction) {
         let engine = &self.engine;
         let mut errors = Vec::new();
         for row in &mut record.cases {
-            if row.engine == *engine
-                && row.outcome != Outcome::CantTell
-                && let Some(entry) = self.entry(&row.id)
-            {
-                let problem = entry.mark(row, redaction);
-                errors.extend(problem.map(|it| RunError::new(engine, Some(row.suite()), it)));
-            }
+            errors.extend(self.mark(row, redaction));
         }
         let mut elsewhere = 0;
         let unmatched = [&self.inline, &self.listed].map(|list| list.unmatched(kit));

@@ -1,5 +1,7 @@
 //! `cxtm list`: the cases, and their counts by suite and tag.
 
+mod json;
+
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 
@@ -23,6 +25,9 @@ pub(super) struct Args {
     /// Print only the ids of the cases, a line each
     #[arg(long, conflicts_with = "counts")]
     ids: bool,
+    /// Print each case, with its inputs and expected results, as a JSON object on a line
+    #[arg(long, conflicts_with_all = ["counts", "ids"])]
+    json: bool,
     /// Print the built-in presets, and no cases
     #[arg(long, exclusive = true)]
     presets: bool,
@@ -40,7 +45,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let selected = Selection::from(args.selection).apply(&kit)?;
     let mut out = BufWriter::new(anstream::stdout().lock());
     let mut cases = selected.iter().flat_map(|selected| &selected.cases);
-    if args.ids {
+    if args.json {
+        for Selected { suite, cases } in &selected {
+            for case in cases {
+                json::write_case(&mut out, suite, case)?;
+            }
+        }
+    } else if args.ids {
         cases.try_for_each(|case| writeln!(out, "{}", one_line(&case.id)))?;
     } else {
         if !args.counts {
