@@ -1,7 +1,7 @@
-// Packs a cxtm command that runs on this machine, and the Node helper, as an npm package.
+// Packs a cxtm command that runs on this machine, and the modules in packaging/node, as an npm package.
 
 import { execFileSync, execSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import process from "node:process";
@@ -25,14 +25,17 @@ const manifest = {
   cpu: [arch],
   engines: { node: ">=18" },
   bin: { cxtm: program },
-  exports: "./cxtm-adapter.mjs",
+  types: "./index.d.mts",
+  exports: { types: "./index.d.mts", default: "./index.mjs" },
 };
 
 const stage = mkdtempSync(join(tmpdir(), "cxtm-npm-"));
 try {
   writeFileSync(join(stage, "package.json"), JSON.stringify(manifest, null, 2));
   copyFileSync(command, join(stage, program));
-  for (const file of ["adapters/node/cxtm-adapter.mjs", "README.md", "LICENSE-APACHE", "LICENSE-MIT"]) {
+  const modules = readdirSync(new URL("node", import.meta.url)).map((name) => `packaging/node/${name}`);
+  // The helper comes last, since a checkout on Windows has no real link to it among the modules.
+  for (const file of [...modules, "adapters/node/cxtm-adapter.mjs", "README.md", "LICENSE-APACHE", "LICENSE-MIT"]) {
     copyFileSync(new URL(`../${file}`, import.meta.url), join(stage, basename(file)));
   }
   // On Windows npm is a batch file, which only a shell can start.

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 most_packages=100
-example=(--manifest-path examples/rust-toml/Cargo.toml)
+example=(--manifest-path examples/rust-toml/Cargo.toml --no-default-features)
 export CARGO_TARGET_DIR=$PWD/target
 
 # The example gets the versions that the kit is built with.
@@ -15,6 +15,6 @@ echo "the example builds $packages packages, and may build $most_packages"
 TOML_TEST=$SHARED/suites/toml-test cargo test "${example[@]}" -- --nocapture
 cargo clippy "${example[@]}" --all-targets -- -D warnings
 
-for feature in "" topic-maps rdf; do
+for feature in "" topic-maps rdf jq html trials; do
   cargo clippy --locked --no-default-features --features "$feature" -- -D warnings
 done

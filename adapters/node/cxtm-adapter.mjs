@@ -5,15 +5,30 @@ import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import process from "node:process";
 import { createInterface } from "node:readline";
+import { TextDecoder } from "node:util";
+
+/** By this an error is recognized, even if it comes from another copy of this file. */
+const STATUS = Symbol.for("cxtm.status");
 
 /**
- * One input: its suite's syntax, its path, and the IRI to read it under. `inputs` has the
- * named inputs, as in `inputs.schema[0].path`.
+ * One case: its suite's syntax, the path of its first input, and the IRI to read that under.
+ * `inputs` has the named inputs, as in `inputs.schema[0].path`. The methods give the content of the
+ * input with a name, or else of the first. `text` throws a TypeError if it is not UTF-8.
  * @typedef {{path: string, base: string}} Input
- * @typedef {{syntax: string, path: string, base: string, inputs: Record<string, Input[]>}} Case
+ * @typedef {object} Case
+ * @property {string} syntax
+ * @property {string} path
+ * @property {string} base
+ * @property {Record<string, Input[]>} inputs
+ * @property {(name?: string) => Uint8Array} bytes
+ * @property {(name?: string) => string} text
+ * @property {(name?: string) => any} json
  */
 
-/** @typedef {(input: Case) => string | Uint8Array | Promise<string | Uint8Array>} Read */
+/**
+ * Gives the output as text or bytes, or any other value to have it written as JSON. It may be async.
+ * @typedef {(input: Case) => unknown} Read
+ */
 
 /** Throw this when the input is invalid. Any other error is a crash. */
 export class Rejected extends Error {
@@ -25,16 +40,20 @@ export class Rejected extends Error {
     super(message);
     this.check = check;
   }
+
+  [STATUS] = "rejected";
 }
 
 /** Throw this when the engine does not read the input's syntax. */
-export class Unsupported extends Error {}
+export class Unsupported extends Error {
+  [STATUS] = "unsupported";
+}
 
 /**
  * Answers cases until cxtm closes standard input. Whatever the engine prints from now on goes to
- * standard error.
- * @param {Read} read Gives what `emits` says.
- * @param {{name: string, version: string, syntaxes: string[], emits?: "cxtm" | "jtm" | "xtm" | "json" | "text" | "rdf"}} engine
+ * standard error. By default it is asked about every syntax, and emits what the preset says.
+ * @param {Read} read
+ * @param {{name?: string, version?: string, syntaxes?: string[], emits?: string}} [engine]
  */
 export async function serve(read, engine) {
   const write = process.stdout.write.bind(process.stdout);
@@ -42,33 +61,54 @@ export async function serve(read, engine) {
   /** @param {object} message */
   const send = (message) => write(`${JSON.stringify(message)}\n`);
 
-  send({ protocol: 1, emits: "cxtm", ...engine });
+  send({ protocol: 1, ...engine });
   for await (const line of createInterface({ input: process.stdin })) {
-    const { id, syntax, path, base, inputs: index } = JSON.parse(line);
-    const inputs = index ? JSON.parse(readFileSync(index, "utf8")) : { input: [{ path, base }] };
-    send({ id, ...(await answer(read, { syntax, path, base, inputs })) });
+    const { reply, crash } = await answer(read, JSON.parse(line));
+    if (reply.status === "crashed") process.stderr.write(`${crash instanceof Error ? crash.stack : crash}\n`);
+    send(reply);
   }
 }
 
 /**
+ * The reply to one of the kit's requests, and what was thrown if it is a crash.
  * @param {Read} read
- * @param {Case} input
+ * @param {{id: number, syntax: string, path: string, base: string, inputs?: string}} request
  */
-async function answer(read, input) {
+export async function answer(read, { id, syntax, path, base, inputs: index }) {
+  const inputs = index ? JSON.parse(readFileSync(index, "utf8")) : { input: [{ path, base }] };
   try {
-    const output = await read(input);
-    const bytes = typeof output === "string" ? Buffer.from(output, "utf8") : Buffer.from(output);
-    return { status: "accepted", outputBase64: bytes.toString("base64") };
-  } catch (error) {
-    if (error instanceof Rejected) {
-      return { status: "rejected", error: wellFormed(error.message), check: error.check };
-    }
-    if (error instanceof Unsupported) {
-      return { status: "unsupported", error: wellFormed(error.message) };
-    }
-    process.stderr.write(`${error instanceof Error ? error.stack : error}\n`);
-    return { status: "crashed", error: wellFormed(String(error)) };
+    const output = bytesOf(await read(caseOf(syntax, { path, base }, inputs)));
+    return { reply: { id, status: "accepted", outputBase64: output?.toString("base64") } };
+  } catch (/** @type {any} */ error) {
+    const status = error?.[STATUS];
+    if (status) return { reply: { id, status, error: wellFormed(error.message), check: error.check } };
+    return { reply: { id, status: "crashed", error: wellFormed(String(error)) }, crash: error };
   }
+}
+
+/**
+ * @param {string} syntax
+ * @param {Input} first
+ * @param {Record<string, Input[]>} inputs
+ * @returns {Case}
+ */
+function caseOf(syntax, first, inputs) {
+  /** @param {string} [name] */
+  function bytes(name) {
+    if (name === undefined) return readFileSync(first.path);
+    if (Object.hasOwn(inputs, name)) return readFileSync(inputs[name][0].path);
+    throw new Error(`the case has no input "${name}", only ${Object.keys(inputs).join(", ")}`);
+  }
+  /** @param {string} [name] */
+  const text = (name) => new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes(name));
+  return { syntax, ...first, inputs, bytes, text, json: (name) => JSON.parse(text(name)) };
+}
+
+/** @param {unknown} output */
+function bytesOf(output) {
+  if (output === undefined) return undefined;
+  if (ArrayBuffer.isView(output)) return Buffer.from(output.buffer, output.byteOffset, output.byteLength);
+  return Buffer.from(typeof output === "string" ? output : JSON.stringify(output), "utf8");
 }
 
 /**

@@ -12,13 +12,14 @@ import traceback
 
 MYPY = False
 if MYPY:
-    from typing import Callable, Sequence  # noqa: F401, UP035
+    from typing import Any, Callable, Sequence  # noqa: F401, UP035
 
 
 class Case(object):  # noqa: UP004
     """One input: its suite's syntax, its path, and the IRI to read it under.
 
     `inputs` has the named inputs: {"NAME": [{"path": ..., "base": ...}]}.
+    The methods give the input with a name, or else the first.
     """
 
     def __init__(self, syntax, path, base, inputs=None):
@@ -28,10 +29,26 @@ class Case(object):  # noqa: UP004
         self.base = base
         self.inputs = inputs or {"input": [{"path": path, "base": base}]}
 
-    def input(self, name):
-        # type: (str) -> str
-        """The path of the input with this name."""
-        return self.inputs[name][0]["path"]
+    def input(self, name=None):
+        # type: (str | None) -> str
+        """The path of an input."""
+        return self.path if name is None else self.inputs[name][0]["path"]
+
+    def bytes(self, name=None):
+        # type: (str | None) -> bytes
+        """The content of an input."""
+        with open(self.input(name), "rb") as file:
+            return file.read()
+
+    def text(self, name=None):
+        # type: (str | None) -> str
+        """An input as UTF-8, with its line ends and any byte order mark as they are."""
+        return self.bytes(name).decode("utf-8")
+
+    def json(self, name=None):
+        # type: (str | None) -> Any
+        """The value of an input that is JSON."""
+        return json.loads(self.text(name))
 
 
 class Rejected(Exception):
@@ -39,6 +56,9 @@ class Rejected(Exception):
 
     `check` may name the check that refused it, such as "syntax" or "model".
     """
+
+    # By this, the package `cxtm` recognizes it as well.
+    cxtm_status = "rejected"
 
     def __init__(self, message, check=None):
         # type: (object, str | None) -> None
@@ -50,13 +70,16 @@ class Rejected(Exception):
 class Unsupported(Exception):
     """Raise this when the engine does not read the input's syntax."""
 
+    cxtm_status = "unsupported"
 
-def serve(read, name, version, syntaxes, emits="cxtm"):
-    # type: (Callable[[Case], bytes | str], str, str, Sequence[str], str) -> None
+
+def serve(read, name=None, version=None, syntaxes=None, emits=None):
+    # type: (Callable[[Case], object], str | None, str | None, Sequence[str] | None, str | None) -> None
     """Answer cases until cxtm closes standard input.
 
-    `read` takes a Case and returns what `emits` says: "cxtm", "jtm", "xtm",
-    "json", "text" or "rdf". Whatever the engine prints goes to standard error.
+    `read` takes a Case and returns the output as text or bytes, or any other
+    value to have it written as JSON. By default the engine is asked about every
+    syntax, and emits what the preset says. What it prints goes to standard error.
     """
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -68,7 +91,8 @@ def serve(read, name, version, syntaxes, emits="cxtm"):
         protocol.write(json.dumps(message).encode("ascii") + b"\n")
         protocol.flush()
 
-    identity = {"name": name, "version": version, "syntaxes": list(syntaxes)}
+    claimed = None if syntaxes is None else list(syntaxes)
+    identity = {"name": name, "version": version, "syntaxes": claimed}
     send(dict(identity, protocol=1, emits=emits))
     for line in iter(os.fdopen(os.dup(0), "rb").readline, b""):
         request = json.loads(line.decode("utf-8"))
@@ -81,10 +105,15 @@ def serve(read, name, version, syntaxes, emits="cxtm"):
 
 
 def _answer(read, case):
-    # type: (Callable[[Case], bytes | str], Case) -> dict[str, object]
+    # type: (Callable[[Case], object], Case) -> dict[str, object]
     try:
         output = read(case)
-        data = output if isinstance(output, bytes) else output.encode("utf-8")
+        if output is None:
+            return {"status": "accepted"}
+        if not isinstance(output, (bytes, bytearray, type(b"".decode()))):
+            output = json.dumps(output)
+        if not isinstance(output, (bytes, bytearray)):
+            output = output.encode("utf-8")
     except Rejected as error:
         message = _text(error.reason)
         return {"status": "rejected", "error": message, "check": error.check}
@@ -98,7 +127,7 @@ def _answer(read, case):
         }
     return {
         "status": "accepted",
-        "outputBase64": base64.b64encode(data).decode("ascii"),
+        "outputBase64": base64.b64encode(output).decode("ascii"),
     }
 
 
