@@ -7,6 +7,7 @@ mod reading;
 mod result_formats;
 mod results;
 mod shacl;
+mod sparql_syntax;
 mod syntaxes;
 
 /// More nodes than a search may single out one after another, none of which it can tell apart.

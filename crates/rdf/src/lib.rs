@@ -26,6 +26,7 @@ mod result_formats;
 mod result_set;
 mod shacl;
 mod sparql;
+mod sparql_rules;
 mod store;
 mod syntax;
 pub mod w3c;

@@ -9,6 +9,7 @@ use spargebra::{SparqlParser, SparqlSyntaxError};
 
 use super::options::{Options, QueryText};
 use super::order::{OrderBy, variables_in};
+use super::sparql_rules;
 use super::syntax::{bad_base, with_text};
 use base::ReadError;
 use base::decode::Rules;
@@ -53,9 +54,18 @@ impl Grammar {
     }
 
     pub(super) fn check(self, name: &str, bytes: &[u8], base: &str) -> Result<(), ReadError> {
-        parse(name, bytes, base, |parser, text| match self {
-            Self::Query => parser.parse_query(text).map(drop),
-            Self::Update => parser.parse_update(text).map(drop),
+        with_parser(name, bytes, base, |parser, source| {
+            let reprint = |text: &str| self.reprint(parser.clone(), text);
+            reprint(source.text).map_err(syntax_fault)?;
+            sparql_rules::check(source, |text| reprint(text).ok())
+        })
+    }
+
+    /// The text as the parser understands it, with keywords in capitals and without comments.
+    fn reprint(self, parser: SparqlParser, text: &str) -> Result<String, SparqlSyntaxError> {
+        Ok(match self {
+            Self::Query => parser.parse_query(text)?.to_string(),
+            Self::Update => parser.parse_update(text)?.to_string(),
         })
     }
 }
@@ -119,10 +129,8 @@ pub(crate) fn may_be_remote(bytes: &[u8], base: &str) -> bool {
         let has_keyword = |text: &str| text.contains("SERVICE") || text.contains("LOAD");
         let without_comments = || {
             parse("", text.as_bytes(), base, |parser, text| {
-                match parser.clone().parse_query(text) {
-                    Ok(query) => Ok(query.to_string()),
-                    Err(_) => Ok(parser.parse_update(text)?.to_string()),
-                }
+                let query = Grammar::Query.reprint(parser.clone(), text);
+                query.or_else(|_| Grammar::Update.reprint(parser, text))
             })
         };
         has_keyword(&text.to_ascii_uppercase())
@@ -131,6 +139,18 @@ pub(crate) fn may_be_remote(bytes: &[u8], base: &str) -> bool {
     // Some stores undo escapes before they parse, and others only within strings and IRIs.
     let text = String::from_utf8_lossy(bytes);
     may_use_keyword(&text) || may_use_keyword(&ESCAPE.replace_all(&text, unescape))
+}
+
+/// Whether a query's result is a graph, if the parser can read the query.
+pub(crate) fn gives_graph(bytes: &[u8], base: &str) -> Option<bool> {
+    use spargebra::Query::{Construct, Describe};
+    let gives_graph = parse("", bytes, base, |parser, text| {
+        Ok(matches!(
+            parser.parse_query(text)?,
+            Construct { .. } | Describe { .. }
+        ))
+    });
+    gives_graph.ok()
 }
 
 /// The `file:` IRIs of a request that may make a store read them.
@@ -183,22 +203,36 @@ pub(super) fn with_query<T>(
     )
 }
 
-/// `read` must drop the tree that it parses, since only it has the stack for that.
 fn parse<T>(
     name: &str,
     bytes: &[u8],
     base: &str,
     read: impl FnOnce(SparqlParser, &str) -> Result<T, SparqlSyntaxError>,
 ) -> Result<T, ReadError> {
+    with_parser(name, bytes, base, |parser, source| {
+        read(parser, source.text).map_err(syntax_fault)
+    })
+}
+
+/// The parser's message holds the line and the column.
+fn syntax_fault(error: SparqlSyntaxError) -> fault::Fault {
+    fault::Position::default().syntax(error.to_string())
+}
+
+/// `read` must drop the tree that it parses, since only it has the stack for that.
+fn with_parser<T>(
+    name: &str,
+    bytes: &[u8],
+    base: &str,
+    read: impl FnOnce(SparqlParser, Source<'_>) -> fault::Result<T>,
+) -> Result<T, ReadError> {
     with_text(name, bytes.to_vec(), Rules::UTF_8_ONLY, |source| {
         check_size(source)?;
         let parser = SparqlParser::new().with_base_iri(base);
         let parser = parser.map_err(|error| bad_base(base, error))?;
-        let parsed = stacker::grow(STACK.0 + STACK.1 * source.text.len(), || {
-            read(parser, source.text)
-        });
-        // The parser's message holds the line and the column.
-        parsed.map_err(|error| fault::Position::default().syntax(error.to_string()))
+        stacker::grow(STACK.0 + STACK.1 * source.text.len(), || {
+            read(parser, source)
+        })
     })
 }
 
