@@ -1,6 +1,7 @@
 //! A SPARQL endpoint as the engine, played by a server that only remembers what it was sent.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use percent_encoding::percent_decode_str;
 
@@ -149,6 +150,59 @@ fn a_test_of_a_format_asks_for_it_first() {
     let asks_for_csv = |seen: &Seen| seen.header("accept").unwrap().starts_with("text/csv");
     assert!(store.seen().iter().any(asks_for_csv));
     check(&suite, &server(Store::Empty, |_| json(ONE_ROW))).has_outcomes("untested");
+}
+
+#[test]
+fn a_graph_is_asked_for_only_as_a_graph_and_solutions_only_as_solutions() {
+    let queries = ["CONSTRUCT WHERE { }", "DESCRIBE <urn:s>", "SELECT * { }"];
+    let store = server(Store::Empty, |_| reply(200, ""));
+    check(&syntax_suite("rq", &queries), &store).has_outcomes("passed passed passed");
+    for query in queries {
+        let mut seen = store.seen().into_iter();
+        let seen = seen.find(|it| text_of(it).ends_with(query)).unwrap();
+        let (accept, is_select) = (seen.header("accept").unwrap(), query.starts_with("SELECT"));
+        assert_eq!(accept.contains("sparql-results"), is_select, "{accept}");
+        assert_eq!(accept.contains("turtle"), !is_select, "{accept}");
+    }
+}
+
+#[test]
+fn the_store_is_not_emptied_while_an_update_may_still_be_running() {
+    let times = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&times);
+    let store = Mock::new(move |seen| {
+        let text = text_of(seen);
+        match text.split_whitespace().next().unwrap() {
+            "ASK" => return json(&format!(r#"{{"boolean": {}}}"#, text.contains("GRAPH <"))),
+            "BASE" | "DROP" => log.lock().unwrap().push(Instant::now()),
+            _ => {}
+        }
+        match text.starts_with("BASE") {
+            true => Reply::Never,
+            false => reply(204, ""),
+        }
+    });
+    let suite = syntax_suite("ru", &["CLEAR ALL"]);
+    let engine = format!(
+        "transport = 'sparql'\nurl = 'http://{}'\ntimeout = 1\nstart-timeout = 3",
+        store.address()
+    );
+    suite.write("store.toml", engine);
+    suite.check("--engine store.toml").has_outcomes("failed");
+    // A slow machine can only lengthen the wait.
+    let times = times.lock().unwrap();
+    assert!(times[1] - times[0] > Duration::from_secs(2));
+}
+
+#[test]
+fn an_address_that_does_not_serve_is_told_what_to_change() {
+    let moved = Mock::new(|_| Reply::WithHeader(308, "location", "/new".to_owned(), Vec::new()));
+    check(&query_suite(), &moved).says("points to, /new");
+    let guarded = Mock::new(|_| reply(401, ""));
+    check(&query_suite(), &guarded).says("a user and password");
+    query_suite()
+        .cxtm("check --root . --endpoint http://127.0.0.1:se/cret@127.0.0.1/")
+        .fails(2, "%2F");
 }
 
 #[test]

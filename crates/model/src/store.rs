@@ -11,9 +11,6 @@ pub trait Store: Sync {
     /// The syntaxes that a store can be asked about.
     fn syntaxes(&self) -> &'static [&'static str];
 
-    /// The media types that a store may answer in, the best first, each with its format.
-    fn media_types(&self) -> &'static [(&'static str, &'static str)];
-
     /// What to send for a question, or else the response that stands for not asking.
     fn requests(&self, question: &Question<'_>) -> Result<Requests, Response>;
 
@@ -28,6 +25,8 @@ pub struct Requests {
     pub operation: Operation,
     /// The case's own text, after a declaration of its base.
     pub text: Vec<u8>,
+    /// The media types that the store may answer in, the best first, each with its format.
+    pub media_types: Vec<(&'static str, &'static str)>,
     /// Whether the text need only be parsed, although a store also runs it.
     pub is_syntax_test: bool,
     /// Whether the result may be wrong in a store whose default graph shows all its graphs.

@@ -47,16 +47,20 @@ pub(super) const FORMATS: [Format; 6] = [
     Format::new(TSV, "As rdf, but SPARQL results TSV for solutions", LINES),
 ];
 
-/// What an endpoint may answer in, the best first.
-pub(super) const MEDIA_TYPES: [(&str, &str); 8] = [
+/// What an endpoint may give solutions or a boolean in, the best first.
+pub(super) const RESULT_MEDIA_TYPES: &[(&str, &str)] = &[
     ("application/sparql-results+json", RDF),
+    ("application/sparql-results+xml", SRX),
+    ("text/tab-separated-values", TSV),
+];
+
+/// The same for a graph.
+pub(super) const GRAPH_MEDIA_TYPES: &[(&str, &str)] = &[
     ("application/n-triples", RDF),
     ("application/n-quads", RDF),
-    ("application/sparql-results+xml", SRX),
     ("text/turtle", TURTLE),
     ("application/trig", TRIG),
     ("application/rdf+xml", RDF_XML),
-    ("text/tab-separated-values", TSV),
 ];
 
 /// The syntax of a graph in a format, and that of a query's result.

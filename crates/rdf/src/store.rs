@@ -6,11 +6,12 @@ use model::store::{Operation, Requests, Store};
 use model::{Given, NamedInput, Question, Response};
 use oxrdf::{GraphName, NamedNode, NamedOrBlankNode, Quad, Triple, TripleRef};
 
+use crate::Rdf;
 use crate::data::{self, Data, Solution, bound};
+use crate::formats::{GRAPH_MEDIA_TYPES, RESULT_MEDIA_TYPES};
 use crate::result_formats::FORMAT_INPUT;
 use crate::sparql::{self, Grammar};
 use crate::syntax::{Document, Syntax};
-use crate::{Rdf, formats};
 
 const QUERY: &str = "sparql-query";
 const UPDATE: &str = "sparql-update";
@@ -23,10 +24,6 @@ const GRAPH_DATA: &str = "graphData";
 impl Store for Rdf {
     fn syntaxes(&self) -> &'static [&'static str] {
         &SYNTAXES
-    }
-
-    fn media_types(&self) -> &'static [(&'static str, &'static str)] {
-        &formats::MEDIA_TYPES
     }
 
     fn requests(&self, question: &Question<'_>) -> Result<Requests, Response> {
@@ -48,6 +45,12 @@ impl Store for Rdf {
             message: format!("it cannot be put to an endpoint: {error:#}"),
         };
         let (quads, graphs) = dataset(&others).map_err(broken)?;
+        // Some stores give a graph as a table of its triples if that is among the wishes.
+        let media_types = match sparql::gives_graph(question.content, &base) {
+            Some(true) => GRAPH_MEDIA_TYPES.to_vec(),
+            Some(false) => RESULT_MEDIA_TYPES.to_vec(),
+            None => [RESULT_MEDIA_TYPES, GRAPH_MEDIA_TYPES].concat(),
+        };
         // The protocol has no other way to give a base. It stays on the first line, so that the
         // line numbers in the store's messages are those of the file.
         let base = NamedNode::new(&base).context("its base").map_err(broken)?;
@@ -60,6 +63,7 @@ impl Store for Rdf {
                 false => Operation::Query,
             },
             text: [prologue.as_bytes(), without_bom(question.content)].concat(),
+            media_types,
             is_syntax_test: Grammar::from_id(question.syntax).is_some(),
             needs_graphs_apart: question.syntax == UPDATE
                 || quads.iter().any(|it| !it.graph_name.is_default_graph()),

@@ -230,7 +230,17 @@ impl Config {
 pub(super) fn host_of(url: &str) -> Result<String> {
     let uri = url.parse::<http::Uri>().ok();
     let uri = uri.filter(|it| matches!(it.scheme_str(), Some("http" | "https")));
-    let host = uri.as_ref().and_then(http::Uri::host);
-    host.map(str::to_owned)
-        .with_context(|| format!("{url} is not a URL that starts with http:// or https://"))
+    let authority = uri.as_ref().and_then(http::Uri::authority);
+    let authority = authority
+        .with_context(|| format!("{url} is not a URL that starts with http:// or https://"))?;
+    // A password with such a character ends the authority, so that the user is taken for the host.
+    let ends_with_host = authority
+        .as_str()
+        .trim_end_matches(':')
+        .ends_with(authority.host());
+    anyhow::ensure!(
+        ends_with_host || authority.port().is_some(),
+        "the port of a URL must be a number; in a password, write `/`, `?` and `#` as %2F, %3F and %23"
+    );
+    Ok(authority.host().to_owned())
 }

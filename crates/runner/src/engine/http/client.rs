@@ -1,10 +1,11 @@
 //! One HTTP exchange, bounded in time and size.
 
 use std::io::Read;
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use base::lock;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use flate2::read::MultiGzDecoder;
@@ -23,6 +24,8 @@ pub(super) struct Client {
     uri: Uri,
     authorization: Option<HeaderValue>,
     limit: usize,
+    /// Where the reply will come to the last request that was not waited for.
+    abandoned: Mutex<Option<mpsc::Receiver<Result<Reply, Failure>>>>,
 }
 
 pub(super) struct Reply {
@@ -84,6 +87,7 @@ impl Client {
             authorization: authorization(&uri),
             uri,
             limit: engine.max_output,
+            abandoned: Mutex::default(),
         })
     }
 
@@ -128,13 +132,19 @@ impl Client {
         let (sender, result) = mpsc::channel();
         let (agent, limit) = (self.agent.clone(), self.limit);
         thread::spawn(move || sender.send(exchange(&agent, request, limit)).is_ok());
-        match deadline
-            .receive(&result, || false)
-            .map_err(Failure::Stopped)?
-        {
-            Some(result) => result,
-            None => Err(Failure::Broken("the HTTP client failed".to_owned())),
+        match deadline.receive(&result, || false) {
+            Ok(Some(result)) => result,
+            Ok(None) => Err(Failure::Broken("the HTTP client failed".to_owned())),
+            Err(stopped) => {
+                *lock(&self.abandoned) = Some(result);
+                Err(Failure::Stopped(stopped))
+            }
         }
+    }
+
+    /// Gives the server time to finish the last request that timed out or was interrupted.
+    pub(super) fn wait_for_abandoned(&self, deadline: Deadline<'_>) {
+        lock(&self.abandoned).take_if(|reply| deadline.receive(reply, || false).is_ok());
     }
 }
 

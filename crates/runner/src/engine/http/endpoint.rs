@@ -82,6 +82,13 @@ impl Connection for Endpoint {
             return Ok(Response::Unsupported { message }.into());
         }
         let mut is_used = lock(&self.is_used);
+        // An update that timed out may still be running, and would change this case's data.
+        self.updates
+            .wait_for_abandoned(self.context.start_deadline());
+        // Any further update would take the place of the one that `close` must wait for.
+        if self.context.cancel.is_requested() {
+            return Ok(Response::Interrupted.into());
+        }
         let deadline = self.context.start_deadline();
         if std::mem::replace(&mut *is_used, true) {
             self.empty(deadline)?;
@@ -100,11 +107,13 @@ impl Connection for Endpoint {
     }
 
     fn close(&self) -> Result<(), Unavailable> {
-        match std::mem::take(&mut *lock(&self.is_used)) {
-            // This deadline ignores an interruption, since the next run would refuse what is left.
-            true => self.empty(Deadline::after(self.context.config.start_timeout)),
-            false => Ok(()),
+        if !std::mem::take(&mut *lock(&self.is_used)) {
+            return Ok(());
         }
+        // These deadlines ignore an interruption, since the next run would refuse what is left.
+        let deadline = || Deadline::after(self.context.config.start_timeout);
+        self.updates.wait_for_abandoned(deadline());
+        self.empty(deadline())
     }
 }
 
@@ -146,13 +155,13 @@ impl Endpoint {
 
     fn respond(&self, question: &Question<'_>, requests: &Requests) -> Result<Response, Failure> {
         let deadline = self.context.case_deadline();
-        let accept = self.accept_header(question);
+        let accept = accept_header(question, requests);
         let reply = self.send(requests.operation, &requests.text, &accept, deadline)?;
         let accepted = || Response::Accepted(Output::canonical(Vec::new()));
         Ok(match reply.status {
             200..300 if question.ignores_output => accepted(),
             FAILED if requests.is_syntax_test && self.was_parsed(requests, deadline)? => accepted(),
-            200..300 if requests.operation == Operation::Query => self.result(question, reply),
+            200..300 if requests.operation == Operation::Query => result(question, requests, reply),
             200..300 => self.content(question, deadline)?,
             MALFORMED => Response::Rejected(Rejection {
                 message: answered(&reply),
@@ -169,37 +178,6 @@ impl Endpoint {
         let spoiled = [&requests.text[..], b"\n) }"].concat();
         let reply = self.send(requests.operation, &spoiled, "*/*", deadline)?;
         Ok(reply.status == MALFORMED)
-    }
-
-    /// The media types that may answer a question, the best first, each with its format.
-    fn media_types(&self, question: &Question<'_>) -> Vec<(&'static str, &'static str)> {
-        // The verdict reads an answer in the required format as such, whatever it is called here.
-        let required = question.required_format;
-        let required = required.map(|it| (it.media_type, question.model.formats()[0].name));
-        let others = self.store.media_types().iter().copied();
-        let others = others.filter(|it| required.is_none_or(|required| required.0 != it.0));
-        required.into_iter().chain(others).collect()
-    }
-
-    fn accept_header(&self, question: &Question<'_>) -> String {
-        let mut ranges = Vec::new();
-        for (position, (media_type, _)) in self.media_types(question).iter().enumerate() {
-            ranges.push(format!("{media_type};q=0.{:02}", 99 - position));
-        }
-        ranges.join(", ")
-    }
-
-    fn result(&self, question: &Question<'_>, reply: Reply) -> Response {
-        let stated = reply.headers.get(header::CONTENT_TYPE);
-        let stated = String::from_utf8_lossy(stated.map_or(&[], |it| it.as_bytes()));
-        let stated = stated.split(';').next().unwrap_or_default().trim();
-        let mut known = self.media_types(question).into_iter();
-        match known.find(|(media_type, _)| media_type.eq_ignore_ascii_case(stated)) {
-            Some((_, format)) => question.accepted(reply.body, format, &question.base_in_memory()),
-            None => Response::nonsense(format!(
-                "the result has the media type `{stated}`, which was not asked for"
-            )),
-        }
     }
 
     /// All that the store holds, as the result of an update.
@@ -233,7 +211,7 @@ impl Endpoint {
         let reply = reply.map_err(|failure| cannot(aim, &failure.describe()))?;
         match serde_json::from_slice::<Answer>(&reply.body) {
             Ok(answer) if reply.status == 200 => Ok(answer.boolean),
-            _ => Err(cannot(aim, &answered(&reply))),
+            _ => Err(cannot(aim, &refusal(&reply))),
         }
     }
 
@@ -241,7 +219,7 @@ impl Endpoint {
     fn update(&self, aim: &str, text: &str, deadline: Deadline<'_>) -> Result<(), Unavailable> {
         match self.send(Operation::Update, text.as_bytes(), "*/*", deadline) {
             Ok(reply) if (200..300).contains(&reply.status) => Ok(()),
-            Ok(reply) => Err(cannot(aim, &answered(&reply))),
+            Ok(reply) => Err(cannot(aim, &refusal(&reply))),
             Err(failure) => Err(cannot(aim, &failure.describe())),
         }
     }
@@ -268,4 +246,47 @@ impl Endpoint {
 
 fn cannot(aim: &str, why: &str) -> Unavailable {
     Unavailable(format!("the store cannot {aim}: {why}"))
+}
+
+/// Why a request of the kit's own was not served, with what the user can do about it.
+fn refusal(reply: &Reply) -> String {
+    let location = reply.headers.get(header::LOCATION);
+    let advice = match (reply.status, location.and_then(|it| it.to_str().ok())) {
+        (300..=399, Some(location)) => format!("; give the address that it points to, {location}"),
+        (401, _) => "; put a user and password that it takes into each URL".to_owned(),
+        _ => String::new(),
+    };
+    answered(reply) + &advice
+}
+
+/// The media types that may answer a question, the best first, each with its format.
+fn media_types(question: &Question<'_>, requests: &Requests) -> Vec<(&'static str, &'static str)> {
+    let mut media_types = requests.media_types.clone();
+    if let Some(required) = question.required_format {
+        media_types.retain(|it| it.0 != required.media_type);
+        // The verdict reads an answer in the required format as such, whatever it is called here.
+        media_types.insert(0, (required.media_type, question.model.formats()[0].name));
+    }
+    media_types
+}
+
+fn accept_header(question: &Question<'_>, requests: &Requests) -> String {
+    let mut ranges = Vec::new();
+    for (position, (media_type, _)) in media_types(question, requests).iter().enumerate() {
+        ranges.push(format!("{media_type};q=0.{:02}", 99 - position));
+    }
+    ranges.join(", ")
+}
+
+fn result(question: &Question<'_>, requests: &Requests, reply: Reply) -> Response {
+    let stated = reply.headers.get(header::CONTENT_TYPE);
+    let stated = String::from_utf8_lossy(stated.map_or(&[], |it| it.as_bytes()));
+    let stated = stated.split(';').next().unwrap_or_default().trim();
+    let mut known = media_types(question, requests).into_iter();
+    match known.find(|(media_type, _)| media_type.eq_ignore_ascii_case(stated)) {
+        Some((_, format)) => question.accepted(reply.body, format, &question.base_in_memory()),
+        None => Response::nonsense(format!(
+            "the result has the media type `{stated}`, which was not asked for"
+        )),
+    }
 }
