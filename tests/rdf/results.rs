@@ -158,6 +158,10 @@ fn terms_that_have_no_order_may_come_in_any() {
         ],
     );
     check_order("?a ?b", "1 1;1.0 2", &[("1.0 2;1 1", "passed")]);
+    // The float is rounded up, so these two do not tie.
+    let (double, float) = ("0.1e0 0", "\"0.1\"^^float> 0");
+    let reversed = [float, double].join(";");
+    check_order("?a", &[double, float].join(";"), &[(&reversed, "failed")]);
 }
 
 #[test]
@@ -193,6 +197,14 @@ fn groups_of_blank_nodes_may_be_exchanged_but_each_is_sorted() {
 
 #[test]
 fn a_key_that_is_an_expression_is_computed() {
+    check_order(
+        "isIRI(?a)",
+        "1 0;2 0;<urn:a> 0",
+        &[
+            ("2 0;1 0;<urn:a> 0", "passed"),
+            ("1 0;<urn:a> 0;2 0", "failed"),
+        ],
+    );
     check_order(
         "ABS(?a) DESC(?b)",
         "1 7;-2 9;2 9;-2 8",

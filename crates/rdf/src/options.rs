@@ -4,7 +4,7 @@ use oxrdf::Term;
 use serde::{Deserialize, Serialize};
 
 use super::data::{Solution, bound};
-use super::numbers;
+use super::{numbers, order};
 use model::Comparison;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,7 +46,8 @@ impl Options {
         let sorts_alike = |name: &String| match (bound(a, name), bound(b, name)) {
             // SPARQL gives blank nodes no order among themselves.
             (Some(Term::BlankNode(_)), Some(Term::BlankNode(_))) => true,
-            (Some(a), Some(b)) => a == b || numbers::are_equal(a, b),
+            // The same digits may be two numbers: as a float, 0.1 is greater than as a double.
+            (Some(a), Some(b)) => a == b || numbers::are_equal(a, b) && order::may_swap(a, b),
             (a, b) => a == b,
         };
         let has_keys = self.sort_keys.len() + self.sort_inputs.len() > 0;

@@ -84,7 +84,8 @@ impl<'a> OrderBy<'a> {
     fn source(&self, expression: &'a Expression) -> Option<Source<'a>> {
         // These depend on more than the solution, and nested replacements may grow without bound.
         static NOT_COMPUTED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"EXISTS|(RAND|NOW|UUID|BNODE|IRI|REPLACE)\(").expect("the pattern is valid")
+            Regex::new(r"EXISTS|\b(RAND|NOW|UUID|STRUUID|BNODE|IRI|REPLACE)\(")
+                .expect("the pattern is valid")
         });
         if let Expression::Variable(variable) = expression {
             let selected = self.selected_as(variable.as_str());

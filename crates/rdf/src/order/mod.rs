@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 
 use self::keys::{Key, KeyValue};
 pub(crate) use self::keys::{OrderBy, variables_in};
+pub(crate) use self::terms::may_swap;
 use crate::data::Solution;
 
 /// Each solution that only one side has costs a pass over the result, so no more are tried.

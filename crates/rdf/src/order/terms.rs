@@ -41,6 +41,12 @@ pub(super) fn ascend(terms: &[Option<&Term>]) -> Order {
     order
 }
 
+/// Whether neither of two terms is known to be the greater.
+pub(crate) fn may_swap(a: &Term, b: &Term) -> bool {
+    let (a, b) = (Some(a), Some(b));
+    ascend(&[a, b]) != Order::Wrong && ascend(&[b, a]) != Order::Wrong
+}
+
 fn place_of_kind(term: Option<&Term>) -> u8 {
     match term {
         None => 0,
