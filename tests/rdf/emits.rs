@@ -64,6 +64,8 @@ fn a_format_has_one_syntax_for_graphs_and_one_for_solutions() {
     }
     let boolean = query("ASK {}", "r.srj", r#"{"head": {}, "boolean": true}"#);
     emitting(&boolean, "tsv", r#"{"head": {}, "boolean": true}"#).has_outcomes("passed");
+    emitting(&boolean, "tsv", "?_askResult\ntrue\n").has_outcomes("passed");
+    emitting(&boolean, "tsv", "?_askResult\nfalse\n").has_outcomes("failed");
     let bare = SRX.replace(" xmlns=", " xmlns:unused=");
     emitting(&solutions, "srx", &bare).has_outcomes("failed");
 }

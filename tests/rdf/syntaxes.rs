@@ -289,6 +289,29 @@ fn json_ld_is_read_without_remote_contexts() {
 }
 
 #[test]
+fn an_error_of_meaning_in_json_ld_has_its_line() {
+    for (before, mistake, cause) in [
+        (r#"{"e:p": ["],", {}], "e:q": {"#, r#""@id": 5},"#, "@id"),
+        (
+            r#"{"@context": {"a": "e:a", "b": {"@id": "e:b","#,
+            r#""@container": "@x"}},"#,
+            "@container",
+        ),
+        (
+            r#"{"e:p": {"@value": "a", "@language": "en","#,
+            r#""@type": "e:t"},"#,
+            "@type",
+        ),
+    ] {
+        is_rejected(
+            "a.jsonld",
+            &format!("{before}\n{mistake}\n\"e:r\": 1}}"),
+            cause,
+        );
+    }
+}
+
+#[test]
 fn diff_can_ignore_the_names_of_graphs() {
     let folder = Folder::with(&[
         ("a.trig", &turtle(":g { _:a :p 1 } _:a { _:a :p 1, 2 }")),
@@ -313,6 +336,11 @@ fn a_misleading_extension_is_told_the_syntax() {
     Folder::with(&[("a.owl", &turtle(":s :p :o ."))])
         .cxtm("canon a.owl")
         .fails(65, "give `--syntax turtle`");
+    let owl_xml = "<Ontology xmlns='http://www.w3.org/2002/07/owl#'\n ontologyIRI='e:o'/>";
+    is_rejected("a.owl", owl_xml, "this is OWL/XML");
+    let functional = Folder::with(&[("a.owl", "Prefix(:=<e:>)\nOntology(<e:o>)")]);
+    let run = functional.cxtm("canon a.owl");
+    assert!(!run.exits(65).stderr.contains("Turtle"));
 }
 
 #[test]
@@ -337,6 +365,23 @@ fn whatever_multiplies_counts_as_growth() {
             format!("<{long}> {{ {} }}", many("<s> <p> 1 .")),
         ),
         ("reifier.ttl", format!("<s> <p> '{long}' {} .", many("~"))),
+        (
+            "list.ttl",
+            format!(
+                "PREFIX : <{}> :s :p ({}) .",
+                &long[..500],
+                ": ".repeat(50_000)
+            ),
+        ),
+        (
+            "deep.jsonld",
+            format!(
+                "{}[{}1]{}",
+                r#"{"e:p": "#.repeat(400),
+                many("1,"),
+                "}".repeat(400)
+            ),
+        ),
         ("brackets.ttl", "(".repeat(100_000)),
         (
             "namespace.rdf",

@@ -42,7 +42,11 @@ pub(super) fn by_opening(bytes: &[u8]) -> Option<Syntax> {
         (Syntax::JsonLd, r"[\s\[]*", r#"\{\s*"(?:.*")?@\w+"\s*:"#),
         (Syntax::ResultsJson, r"\s*", r#"\{\s*""#),
         (Syntax::ResultsTsv, "", r"[?$]|(?:true|false)\s*$"),
-        (Syntax::Turtle, COMMENTS, r"(?i)@?(?:prefix|base|version)\b"),
+        (
+            Syntax::Turtle,
+            COMMENTS,
+            r"(?i)@|(?:prefix|base|version)[\s<]",
+        ),
         (Syntax::NQuads, COMMENTS, r"(?i)[<\[({]|_:|graph\b"),
     ];
     static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {

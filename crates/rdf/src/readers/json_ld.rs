@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use base::fault::{Position, Result, Source};
-use oxjsonld::JsonLdParser;
+use base::fault::{Fault, Position, Result, Source};
+use oxjsonld::{JsonLdParser, JsonLdSyntaxError};
 use oxrdf::Quad;
 
 use super::json_ld_repairs::Repairs;
 use super::terms::Base;
-use super::{Sink, json_ld_growth};
+use super::{Sink, json_ld_growth, json_ld_places};
 use crate::guards::json_value;
 use crate::syntax::bad_base;
 
@@ -46,7 +46,7 @@ fn each_quad(
 ) -> Result<()> {
     let remote = Arc::new(OnceLock::new());
     let asked_for = Arc::clone(&remote);
-    let quads = parser.for_slice(source.text);
+    let quads = parser.clone().for_slice(source.text);
     let quads = quads.with_load_document_callback(move |iri, _| {
         asked_for.get_or_init(|| iri.to_owned());
         Err("no context is fetched".into())
@@ -58,7 +58,17 @@ fn each_quad(
             let fault = written.unwrap_or_default().unreadable(message);
             return Err(fault.with_help("put the context itself in place of its address"));
         }
-        take(quad.map_err(|error| Position::default().syntax(error.to_string()))?)?;
+        take(quad.map_err(|error| located(&error, &parser, source))?)?;
     }
     Ok(())
+}
+
+fn located(error: &JsonLdSyntaxError, parser: &JsonLdParser, source: Source<'_>) -> Fault {
+    let message = error.to_string();
+    let has_error = |text: &str| {
+        let mut errors = parser.clone().for_slice(text).filter_map(|quad| quad.err());
+        errors.any(|it| it.to_string() == message)
+    };
+    let at = json_ld_places::find(source, has_error);
+    at.unwrap_or_default().syntax(message)
 }

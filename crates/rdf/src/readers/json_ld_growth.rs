@@ -13,8 +13,17 @@ const ORDINARY_IRI: usize = 512;
 const COPIED_BYTES_PER_BYTE: usize = 16;
 /// What a definition takes besides its IRI.
 const DEFINITION: usize = 64;
+/// What a value counts for each object around it, past the ordinary number of those.
+const BUFFERED_VALUE: usize = 16;
+const ORDINARY_DEPTH: usize = 16;
 
 pub(super) fn check(document: &Value, base: Option<&str>, budget: &Budget) -> Result<()> {
+    let buffered = buffered_size(document, 0);
+    budget.foresee(
+        buffered as u64,
+        "deeply nested objects grow",
+        Position::default(),
+    )?;
     let mut estimate = Estimate {
         budget,
         id_keys: HashSet::from_iter(["@id"]),
@@ -25,6 +34,19 @@ pub(super) fn check(document: &Value, base: Option<&str>, budget: &Budget) -> Re
         ..Scope::default()
     };
     estimate.value(document, scope)
+}
+
+/// oxjsonld keeps a copy of all that an object holds while it reads the objects inside it.
+fn buffered_size(value: &Value, depth: usize) -> usize {
+    let inside: usize = match value {
+        Value::List(items) => items.iter().map(|it| buffered_size(it, depth)).sum(),
+        Value::Map(object) => {
+            let values = object.entries().iter().map(|it| &it.1);
+            values.map(|it| buffered_size(it, depth + 1)).sum()
+        }
+        _ => 0,
+    };
+    inside + depth.saturating_sub(ORDINARY_DEPTH) * BUFFERED_VALUE
 }
 
 struct Estimate<'a> {

@@ -3,6 +3,7 @@
 
 mod json_ld;
 mod json_ld_growth;
+mod json_ld_places;
 mod json_ld_repairs;
 mod lines;
 mod rdf_xml;
@@ -25,7 +26,7 @@ use super::guards::check_triple_depth;
 use super::syntax::Syntax;
 
 /// A statement with no more text than this is an ordinary one, and does not count as growth.
-const ORDINARY_STATEMENT: usize = 1024;
+const ORDINARY_STATEMENT: usize = 256;
 
 /// Gives `take` each statement of a document whose syntax holds graphs.
 pub(super) fn each_quad(

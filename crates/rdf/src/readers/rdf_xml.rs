@@ -130,6 +130,10 @@ impl<'a> Parser<'_, 'a, '_> {
                     let iri = terms::expanded(RDF, local, budget, name.at)?;
                     element.add_attribute(iri, value, name)?;
                 }
+                ("", "ontologyIRI") => {
+                    let fault = name.at.syntax("this is OWL/XML, which is no syntax of RDF");
+                    return Err(fault.with_help("save the ontology as RDF/XML or Turtle"));
+                }
                 _ => element.add_attribute(self.iri_of(name)?, value, name)?,
             }
         }

@@ -14,8 +14,9 @@ use crate::data::Data;
 const ORDINARY_NAME: usize = 128;
 
 pub(super) fn read(source: Source<'_>, budget: &Budget) -> Result<Data> {
-    // The standard has no form for a boolean, but this is what Oxigraph writes.
-    if let Ok(answer) = source.text.trim_ascii().parse() {
+    // The standard has no form for a boolean. Oxigraph writes the word, and Jena a header before it.
+    let word = (source.text.strip_prefix("?_askResult")).unwrap_or(source.text);
+    if let Ok(answer) = word.trim_ascii().parse() {
         return Ok(Data::Boolean(answer));
     }
     let Some(header) = source.text.lines().next() else {
