@@ -222,6 +222,22 @@ fn a_key_that_is_an_expression_is_computed() {
 }
 
 #[test]
+fn a_key_that_is_selected_under_another_name_is_known() {
+    for key in ["?x", "ABS(?x)"] {
+        check_order(
+            &format!("SELECT ?a ({key} AS ?b) {{ ?a ?p ?x }} ORDER BY {key}"),
+            "5 1;6 1;4 2",
+            &[("6 1;5 1;4 2", "passed"), ("4 2;5 1;6 1", "failed")],
+        );
+    }
+    check_order(
+        "SELECT ?a ?b { ?a ?p ?o BIND(COALESCE(?x, 1) AS ?b) BIND(?o AS ?x) } ORDER BY COALESCE(?x, 1)",
+        "5 1;6 1",
+        &[("6 1;5 1", "cantTell")],
+    );
+}
+
+#[test]
 fn another_order_under_a_key_that_the_result_hides_gets_no_verdict() {
     for key in ["?p", "<urn:f>(?a)", "EXISTS { ?a ?a ?a }", "RAND()"] {
         check_order(

@@ -87,27 +87,30 @@ impl<'a> OrderBy<'a> {
             Regex::new(r"EXISTS|\b(RAND|NOW|UUID|STRUUID|BNODE|IRI|REPLACE)\(")
                 .expect("the pattern is valid")
         });
-        if let Expression::Variable(variable) = expression {
-            let selected = self.selected_as(variable.as_str());
-            return selected.or(self.alias_of(variable)).map(Source::Selected);
+        if let Expression::Variable(variable) = expression
+            && let Some(selected) = self.selected_as(variable.as_str())
+        {
+            return Some(Source::Selected(selected));
         }
         if NOT_COMPUTED.is_match(&expression.to_string()) {
             return None;
         }
         let names = variables_in(expression);
         let inputs = names.iter().map(|name| self.selected_as(name));
-        let inputs = inputs.collect::<Option<_>>()?;
-        Some(Source::Computed(evaluable(expression)?, inputs))
+        match inputs.collect() {
+            Some(inputs) => Some(Source::Computed(evaluable(expression)?, inputs)),
+            None => self.alias_of(expression, &names).map(Source::Selected),
+        }
     }
 
     pub(crate) fn selected_as(&self, name: &str) -> Option<&'a Variable> {
         self.selected.iter().find(|it| it.as_str() == name)
     }
 
-    /// The selected variable that holds an aggregate, as in `(COUNT(*) AS ?n) … ORDER BY COUNT(*)`.
-    /// The parser has given the aggregate a variable of its own.
-    fn alias_of(&self, aggregate: &Variable) -> Option<&'a Variable> {
-        let (mut pattern, mut alias) = (self.pattern, None);
+    /// The selected variable that holds a key, as in `(COUNT(*) AS ?n) … ORDER BY COUNT(*)`.
+    /// `names` are the key's variables, among which the parser has put one for each aggregate.
+    fn alias_of(&self, key: &Expression, names: &[String]) -> Option<&'a Variable> {
+        let mut pattern = self.pattern;
         loop {
             pattern = match pattern {
                 GraphPattern::Extend {
@@ -115,15 +118,16 @@ impl<'a> OrderBy<'a> {
                     variable,
                     expression,
                 } => {
-                    if matches!(expression, Expression::Variable(it) if it == aggregate) {
-                        alias = self.selected_as(variable.as_str());
+                    // Whatever was computed before this variable was bound may have another value.
+                    if names.iter().any(|it| it == variable.as_str()) {
+                        return None;
                     }
-                    inner
+                    match self.selected_as(variable.as_str()) {
+                        Some(alias) if expression == key => return Some(alias),
+                        _ => inner,
+                    }
                 }
                 GraphPattern::Filter { inner, .. } => inner,
-                GraphPattern::Group { aggregates, .. } => {
-                    return alias.filter(|_| aggregates.iter().any(|it| it.0 == *aggregate));
-                }
                 _ => return None,
             };
         }
