@@ -10,7 +10,7 @@ use super::form::{self, Form};
 use super::kind::{Kind, Part};
 use super::matching::surplus;
 use super::prefixes::Prefixes;
-use super::{matching, resemblance};
+use super::{common_cause, matching};
 
 /// Beyond this many differing terms, no row is shown as a changed form of another.
 const MOST_PAIRED: usize = 100_000;
@@ -104,7 +104,7 @@ impl Report<'_> {
         let (mut old, mut new) = (self.rows(&missing, wanted)?, self.rows(&extra, wanted)?);
         let mut changed = Vec::new();
         if is_few {
-            if let Some(kind) = resemblance::common_cause(&old, &new) {
+            if let Some(kind) = common_cause::common_cause(&old, &new) {
                 self.differences.suspect(kind);
             }
             if old.iter().any(has_graph) && has_only_triples(&found) {

@@ -5,6 +5,7 @@
 #![allow(missing_docs, reason = "only the kit's other crates use this one")]
 
 mod appearance;
+mod common_cause;
 mod data;
 mod explain;
 mod fitting;
@@ -21,7 +22,6 @@ mod order;
 mod prefixes;
 mod reader;
 mod readers;
-mod resemblance;
 mod result_formats;
 mod result_set;
 mod shacl;
