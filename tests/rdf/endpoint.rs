@@ -118,7 +118,8 @@ fn a_case_is_loaded_and_asked_and_the_store_is_left_empty() {
 
 #[test]
 fn a_result_is_read_as_its_media_type_says() {
-    let answers: [(fn(&str) -> Reply, _); 5] = [
+    type Answer = fn(&str) -> Reply;
+    let answers: [(Answer, _); 5] = [
         (
             |_| typed("text/tab-separated-values", "?s\n<urn:s>\n"),
             "passed",

@@ -7,7 +7,7 @@ use super::explain::{Column, Row};
 use super::kind::Kind;
 
 /// What would turn the `extra` rows into the `missing` ones, if one thing would.
-pub(super) fn common_cause(missing: &[Row], extra: &[Row]) -> Option<Kind> {
+pub(super) fn find(missing: &[Row], extra: &[Row]) -> Option<Kind> {
     if missing.is_empty() || extra.is_empty() {
         return None;
     }

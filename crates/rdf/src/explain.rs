@@ -104,7 +104,7 @@ impl Report<'_> {
         let (mut old, mut new) = (self.rows(&missing, wanted)?, self.rows(&extra, wanted)?);
         let mut changed = Vec::new();
         if is_few {
-            if let Some(kind) = common_cause::common_cause(&old, &new) {
+            if let Some(kind) = common_cause::find(&old, &new) {
                 self.differences.suspect(kind);
             }
             if old.iter().any(has_graph) && has_only_triples(&found) {
