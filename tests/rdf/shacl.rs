@@ -39,8 +39,8 @@ fn only_what_the_suite_compares_of_a_report_counts() {
     let whole = "ex:report a sh:ValidationReport, ex:Own ; sh:conforms false ; ex:took 3 ; sh:result ex:one, _:two .
         ex:one a sh:ValidationResult ; sh:focusNode _:x ; sh:resultPath _:path ; sh:resultMessage 'Too few', 'Zu wenige' .
         _:two a sh:ValidationResult ; sh:focusNode _:x ; sh:resultPath _:path ; sh:value 1 ;
-            sh:detail [ a sh:ValidationResult ; sh:focusNode ex:deep ] .
-        _:path sh:inversePath ex:p . _:x a ex:Thing .";
+            sh:detail [ a sh:ValidationResult ; sh:focusNode ex:deep ], [ a sh:ValidationReport ] .
+        _:path sh:inversePath ex:p . _:x a sh:ValidationReport . ex:other a ex:Thing .";
     for folder in [&inline, &in_a_file] {
         check_report(folder, whole, "passed");
     }
@@ -74,7 +74,15 @@ fn the_engine_gets_the_data_and_nothing_of_any_test() {
     let own = suite(&format!("{data} {tests} {}", entry("", "ex:report")));
     let other = suite(&entry("other.ttl", &format!("[ {REPORT} ]")));
     other.write("other.ttl", own.read("manifest.ttl"));
-    for (folder, name) in [(own, "manifest.ttl"), (other, "other.ttl")] {
+    let without_list = suite(&entry("other.ttl", &format!("[ {REPORT} ]")));
+    without_list
+        .write("other.ttl", own.read("manifest.ttl"))
+        .replace("other.ttl", "<> mf:entries (:t) .", "");
+    for (folder, name) in [
+        (own, "manifest.ttl"),
+        (other, "other.ttl"),
+        (without_list, "other.ttl"),
+    ] {
         let base = format!("BASE <http://e.example/{name}>");
         folder
             .write("wanted.ttl", format!("{base} {PREFIXES} {data}"))
@@ -99,6 +107,39 @@ fn a_report_in_the_file_of_an_input_breaks_the_case() {
         .write("both.ttl", format!("{PREFIXES} [] {REPORT} ."))
         .check("--cmd cat --emits turtle")
         .has_outcomes("cantTell");
+    suite(&format!("{} [] {REPORT} .", entry("", "<>")))
+        .replace("manifest.ttl", "<> mf:entries", "[] mf:entries")
+        .check("--cmd cat --emits turtle")
+        .has_outcomes("cantTell");
+}
+
+#[test]
+fn a_result_that_stands_in_two_graphs_is_one_result() {
+    let report = "[ a sh:ValidationReport ; sh:result [ sh:value 1 ], [ sh:value 1 ] ]";
+    let folder = suite(&entry("", report));
+    for (second, outcome) in [("ex:two", "passed"), ("ex:one", "failed")] {
+        let found = format!(
+            "{PREFIXES} ex:r a sh:ValidationReport ; sh:result ex:one .
+             ex:one sh:value 1 . ex:two sh:value 1 . ex:g {{ ex:r sh:result {second} }}"
+        );
+        folder
+            .write("found.trig", found)
+            .check("--cmd 'cat found.trig' --emits trig")
+            .has_outcomes(outcome);
+    }
+}
+
+#[test]
+fn the_data_has_the_base_that_the_expected_report_has() {
+    let base = "<> mf:assumedTestBase <http://e.example/> .";
+    let folder = suite(&format!(
+        "{base} {}",
+        entry("other.ttl", &format!("[ {REPORT} ]"))
+    ));
+    folder
+        .write("other.ttl", manifest("", "<s> <p> <o> ."))
+        .check("--cmd 'cp {} given.ttl'");
+    assert!(folder.read("given.ttl").contains("<http://e.example/s>"));
 }
 
 #[test]
@@ -107,5 +148,6 @@ fn a_failure_is_a_rejection() {
     check_report(&folder, &format!("[] {REPORT} ."), "failed");
     let run = folder.check("--cmd 'sh -c \"exit 65\"'");
     assert_eq!(run.column("id"), ["shacl/invalid/t"]);
+    assert_eq!(run.column("description"), ["Fails"]);
     run.has_responses("rejected");
 }

@@ -13,7 +13,11 @@ pub struct Graph(IndexMap<Term, Vec<(NamedNode, Term)>>);
 impl Graph {
     pub fn of(quads: &[Quad]) -> Self {
         let (mut subjects, mut seen) = (IndexMap::<_, Vec<_>>::new(), HashSet::default());
-        for quad in quads.iter().filter(|&quad| seen.insert(quad)) {
+        for quad in quads {
+            // A statement that stands in several graphs is still one statement.
+            if !seen.insert((&quad.subject, &quad.predicate, &quad.object)) {
+                continue;
+            }
             let statements = subjects.entry(quad.subject.clone().into()).or_default();
             statements.push((quad.predicate.clone(), quad.object.clone()));
         }

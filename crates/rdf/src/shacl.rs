@@ -13,7 +13,8 @@ const NAMESPACE: &str = "http://www.w3.org/ns/shacl#";
 /// The properties by which a result points into the data or the shapes.
 pub(crate) const POINTERS: [&str; 4] = ["focusNode", "value", "sourceShape", "sourceConstraint"];
 
-/// A path that is circular, or that uses each of its parts twice, has a copy of no sensible size.
+/// These limit the copy of a report. A circular path would be copied without end, and one that
+/// uses each of its parts twice would double at every level.
 const MOST_COPIES_PER_STATEMENT: usize = 64;
 const FREE_COPIES: usize = 100_000;
 
@@ -45,7 +46,14 @@ pub(super) fn reduce(quads: &[Quad], messages: Option<&HashSet<Term>>) -> Result
     let graph = Graph::of(quads);
     let mut copy = Reduction::new(&graph, messages);
     copy.most_quads += MOST_COPIES_PER_STATEMENT * quads.len();
-    for node in graph.subjects() {
+    // A report may be a detail of a result, or be among the data that was validated.
+    let mut mentioned = HashSet::default();
+    for quad in quads {
+        if local_name(&quad.predicate).is_some_and(|it| it == "detail" || POINTERS.contains(&it)) {
+            mentioned.insert(&quad.object);
+        }
+    }
+    for node in graph.subjects().filter(|it| !mentioned.contains(it)) {
         let types = graph.objects(node, rdf::TYPE.as_str());
         if types.into_iter().any(|it| is(it, "ValidationReport")) {
             copy.add_report(node)?;

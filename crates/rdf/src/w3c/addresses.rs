@@ -19,7 +19,6 @@ const NOT_IN_PATH: &AsciiSet = &NOT_IN_IRI.add(b'#').add(b'%').add(b'?').add(b'[
 
 pub(super) struct Addresses {
     pub reading: Reading,
-    pub published_at: Option<String>,
     /// Pairs of a folder's path from the root and its public address, the one that takes precedence first.
     folders: Vec<(String, String)>,
 }
@@ -56,11 +55,7 @@ impl Addresses {
             folders.push((own, if has_path { folder(iri) } else { iri.into() }));
         }
         folders.extend(published_at.map(|iri| (String::new(), iri.to_owned())));
-        Self {
-            reading,
-            published_at: published_at.map(str::to_owned),
-            folders,
-        }
+        Self { reading, folders }
     }
 
     /// The name of a test. It is relative to the root if the root's address is not known.

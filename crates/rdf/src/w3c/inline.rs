@@ -9,14 +9,16 @@ use indexmap::IndexSet;
 use oxrdf::vocab::rdf;
 use oxrdf::{NamedNode, Term};
 
-use super::manifest_file::ManifestFile;
-use super::mf;
+use super::addresses::Addresses;
+use super::manifest_file::{ManifestFile, read_graph};
+use super::{MF, mf};
+use crate::prefixes::Prefixes;
 use crate::{Document, Graph, Syntax, shacl};
 
 impl ManifestFile {
     /// The report at a node, in N-Triples.
     pub(super) fn report(&self, node: &Term) -> Result<String> {
-        let mut text = Text::new(self);
+        let mut text = Text::new(&self.addresses);
         for quad in shacl::report_at(&self.graph, node)? {
             text.add(&quad.subject.into(), &quad.predicate, &quad.object);
         }
@@ -25,68 +27,89 @@ impl ManifestFile {
 
     /// All that the file says besides being a manifest, in Turtle.
     pub(super) fn without_tests(&self) -> Arc<[u8]> {
-        let write = || Arc::from(self.write_without_tests().as_bytes());
+        let write = || without_tests(&self.graph, &self.prefixes, &self.addresses);
         Arc::clone(self.as_input.get_or_init(write))
     }
+}
 
-    fn write_without_tests(&self) -> String {
-        let (graph, namespace) = (&self.graph, mf(""));
-        let is_of_manifests = |iri: &NamedNode| iri.as_str().starts_with(&namespace);
-        let mut hidden = self.nodes_of_tests();
-        let mut statements = Vec::new();
-        let mut hidden_values = Vec::new();
-        for subject in graph.subjects() {
-            for (property, value) in graph.about(subject) {
-                let is_type = *property == rdf::TYPE
-                    && matches!(value, Term::NamedNode(class) if is_of_manifests(class));
-                if !hidden.contains(subject) && !is_of_manifests(property) && !is_type {
-                    statements.push((subject, property, value));
-                } else if !is_pointer(property) {
-                    hidden_values.push(value);
-                }
-            }
-        }
-        // Lists, actions and paths go too, except for a path that a shape shares with a result.
-        let parts = blank_nodes_under(graph, hidden_values);
-        let of_data = statements.iter().filter(|it| !parts.contains(it.0));
-        let shared = blank_nodes_under(graph, of_data.map(|it| it.2).collect());
-        hidden.extend(parts.difference(&shared));
-
-        let mut text = Text::new(self);
-        // Some engines lend a file's prefixes to the queries in it, so they get those too.
-        let is_turtle = |line: &String| {
-            let document = Document::new("", line.as_str(), Syntax::Turtle, None);
-            document.read().is_ok()
-        };
-        text.lines
-            .extend(self.prefixes.declarations().filter(is_turtle));
-        for (subject, property, value) in statements {
-            if !hidden.contains(subject) {
-                text.add(subject, property, value);
-            }
-        }
-        text.lines
+/// The same for another file, which may describe tests without listing any. `None` if it says
+/// nothing of tests, or cannot be read. `addresses` are those that the expected report has.
+pub(super) fn other_without_tests(
+    path: &str,
+    bytes: &[u8],
+    addresses: &Addresses,
+) -> Option<Arc<[u8]>> {
+    let graph = read_graph(path, bytes, addresses.reading).ok()?;
+    let mut statements = graph.subjects().flat_map(|it| graph.about(it));
+    if !statements.any(|(property, _)| is_of_manifests(property)) {
+        return None;
     }
+    Some(without_tests(
+        &graph,
+        &Prefixes::declared_in(&[bytes]),
+        addresses,
+    ))
+}
 
-    /// The tests, whether or not they are listed, with their reports and the results in those.
-    fn nodes_of_tests(&self) -> HashSet<&Term> {
-        let (graph, result) = (&self.graph, mf("result"));
-        let is_test = |node: &&Term| !graph.objects(node, &result).is_empty();
-        let mut unvisited = Vec::from_iter(graph.subjects().filter(is_test));
-        let mut nodes = HashSet::default();
-        while let Some(node) = unvisited.pop() {
-            if !nodes.insert(node) {
-                continue;
-            }
-            for (property, value) in graph.about(node) {
-                let name = shacl::local_name(property);
-                if property.as_str() == result || matches!(name, Some("result" | "detail")) {
-                    unvisited.push(value);
-                }
+fn without_tests(graph: &Graph, prefixes: &Prefixes, addresses: &Addresses) -> Arc<[u8]> {
+    let mut hidden = nodes_of_tests(graph);
+    let mut statements = Vec::new();
+    let mut hidden_values = Vec::new();
+    for subject in graph.subjects() {
+        for (property, value) in graph.about(subject) {
+            let is_type = *property == rdf::TYPE
+                && matches!(value, Term::NamedNode(class) if is_of_manifests(class));
+            if !hidden.contains(subject) && !is_of_manifests(property) && !is_type {
+                statements.push((subject, property, value));
+            } else if !is_pointer(property) {
+                hidden_values.push(value);
             }
         }
-        nodes
     }
+    // The blank nodes of tests, such as lists, actions and paths, are left out too. Those that
+    // the data also leads to stay, as a path does that a shape shares with a result.
+    let parts = blank_nodes_under(graph, hidden_values);
+    let of_data = statements.iter().filter(|it| !parts.contains(it.0));
+    let shared = blank_nodes_under(graph, of_data.map(|it| it.2).collect());
+    hidden.extend(parts.difference(&shared));
+
+    let mut text = Text::new(addresses);
+    // Some engines lend a file's prefixes to the queries in it, so they get those too.
+    let is_turtle = |line: &String| {
+        let document = Document::new("", line.as_str(), Syntax::Turtle, None);
+        document.read().is_ok()
+    };
+    text.lines.extend(prefixes.declarations().filter(is_turtle));
+    for (subject, property, value) in statements {
+        if !hidden.contains(subject) {
+            text.add(subject, property, value);
+        }
+    }
+    Arc::from(text.lines.as_bytes())
+}
+
+/// The tests, whether or not they are listed, with their reports and the results in those.
+fn nodes_of_tests(graph: &Graph) -> HashSet<&Term> {
+    let result = mf("result");
+    let is_test = |node: &&Term| !graph.objects(node, &result).is_empty();
+    let mut unvisited = Vec::from_iter(graph.subjects().filter(is_test));
+    let mut nodes = HashSet::default();
+    while let Some(node) = unvisited.pop() {
+        if !nodes.insert(node) {
+            continue;
+        }
+        for (property, value) in graph.about(node) {
+            let name = shacl::local_name(property);
+            if property.as_str() == result || matches!(name, Some("result" | "detail")) {
+                unvisited.push(value);
+            }
+        }
+    }
+    nodes
+}
+
+fn is_of_manifests(iri: &NamedNode) -> bool {
+    iri.as_str().starts_with(MF)
 }
 
 fn is_pointer(property: &NamedNode) -> bool {
@@ -107,15 +130,15 @@ fn blank_nodes_under<'a>(graph: &'a Graph, mut unvisited: Vec<&'a Term>) -> Hash
 
 /// N-Triples with public IRIs. Its labels are numbers, so that it is the same at every reading.
 struct Text<'a> {
-    file: &'a ManifestFile,
+    addresses: &'a Addresses,
     labels: IndexSet<String>,
     lines: String,
 }
 
 impl<'a> Text<'a> {
-    fn new(file: &'a ManifestFile) -> Self {
+    fn new(addresses: &'a Addresses) -> Self {
         Self {
-            file,
+            addresses,
             labels: IndexSet::new(),
             lines: String::new(),
         }
@@ -151,6 +174,6 @@ impl<'a> Text<'a> {
     }
 
     fn iri(&self, iri: &str) -> NamedNode {
-        NamedNode::new_unchecked(self.file.addresses.base(iri))
+        NamedNode::new_unchecked(self.addresses.base(iri))
     }
 }

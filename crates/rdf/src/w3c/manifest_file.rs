@@ -46,6 +46,22 @@ fn label(graph: &Graph) -> Option<String> {
     labels.into_iter().min().map(str::to_owned)
 }
 
+/// The statements of the file at `path`, with relative IRIs resolved under our own scheme.
+pub(super) fn read_graph(path: &str, bytes: &[u8], reading: Reading) -> Result<Graph> {
+    let syntax = Syntax::from_name(path).filter(|it| it.holds_graphs());
+    let syntax = syntax.with_context(|| {
+        format!("{path} is no manifest: give one in Turtle, with the extension .ttl")
+    })?;
+    // A parser's error is not passed on as such, since that would say that an input was rejected.
+    let base = local_iri(path, reading);
+    let quads = match Document::new(path, bytes, syntax, Some(&base)).read() {
+        Ok(Data::Dataset(quads)) => quads,
+        Ok(_) => Vec::new(),
+        Err(error) => bail!("{error}"),
+    };
+    Ok(Graph::of(&quads))
+}
+
 impl ManifestFile {
     pub(super) fn read(
         path: &str,
@@ -53,20 +69,9 @@ impl ManifestFile {
         published_at: Option<&str>,
         reading: Reading,
     ) -> Result<Self> {
-        let syntax = Syntax::from_name(path).filter(|it| it.holds_graphs());
-        let syntax = syntax.with_context(|| {
-            format!("{path} is no manifest: give one in Turtle, with the extension .ttl")
-        })?;
-        // A parser's error is not passed on as such, since that would say that an input was rejected.
-        let base = local_iri(path, reading);
-        let quads = match Document::new(path, bytes, syntax, Some(&base)).read() {
-            Ok(Data::Dataset(quads)) => quads,
-            Ok(_) => Vec::new(),
-            Err(error) => bail!("{error}"),
-        };
+        let graph = read_graph(path, bytes, reading)?;
         let prefixes = Prefixes::declared_in(&[bytes]);
-        Self::of(path, Graph::of(&quads), prefixes, published_at, reading)
-            .with_context(|| path.to_owned())
+        Self::of(path, graph, prefixes, published_at, reading).with_context(|| path.to_owned())
     }
 
     /// A manifest is whatever has entries or includes, since it need have neither a name nor a type.

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod entry;
+mod entry_files;
 mod inline;
 mod manifest_file;
 mod obstacles;
@@ -242,7 +243,9 @@ impl Layout for Manifests {
     }
 }
 
-/// The IRI of a term of the manifest vocabulary.
+/// The namespace of the manifest vocabulary.
+const MF: &str = "http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#";
+
 fn mf(name: &str) -> String {
-    format!("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#{name}")
+    format!("{MF}{name}")
 }

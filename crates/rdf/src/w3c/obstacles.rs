@@ -1,17 +1,19 @@
 //! Why an entry is put to no engine.
 
+use oxrdf::Term;
+
 use super::Reading;
-use super::entry::Entry;
+use super::entry::{Entry, tag};
 use super::table::Syntax;
 
 impl Entry<'_> {
     /// The status by which the suite's keepers have taken the test back, if they have.
     pub(super) fn retirement(&self) -> Option<String> {
         let mut values = self.table.tags.iter().flat_map(|it| self.values(it));
-        let status = values.find(|value| self.table.retired.iter().any(|it| it == value))?;
+        let status = values.find(|value| self.table.retired.contains(&tag(value)))?;
         Some(format!(
             "the suite marks the test as {}, so it does not count",
-            self.shown_iri(status)
+            tag(status)
         ))
     }
 
@@ -41,27 +43,39 @@ impl Entry<'_> {
     }
 
     fn unknown_property(&self, syntax: &Syntax) -> Option<&str> {
-        let properties = |node| self.file.graph.about(node).iter().map(|it| it.0.as_str());
-        let mut known = Vec::from_iter(self.table.ignored.iter().map(String::as_str));
-        let mut known_of_entry = known.clone();
-        let mut parts = Vec::new();
+        let mut known_of_parts = Vec::from_iter(self.table.ignored.iter().map(String::as_str));
+        let mut known_of_entry = known_of_parts.clone();
+        let harmless = self.table.notes.iter().chain(&self.table.tags);
+        known_of_entry.extend(harmless.map(String::as_str));
+        // The parts of an entry are its action and its result, and the nodes that describe graphs.
+        let (mut parts, mut graphs) = (Vec::new(), Vec::new());
         for place in syntax.inputs.iter().chain(&syntax.expected) {
-            known.extend(place.steps());
-            known.extend(place.file.as_deref());
-            known.extend(place.label.as_deref());
+            known_of_parts.extend(place.steps());
+            known_of_parts.extend(place.file.as_deref());
+            known_of_parts.extend(place.label.as_deref());
             known_of_entry.extend(place.steps().take(1));
             if place.steps().count() > 1 {
                 parts.extend(self.follow(place.steps().take(1)));
             }
+            if place.file.is_some() {
+                graphs.extend(self.follow(place.steps()));
+            }
         }
-        let mut of_parts = parts.into_iter().flat_map(properties);
-        let unknown = of_parts.find(|it| !is_among(it, &known));
-        if unknown.is_some() || self.file.addresses.reading == Reading::Earlier {
+        let unknown = self.property_besides(&known_of_parts, &parts);
+        // The first edition of the table looked at actions and results only.
+        if self.file.addresses.reading == Reading::Earlier {
             return unknown;
         }
-        let harmless = self.table.notes.iter().chain(&self.table.tags);
-        known_of_entry.extend(harmless.map(String::as_str));
-        properties(self.node).find(|it| !is_among(it, &known_of_entry))
+        unknown
+            .or_else(|| self.property_besides(&known_of_parts, &graphs))
+            .or_else(|| self.property_besides(&known_of_entry, &[self.node]))
+    }
+
+    /// The first property of these nodes that is not `known`.
+    fn property_besides(&self, known: &[&str], nodes: &[&Term]) -> Option<&str> {
+        let statements = nodes.iter().flat_map(|node| self.file.graph.about(node));
+        let mut properties = statements.map(|(property, _)| property.as_str());
+        properties.find(|it| !is_among(it, known))
     }
 
     fn shown_iri(&self, iri: &str) -> String {

@@ -24,7 +24,7 @@ pub(super) struct Table {
     _format: Option<i64>,
     prefixes: BTreeMap<String, String>,
     pub tags: Vec<String>,
-    /// The values of those properties that take a test out of its suite.
+    /// The tags from those properties that take a test out of its suite.
     pub retired: Vec<String>,
     /// The properties of an entry that do not change its question.
     pub notes: Vec<String>,
@@ -157,7 +157,6 @@ impl Table {
             names.extend(&mut row.if_result);
         }
         names.extend(&mut self.tags);
-        names.extend(&mut self.retired);
         names.extend(&mut self.notes);
         names.extend(&mut self.ignored);
         names

@@ -18,9 +18,10 @@ use crate::{Document, Syntax};
 
 /// A line for each test that is described but not listed, or listed but not described.
 pub(super) fn about_lists(root: &Root, table: &Table, files: &[ManifestFile]) -> Vec<String> {
-    let listed = HashSet::from_iter(files.iter().flat_map(|file| &file.entries));
     let mut warnings = indexmap::IndexSet::new();
     for file in files {
+        // Manifests may share a namespace, so a name in another one's list may be another test.
+        let listed = HashSet::from_iter(&file.entries);
         for node in file.entries.iter().chain(file.graph.subjects()) {
             let entry = Entry {
                 root,
