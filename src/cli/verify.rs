@@ -88,7 +88,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let mut out = anstream::stdout().lock();
     print(&mut out, &claim, &audit, &discrepancies)?;
     if discrepancies.is_empty() {
-        print_confirmation(&mut out, &audit.assessment(), &repeated)?;
+        print_confirmation(&mut out, &audit, &repeated)?;
         return Ok(Status::Success);
     }
     if repeated.values().any(|&cases| cases > 0) {
@@ -130,23 +130,29 @@ fn location_for(claim: &Record, given: &Location) -> anyhow::Result<Location> {
 /// `repeated` has the number of cases that were run again for each engine that was at hand.
 fn print_confirmation(
     out: &mut impl Write,
-    audit: &Assessment<'_>,
+    audit: &Audit<'_>,
     repeated: &HashMap<&str, usize>,
 ) -> anyhow::Result<()> {
+    let assessment = audit.assessment();
     // A match that needed the kit's help is untested, but the record still says something of it.
     let says_something = |row: &Row| row.outcome != Outcome::Untested || row.duplicates_removed;
     ensure!(
-        audit.record.cases.iter().any(says_something),
+        assessment.record.cases.iter().any(says_something),
         "the claim tests nothing"
     );
     writeln!(out, "Verdicts:")?;
-    for it in audit.verdicts() {
-        writeln!(out, "  {}", one_line(&it.to_string()))?;
+    for it in assessment.verdicts() {
+        // Anyone can make a claim look old, so its verdict must not read like one by today's rules.
+        let limit = match audit.is_superseded(&it.suite.id) {
+            true => ", judged by an earlier edition of the test types",
+            false => "",
+        };
+        writeln!(out, "  {}{limit}", one_line(&it.to_string()))?;
     }
     let (mut totals, mut unrepeated) = (Vec::new(), Vec::new());
-    for it in &audit.engines {
+    for it in &assessment.engines {
         let name = it.engine.name.as_str();
-        totals.push(match audit.engines.len() {
+        totals.push(match assessment.engines.len() {
             1 => it.totals.to_string(),
             _ => format!("{}: {}", one_line(name), it.totals),
         });
@@ -199,7 +205,7 @@ fn print(
         left_out.push("nothing".to_owned());
     }
     let editions = Vec::from_iter(audit.editions().iter().map(u32::to_string)).join(" and ");
-    let on = if audit.is_superseded() {
+    let on = if claim.suites.iter().any(|it| audit.is_superseded(&it.id)) {
         " on the manifest as an earlier edition of the test types reads it".to_owned()
     } else if editions.is_empty() {
         String::new()

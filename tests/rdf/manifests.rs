@@ -357,6 +357,7 @@ fn a_claim_made_with_the_first_table_holds_and_is_told_what_has_changed() {
     let verify = |record: &str| folder.cxtm(&format!("verify {record} --root . {options}"));
     verify("record.json")
         .exits_saying(0, "an earlier edition of the test types")
+        .says("lists, judged by an earlier edition of the test types")
         .says("n-triples, changed: in/option, in/rejected")
         .says("sparql-query, changed: in/tsv")
         .says("sparql-query, added: in/csv");
@@ -367,6 +368,29 @@ fn a_claim_made_with_the_first_table_holds_and_is_told_what_has_changed() {
     verify("run.json").exits(0).omits("earlier edition");
     folder.write("one.nt", "");
     verify("record.json").exits_saying(1, "the claim is about another suite");
+}
+
+#[test]
+fn a_failure_in_the_first_version_of_the_form_is_not_called_another_failure() {
+    let (folder, id) = (sample(), "sparql-query/in/ordered");
+    let run = folder
+        .replace("engine.sh", r#""value": "1""#, r#""value": "2""#)
+        .check(SAMPLE);
+    let digest = |row: &Value, name: &str| row["digests"][name].as_str().unwrap().to_owned();
+    let verify = || folder.cxtm(&format!("verify run.json --root . {SAMPLE}"));
+    let other_output = format!("sha256:{}", "0".repeat(64));
+    folder.replace("run.json", &digest(run.row(id), "output"), &other_output);
+    verify().exits_saying(0, "failed in another way");
+
+    let old: Value = serde_json::from_str(&folder.read("record.json")).unwrap();
+    let old_row = old["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["id"] == id);
+    let old_expected = digest(old_row.unwrap(), "expected");
+    folder.replace("run.json", &digest(run.row(id), "expected"), &old_expected);
+    verify().exits(0).omits("failed in another way");
 }
 
 #[test]
@@ -388,6 +412,8 @@ fn a_test_that_was_taken_back_does_not_count() {
         "dawgt:approval dawgt:Withdrawn",
         "dawgt:approval dawgt:Obsoleted",
         "mf:status <http://www.w3.org/ns/shacl-test#rejected>",
+        "mf:status mf:withdrawn",
+        "rdft:approval 'Rejected'",
     ] {
         let run = with_status(status);
         run.exits(0).has_outcomes("passed untested");
@@ -414,6 +440,37 @@ fn a_test_that_is_only_listed_or_only_described_is_named() {
             .says("the test strange is described")
             .says("the test misspelt is listed in mf:entries, but is not described")
             .omits("dropped");
+    }
+}
+
+#[test]
+fn a_name_in_the_list_of_another_manifest_does_not_list_a_test() {
+    let test = "<urn:t> a rdft:TestTurtlePositiveSyntax ; mf:action <a.ttl> .";
+    let including = format!("{test} <> mf:include <other.ttl> .");
+    Folder::with(&[
+        ("manifest.ttl", &manifest("<urn:t>", &including)),
+        ("other.ttl", &manifest("", test)),
+        ("a.ttl", ""),
+    ])
+    .cxtm("lint --root .")
+    .exits_saying(1, "other.ttl: the test urn:t is described, but is not");
+}
+
+#[test]
+fn an_unknown_property_of_a_named_graph_leaves_the_case_untested() {
+    for (more, outcome) in [("", "passed"), ("; <urn:inferred> true", "untested")] {
+        let entry = format!(
+            ":t a mf:UpdateEvaluationTest ; mf:result [] ; mf:action [ ut:request <empty> ;
+                ut:graphData [ ut:graph <empty.ttl> ; rdfs:label 'urn:g' {more} ] ] ."
+        );
+        let manifest = manifest(":t", &entry);
+        Folder::with(&[
+            ("manifest.ttl", &manifest),
+            ("empty", ""),
+            ("empty.ttl", ""),
+        ])
+        .check("--cmd true")
+        .has_outcomes(outcome);
     }
 }
 

@@ -59,9 +59,9 @@ impl Audit<'_> {
             .collect()
     }
 
-    /// Whether the claim is about a manifest as an earlier release read it.
-    pub fn is_superseded(&self) -> bool {
-        self.suites.values().any(|suite| suite.is_superseded)
+    /// Whether the claim is about this suite of a manifest as an earlier release read it.
+    pub fn is_superseded(&self, suite: &str) -> bool {
+        self.suites.get(suite).is_some_and(|it| it.is_superseded)
     }
 
     fn object(&mut self, row: &Row, discrepancy: &str) {

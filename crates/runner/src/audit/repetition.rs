@@ -255,9 +255,12 @@ fn ensure_was_asked(fact: &Record) -> Result<()> {
 }
 
 fn fails_alike(claimed: &Row, found: &Row) -> bool {
+    // If the same expected result has another digest, the claim is in an earlier version of the
+    // canonical form, and the digests of the outputs cannot be compared.
+    let is_same_form = claimed.digests.expected == found.digests.expected;
     claimed.response == found.response
         && claimed.check == found.check
-        && claimed.digests.output == found.digests.output
+        && (claimed.digests.output == found.digests.output || !is_same_form)
 }
 
 /// A pass says more if it names a check, so that must be the one which the engine names.
