@@ -69,7 +69,7 @@ notices url url 's/\.\.\.components, searchParams: url.*\(\)/...components/' 16
 notices jsonpath jsonpath 's/\[it\.path for/["$" for/' 424
 notices json-ld json-ld 's/cause and cause\.code/"invalid @id value"/' 102 expand
 notices json-ld json-ld 's/json\.dumps\((jsonld\.expand.*)\)$/json.dumps(json.loads(json.dumps(\1), object_hook=lambda it: {key: it[key][::-1] if key == "@list" else it[key] for key in it}))/' 6 expand
-notices toml-encoder toml-test 's/return toml\.dumps.*/return Path(case.path).read_text()/; s/emits="toml"/emits="json"/' 210
+notices toml-encoder toml-test 's/return toml\.dumps.*/return case.text()/; s/emits="toml"/emits="json"/' 210
 
 for preset in "$repository"/presets/*.toml; do
   commit=$(sed -n 's/^commit = "\(.*\)"/\1/p' "$preset")

@@ -1,7 +1,5 @@
 """Renders Markdown with mistune, for the preset commonmark."""
 
-from pathlib import Path
-
 import mistune
 from cxtm_adapter import Case, serve
 
@@ -9,7 +7,7 @@ markdown = mistune.create_markdown(escape=False)
 
 
 def read(case: Case) -> str:
-    return str(markdown(Path(case.path).read_bytes().decode()))
+    return str(markdown(case.text()))
 
 
 serve(read, "mistune", mistune.__version__, ["commonmark"], emits="html")

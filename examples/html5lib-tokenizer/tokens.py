@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 from typing import Any
 
 from cxtm_adapter import Case, serve
@@ -12,10 +11,10 @@ DOCTYPE, TEXT, SPACE, START, END, COMMENT = 0, 1, 2, 3, 4, 6
 
 
 def read(case: Case) -> str:
-    tokenizer: Any = _tokenizer.HTMLTokenizer(json.loads(Path(case.path).read_bytes()))
-    first, *rest = Path(case.input("state")).read_text().split()
+    tokenizer: Any = _tokenizer.HTMLTokenizer(case.json())
+    first, *rest = case.text("state").split()
     tokenizer.state = getattr(tokenizer, first.lower() + "".join(map(str.title, rest)))
-    if name := Path(case.input("last-start-tag")).read_text():
+    if name := case.text("last-start-tag"):
         tokenizer.currentToken = {"type": START, "name": name}
     tokens: list[Any] = []
     for it in tokenizer:

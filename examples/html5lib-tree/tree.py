@@ -2,7 +2,6 @@
 
 import re
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import html5lib
@@ -18,10 +17,7 @@ def with_content(template: re.Match[str]) -> str:
 
 
 def read(case: Case) -> str:
-    data, context, modes = (
-        Path(case.input(name)).read_bytes().decode()
-        for name in ("data", "context", "scripting")
-    )
+    data, context, modes = map(case.text, ("data", "context", "scripting"))
     output = ""
     for mode in modes.split():
         builder = html5lib.getTreeBuilder("dom")

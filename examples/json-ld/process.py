@@ -17,13 +17,13 @@ def read(case: Case) -> str:
         document = json.loads(file.read_bytes())
         return {"contextUrl": None, "documentUrl": url, "document": document}
 
-    options = json.loads(Path(case.input("options")).read_bytes())
+    options = case.json("options")
     options.update(documentLoader=load, format="application/n-quads")
     if "expandContext" in options:
         options["expandContext"] = folder + options["expandContext"]
     try:
         if case.syntax == "fromRdf":
-            return json.dumps(jsonld.from_rdf(path.read_bytes().decode(), options))
+            return json.dumps(jsonld.from_rdf(case.text(), options))
         if case.syntax == "toRdf":
             return str(jsonld.to_rdf(case.base, options))
         return json.dumps(jsonld.expand(case.base, options))

@@ -2,14 +2,13 @@
 
 import json
 import platform
-from pathlib import Path
 
 from cxtm_adapter import Case, Rejected, serve
 
 
 def read(case: Case) -> str:
     try:
-        json.loads(Path(case.path).read_bytes())
+        json.loads(case.bytes())
     except ValueError as error:
         raise Rejected(error) from error
     return ""

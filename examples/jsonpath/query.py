@@ -2,7 +2,6 @@
 
 import json
 from importlib.metadata import version
-from pathlib import Path
 
 import jsonpath
 from cxtm_adapter import Case, Rejected, serve
@@ -10,11 +9,11 @@ from cxtm_adapter import Case, Rejected, serve
 
 def read(case: Case) -> str:
     try:
-        query = jsonpath.compile(Path(case.input("selector")).read_bytes().decode())
+        query = jsonpath.compile(case.text("selector"))
     except jsonpath.JSONPathError as error:
         raise Rejected(error) from error
     # Given a string, the library reads it as JSON.
-    nodes = list(query.finditer(Path(case.input("document")).read_bytes().decode()))
+    nodes = list(query.finditer(case.text("document")))
     values, paths = [it.obj for it in nodes], [it.path for it in nodes]
     return json.dumps({"values": values, "paths": paths})
 

@@ -1,7 +1,6 @@
 """Parses a field with http_sfv, for the preset structured-fields."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import http_sfv
@@ -9,8 +8,8 @@ from cxtm_adapter import Case, Rejected, serve
 
 
 def read(case: Case) -> str:
-    lines = json.loads(Path(case.input("raw")).read_bytes())
-    field: Any = http_sfv.structures[Path(case.input("type")).read_text()]()
+    lines = case.json("raw")
+    field: Any = http_sfv.structures[case.text("type")]()
     try:
         field.parse(", ".join(lines).encode())
     except ValueError as error:

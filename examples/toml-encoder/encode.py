@@ -1,10 +1,8 @@
 """Writes tagged JSON as TOML with the package toml, for the preset toml-encoder."""
 
-import json
 from collections.abc import Callable
 from datetime import date, datetime, time
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import toml
@@ -31,7 +29,7 @@ def untagged(value: Any) -> Any:
 
 
 def read(case: Case) -> str:
-    return toml.dumps(untagged(json.loads(Path(case.path).read_bytes())))
+    return toml.dumps(untagged(case.json()))
 
 
 serve(read, "toml", version("toml"), ["toml-encoder"], emits="toml")

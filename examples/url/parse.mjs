@@ -1,15 +1,12 @@
 // Parses URLs with Node.js's own URL class, for the preset url.
 
-import { readFileSync } from "node:fs";
 import process from "node:process";
 import { URL } from "node:url";
 import { Rejected, serve } from "../../adapters/node/cxtm-adapter.mjs";
 
 /** @param {import("../../adapters/node/cxtm-adapter.mjs").Case} question */
 function read(question) {
-  /** @param {string} name */
-  const json = (name) => JSON.parse(readFileSync(question.inputs[name][0].path, "utf8"));
-  const [input, base] = [json("input"), json("base") ?? undefined];
+  const [input, base] = [question.json("input"), question.json("base") ?? undefined];
   let url;
   try {
     url = new URL(input, base);
@@ -18,7 +15,7 @@ function read(question) {
   }
   const { href, origin, protocol, username, password, host, hostname, port, pathname, search, hash } = url;
   const components = { href, origin, protocol, username, password, host, hostname, port, pathname, search, hash };
-  return JSON.stringify({ ...components, searchParams: url.searchParams.toString() });
+  return { ...components, searchParams: url.searchParams.toString() };
 }
 
 await serve(read, { name: "Node.js", version: process.versions.node, syntaxes: ["url"], emits: "json" });

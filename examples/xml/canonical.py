@@ -29,7 +29,7 @@ def parse(parser: Any, path: Path, out: list[str]) -> int:
 
 def read(case: Case) -> str:
     try:
-        if Path(case.input("namespaces")).read_text() == "yes":
+        if case.text("namespaces") == "yes":
             parse(expat.ParserCreate(namespace_separator="\1"), Path(case.path), [])
         parse(expat.ParserCreate(), Path(case.path), out := list[str]())
     except (expat.ExpatError, LookupError, ValueError) as error:
