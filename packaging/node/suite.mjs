@@ -16,7 +16,12 @@ export async function suite(test, read, options = {}) {
   for (const warning of warnings) process.stderr.write(`cxtm: warning: ${warning}\n`);
 
   const afterAll = await hookOf(test);
-  afterAll(async () => show(await judge.carryOut({ do: "review" })));
+  afterAll(async () => {
+    const review = await judge.carryOut({ do: "review" });
+    // Node.js 24 shows a hook that fails outside any `describe`, and yet exits with 0.
+    if (review.result.result === "fail") process.exitCode = 1;
+    show(review);
+  });
   for (const { name } of tests) {
     test(name, name === WHOLE_RUN.name ? WHOLE_RUN.options : {}, async (/** @type {Context} */ context) => {
       show(await judge.carryOut({ do: "test", name }, context.signal), context);

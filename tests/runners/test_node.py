@@ -80,6 +80,18 @@ def test_calling_some_cases_unsupported_fails_the_run(
     assert "unsupported and answered" in project.run(COMMANDS[runner].format(""), 1)
 
 
+@pytest.mark.parametrize("case", ["'right.toy'", "['right.toy', 'wrong.toy']"])
+def test_each_suite_of_a_file_is_reviewed(
+    project: Project, runner: str, case: str
+) -> None:
+    first = 'if (word === "wrong") throw new Unsupported("no")'
+    body = TOY.replace("FIRST", first).replace("MORE", "case: 'right.toy'")
+    body += "await new Promise((done) => setTimeout(done, 500));\n"
+    body += f"await suite(test, read, {{ root: 'kit', case: {case} }});\n"
+    write(project, runner, body)
+    project.run(COMMANDS[runner].format(""), int("wrong" in case))
+
+
 def test_a_time_out_fails_only_its_own_test(project: Project, runner: str) -> None:
     hang = "await new Promise((done) => setTimeout(done, 4000))"
     body = TOY.replace("FIRST", f'if (word !== "right") {hang}')

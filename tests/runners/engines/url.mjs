@@ -1,4 +1,4 @@
-// The URL parser of Node.js, which has not kept up with every case.
+// The URL parser of Node.js, made to drop the fragment so that some cases fail.
 
 import process from "node:process";
 import { URL } from "node:url";
@@ -14,6 +14,7 @@ export async function read(c) {
   const [input, base] = [c.json("input"), c.json("base") ?? undefined];
   if (!URL.canParse(input, base)) throw new Rejected("it is no URL");
   const url = new URL(input, base);
+  url.hash = "";
   return { ...Object.fromEntries(COMPONENTS.map((name) => [name, url[name]])), searchParams: `${url.searchParams}` };
 }
 
