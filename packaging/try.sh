@@ -34,7 +34,7 @@ def read(case):
 
 test_ltm = suite(read, suites="ltm", max_failures=1)
 END
-("$python" -m pytest -q || true) | grep '^1 failed, [0-9]* skipped'
+("$python" -m pytest -q test_rejecting.py || true) | grep '^1 failed, [0-9]* skipped'
 
 cd "$work/node"
 echo '{}' >package.json

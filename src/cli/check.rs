@@ -34,7 +34,7 @@ pub(super) struct Args {
 pub(super) struct CheckOptions {
     /// Run only the cases that failed or could not be told in this record; `-` is standard input
     #[arg(long, value_name = "RUN.json")]
-    failed_in: Option<PathBuf>,
+    pub failed_in: Option<PathBuf>,
 
     #[command(flatten)]
     reports: ReportOptions,

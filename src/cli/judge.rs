@@ -39,6 +39,11 @@ enum Order {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    let record = args.check.failed_in.as_deref().map(super::input::or_stdin);
+    ensure!(
+        record.and_then(base::files::descriptor) != Some(0),
+        "standard input is for the protocol, so --failed-in needs a file"
+    );
     let handshake = Caller::handshake()?;
     let writes_known_failures = args.check.write_known_failures;
     let mut plan = args.options.plan(writes_known_failures, |emits| {

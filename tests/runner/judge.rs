@@ -314,6 +314,7 @@ fn mistakes_end_the_command_with_their_cause() {
         ("", &test("toy/in/none.toy"), "there is no test"),
         ("", &test(FIRST), "in the middle of a test"),
         ("--skip '*'", hello, "nothing would be tested"),
+        ("--failed-in -", hello, "needs a file"),
         ("--report json=-", hello, "needs a file"),
         (
             "--report json=in/toy/first.toy",
