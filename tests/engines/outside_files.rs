@@ -60,6 +60,31 @@ fn an_include_after_an_error_is_found() {
 }
 
 #[test]
+fn an_unparsed_entity_counts_only_if_it_is_referred_to() {
+    let unparsed = "<!ENTITY e SYSTEM '/no/secret' NDATA n>";
+    let included = "<!ENTITY % d SYSTEM 'part.sub'> %d;";
+    for (subset, part) in [(unparsed, ""), (included, unparsed)] {
+        for (content, is_safe) in [("&amp;", true), ("&e;", false), ("&#38;e;", false)] {
+            let input = format!("<!DOCTYPE a [{subset}]><a>{content}</a>");
+            assert_eq!(is_asked("xtm2", &input, part), is_safe, "{input}");
+        }
+    }
+    let parameter = "<!DOCTYPE a [<!ENTITY % e SYSTEM '/no/secret' NDATA n> %e;]><a/>";
+    assert!(!is_asked("xtm2", parameter, ""));
+}
+
+#[test]
+fn each_value_of_a_parameter_entity_is_tried() {
+    let input = "<!DOCTYPE a [<!ENTITY % d SYSTEM 'part.sub'> %d;]><a>&e;</a>";
+    for (second, is_safe) in [("other", true), ("/no/secret", false)] {
+        let part = format!(
+            "<!-- <!ENTITY % p 'own'> --><!ENTITY % p '{second}'><!ENTITY % q '\"%p;\"'><!ENTITY e SYSTEM %q;>"
+        );
+        assert_eq!(is_asked("xtm2", input, &part), is_safe, "{second}");
+    }
+}
+
+#[test]
 fn an_external_entity_is_found_however_it_is_declared() {
     for (subset, part) in [
         ("<!ENTITY e SYSTEM '../secret'>", ""),

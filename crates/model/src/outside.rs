@@ -4,7 +4,7 @@
 //! alone. So this parses nothing, and looks for the words wherever they stand.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
@@ -27,6 +27,11 @@ pub enum Link {
     Document(String),
     /// The same for an external entity, which is quoted as it is and so must be the case's own file.
     Entity(String),
+    /// An entity with `NDATA`, which XML forbids a parser to read. A faulty parser may still follow a
+    /// reference to it, so it counts as any other entity if the case has one.
+    Unparsed { name: String, target: String },
+    /// The name in a reference to a general entity.
+    Reference(String),
     /// A file in the case's folder, whose own links count too.
     Inside,
     /// A text that is too well hidden to tell what it names.
@@ -42,23 +47,28 @@ pub fn search(question: &Question<'_>, links_in: &dyn Fn(&str) -> Vec<Link>) -> 
             files.push((name, content, input.base.as_deref()));
         }
     }
-    let mut has_links = false;
+    let mut searched = Vec::new();
     for (name, content, base) in files {
-        let links = links_of(content, links_in);
-        has_links |= !links.is_empty();
-        if let Some(why) = objection(name, base, &links) {
-            return Some(why);
-        }
+        searched.push((name, base, links_of(content, links_in)));
     }
-    if !has_links {
+    let mut links = searched.iter().flat_map(|it| &it.2);
+    if links.all(|it| matches!(it, Link::Reference(_))) {
         return None;
     }
-    for (name, content) in Companions::of(question).iter() {
-        if let Some(why) = objection(name, question.base, &links_of(content, links_in)) {
-            return Some(why);
+    let companions = Companions::of(question);
+    for (name, content) in companions.iter() {
+        searched.push((name, question.base, links_of(content, links_in)));
+    }
+    let mut referenced = HashSet::new();
+    for link in searched.iter().flat_map(|it| &it.2) {
+        if let Link::Reference(name) = link {
+            referenced.insert(name.as_str());
         }
     }
-    None
+    let is_referenced = |name: &str| referenced.contains(name);
+    searched
+        .iter()
+        .find_map(|(name, base, links)| objection(name, *base, links, &is_referenced))
 }
 
 /// The same for the links that any XML document may have, whatever its vocabulary.
@@ -83,7 +93,7 @@ pub fn search_folder(folder: &(impl Neighbours + ?Sized)) -> Option<String> {
     for name in folder.names() {
         if let Ok(content) = folder.read(name)
             && may_be_xml(&content)
-            && let Some(why) = objection(name, None, &links_of(&content, &xml_links))
+            && let Some(why) = objection(name, None, &links_of(&content, &xml_links), &|_| true)
         {
             return Some(why);
         }
@@ -129,6 +139,13 @@ pub fn xml_links(text: &str) -> Vec<Link> {
             r#"(?i)<!(ENTITY|DOCTYPE)[^<>"']*?(?:SYSTEM|PUBLIC\s*{LITERAL})\s*({LITERAL})"#
         ))
     });
+    static UNPARSED: LazyLock<Regex> = LazyLock::new(|| {
+        let name = r#"[^\s%&;"'<>]+"#;
+        regex(&format!(
+            r"^<!ENTITY\s+({name})\s+(?:SYSTEM|PUBLIC\s+{LITERAL})\s+{LITERAL}\s+NDATA\s+{name}\s*>"
+        ))
+    });
+    static REFERENCE: LazyLock<Regex> = LazyLock::new(|| regex(r#"&([^\s&;#"'<>]+)"#));
     // A parameter entity that is left after expansion has its value in another file.
     static UNRESOLVED: LazyLock<Regex> = LazyLock::new(|| {
         let reference = r#"%[^\s%;"'<>]+;"#;
@@ -138,20 +155,31 @@ pub fn xml_links(text: &str) -> Vec<Link> {
             r#"<!ENTITY{in_identifier}|<!?[A-Z]*{reference}|{reference}[A-Z!]*\s[^<>"']*SYSTEM"#
         ))
     });
-    let mut declarations = overlapping(&EXTERNAL, text);
+    let mut texts = vec![text];
     let expanded = with_parameter_entities(text);
     match &expanded {
-        Ok(Cow::Owned(expanded)) => declarations.extend(overlapping(&EXTERNAL, expanded)),
+        Ok(Cow::Owned(expanded)) => texts.push(expanded),
         Ok(Cow::Borrowed(_)) => {}
         Err(what) => return vec![Link::Obscure(what)],
     }
     let mut links = Vec::new();
-    for found in declarations {
-        let target = unquoted(&found[2]).to_owned();
-        links.push(match found[1].eq_ignore_ascii_case("ENTITY") {
-            true => Link::Entity(target),
-            false => Link::Document(target),
-        });
+    for text in texts {
+        for found in overlapping(&EXTERNAL, text) {
+            let target = unquoted(&found[2]).to_owned();
+            links.push(
+                match UNPARSED.captures(&text[found.get_match().start()..]) {
+                    Some(unparsed) => Link::Unparsed {
+                        name: unparsed[1].to_owned(),
+                        target,
+                    },
+                    None if found[1].eq_ignore_ascii_case("ENTITY") => Link::Entity(target),
+                    None => Link::Document(target),
+                },
+            );
+        }
+        let references = REFERENCE.find_iter(text).map(|it| &it.as_str()[1..]);
+        let names = HashSet::<&str>::from_iter(references);
+        links.extend(names.into_iter().map(|it| Link::Reference(it.to_owned())));
     }
     if UNRESOLVED.is_match(expanded.as_deref().unwrap_or_default()) {
         links.push(Link::Obscure("a declaration that another file completes"));
@@ -171,7 +199,12 @@ pub fn is_local_path(target: &str) -> bool {
         || target.split('/').any(|part| part == "..")
 }
 
-fn objection(name: &str, base: Option<&str>, links: &[Link]) -> Option<String> {
+fn objection(
+    name: &str,
+    base: Option<&str>,
+    links: &[Link],
+    is_referenced: &dyn Fn(&str) -> bool,
+) -> Option<String> {
     const RULE: &str = "a case can include only files in its own folder or below it";
     // Under such a base even a relative link is not resolved in the case's folder.
     let has_local_base = base.is_some_and(is_local_path);
@@ -179,6 +212,8 @@ fn objection(name: &str, base: Option<&str>, links: &[Link]) -> Option<String> {
         let (target, allows_network) = match link {
             Link::Document(target) => (target, true),
             Link::Entity(target) => (target, false),
+            Link::Unparsed { name, target } if is_referenced(name) => (target, false),
+            Link::Unparsed { .. } | Link::Reference(_) => continue,
             Link::Inside if has_local_base => (&base?.to_owned(), true),
             Link::Inside => continue,
             Link::Obscure(what) => {
@@ -317,17 +352,25 @@ fn with_parameter_entities(text: &str) -> Result<Cow<'_, str>, &'static str> {
         let Some((reference, value)) = declared.iter().find(|it| text.contains(&it.0)) else {
             return Ok(text);
         };
-        // One of the two may stand in a comment, so the first need not be the one that counts.
-        let has_rival = declared
-            .iter()
-            .any(|it| it.0 == *reference && it.1 != *value);
-        if has_rival && is_part_of_declaration(reference, &text) {
-            return Err("a parameter entity with two values inside a declaration");
+        // A declaration may stand in a comment, so the first value need not be the one that counts.
+        // Where that matters, the text is searched with each.
+        let mut values = BTreeSet::from([value]);
+        if is_part_of_declaration(reference, &text) {
+            values.extend(
+                declared
+                    .iter()
+                    .filter(|it| it.0 == *reference)
+                    .map(|it| &it.1),
+            );
         }
-        if text.len() + text.matches(reference).count() * value.len() > limit {
-            return Err(TOO_MANY);
+        let mut versions = String::new();
+        for value in values {
+            if versions.len() + text.len() + text.matches(reference).count() * value.len() > limit {
+                return Err(TOO_MANY);
+            }
+            versions += &text.replace(reference, value);
         }
-        text = text.replace(reference, value).into();
+        text = versions.into();
         expanded.insert(reference.clone());
     }
     Err(TOO_MANY)
