@@ -67,6 +67,7 @@ pub(crate) fn preset(name: &Path) -> Result<Preset> {
         Vec::from_iter(presets().map(|it| it.name)).join(", ")
     );
     let mut preset = Preset::from_file(name)?;
-    preset.is_built_in = presets().any(|it| it.text == preset.text);
+    let is_copy_of = |it: &Preset| it.text == preset.text || it.released == Some(&preset.text);
+    preset.is_built_in = presets().any(|it| is_copy_of(&it));
     Ok(preset)
 }

@@ -46,8 +46,7 @@ agrees json json-test-suite json. 318 0
 agrees toml-encoder toml-test toml-encoder. 210 0
 # The lists have the one case of generalized RDF, which the preset excepts.
 agrees json-ld json-ld jsonld- 884 1
-# Two documents declare a parsed entity on the network, so the kit hands them to no engine.
-agrees xml xmlconf xmlconf. 1974 2
+agrees xml xmlconf xmlconf. 1974 0
 
 echo "== A record with two models holds when its run is repeated"
 "${offline[@]}" cxtm verify json-ld.json --preset json-ld --root json-ld --engine examples/json-ld/engine.toml | tail -1

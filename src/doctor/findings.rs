@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::Trial;
 use base::byte_diff::byte_summary;
-use model::{CANONICAL, Comparison, Format, Model, Output, PastWorkLimit, Response};
+use model::{CANONICAL, CannotTell, Comparison, Format, Model, Output, Response};
 use regex::Regex;
 use runner::engine::{Description, Transport};
 
@@ -120,7 +120,7 @@ fn wrong_form<'t>(output: &Output, trial: &'t Trial) -> Option<Finding<'t>> {
             .canonicalize(output, &Comparison::default(), None)
             .err()?;
         let problem = format!("the output is not {}", output.format.to_uppercase());
-        return (!error.is::<PastWorkLimit>()).then(|| trial.shows(problem, PRINT));
+        return (!error.is::<CannotTell>()).then(|| trial.shows(problem, PRINT));
     }
 
     let text = encoding_rs::UTF_8.decode_with_bom_removal(&output.bytes).0;

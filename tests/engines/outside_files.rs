@@ -60,10 +60,11 @@ fn an_include_after_an_error_is_found() {
 }
 
 #[test]
-fn an_unparsed_entity_counts_only_if_it_is_referred_to() {
+fn an_entity_that_is_unparsed_or_on_the_network_counts_only_if_it_is_referred_to() {
+    let remote = "<!ENTITY e SYSTEM 'http://host.invalid/a'>";
     let unparsed = "<!ENTITY e SYSTEM '/no/secret' NDATA n>";
     let included = "<!ENTITY % d SYSTEM 'part.sub'> %d;";
-    for (subset, part) in [(unparsed, ""), (included, unparsed)] {
+    for (subset, part) in [(unparsed, ""), (included, unparsed), (remote, "")] {
         for (content, is_safe) in [("&amp;", true), ("&e;", false), ("&#38;e;", false)] {
             let input = format!("<!DOCTYPE a [{subset}]><a>{content}</a>");
             assert_eq!(is_asked("xtm2", &input, part), is_safe, "{input}");

@@ -113,8 +113,8 @@ pub struct Profile {
     pub default_syntax: Option<&'static str>,
     /// The base of a case that names none, if results must not depend on where an engine finds it.
     pub default_base: Option<&'static str>,
-    /// Whether [`Model::canonicalize`] may give up with [`PastWorkLimit`].
-    pub has_work_limit: bool,
+    /// Whether [`Model::canonicalize`] may give up with [`CannotTell`].
+    pub may_not_tell: bool,
     /// What `canon` and `diff` read documents as.
     pub contents: &'static [Content],
     /// How the canonical form shows a dependence on the base, if it is written relative to that.
@@ -168,10 +168,11 @@ pub struct RequiredFormat {
 #[error("the model has no options")]
 pub struct NoOptions;
 
-/// A result may be right or wrong, but finding its canonical form takes more work than is allowed.
+/// A result may be right or wrong, and the model cannot tell which: finding its canonical form takes
+/// more work than is allowed, or the result does not show all that decides it.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct PastWorkLimit(pub String);
+pub struct CannotTell(pub String);
 
 /// The models that a front end offers. The first is that of a manifest which names none.
 #[derive(Clone, Copy)]
@@ -220,7 +221,7 @@ impl Profile {
             verdict_checks: &[],
             default_syntax: None,
             default_base: None,
-            has_work_limit: false,
+            may_not_tell: false,
             contents: &[],
             base_signs: None,
         }

@@ -27,9 +27,9 @@ pub enum Link {
     Document(String),
     /// The same for an external entity, which is quoted as it is and so must be the case's own file.
     Entity(String),
-    /// An entity with `NDATA`, which XML forbids a parser to read. A faulty parser may still follow a
-    /// reference to it, so it counts as any other entity if the case has one.
-    Unparsed { name: String, target: String },
+    /// A general entity that counts only if the case refers to it. It is either unparsed, which XML
+    /// forbids a parser to read, or on the network, where reading it too early shows no local file.
+    IfReferenced { name: String, target: String },
     /// The name in a reference to a general entity.
     Reference(String),
     /// A file in the case's folder, whose own links count too.
@@ -139,10 +139,12 @@ pub fn xml_links(text: &str) -> Vec<Link> {
             r#"(?i)<!(ENTITY|DOCTYPE)[^<>"']*?(?:SYSTEM|PUBLIC\s*{LITERAL})\s*({LITERAL})"#
         ))
     });
-    static UNPARSED: LazyLock<Regex> = LazyLock::new(|| {
+    static IF_REFERENCED: LazyLock<Regex> = LazyLock::new(|| {
         let name = r#"[^\s%&;"'<>]+"#;
+        let unparsed = format!(r"{LITERAL}\s+NDATA\s+{name}");
+        let on_network = r#""https?://[^"]*"|'https?://[^']*'"#;
         regex(&format!(
-            r"^<!ENTITY\s+({name})\s+(?:SYSTEM|PUBLIC\s+{LITERAL})\s+{LITERAL}\s+NDATA\s+{name}\s*>"
+            r"^<!ENTITY\s+({name})\s+(?:SYSTEM|PUBLIC\s+{LITERAL})\s+(?:{unparsed}|{on_network})\s*>"
         ))
     });
     static REFERENCE: LazyLock<Regex> = LazyLock::new(|| regex(r#"&([^\s&;#"'<>]+)"#));
@@ -167,9 +169,9 @@ pub fn xml_links(text: &str) -> Vec<Link> {
         for found in overlapping(&EXTERNAL, text) {
             let target = unquoted(&found[2]).to_owned();
             links.push(
-                match UNPARSED.captures(&text[found.get_match().start()..]) {
-                    Some(unparsed) => Link::Unparsed {
-                        name: unparsed[1].to_owned(),
+                match IF_REFERENCED.captures(&text[found.get_match().start()..]) {
+                    Some(entity) => Link::IfReferenced {
+                        name: entity[1].to_owned(),
                         target,
                     },
                     None if found[1].eq_ignore_ascii_case("ENTITY") => Link::Entity(target),
@@ -212,8 +214,8 @@ fn objection(
         let (target, allows_network) = match link {
             Link::Document(target) => (target, true),
             Link::Entity(target) => (target, false),
-            Link::Unparsed { name, target } if is_referenced(name) => (target, false),
-            Link::Unparsed { .. } | Link::Reference(_) => continue,
+            Link::IfReferenced { name, target } if is_referenced(name) => (target, false),
+            Link::IfReferenced { .. } | Link::Reference(_) => continue,
             Link::Inside if has_local_base => (&base?.to_owned(), true),
             Link::Inside => continue,
             Link::Obscure(what) => {

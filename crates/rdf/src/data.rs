@@ -12,7 +12,7 @@ use oxrdf::{
 
 use super::options::Options;
 use super::{numbers, result_set};
-use model::PastWorkLimit;
+use model::CannotTell;
 
 pub enum Data {
     Dataset(Vec<Quad>),
@@ -98,7 +98,7 @@ pub(super) fn insert(dataset: &mut rdf::Dataset, mut quad: Quad, options: &Optio
 }
 
 pub(super) fn within_limit(canonical: Result<Canonical, rdf::Error>) -> Result<Canonical> {
-    Ok(canonical.map_err(|error| PastWorkLimit(error.to_string()))?)
+    Ok(canonical.map_err(|error| CannotTell(error.to_string()))?)
 }
 
 /// The quads of one of several files, which share no blank node. Its default graph becomes `graph`.

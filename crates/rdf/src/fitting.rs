@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::{Context, Result, bail};
-use model::PastWorkLimit;
+use model::CannotTell;
 
 use crate::data::{Data, Solution};
 use crate::form::{self, Form};
@@ -61,7 +61,7 @@ fn is_allowed_order(
     if are_same_bag(&expected_rows, &found_rows, options)? {
         return match order_by.judge(&expected_rows, &found_rows) {
             Order::Allowed => Ok(true),
-            Order::Unknown => bail!(PastWorkLimit(UNKNOWN_ORDER.to_owned())),
+            Order::Unknown => bail!(CannotTell(UNKNOWN_ORDER.to_owned())),
             Order::Wrong => Ok(false),
         };
     }
@@ -72,7 +72,7 @@ fn is_allowed_order(
         [&expected_rows, &solutions(&found)?],
         [&solutions(&missing)?, &solutions(&extra)?],
     ) {
-        bail!(PastWorkLimit(UNKNOWN_CUT.to_owned()));
+        bail!(CannotTell(UNKNOWN_CUT.to_owned()));
     }
     Ok(false)
 }

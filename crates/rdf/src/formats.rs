@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use base::ReadError;
 use base::text::without_bom;
 use canon::rdf::Canonical;
-use model::{CANONICAL, Content, Format, Output, PastWorkLimit};
+use model::{CANONICAL, CannotTell, Content, Format, Output};
 
 use super::appearance::{by_opening, resembled};
 use super::data::Data;
@@ -100,7 +100,7 @@ pub(super) fn read_emitted<T>(
         syntax.title()
     );
     if matches!(syntax, Syntax::Turtle | Syntax::RdfXml) && expected.is_some_and(has_named_graph) {
-        bail!(PastWorkLimit(format!(
+        bail!(CannotTell(format!(
             "the case expects named graphs, which {} cannot hold; give `--emits {TRIG}` or `--emits {RDF}`",
             syntax.title()
         )));
@@ -112,7 +112,7 @@ fn unreadable(output: &Output, syntax: Syntax, error: anyhow::Error) -> anyhow::
     let title = syntax.title();
     match error.downcast_ref::<ReadError>() {
         None => error,
-        Some(ReadError::Limit(limit)) => PastWorkLimit(limit.message().to_owned()).into(),
+        Some(ReadError::Limit(limit)) => CannotTell(limit.message().to_owned()).into(),
         Some(_) => match advice(&output.bytes, Some(syntax)) {
             Some(advice) => anyhow!("the result cannot be read as {title}: {advice}\n{error}"),
             None => anyhow!("the result cannot be read as {title}: {error}"),

@@ -62,7 +62,7 @@ pub struct Rdf;
 
 const PROFILE: Profile = Profile {
     default_base: Some("http://example.org/case"),
-    has_work_limit: true,
+    may_not_tell: true,
     contents: &[DATASET, RESULT],
     ..Profile::new(RDF, &formats::FORMATS)
 };

@@ -186,7 +186,7 @@ fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option
     let was_given_up = (response, row.outcome) == (Response::Accepted, Outcome::CantTell)
         && expected.is_some()
         && output.is_empty()
-        && suite.manifest.model.profile().has_work_limit;
+        && suite.manifest.model.profile().may_not_tell;
     let was_in_another_format = (response, row.outcome) == (Response::Accepted, Outcome::Untested)
         && case.expect.format.is_some()
         && output.is_empty();

@@ -4,7 +4,7 @@ use base::Digest;
 use base::byte_diff::{byte_summary, labelled_diff};
 use base::text::clipped;
 use model::{
-    Answer, CANONICAL, CHECKS_OF_READING, Comparison, Model, Output, PastWorkLimit, Rejection,
+    Answer, CANONICAL, CHECKS_OF_READING, CannotTell, Comparison, Model, Output, Rejection,
     RequiredFormat, Response,
 };
 use suite::{Case, RequestCase, Suite, Validity};
@@ -176,7 +176,7 @@ impl<'a> Rules<'a> {
             .canonicalize(output, self.comparison, Some(first))
         {
             Ok(canonical) => self.compare(first, &canonical.bytes, output.duplicates_removed),
-            Err(error) if error.is::<PastWorkLimit>() => {
+            Err(error) if error.is::<CannotTell>() => {
                 let cause = "the output cannot be compared";
                 Verdict::new(Outcome::CantTell, &format!("{cause}: {error}")).caused_by(cause)
             }
@@ -198,7 +198,7 @@ impl<'a> Rules<'a> {
             .model
             .canonicalize(output, &Comparison::default(), None)
         {
-            Err(error) if !error.is::<PastWorkLimit>() => Verdict::unreadable(&error),
+            Err(error) if !error.is::<CannotTell>() => Verdict::unreadable(&error),
             _ => Verdict::passed(),
         }
     }
