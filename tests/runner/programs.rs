@@ -60,6 +60,18 @@ fn a_case_can_allow_several_results_or_either_verdict() {
 }
 
 #[test]
+fn a_failure_is_explained_against_the_nearest_result() {
+    let code = r#"{name: "a", input: "[1, 2, 3]", "one-of": [[7, 8, 9], [1, 2, 4], [1, 5, 6]]}"#;
+    let tree = program("model = 'value'", code);
+    let message = tree.check_program().typed_row("p/in/a").message;
+    assert!(message.starts_with("/2: expected 4, found 3"), "{message}");
+    tree.cxtm(&format!(
+        "verify run.json {PRESET} --cmd 'sh engine.sh {{}}'"
+    ))
+    .exits(0);
+}
+
+#[test]
 fn a_claim_about_several_results_holds_only_if_it_is_true() {
     let tree = choices();
     let mut claim = tree.check_program().record;

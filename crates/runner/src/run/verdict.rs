@@ -159,34 +159,53 @@ impl<'a> Rules<'a> {
             }
             return Verdict::failed(Failure::WronglyAccepted, &text);
         }
-        let Some((first, others)) = self.results.split_first() else {
+        if self.results.is_empty() {
             return self.on_any_result(output);
-        };
-        // A failure is explained by the first result, so only that one needs an explanation.
-        for other in others {
-            let canonical = self
+        }
+        // The output has a form for each allowed result, since the model may fit one to the other.
+        let (mut misses, mut errors) = (Vec::new(), Vec::new());
+        for result in &self.results {
+            match self
                 .model
-                .canonicalize(output, self.comparison, Some(other));
-            if canonical.is_ok_and(|it| *it.bytes == **other) {
-                return self.compare(other, other, output.duplicates_removed);
+                .canonicalize(output, self.comparison, Some(result))
+            {
+                Ok(form) if *form.bytes == **result => {
+                    return self.compare(result, result, output.duplicates_removed);
+                }
+                Ok(form) => misses.push((*result, form.bytes)),
+                Err(error) => errors.push(error),
             }
         }
-        let mut verdict = match self
-            .model
-            .canonicalize(output, self.comparison, Some(first))
-        {
-            Ok(canonical) => self.compare(first, &canonical.bytes, output.duplicates_removed),
-            Err(error) if error.is::<CannotTell>() => {
-                let cause = "the output cannot be compared";
-                Verdict::new(Outcome::CantTell, &format!("{cause}: {error}")).caused_by(cause)
-            }
-            Err(error) => Verdict::unreadable(&error),
+        // The result that could not be compared may be the one that the engine gave.
+        if let Some(error) = errors.iter().find(|it| it.is::<CannotTell>()) {
+            let cause = "the output cannot be compared";
+            return Verdict::new(Outcome::CantTell, &format!("{cause}: {error}")).caused_by(cause);
+        }
+        if misses.len() > 1 {
+            misses.sort_by_cached_key(|(result, form)| self.distance(result, form));
+        }
+        let Some((nearest, form)) = misses.first() else {
+            return Verdict::unreadable(&errors[0]);
         };
-        if verdict.failure == Some(Failure::WrongOutput) && !others.is_empty() {
-            let count = self.results.len();
-            verdict.message += &format!(" (against the first of {count} results that are allowed)");
+        let mut verdict = self.compare(nearest, form, output.duplicates_removed);
+        if let count @ 2.. = self.results.len() {
+            verdict.message +=
+                &format!(" (against the nearest of {count} results that are allowed)");
         }
         verdict
+    }
+
+    /// How far two forms lie apart: first by the model's count of differences, and then by the bytes
+    /// between what they have in common at each end.
+    fn distance(&self, expected: &[u8], output: &[u8]) -> (usize, usize) {
+        let explanation = self.model.explain(expected, output, self.input);
+        let pairs = expected.iter().zip(output);
+        let start = pairs.take_while(|(a, b)| a == b).count();
+        let (expected, output) = (&expected[start..], &output[start..]);
+        let pairs = expected.iter().rev().zip(output.iter().rev());
+        let end = pairs.take_while(|(a, b)| a == b).count();
+        let count = explanation.map_or(usize::MAX, |it| it.count);
+        (count, expected.len() + output.len() - 2 * end)
     }
 
     /// Any result will do, but an engine must keep to the format that it names.
