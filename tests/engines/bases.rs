@@ -64,9 +64,8 @@ fn a_preset_hides_a_base_made_from_a_path_and_keeps_one_that_is_data() {
         ("http://e.example/{path}", [neutral; 2]),
         ("{text:{path}}", ["urn:one", "urn:two"]),
     ] {
-        let preset = format!(
-            "model = 'text'\n[cases]\nvalid = 'cases/good/*'\ninvalid = 'cases/bad/*'\nbase = '{base}'"
-        );
+        let preset =
+            format!("[cases]\nvalid = 'cases/good/*'\ninvalid = 'cases/bad/*'\nbase = '{base}'");
         let folder = Folder::with(&[
             ("p.toml", &preset),
             ("cases/good/y.txt", "urn:one"),

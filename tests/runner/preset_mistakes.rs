@@ -90,6 +90,17 @@ fn a_mistake_in_a_program_stops_a_run() {
             r#"{input: "a", tags: [.tag]}"#,
             "`tags` is null in every",
         ),
+        (
+            "model = 'value'",
+            r#"{input: "a", "one-of": [.out]}"#,
+            "`one-of` is null in every",
+        ),
+        (
+            "",
+            r#"{input: "a", check: "syntax"}"#,
+            "must be accepted have a `check`",
+        ),
+        ("", r#"{input: "a", untested: ""}"#, "must say why"),
         ("", r#"{input: "a", suite: ".."}"#, "`suite` comes to"),
         (
             "inputs.a = '#'",
@@ -99,6 +110,48 @@ fn a_mistake_in_a_program_stops_a_run() {
     ] {
         program(keys, code).check_program().fails(2, words);
     }
+}
+
+#[test]
+fn a_misspelt_key_in_a_program_stops_a_run() {
+    let with = |errors: &str| {
+        let code = format!(r#".[] | {{input: "[]", expected: [{errors}]}}"#);
+        let tree = preset("model = 'value'", "json", &code);
+        tree.write("data/a", r#"[{"title": 1}, {"errors": []}]"#);
+        tree
+    };
+    for code in [
+        ".erors[]?",
+        ".Errors // empty",
+        r#"select(has("error"))"#,
+        "{erors}",
+        ". as {$erors} | 1",
+    ] {
+        with(code).check_program().fails(2, "is `errors` meant?");
+    }
+    let lint = |code| with(code).cxtm(&format!("lint {PRESET}"));
+    lint(".warnings[]?").exits_saying(1, "no object has the key `warnings` (line 6");
+    lint(".erors?").exits_saying(1, "is `errors` meant?");
+    with(".warnings[]?")
+        .check_program()
+        .has_outcomes("passed passed");
+    for code in [".errors[]?", ".warnings?[]?", "{} | .new = 1"] {
+        lint(code).exits(0);
+    }
+}
+
+#[test]
+fn a_pointer_that_leads_to_no_list_is_noticed() {
+    let with = |options: &str| {
+        let code = r#"{input: "1", expected: 1}, {input: "2", expected: {steps: []}}"#;
+        program(&format!("model = 'value'\n[compare]\n{options}"), code)
+    };
+    with("unordered = ['/**']\nkeep-order = ['/**/step']")
+        .check_program()
+        .fails(2, "in `keep-order`, `/**/step`");
+    let lint = |options| with(options).cxtm(&format!("lint {PRESET}"));
+    lint("sets = ['/step']").exits_saying(1, "in `sets`, `/step`");
+    lint("unordered = ['/**', '/steps']\nkeep-order = ['/**/steps']").exits(0);
 }
 
 #[test]

@@ -95,6 +95,22 @@ fn a_bad_file_is_named_with_its_line_and_breaks_only_its_own_cases() {
 }
 
 #[test]
+fn an_object_with_a_repeated_key_can_be_handed_on_but_not_looked_into() {
+    let file = "[{\"patch\":\n{\"op\": 1, \"op\": 2}}]";
+    let yields = |code| preset("", "json", code).write("data/a", file).yields();
+    assert_eq!(yields(".[].patch | tojson"), r#""{\"op\": 1, \"op\": 2}""#);
+    for code in [
+        ".[].patch.op",
+        ".[].patch[]?",
+        ".[].patch | try keys",
+        "[..] | empty",
+    ] {
+        let error = "error: line 2: an object has the key \"op\" twice";
+        assert!(yields(code).starts_with(error), "{code}");
+    }
+}
+
+#[test]
 fn text_that_unicode_cannot_hold_makes_only_that_case_untested() {
     let tree = preset(
         "model = 'value'",
@@ -187,6 +203,66 @@ fn functions_give_what_jq_gives() {
             r#"[$path, $dir, $stem, exists("data"), exists("x")]"#,
             r#"["data/a.json","data","a",true,false]"#,
         ),
+        (
+            "[foreach (1, 2, 3) as $x (0; select($x != 2) | . + $x)]",
+            "[1,3]",
+        ),
+        (
+            "[foreach (1, 2) as $x (0; . + 1, . + 10; [$x, .])]",
+            "[[1,1],[1,10],[2,11],[2,20]]",
+        ),
+        (
+            "[reduce (1, 2, 3) as $x (0; select($x != 2) | . + $x)]",
+            "[3]",
+        ),
+        ("[reduce (1, 2) as $x (0; . + 1, . + 10)]", "[20]"),
+        ("[[1]] | path(reduce (0, 0) as $x (.; .[$x]))", "[0,0]"),
+        (
+            r#"[2 * 3 % 4, 2 * (3 % 4), 1 + 7 % 4 % 2 * 3, "\(2 * 3 % 4)"]"#,
+            r#"[2,6,4,"2"]"#,
+        ),
+        (r#""a" * 1500 | test("(.*?)(?=(?!x)b)")"#, "false"),
+        (r#""ab" | gsub("a"; empty)"#, r#""ab""#),
+        (
+            "[171 / 16 % 16, -7 % 2, ([1, 2, 3] | .[:length / 2])]",
+            "[10,-1,[1,2]]",
+        ),
+        (r#""=a=b" | [splits("(?<=.)(?==)")]"#, r#"["=a","=b"]"#),
+        (
+            r#""``a`b``" | capture("^(?<f>`+)(?<t>.*)\\k<f>$").t"#,
+            r#""a`b""#,
+        ),
+        (
+            r#""é=" * 5000 | [match("é(?=(=))"; "g")][-1].captures[0].offset"#,
+            "9999",
+        ),
+        (
+            r#""{{a}}" | [test("{{a}}"), test(["A", "i"])]"#,
+            "[true,true]",
+        ),
+        (
+            r#""a1b" | [scan("[a-z]"), scan("([a-z])(1)?")]"#,
+            r#"["a","b",["a","1"],["b",null]]"#,
+        ),
+        (
+            "{a: [1]} | [tostream]",
+            r#"[[["a",0],1],[["a",0]],[["a"]]]"#,
+        ),
+        (
+            "[fromstream(({a: [1, {}]}, 2) | tostream)]",
+            r#"[{"a":[1,{}]},2]"#,
+        ),
+        ("[1 | truncate_stream([[0], 1], [[1, 0], 2])]", "[[[0],2]]"),
+        ("[1, 3] | [bsearch(3), bsearch(2)]", "[1,-2]"),
+        (
+            r#""1970-01-02T00:00:00Z" | fromdate | [., todate]"#,
+            r#"[86400,"1970-01-02T00:00:00Z"]"#,
+        ),
+        (
+            r#""a,\"b,\"\"\n\"\r\n,c\r\n" | fromcsv"#,
+            r#"[["a","b,\"\n"],["","c"]]"#,
+        ),
+        (r#"["a,\"b\nc,d", "a,b\nc"] | map(fromcsv?)"#, "[]"),
         (r#"glob("*/*.json")"#, r#"["data/a.json"]"#),
     ];
     let all = Vec::from_iter(table.iter().map(|(code, _)| format!("({code})"))).join(",\n");

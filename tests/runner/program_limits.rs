@@ -22,6 +22,10 @@ fn a_program_that_loops_recurses_or_grows_is_stopped() {
             "reduce range(1e7) as $x (0; . as $a | {} | .a = $a)",
             "1000 levels",
         ),
+        (
+            r#""a" * 2e6 | try test("^(a(?=a)|b)*(?=x)")"#,
+            "regular expressions",
+        ),
         (r#""x" * 1e12"#, "1 GiB"),
         (".[1e12] = 1", "1 GiB"),
         ("2 | def f: . * . | f; f", "bits in an integer"),
@@ -87,6 +91,9 @@ fn an_error_names_the_file_and_the_place_in_the_preset() {
     for (code, words) in [
         ("1\n| [1,\n  2 3]", "line 8, column 5"),
         ("1\n  | nothing(1)", "`nothing/1` (line 7, column 5"),
+        (". as [$a] ?// $a | 1", "there is no `?//`"),
+        (r#""\ud83d""#, "a surrogate"),
+        ("debug", "--yields"),
         ("{one-of: 1}", "quotation marks"),
         (
             "(try error(1) catch .)\n| {input: .text}",

@@ -11,6 +11,7 @@ use super::Preset;
 use super::file::File;
 use super::files::Files;
 use super::holders::Holders;
+use super::idle_pointers::IdlePointers;
 use super::settings::Settings;
 use crate::{Case, CaseInput, CaseKind, Content, Expect, Obstacle, Results, Source};
 
@@ -39,10 +40,20 @@ pub(super) struct Found {
     pub not_run: Vec<String>,
     /// What is wrong with the preset in a way that would make a run weaker than it seems.
     pub mistakes: Vec<String>,
+    /// What may be misspelt. `finish` sorts these into the mistakes and the warnings.
+    pub remarks: Vec<Remark>,
     /// The files that tell an expected result, or whether a case is valid.
     pub answer_files: BTreeSet<String>,
     repeats: BTreeMap<String, usize>,
     broken: Vec<Broken>,
+}
+
+/// A sentence on something in a preset that does nothing in any case.
+pub(super) enum Remark {
+    /// It would weaken the run.
+    Mistake(String),
+    /// It may be meant, or can only make the run stricter.
+    Doubt(String),
 }
 
 /// A case, or a file of cases, that could not be made.
@@ -135,7 +146,10 @@ impl Found {
         // A built-in preset is tested on its whole suite, and a root may hold only a part of that.
         match search.preset.is_built_in {
             true => self.mistakes.clear(),
-            false => self.add_mistakes(search),
+            false => {
+                self.add_mistakes(search);
+                self.add_remarks(search)?;
+            }
         }
         for mistake in &mut self.mistakes {
             *mistake = format!("{}: {mistake}", search.preset.shown());
@@ -176,6 +190,24 @@ impl Found {
                 "every case expects its own input; if that is meant, say `round-trip = true` under [cases]".to_owned(),
             );
         }
+    }
+
+    fn add_remarks(&mut self, search: &Search<'_>) -> Result<()> {
+        let mut pointers = IdlePointers::default();
+        for (id, cases) in &self.suites {
+            let model = search.settings(id)?.manifest.model;
+            cases.values().for_each(|case| pointers.try_on(case, model));
+        }
+        for remark in self.remarks.drain(..).chain(pointers.remarks()) {
+            match remark {
+                Remark::Mistake(sentence) => self.mistakes.push(sentence),
+                Remark::Doubt(sentence) => {
+                    let preset = search.preset.shown();
+                    self.warnings.push(format!("{preset}: {sentence}"));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// What belongs to no known suite is a case of each, so that none can pass without it.

@@ -9,6 +9,7 @@ mod found;
 mod glob;
 mod holders;
 mod idle;
+mod idle_pointers;
 #[cfg(feature = "jq")]
 mod jq;
 mod json;

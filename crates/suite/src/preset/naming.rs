@@ -51,8 +51,10 @@ pub(super) fn tags(texts: &[String]) -> Vec<String> {
     let mut tags = IndexSet::new();
     for text in texts {
         let text = text.to_lowercase();
-        let parts: Vec<String> = serde_json::from_str(&text)
-            .unwrap_or_else(|_| text.split(['/', ',', '\n']).map(str::to_owned).collect());
+        let array = (text.trim_start().starts_with('[')).then(|| serde_json::from_str(&text).ok());
+        let parts: Vec<String> = array
+            .flatten()
+            .unwrap_or_else(|| text.split(['/', ',', '\n']).map(str::to_owned).collect());
         let words = parts
             .iter()
             .map(|part| Vec::from_iter(part.split_whitespace()).join("-"));

@@ -88,7 +88,8 @@ impl Maker<'_> {
         let members = &self.members;
         let untested = match members.get("untested") {
             None | Some(Value::Bool(false)) => None,
-            Some(_) => members.text("untested")?,
+            Some(Value::Text(why)) if !why.is_empty() => members.text("untested")?,
+            Some(other) => bail!("`untested` must say why, but is {other}"),
         };
         let inputs = match (self.inputs(settings, texts), &untested) {
             // What cannot be asked need not have an input.

@@ -12,17 +12,16 @@ use memchr::memmem;
 use super::program::Data;
 use super::read::Documents;
 use super::value::{Error, Handle, Outcome, Text, Value, text};
-use super::{meter, patterns, places, read};
+use super::{folds, lookups, meter, patterns, places, read};
 use crate::preset::file::Reading;
 
-/// What is left out of jaq's library. The first lines reach the process or the clock, `jn` and `yn`
+/// What is left out of jaq's library. The first lines reach the process, the clock or the time zones, `jn` and `yn`
 /// loop where no step is counted, and the rest is replaced here or in `library.jq`.
 const LEFT_OUT: &str = "\
     env halt halt_error debug debug_empty stderr stderr_empty \
-    now localtime strflocaltime gmtime mktime strftime strptime \
-    todate fromdate todateiso8601 fromdateiso8601 \
+    now localtime strflocaltime strptime \
     jn yn \
-    explode implode tonumber toboolean totype \
+    type isstring isobject explode implode tonumber toboolean totype \
     matches split_matches split_ capture_of_match scan_ test scan match capture split splits sub gsub";
 
 pub(super) fn definitions() -> impl Iterator<Item = Def<&'static str>> {
@@ -40,6 +39,7 @@ pub(super) fn natives() -> impl Iterator<Item = Fun<Data>> {
     jaqs.filter(|(name, ..)| is_kept(name))
         .chain(ours.map(|&(name, arity, run)| native::run::<Data>((name, v(arity), run))))
         .chain(places::natives())
+        .chain(folds::natives())
 }
 
 fn is_kept(name: &str) -> bool {
@@ -50,6 +50,15 @@ fn is_kept(name: &str) -> bool {
 pub(super) type Row = (&'static str, usize, RunPtr<Data>);
 
 const ON_VALUES: &[Row] = &[
+    ("type", 0, |(_, input)| {
+        bome(Ok(Value::text(input.type_name())))
+    }),
+    ("isstring", 0, |(_, input)| {
+        bome(Ok((input.type_name() == "string").into()))
+    }),
+    ("isobject", 0, |(_, input)| {
+        bome(Ok((input.type_name() == "object").into()))
+    }),
     ("length", 0, |(_, input)| bome(length(input))),
     ("has", 1, |call| unary(call, has)),
     ("contains", 1, |call| {
@@ -73,6 +82,9 @@ const ON_VALUES: &[Row] = &[
     ("fromyaml", 0, |(_, input)| parse(&input, Reading::Yaml)),
     ("fromtoml", 0, |(_, input)| parse(&input, Reading::Toml)),
     ("fromxml", 0, |(_, input)| parse(&input, Reading::Xml)),
+    ("fromcsv", 0, |(_, input)| {
+        bome((input.as_str()).and_then(|text| read::csv::parse(text).map_err(error)))
+    }),
 ];
 
 const ON_FILES: &[Row] = &[
@@ -140,9 +152,14 @@ fn length(value: Value) -> Outcome {
 }
 
 fn has(whole: Value, key: Value) -> Outcome {
+    whole.refuse_if_ambiguous();
     match (&whole, &key) {
         (Value::Null, _) => Ok(false.into()),
-        (Value::Object(members), Value::Text(key)) => Ok(members.contains_key(key).into()),
+        (Value::Object(members), Value::Text(key)) => {
+            let is_there = members.contains_key(key);
+            lookups::note(members, key, is_there);
+            Ok(is_there.into())
+        }
         (Value::Array(items), Value::Number(..)) => {
             Ok((key >= 0_usize.into() && key < items.len().into()).into())
         }
@@ -152,6 +169,7 @@ fn has(whole: Value, key: Value) -> Outcome {
 
 fn contains(whole: &Value, part: &Value) -> bool {
     meter::spend(1);
+    whole.refuse_if_ambiguous();
     match (whole, part) {
         (Value::Text(whole), Value::Text(part)) => {
             meter::spend_on_bytes(whole.len() + part.len());

@@ -29,15 +29,33 @@ def IN(source): any(source == .; .);
 def IN(source; other): any(source == other; .);
 def INDEX(rows; key): reduce rows as $row ({}; .[$row | key | tostring] = $row);
 def INDEX(key): INDEX(.[]; key);
+def JOIN($index; key): [.[] | [., $index[key]]];
+def JOIN($index; rows; key): rows | [., $index[key]];
+def JOIN($index; rows; key; join): rows | [., $index[key]] | join;
+def bsearch($wanted): index([$wanted]) // -1 - (map(select(. < $wanted)) | length);
+def tostream:
+  def events($at):
+    if (isarray or isobject) and length > 0 then
+      keys_unsorted as $keys | ($keys[] as $key | .[$key] | events($at + [$key])), [$at + $keys[-1:]]
+    else [$at, .] end;
+  events([]);
+def fromstream(events):
+  foreach events as $event ({};
+    if .is_whole then {} end
+    | if $event | length == 2 then setpath(["value"] + $event[0]; $event[1]) end
+    | .is_whole = (($event | length) + ($event[0] | length) == 2);
+    select(.is_whole).value);
+def truncate_stream(events):
+  . as $depth | null | events | select(.[0] | length > $depth) | .[0] |= .[$depth:];
 
 # Regular expressions. `_pieces` gives the text between the matches, and for each match its named groups.
-def test($pattern): test($pattern; null);
+def test($pattern): if $pattern | isarray then test($pattern[0]; $pattern[1]) else test($pattern; null) end;
 def match($pattern; $flags): _matches($pattern; $flags)[];
-def match($pattern): match($pattern; null);
+def match($pattern): if $pattern | isarray then match($pattern[0]; $pattern[1]) else match($pattern; null) end;
 def capture($pattern; $flags): _pieces($pattern; $flags)[] | objects;
-def capture($pattern): capture($pattern; null);
-def scan($pattern; $flags):
-  match($pattern; "g" + $flags) | if .captures == [] then .string else [.captures[].string] end;
+def capture($pattern):
+  if $pattern | isarray then capture($pattern[0]; $pattern[1]) else capture($pattern; null) end;
+def scan($pattern; $flags): _strings($pattern; "g" + $flags)[];
 def scan($pattern): scan($pattern; null);
 def splits($pattern; $flags): _pieces($pattern; "g" + $flags)[] | strings;
 def splits($pattern): splits($pattern; null);
@@ -46,7 +64,8 @@ def split($separator):
   if isstring and ($separator | isstring) then . / $separator
   else error("cannot split \(tojson) at \($separator | tojson), since both must be strings") end;
 def sub($pattern; replacement; $flags):
-  reduce _pieces($pattern; $flags)[] as $piece (""; . + ($piece | if isobject then replacement end));
+  # As in jq, a replacement that gives nothing leaves the string as it is.
+  (reduce _pieces($pattern; $flags)[] as $piece (""; . + ($piece | if isobject then replacement end))) // .;
 def sub($pattern; replacement): sub($pattern; replacement; null);
 def gsub($pattern; replacement; $flags): sub($pattern; replacement; "g" + $flags);
 def gsub($pattern; replacement): sub($pattern; replacement; "g");

@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::{Context, Result, bail, ensure};
 use jaq_json::Num;
 
-use super::value::{self, Text, Value};
+use super::value::{self, Value};
 
 const KNOWN: [&str; 20] = [
     "name",
@@ -32,13 +32,26 @@ const KNOWN: [&str; 20] = [
 ];
 
 /// The members without which a run would be weaker, and nothing would fail.
-const WATCHED: [&str; 5] = ["tags", "check", "criterion", "suite", "expected"];
+const WATCHED: [&str; 7] = [
+    "tags",
+    "check",
+    "criterion",
+    "suite",
+    "base",
+    "expected",
+    "one-of",
+];
 
 pub(super) struct Members(value::Shared<value::Members>);
 
-/// For each watched member that the program names, whether it has had a value in any case.
+/// What the cases so far have made of the members that could do nothing unnoticed.
 #[derive(Default)]
-pub(super) struct Census(BTreeMap<&'static str, bool>);
+pub(super) struct Census {
+    /// For each watched member that the program names, whether it has had a value in any case.
+    has_value: BTreeMap<&'static str, bool>,
+    /// Whether a case that has a `check` may be rejected; `None` if no case has one.
+    uses_check: Option<bool>,
+}
 
 impl Members {
     /// An error here is the program's, whatever the file holds.
@@ -61,7 +74,7 @@ impl Members {
 
     /// The member, even if it is null.
     pub(super) fn given(&self, name: &str) -> Option<&Value> {
-        self.0.get(&Text::from(name))
+        self.0.get(name.as_bytes())
     }
 
     /// The member, unless it is null, which jq makes of whatever a file lacks.
@@ -110,15 +123,27 @@ impl Census {
                 Some(Value::Array(items)) if items.is_empty() => continue,
                 Some(_) => !members.list(name).is_empty(),
             };
-            *self.0.entry(name).or_default() |= has_value;
+            *self.has_value.entry(name).or_default() |= has_value;
+        }
+        if members.get("check").is_some() {
+            let verdict = members.get("verdict").and_then(|it| it.as_str().ok());
+            *self.uses_check.get_or_insert(false) |= verdict.is_some_and(|it| it != "accept");
         }
     }
 
-    pub(super) fn mistakes(&self) -> impl Iterator<Item = String> {
-        let never_set = self.0.iter().filter(|(_, has_value)| !**has_value);
-        never_set.map(|(name, _)| {
-            format!("`{name}` is null in every case that the program makes; is a key misspelt?")
-        })
+    pub(super) fn mistakes(&self) -> Vec<String> {
+        let mut mistakes = Vec::new();
+        for (name, _) in self.has_value.iter().filter(|(_, has_value)| !**has_value) {
+            mistakes.push(format!(
+                "`{name}` is null in every case that the program makes; is a key misspelt?"
+            ));
+        }
+        if self.uses_check == Some(false) {
+            mistakes.push(
+                "only cases that must be accepted have a `check`; is `verdict: \"reject\"` missing?".to_owned(),
+            );
+        }
+        mistakes
     }
 }
 

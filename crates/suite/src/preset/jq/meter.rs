@@ -5,10 +5,14 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
 
 /// The steps that a program may take on each file, and the more for each byte that it reads.
 const STEPS_PER_FILE: u64 = 20_000_000;
 const STEPS_PER_BYTE: u64 = 200;
+/// A regular expression does not tell how much work it does, so its limit is one of time.
+const SEARCH_TIME_PER_FILE: Duration = Duration::from_secs(20);
+const SEARCH_TIME_PER_BYTE: Duration = Duration::from_micros(5);
 /// Copying or searching this many bytes counts as one step.
 const BYTES_PER_STEP: usize = 256;
 /// The bytes in all the values that exist at one time, and in the cases made so far.
@@ -21,6 +25,7 @@ const UNFINISHED_CALLS: usize = 500_000;
 
 thread_local! {
     static STEPS_LEFT: Cell<u64> = const { Cell::new(u64::MAX) };
+    static SEARCH_TIME_LEFT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
     static MEMORY_IN_USE: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -42,6 +47,10 @@ pub(super) enum Stop {
         "the program was stopped at the limit on calls within calls; does it recurse without end?"
     )]
     Recursion,
+    #[error(
+        "the program was stopped at the limit on the work of regular expressions; does one try the same text over and over?"
+    )]
+    Search,
     #[error("the program was stopped by a fault in jq's interpreter")]
     Fault,
 }
@@ -58,6 +67,7 @@ pub(super) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 /// Does the work on one file, unless a limit stops it. This must run inside [`with_stack`].
 pub(super) fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Stop> {
     STEPS_LEFT.set(STEPS_PER_FILE);
+    SEARCH_TIME_LEFT.set(SEARCH_TIME_PER_FILE);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     STEPS_LEFT.set(u64::MAX);
     outcome.map_err(|cause| cause.downcast().map_or(Stop::Fault, |stop| *stop))
@@ -67,6 +77,19 @@ pub(super) fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Stop> {
 pub(super) fn earn(bytes: usize) {
     let earned = (bytes as u64).saturating_mul(STEPS_PER_BYTE);
     STEPS_LEFT.set(STEPS_LEFT.get().saturating_add(earned));
+    let time = SEARCH_TIME_PER_BYTE.mul_f64(bytes as f64);
+    SEARCH_TIME_LEFT.set(SEARCH_TIME_LEFT.get() + time);
+}
+
+pub(super) fn search_time_left() -> Duration {
+    SEARCH_TIME_LEFT.get()
+}
+
+pub(super) fn spend_on_search(time: Duration) {
+    match SEARCH_TIME_LEFT.get().checked_sub(time) {
+        Some(left) => SEARCH_TIME_LEFT.set(left),
+        None => stop(Stop::Search),
+    }
 }
 
 #[inline]
@@ -113,7 +136,7 @@ pub(super) fn spend_on_integer(bits: u64) {
 }
 
 #[cold]
-fn stop(why: Stop) -> ! {
+pub(super) fn stop(why: Stop) -> ! {
     // Unlike `panic!`, this prints nothing.
     panic::resume_unwind(Box::new(why))
 }

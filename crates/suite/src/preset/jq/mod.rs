@@ -1,14 +1,17 @@
 //! Presets whose cases a jq program makes.
 
 mod case;
+mod folds;
 mod functions;
 mod inputs;
+mod lookups;
 mod members;
 mod meter;
 mod patterns;
 mod places;
 mod program;
 mod read;
+mod remainders;
 mod value;
 
 use std::collections::BTreeSet;
@@ -24,7 +27,7 @@ use self::read::Documents;
 use self::value::Value;
 use super::Yielded;
 use super::file::{Code, Reading};
-use super::found::{Found, Search};
+use super::found::{Found, Remark, Search};
 use super::holders::Holder;
 
 /// About what a case takes beyond its texts, in bytes and in steps.
@@ -35,7 +38,7 @@ const CASE_STEPS: usize = 100;
 pub(super) fn find(search: &Search<'_>, code: &Code, found: &mut Found) -> Result<()> {
     let (mut census, mut memory) = (Census::default(), Lease::default());
     let mut barren = BTreeSet::from_iter(search.holders.files.keys().map(String::as_str));
-    run(search, code, |path, holder, output| {
+    let remarks = run(search, code, |path, holder, output| {
         meter::spend(CASE_STEPS);
         memory.grow(CASE_SIZE);
         barren.remove(path);
@@ -62,6 +65,7 @@ pub(super) fn find(search: &Search<'_>, code: &Code, found: &mut Found) -> Resul
         found.not_run.push(sentence);
     }
     found.mistakes.extend(census.mistakes());
+    found.remarks.extend(remarks);
     Ok(())
 }
 
@@ -77,16 +81,17 @@ pub(super) fn trace(
             path: path.to_owned(),
             json: output.map(|value| value.to_json()),
         })
-    })
+    })?;
+    Ok(())
 }
 
-/// Runs the program on each file. An error of the program or of a file goes to `take`, while a
-/// limit, or an error that `take` gives, ends it all.
+/// Runs the program on each file, and gives a remark on each key that it never found. An error of the
+/// program or of a file goes to `take`, while a limit, or an error that `take` gives, ends it all.
 fn run(
     search: &Search<'_>,
     code: &Code,
     mut take: impl FnMut(&str, &Holder<'_>, Result<Value>) -> Result<()>,
-) -> Result<()> {
+) -> Result<Vec<Remark>> {
     meter::with_stack(|| {
         let program = Program::compile(code)?;
         let documents = Documents::new(search.files);
@@ -101,7 +106,7 @@ fn run(
                 Err(stop) => bail!("{path}: {}", session.stopped(stop)),
             }
         }
-        Ok(())
+        Ok(session.missing_keys())
     })
 }
 

@@ -1,7 +1,8 @@
 //! Where in a program an error arises.
 //!
 //! jaq's errors have no place, so each term that can fail is wrapped in a function that notes its
-//! offset. No program can call these functions, since their names cannot be written.
+//! offset. No program can call these functions, since their names cannot be written. The same walk
+//! over the program collects the keys that it looks up, and rewrites what jaq would run otherwise than jq.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -11,12 +12,14 @@ use jaq_core::load::Arena;
 use jaq_core::load::lex::StrPart;
 use jaq_core::load::parse::{BinaryOp, Def, Pattern, Term};
 use jaq_core::native::{Fun, v};
-use jaq_core::path::Part;
+use jaq_core::path::{Opt, Part};
 use jaq_core::{Bind, Ctx, Native, ValXs};
 use jaq_std::ValT as _;
 
+use super::lookups::Key;
 use super::program::Data;
 use super::value::Value;
+use super::{folds, remainders};
 
 /// `!at(OFFSET; TERM)` is the term.
 const AT: &str = "!at";
@@ -30,16 +33,20 @@ struct Marker<'a> {
     words: Vec<usize>,
     /// The functions that the program defines with no filter among their arguments.
     plain_functions: HashSet<(&'a str, usize)>,
+    keys: Vec<Key>,
 }
 
-pub(super) fn mark<'a>(program: &mut Term<&'a str>, code: &'a str, arena: &'a Arena) {
+/// Wraps the terms that can fail, and gives the keys that the program spells out.
+pub(super) fn mark<'a>(program: &mut Term<&'a str>, code: &'a str, arena: &'a Arena) -> Vec<Key> {
     let mut marker = Marker {
         code,
         arena,
         words: Vec::new(),
         plain_functions: HashSet::new(),
+        keys: Vec::new(),
     };
     marker.term(program);
+    marker.keys
 }
 
 /// Where a word starts in the code, if it is a slice of that.
@@ -51,12 +58,45 @@ pub(super) fn offset(code: &str, word: &str) -> Option<usize> {
 impl<'a> Marker<'a> {
     fn term(&mut self, term: &mut Term<&'a str>) {
         let first_word = self.words.len();
+        self.keys_of(term);
         self.parts(term);
         // A term without a word, such as `.[]`, takes the place of the word before it.
         let place = self.words.get(first_word).or(self.words.last());
         if self.can_fail(term) {
             let place = self.arena.alloc(place.unwrap_or(&0).to_string());
             *term = Term::Call(AT, vec![Term::Num(place), std::mem::take(term)]);
+        }
+    }
+
+    fn keys_of(&mut self, term: &Term<&'a str>) {
+        match term {
+            Term::Path(_, path) => {
+                for (part, opt) in &path.0 {
+                    if let Part::Index(key) = part {
+                        self.key(key, matches!(opt, Opt::Optional));
+                    }
+                }
+            }
+            Term::Obj(members) => {
+                for (key, _) in members.iter().filter(|(_, value)| value.is_none()) {
+                    self.key(key, false);
+                }
+            }
+            Term::Call("has", keys) => keys.iter().for_each(|key| self.key(key, false)),
+            _ => {}
+        }
+    }
+
+    /// Notes a key, unless the program computes it.
+    fn key(&mut self, term: &Term<&'a str>, is_optional: bool) {
+        if let Term::Str(None, parts) = term
+            && let [StrPart::Str(name)] = parts[..]
+        {
+            self.keys.push(Key {
+                name: name.to_owned(),
+                offset: offset(self.code, name),
+                is_optional,
+            });
         }
     }
 
@@ -76,6 +116,7 @@ impl<'a> Marker<'a> {
     }
 
     fn parts(&mut self, term: &mut Term<&'a str>) {
+        remainders::restore(term);
         match term {
             Term::Id | Term::Recurse | Term::Arr(None) => {}
             Term::Num(word) | Term::Var(word) | Term::Break(word) => self.word(word),
@@ -109,6 +150,7 @@ impl<'a> Marker<'a> {
                 self.term(source);
                 self.pattern(pattern);
                 arguments.iter_mut().for_each(|it| self.term(it));
+                folds::follow_jq(word, arguments);
             }
             Term::TryCatch(body, handler) => {
                 self.term(body);
@@ -157,6 +199,7 @@ impl<'a> Marker<'a> {
             Pattern::Arr(items) => items.iter_mut().for_each(|it| self.pattern(it)),
             Pattern::Obj(members) => {
                 for (key, inner) in members {
+                    self.key(key, false);
                     self.term(key);
                     self.pattern(inner);
                 }

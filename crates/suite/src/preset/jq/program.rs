@@ -1,6 +1,7 @@
 //! Compiling a program and running it, with errors that name their place in the preset.
 
 use std::cell::Cell;
+use std::iter;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
@@ -11,11 +12,13 @@ use jaq_core::load::parse::{Def, Expect, Term};
 use jaq_core::load::{Arena, File, Lexer, Loader, Parser};
 use jaq_core::{Compiler, Ctx, DataT, Filter, Lut, Vars};
 
+use super::lookups::{self, Key, Missing};
 use super::patterns::Patterns;
 use super::read::Documents;
 use super::value::{Error, Value};
-use super::{functions, meter, places};
+use super::{functions, meter, places, remainders};
 use crate::preset::file::Code;
+use crate::preset::found::Remark;
 use base::text::{clipped, one_line};
 
 /// jaq's lexer recurses on each bracket, and its parser and compiler on each operator. This much
@@ -44,6 +47,7 @@ const WITHHELD: [&str; 12] = [
 pub(super) struct Program<'a> {
     code: &'a Code,
     filter: Filter<Data>,
+    keys: Vec<Key>,
 }
 
 /// Tells jaq the types that a program works on.
@@ -82,7 +86,7 @@ impl<'a> Program<'a> {
         );
         let arena = Arena::default();
         let mut body = parse(code)?;
-        places::mark(&mut body, &code.text, &arena);
+        let keys = places::mark(&mut body, &code.text, &arena);
         let main = Def {
             name: MAIN,
             args: Vec::new(),
@@ -98,7 +102,7 @@ impl<'a> Program<'a> {
         let modules = modules.unwrap_or_else(|_| unreachable!("a name is a program"));
         let compiler = Compiler::default().with_funs(functions::natives());
         match compiler.with_global_vars(VARIABLES).compile(modules) {
-            Ok(filter) => Ok(Self { code, filter }),
+            Ok(filter) => Ok(Self { code, filter, keys }),
             Err(errors) => {
                 let (name, kind) = &errors[0].1[0];
                 let message = undefined(name, kind);
@@ -112,6 +116,7 @@ impl<'a> Program<'a> {
     }
 
     pub(super) fn session(&'a self, documents: &'a Documents<'a>) -> Rc<Session<'a>> {
+        lookups::watch(&self.keys);
         Rc::new(Session {
             program: self,
             documents,
@@ -140,15 +145,37 @@ impl<'a> Session<'a> {
         let context = Ctx::<Data>::new(Rc::clone(self), variables);
         let (session, program) = (Rc::clone(self), self.program);
         let outputs = program.filter.id.run((context, input));
-        outputs.map(move |output| {
+        let outputs = outputs.map(move |output| {
             output.map_err(|exception| {
-                let message = match exception.get_err() {
-                    Ok(error) => message_of(error),
-                    Err(_) => "a `break` has left its `label`".to_owned(),
+                let message = match (lookups::take_refusal(), exception.get_err()) {
+                    (Some(why), _) => why,
+                    (None, Ok(error)) => message_of(error),
+                    (None, Err(_)) => "a `break` has left its `label`".to_owned(),
                 };
                 anyhow!(at(program.code, session.failed_at.take(), &message))
             })
-        })
+        });
+        let caught = iter::from_fn(lookups::take_refusal);
+        outputs.chain(caught.map(|why| Err(anyhow!(why))))
+    }
+
+    /// A key that no object has had is a mistake if they have one like it. Otherwise it may be one
+    /// that the suite's format allows and no case uses. A `?` after it lessens either by a degree.
+    pub(super) fn missing_keys(&self) -> Vec<Remark> {
+        const ADVICE: &str = "if none need have it, put `?` after it, as in `.key?`";
+        let mut remarks = Vec::new();
+        for Missing { key, meant } in lookups::missing(&self.program.keys) {
+            let message = format!("no object has the key `{}`", key.name);
+            let message = at(self.program.code, key.offset, &message);
+            let question = meant.map(|it| format!("{message}; is `{}` meant?", one_line(&it)));
+            remarks.push(match (question, key.is_optional) {
+                (Some(question), false) => Remark::Mistake(format!("{question} Or {ADVICE}")),
+                (Some(question), true) => Remark::Doubt(question),
+                (None, false) => Remark::Doubt(format!("{message}; {ADVICE}")),
+                (None, true) => continue,
+            });
+        }
+        remarks
     }
 
     /// The error for a program that a limit has stopped.
@@ -161,14 +188,21 @@ fn parse(code: &Code) -> Result<Term<&str>> {
     let text = code.text.as_str();
     let expected = |what: &str, found: &str| {
         let offset = places::offset(text, found).unwrap_or(text.len());
-        let is_module = ["import ", "include "].map(|it| text.trim_start().starts_with(it));
-        anyhow!(match is_module.contains(&true) {
-            true => at(code, Some(0), "a preset's program cannot load modules"),
-            false => at(code, Some(offset), &format!("expected {what}")),
-        })
+        let (start, (before, rest)) = (text.trim_start(), text.split_at(offset));
+        let message = if start.starts_with("import ") || start.starts_with("include ") {
+            return anyhow!(at(code, Some(0), "a preset's program cannot load modules"));
+        } else if rest.starts_with("?//") {
+            "there is no `?//`; choose a pattern with `if type == …`"
+        } else if before.ends_with("\\u") && rest.starts_with(['d', 'D']) {
+            "a surrogate cannot be an escape here; write the character, or `[55296] | implode`"
+        } else {
+            &format!("expected {what}")
+        };
+        anyhow!(at(code, Some(offset), message))
     };
     let tokens = Lexer::new(text).lex();
-    let tokens = tokens.map_err(|errors| expected(errors[0].0.as_str(), errors[0].1))?;
+    let mut tokens = tokens.map_err(|errors| expected(errors[0].0.as_str(), errors[0].1))?;
+    remainders::disguise(&mut tokens);
     ensure!(
         longest_expression(&tokens) <= LONGEST_EXPRESSION,
         "the program has more than the limit of {LONGEST_EXPRESSION} tokens in one expression and those around it"
@@ -213,6 +247,9 @@ fn undefined(name: &str, kind: &Undefined) -> String {
     match kind {
         _ if WITHHELD.contains(&name) => {
             format!("there is no `{name}`: a preset's program sees only the files under the root")
+        }
+        _ if matches!(name, "debug" | "stderr") => {
+            format!("there is no `{name}`; yield the value, and `cxtm show --yields` prints it")
         }
         Undefined::Filter(arity) => format!("there is no function `{name}/{arity}`"),
         _ => format!("there is no {} `{name}`", kind.as_str()),

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::de::{Deserializer, Visitor};
 use serde_json::value::RawValue;
 
 use super::check_depth;
 use crate::preset::jq::meter;
-use crate::preset::jq::value::{Members, Shared, Text, Value};
+use crate::preset::jq::value::{Ambiguous, Members, Shared, Text, Value};
 use crate::preset::json::{line_of, members, repeated_key};
 
 pub(super) fn parse(file: &str) -> Result<Vec<Value>> {
@@ -38,7 +38,12 @@ fn value(file: &str, json: &str, depth: usize) -> Result<Value> {
             for (key, member) in members(json)? {
                 let member = value(file, member, depth + 1)?;
                 if object.insert(string(key)?, member).is_some() {
-                    return Err(repeated_key(file, key));
+                    // The line is found by a search from the start of the file.
+                    meter::spend_on_bytes(file.len());
+                    let error = repeated_key(file, key);
+                    ensure!(depth > 0, error);
+                    let (json, why) = (json.into(), error.to_string());
+                    return Ok(Value::Ambiguous(Ambiguous { json, why }.into()));
                 }
             }
             Value::Object(Shared::new(object))

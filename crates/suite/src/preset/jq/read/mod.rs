@@ -1,5 +1,6 @@
 //! The files under the root, as a program sees them.
 
+pub(super) mod csv;
 mod json;
 mod toml;
 mod xml;

@@ -10,7 +10,7 @@ use jaq_json::{Num, Val};
 use jaq_std::ValT as _;
 
 use super::{Content, Error, Handle, Members, Outcome, Shared, Value, text};
-use crate::preset::jq::meter;
+use crate::preset::jq::{lookups, meter};
 
 const ITERABLE: &str = "array or object";
 
@@ -31,6 +31,7 @@ impl ValT for Value {
     }
 
     fn key_values(self) -> BoxIter<'static, Outcome<(Self, Self)>> {
+        self.refuse_if_ambiguous();
         let count = match &self {
             Self::Array(items) => items.len(),
             Self::Object(members) => members.len(),
@@ -53,9 +54,14 @@ impl ValT for Value {
     }
 
     fn index(self, index: &Self) -> Outcome {
+        self.refuse_if_ambiguous();
         let found = match (&self, index) {
             (Self::Null, _) => None,
-            (Self::Object(members), Self::Text(key)) => members.get(key),
+            (Self::Object(members), Self::Text(key)) => {
+                let member = members.get(key);
+                lookups::note(members, key, member.is_some());
+                member
+            }
             (Self::Array(items), Self::Number(..)) => {
                 position(index, items.len())?.and_then(|position| items.get(position))
             }
@@ -92,6 +98,7 @@ impl ValT for Value {
         opt: Opt,
         update: impl Fn(Self) -> I,
     ) -> ValX<'a, Self> {
+        self.refuse_if_ambiguous();
         match self {
             Self::Array(items) => items.into_content().into_iter().flat_map(update).collect(),
             Self::Object(members) => {
@@ -113,6 +120,7 @@ impl ValT for Value {
         opt: Opt,
         update: impl Fn(Self) -> I,
     ) -> ValX<'a, Self> {
+        self.refuse_if_ambiguous();
         let depth = self.depth().max(1);
         // Gives the new value of a slot, and the depth of its holder if that is plain without a search.
         let renew = |old: Self| -> ValX<'a, (Option<Self>, Option<u32>), Self> {
@@ -265,14 +273,14 @@ fn set_item(items: &mut Vec<Value>, position: usize, new: Option<Value>) {
     }
 }
 
-fn integer(index: &Value) -> Outcome<isize> {
+fn integer(index: &Value, round: fn(f64) -> f64) -> Outcome<isize> {
     let number = index.as_f64().ok_or_else(|| index.is_not("an index"))?;
-    Ok(number.floor() as isize)
+    Ok(round(number) as isize)
 }
 
 /// A negative index counts from the end. `None` lies before the start.
 fn position(index: &Value, length: usize) -> Outcome<Option<usize>> {
-    let index = integer(index)?;
+    let index = integer(index, f64::floor)?;
     Ok(usize::try_from(index)
         .ok()
         .or_else(|| length.checked_add_signed(index)))
@@ -285,15 +293,15 @@ fn bounds(slice: &Members) -> Range<&Value> {
 /// The positions that a slice means, which may lie past the end. Finding the length of a string
 /// takes time, so it is asked for only by a bound that counts from the end.
 fn positions(range: Range<&Value>, length: impl Fn() -> usize) -> Outcome<std::ops::Range<usize>> {
-    let bound = |bound: Option<&Value>, default: usize| match bound {
+    let bound = |bound: Option<&Value>, default: usize, round| match bound {
         None | Some(Value::Null) => Outcome::Ok(default),
-        Some(bound) => Ok(match integer(bound)? {
+        Some(bound) => Ok(match integer(bound, round)? {
             index @ 0.. => index as usize,
             index => length().saturating_add_signed(index),
         }),
     };
-    let start = bound(range.start, 0)?;
-    Ok(start..bound(range.end, usize::MAX)?.max(start))
+    let start = bound(range.start, 0, f64::floor)?;
+    Ok(start..bound(range.end, usize::MAX, f64::ceil)?.max(start))
 }
 
 fn within(range: std::ops::Range<usize>, length: usize) -> std::ops::Range<usize> {

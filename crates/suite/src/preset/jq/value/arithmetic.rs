@@ -134,10 +134,18 @@ impl Rem for Value {
     type Output = Outcome;
 
     fn rem(self, other: Self) -> Outcome {
-        match (self, other) {
-            (Self::Number(a, _), Self::Number(b, _)) if b != Num::Int(0) => Ok((a % b).into()),
-            (a, b) => Err(Error::math(a, Math::Rem, b)),
+        match (truncated(&self), truncated(&other)) {
+            (Some(a), Some(b)) if b != Num::Int(0) => Ok((a % b).into()),
+            _ => Err(Error::math(self, Math::Rem, other)),
         }
+    }
+}
+
+/// jq drops the fractions before it takes a remainder, which `. / 16 % 16` relies on.
+fn truncated(value: &Value) -> Option<Num> {
+    match value {
+        Value::Number(number, _) if value.is_int() => Some(number.clone()),
+        _ => Some(Num::Float(value.as_f64()?.trunc())),
     }
 }
 

@@ -8,6 +8,7 @@ mod arithmetic;
 mod print;
 pub(super) mod text;
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -16,6 +17,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use jaq_json::Num;
 
+use super::lookups;
 use super::meter::{self, Lease};
 
 pub(super) type Error = jaq_core::Error<Value>;
@@ -36,6 +38,15 @@ pub(super) enum Value {
     Object(Shared<Members>),
     /// What a case can hand on, but a program cannot look into.
     Handle(Handle, Text),
+    Ambiguous(Rc<Ambiguous>),
+}
+
+/// A JSON object that has a key twice. Some suites give one to the engine on purpose, so `tojson`
+/// writes it as the file has it. A program cannot look into it, since a member would be lost.
+pub(super) struct Ambiguous {
+    pub json: Text,
+    /// The error for a program that tries.
+    pub why: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -145,6 +156,12 @@ impl Hash for Text {
     }
 }
 
+impl Borrow<[u8]> for Text {
+    fn borrow(&self) -> &[u8] {
+        self
+    }
+}
+
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
         self[..] == other[..]
@@ -198,6 +215,25 @@ impl Value {
         Error::typ(self.clone(), wanted)
     }
 
+    /// The name that jq's `type` gives.
+    pub(super) fn type_name(&self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::Bool(_) => "boolean",
+            Self::Number(..) => "number",
+            Self::Text(_) => "string",
+            Self::Array(_) => "array",
+            Self::Object(_) | Self::Ambiguous(_) | Self::Handle(..) => "object",
+        }
+    }
+
+    /// Call this where a program looks for the members of a value.
+    pub(super) fn refuse_if_ambiguous(&self) {
+        if let Self::Ambiguous(object) = self {
+            lookups::refuse(&object.why);
+        }
+    }
+
     pub(super) fn depth(&self) -> u32 {
         match self {
             Self::Array(items) => items.0.depth,
@@ -215,7 +251,8 @@ impl Value {
             Self::Text(_) => 3,
             Self::Array(_) => 4,
             Self::Object(_) => 5,
-            Self::Handle(..) => 6,
+            Self::Ambiguous(_) => 6,
+            Self::Handle(..) => 7,
         }
     }
 }
@@ -230,6 +267,7 @@ impl Ord for Value {
             (Self::Array(a), Self::Array(b)) => a[..].cmp(&b[..]),
             (Self::Object(a), Self::Object(b)) => compare_objects(a, b),
             (Self::Handle(a, x), Self::Handle(b, y)) => a.cmp(b).then(compare_texts(x, y)),
+            (Self::Ambiguous(a), Self::Ambiguous(b)) => compare_texts(&a.json, &b.json),
             _ => self.rank().cmp(&other.rank()),
         }
     }
@@ -242,7 +280,7 @@ fn compare_texts(a: &Text, b: &Text) -> Ordering {
 
 /// By their sorted keys, and then by the values of those.
 fn compare_objects(a: &Members, b: &Members) -> Ordering {
-    // jq's `type` compares with the empty object, so that must be quick.
+    // jq's `isobject` compares with the empty object, so that must be quick.
     if a.is_empty() || b.is_empty() {
         return a.len().cmp(&b.len());
     }

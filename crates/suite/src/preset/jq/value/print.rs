@@ -71,6 +71,10 @@ impl Printer {
                     printer.value(value);
                 });
             }
+            Value::Ambiguous(object) => {
+                meter::spend_on_bytes(object.json.len());
+                self.json.extend_from_slice(&object.json);
+            }
             // This is not JSON on purpose, so that it cannot pass for an expected value.
             Value::Handle(handle, content) => {
                 self.json.extend(match handle {
