@@ -95,8 +95,10 @@ impl Shape {
     }
 
     pub(super) fn about_checks(&self) -> Option<String> {
-        let checks = Vec::from_iter(self.checks.iter().map(String::as_str)).join(", ");
-        (!checks.is_empty()).then(|| format!("Name the check that refused too: {checks}."))
+        const MOST_NAMED: usize = 3;
+        let named = self.checks.iter().take(MOST_NAMED).map(String::as_str);
+        let checks = Vec::from_iter(named).join(" or ");
+        (!checks.is_empty()).then(|| format!("Name the check that refused too, such as {checks}."))
     }
 
     /// An output that can be read, so that the first run explains what each case expects.
