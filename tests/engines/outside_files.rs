@@ -171,7 +171,7 @@ fn the_rule_holds_in_every_model_and_for_every_input() {
     }
     for other in ["other.xml", "shared/"] {
         let preset = format!(
-            "model = 'text'\n[cases]\ninvalid = '*.txt'\n[inputs]\nmain = '{{path}}'\nother = '{other}'"
+            "model = 'text'\n[cases]\nverdict-only = true\ninvalid = '*.txt'\n[inputs]\nmain = '{{path}}'\nother = '{other}'"
         );
         let folder = Folder::with(&[
             ("p.toml", &preset),
