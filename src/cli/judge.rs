@@ -80,7 +80,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     while let Some(order) = caller.receive()? {
         let result = match order {
             Order::Test { name } => stepwise.run(&name, &caller, &caller.cancel)?,
-            Order::Review => stepwise.review(),
+            Order::Review => stepwise.review(&caller, &caller.cancel)?,
         };
         ensure!(
             !caller.cancel.is_requested(),

@@ -35,7 +35,16 @@ impl Check {
         for warning in stepwise.warnings() {
             eprintln!("warning: {warning}");
         }
-        Ok(trials_of(&Arc::new((stepwise, linked))))
+        // An engine in Rust cannot call a case unsupported, so no answer can change the review.
+        let review = stepwise.review(&linked, &Cancel::default());
+        let review = review.map_err(Error::of)?;
+        let mut trials = trials_of(&Arc::new((stepwise, linked)));
+        if review.result == TestStatus::Fail {
+            trials.push(Trial::ignorable_test("known-failures", || {
+                completion(review)
+            }));
+        }
+        Ok(trials)
     }
 }
 
@@ -50,13 +59,6 @@ fn trials_of<E: Engine + Send + 'static>(shared: &Arc<(Stepwise, Linked<Box<E>>)
             completion(stepwise.run(&name, engine, &Cancel::default())?)
         });
         trials.push(trial.with_ignored_flag(is_nextest && test.is_untested));
-    }
-    // An engine in Rust cannot call a case unsupported, so no answer can change the review.
-    let review = shared.0.review();
-    if review.result == TestStatus::Fail {
-        trials.push(Trial::ignorable_test("known-failures", || {
-            completion(review)
-        }));
     }
     trials
 }

@@ -59,7 +59,11 @@ impl Judge {
     }
 
     fn test(&mut self, name: &str, read: Read) -> Value {
-        let mut message = self.exchange(&json!({"do": "test", "name": name}));
+        self.carry_out(&json!({"do": "test", "name": name}), read)
+    }
+
+    fn carry_out(&mut self, order: &Value, read: Read) -> Value {
+        let mut message = self.exchange(order);
         while message.get("result").is_none() {
             let members = Vec::from_iter(message.as_object().unwrap().keys());
             assert_eq!(members.len(), 4, "id, syntax, path and base: {message}");
@@ -82,8 +86,8 @@ impl Judge {
         results.join(" ")
     }
 
-    fn review(&mut self) -> Value {
-        self.exchange(&json!({"do": "review"}))["result"].clone()
+    fn review(&mut self, read: Read) -> Value {
+        self.carry_out(&json!({"do": "review"}), read)["result"].clone()
     }
 }
 
@@ -177,24 +181,47 @@ fn known_failures_are_strict_and_disputed_cases_are_not() {
 fn the_review_fails_where_check_would_although_no_test_does() {
     let folder = toy();
     let unsupported: Read = |_| json!({"status": "unsupported"});
-    let mut judge = Judge::start(&folder, "");
-    assert_eq!(judge.results(&[FIRST], unsupported), "skip");
-    assert_eq!(judge.review(), "pass");
-    assert_eq!(judge.results(&[SECOND], right), "pass");
-    assert_eq!(judge.review(), "fail");
+    let shuns_first: Read = |input| match input.contains("first") {
+        true => json!({"status": "unsupported"}),
+        false => right(input),
+    };
+    for read in [unsupported, shuns_first] {
+        for tests in [&[FIRST][..], &[FIRST, SECOND], &[FIRST, SECOND, THIRD]] {
+            let mut judge = Judge::start(&folder, "");
+            assert!(!judge.results(tests, read).contains("fail"));
+            assert_eq!(judge.review(read), "fail", "{tests:?}");
+        }
+    }
 
     let mut judge = Judge::start(&folder, "");
-    judge.results(&[FIRST, SECOND, THIRD], unsupported);
-    assert_eq!(judge.review(), "fail");
+    judge.results(&[FIRST], right);
+    assert_eq!(judge.review(right), "pass");
+    assert_eq!(judge.asked.len(), 1);
 
     folder.write(
         "known.toml",
         "[known-failures]\n'toy/in/gone.toy' = 'a bug'\n",
     );
     assert_eq!(
-        Judge::start(&folder, "--known-failures known.toml").review(),
+        Judge::start(&folder, "--known-failures known.toml").review(right),
         "fail"
     );
+}
+
+#[test]
+fn a_whole_suite_may_be_unsupported_whichever_tests_are_run() {
+    let folder = toy();
+    folder.write("suites/other.toml", "model = 'text'\nextension = 'toy'\n");
+    folder.write("in/other/a.toy", "foreign\n");
+    folder.write("baseline/other/a.toy.cxtm", "foreign\n");
+    let read: Read = |input| match input.contains("foreign") {
+        true => json!({"status": "unsupported"}),
+        false => right(input),
+    };
+    let mut judge = Judge::start(&folder, "");
+    assert_eq!(judge.results(&["other/in/a.toy"], read), "skip");
+    assert_eq!(judge.review(read), "pass");
+    assert_eq!(judge.asked.len(), 2);
 }
 
 #[test]

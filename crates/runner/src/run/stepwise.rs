@@ -172,10 +172,7 @@ impl Stepwise {
     pub fn run(&self, name: &str, engine: &dyn Engine, cancel: &Cancel) -> Result<TestResult> {
         let position = self.positions.get(name);
         let position = *position.with_context(|| format!("there is no test `{name}`"))?;
-        let runner = Runner {
-            cancel: cancel.clone(),
-            ..Runner::new(&self.kit, &self.spec, Subject::Running(engine))
-        };
+        let runner = self.runner(engine, cancel);
         let Some(id) = &self.tests[position].id else {
             let result = self.run_whole(runner);
             return Ok(result.unwrap_or_else(|error| TestResult::of(&[format!("{error:#}")])));
@@ -207,18 +204,70 @@ impl Stepwise {
     }
 
     /// Fails for what the tests that were run show only together, and no test has failed for.
-    pub fn review(&self) -> TestResult {
+    /// The engine may be asked about other cases too.
+    pub fn review(&self, engine: &dyn Engine, cancel: &Cancel) -> Result<TestResult> {
         let mut progress = lock(&self.progress);
         let mut record = self.blank.clone();
         record.cases.extend(progress.rows.values().cloned());
+        let is_unsupported = |row: &Row| row.response == Some(Response::Unsupported);
+        if record.cases.iter().any(is_unsupported) {
+            let others = self.ask_until_each_suite_has_a_pass(&progress.rows, engine, cancel)?;
+            record.cases.extend(others);
+        }
         record.cases.sort_by(|a, b| a.id.cmp(&b.id));
         let assessment = Assessment::of(&record);
         let mut problems = progress.tell(&assessment);
-        let is_whole = record.cases.len() == self.tests.len();
+        let cases = self.tests.iter().filter(|test| test.id.is_some());
+        let is_whole = record.cases.len() == cases.count();
         if is_whole && assessment.status() == Status::NothingTested {
             problems.push(NOTHING_TESTED.to_owned());
         }
-        TestResult::of(&problems)
+        Ok(TestResult::of(&problems))
+    }
+
+    /// Whether "unsupported" is a fair answer depends on the answers to the other cases, whose
+    /// tests may have been left out or run in another process. This gives the rows that settle it.
+    fn ask_until_each_suite_has_a_pass(
+        &self,
+        asked: &HashMap<String, Row>,
+        engine: &dyn Engine,
+        cancel: &Cancel,
+    ) -> Result<Vec<Row>> {
+        let runner = self.runner(engine, cancel);
+        let passes = asked.values().filter(|row| row.outcome == Outcome::Passed);
+        let mut settled = foldhash::HashSet::from_iter(passes.map(Row::suite));
+        let mut rows = Vec::new();
+        for id in self.tests.iter().filter_map(|test| test.id.as_ref()) {
+            let (suite, case) = self.case(id)?;
+            if asked.contains_key(id) || settled.contains(suite.id.as_str()) {
+                continue;
+            }
+            let row = self.ask((suite, case), &runner, engine);
+            if row.outcome == Outcome::Passed {
+                settled.insert(&suite.id);
+            }
+            rows.push(row);
+        }
+        Ok(rows)
+    }
+
+    fn runner<'a>(&'a self, engine: &'a dyn Engine, cancel: &Cancel) -> Runner<'a> {
+        Runner {
+            cancel: cancel.clone(),
+            ..Runner::new(&self.kit, &self.spec, Subject::Running(engine))
+        }
+    }
+
+    fn ask(
+        &self,
+        (suite, case): schedule::Job<'_>,
+        runner: &Runner<'_>,
+        engine: &dyn Engine,
+    ) -> Row {
+        let cases = vec![case];
+        let (mut rows, _) =
+            asking::rows(runner, &self.spec, &[Selected { suite, cases }], engine, 1);
+        rows.remove(0)
     }
 
     fn case(&self, id: &str) -> Result<(&Suite, &Case)> {
@@ -246,10 +295,7 @@ impl Stepwise {
         progress.started += 1;
         drop(progress);
 
-        let cases = vec![case];
-        let (mut rows, _) =
-            asking::rows(runner, &self.spec, &[Selected { suite, cases }], engine, 1);
-        let row = rows.remove(0);
+        let row = self.ask((suite, case), runner, engine);
 
         let mut progress = lock(&self.progress);
         if row.earns_rejections() {
