@@ -74,6 +74,10 @@ fn git(store: &Path) -> Command {
     ] {
         git.args(["-c", setting]);
     }
+    // Otherwise a link could become a file that holds its target's name. Windows may forbid links.
+    if cfg!(unix) {
+        git.args(["-c", "core.symlinks=true"]);
+    }
     git
 }
 

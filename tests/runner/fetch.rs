@@ -26,6 +26,7 @@ impl Upstream {
             "suite/spec.txt",
             format!("# Text\n{fence} example\na\n.\na\n{fence}\n"),
         );
+        std::os::unix::fs::symlink("b.txt", folder.path("suite/link")).unwrap();
         let here = folder.path("").display().to_string();
         folder.write(
             "gitconfig",
@@ -129,7 +130,7 @@ fn the_files_are_the_commits_bytes_whatever_the_settings_and_attributes_say() {
     let hooks = folder.path("hooks").display().to_string();
     folder.append(
         "gitconfig",
-        &format!("[core]\nautocrlf = true\nhooksPath = {hooks}\n"),
+        &format!("[core]\nautocrlf = true\nsymlinks = false\nhooksPath = {hooks}\n"),
     );
     folder.append("gitconfig", "[filter \"mine\"]\nsmudge = touch $HERE/ran\n");
 
@@ -141,6 +142,7 @@ fn the_files_are_the_commits_bytes_whatever_the_settings_and_attributes_say() {
     folder.run(&mut fetch).exits(0);
     assert_eq!(folder.read(&upstream.cached("a.txt")), "one\n$Id$\n");
     assert_eq!(folder.read(&upstream.cached("b.txt")), "two\r\n");
+    assert_eq!(folder.read(&upstream.cached("link")), "two\r\n");
     for name in ["ran", "own", "own-index"] {
         assert!(!folder.path(name).exists(), "{name}");
     }
