@@ -5,7 +5,7 @@ import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import process from "node:process";
 import { createInterface } from "node:readline";
-import { TextDecoder } from "node:util";
+import { TextDecoder, inspect } from "node:util";
 
 /** By this an error is recognized, even if it comes from another copy of this file. */
 const STATUS = Symbol.for("cxtm.status");
@@ -108,7 +108,29 @@ function caseOf(syntax, first, inputs) {
 function bytesOf(output) {
   if (output === undefined) return undefined;
   if (ArrayBuffer.isView(output)) return Buffer.from(output.buffer, output.byteOffset, output.byteLength);
-  return Buffer.from(typeof output === "string" ? output : JSON.stringify(output), "utf8");
+  if (output instanceof ArrayBuffer) return Buffer.from(output);
+  const text = typeof output === "string" ? output : jsonOf(output);
+  // Node.js would write U+FFFD for half of a surrogate pair, and that may be just what the case
+  // expects. So the engine gets no such help: the half becomes a byte that is never in UTF-8.
+  const pieces = text.split(/\p{Surrogate}/u).flatMap((piece) => [Buffer.of(0xff), Buffer.from(piece, "utf8")]);
+  return Buffer.concat(pieces.slice(1));
+}
+
+/**
+ * `JSON.stringify` writes null or {} for what JSON cannot hold, which could match a case by luck.
+ * Such a value is written as Node.js shows it, for the kit to refuse if the output counts.
+ * @param {unknown} output
+ */
+function jsonOf(output) {
+  let isFaithful = true;
+  const json = JSON.stringify(output, function (_, value) {
+    if (typeof value === "number" && !Number.isFinite(value)) isFaithful = false;
+    if (typeof value === "function" || typeof value === "symbol") isFaithful = false;
+    if (value === undefined && Array.isArray(this)) isFaithful = false;
+    if ([Map, Set, Promise, Error].some((kind) => value instanceof kind)) isFaithful = false;
+    return value;
+  });
+  return isFaithful ? json : inspect(output, { depth: null });
 }
 
 /**

@@ -113,7 +113,8 @@ def _answer(read, case):
         if not isinstance(output, (bytes, bytearray, type(b"".decode()))):
             output = json.dumps(output)
         if not isinstance(output, (bytes, bytearray)):
-            output = output.encode("utf-8")
+            # Half of a surrogate pair is left for the kit to refuse, if the output counts.
+            output = output.encode("utf-8", "surrogatepass")
     except Rejected as error:
         message = _text(error.reason)
         return {"status": "rejected", "error": message, "check": error.check}

@@ -73,7 +73,9 @@ export class Judge {
     let firstCrash;
     let message = await this.#exchange(order);
     while (!("result" in message)) {
+      process.on("exit", failTheRun);
       const { reply, crash } = await answer((input) => unlessAborted(() => this.#read(input), signal), message);
+      process.off("exit", failTheRun);
       firstCrash ??= crash;
       message = await this.#exchange(reply);
     }
@@ -98,6 +100,12 @@ export class Judge {
       else handle.unref();
     }
   }
+}
+
+/** If `read` calls `process.exit(0)`, node:test would pass the run with the tests that it has seen so far. */
+function failTheRun() {
+  process.stderr.write("cxtm: the process ended before `read` had answered\n");
+  process.exitCode ||= 1;
 }
 
 /**

@@ -103,6 +103,32 @@ def test_a_time_out_fails_only_its_own_test(project: Project, runner: str) -> No
     assert results == ["fail", "pass", "fail"]
 
 
+def test_an_engine_that_exits_fails_the_run(project: Project, runner: str) -> None:
+    toy(project, runner, "process.exit(0)", 'case: "right.toy"')
+    project.run(COMMANDS[runner].format(""), 1)
+
+
+def test_an_output_is_not_mended_on_its_way(project: Project, runner: str) -> None:
+    # Each value would come to its baseline by JSON.stringify, or by being encoded as UTF-8.
+    cases = [
+        ("[NaN]", "[null]"),
+        ("[undefined]", "[null]"),
+        ("new Map([[1, 2]])", "{}"),
+        ("'a\\ud800'", "a\ufffd"),
+        ("[null, { a: undefined }]", "[null,{}]"),
+        ("'\\ud83d\\ude00'", "\U0001f600"),
+    ]
+    project.write("values/suites/js.toml", "model = 'text'\nextension = 'js'\n")
+    for number, (value, baseline) in enumerate(cases):
+        project.write(f"values/in/js/{number}.js", value)
+        project.write(f"values/baseline/js/{number}.js.cxtm", baseline)
+    call = 'await suite(test, (c) => (0, eval)(c.text()), { root: "values" });'
+    write(project, runner, f'import {{ suite }} from "cxtm";\n{call}\n')
+    project.run(COMMANDS[runner].format(""), 1)
+    results = [result for _, result in sorted(project.node_results().items())]
+    assert " ".join(results) == "fail fail fail fail pass pass"
+
+
 def test_a_mistake_in_the_options_is_an_error(project: Project, runner: str) -> None:
     toy(project, runner, more='tag: "none"')
     assert "no case has the tag" in project.run(COMMANDS[runner].format(""), 1)

@@ -1,5 +1,6 @@
 """The wheel, under pytest."""
 
+import json
 import re
 
 import pytest
@@ -102,6 +103,26 @@ def test_calling_some_cases_unsupported_fails_the_run(project: Project) -> None:
     toy(project, "if word in ('crash', 'wrong'): raise Unsupported('not yet')")
     output = project.run(PYTEST, 1)
     assert counts(output) == "2 passed, 3 skipped, 2 xfailed, 1 error"
+
+
+@pytest.mark.parametrize(
+    "skip",
+    [
+        "import pytest; pytest.importorskip('no_such_engine')",
+        "import pytest; pytest.xfail('later')",
+        "import unittest; raise unittest.SkipTest('later')",
+    ],
+)
+def test_an_engine_cannot_skip_a_case(project: Project, skip: str) -> None:
+    toy(project, skip, "case='right.toy'")
+    assert counts(project.run(PYTEST, 1)) == "1 failed"
+
+
+def test_half_of_a_surrogate_pair_is_a_wrong_output(project: Project) -> None:
+    toy(project, "return '\\ud800'", "case='right.toy', report='json=claim.json'")
+    project.run(PYTEST, 1)
+    [row] = json.loads((project.folder / "claim.json").read_bytes())["cases"]
+    assert (row["response"], row["outcome"]) == ("accepted", "failed")
 
 
 def test_a_time_out_or_an_exit_fails_only_its_own_test(project: Project) -> None:

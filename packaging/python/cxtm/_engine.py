@@ -119,7 +119,8 @@ def _output(value: object) -> Message:
         return {}
     if not isinstance(value, (bytes, bytearray)):
         text = value if isinstance(value, str) else json.dumps(value)
-        value = text.encode("utf-8")
+        # Half of a surrogate pair is left for the kit to refuse, if the output counts.
+        value = text.encode("utf-8", "surrogatepass")
     return {"outputBase64": base64.b64encode(value).decode("ascii")}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import bdb
 import os
 import re
+import unittest
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from types import FunctionType
@@ -22,6 +23,8 @@ _WARNINGS = pytest.StashKey["list[str]"]()
 
 # These are the user's wish to leave the debugger or pytest, and no crash of the engine.
 _QUITTING = (bdb.BdbQuit, pytest.exit.Exception)
+# By these, `read` could keep a case that `check` fails from failing the run.
+_SKIPPING = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -69,7 +72,7 @@ def pytest_runtest_teardown(
         return
     for judge in item.config.stash.get(_USED, set()):
         try:
-            result, _ = judge.carry_out({"do": "review"})
+            result, _ = _carry_out(judge, {"do": "review"})
         except Trouble as trouble:
             result = {"result": "fail", "explanation": str(trouble)}
         if result["result"] == "fail":
@@ -97,8 +100,7 @@ class CaseItem(pytest.Item):
         os.environ["PYTEST_CURRENT_TEST"] = f"{self.nodeid.partition('[')[0]} (call)"
         order = {"do": "test", "name": self.test}
         self.config.stash.setdefault(_USED, set()).add(self.judge)
-        result, crash = self.judge.carry_out(order, _QUITTING)
-        self._show(result, crash)
+        self._show(*_carry_out(self.judge, order))
 
     def _show(self, result: Message, crash: BaseException | None) -> None:
         if result["result"] == "pass":
@@ -126,6 +128,14 @@ class CaseItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
+
+
+def _carry_out(judge: Judge, order: Message) -> tuple[Message, BaseException | None]:
+    try:
+        return judge.carry_out(order, _QUITTING + _SKIPPING)
+    except _SKIPPING as skip:
+        advice = "`read` cannot skip a case; give `suite` skip= or known_failures="
+        raise Trouble(advice) from skip
 
 
 def _mark(config: pytest.Config, tag: str) -> pytest.MarkDecorator:
