@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, checkout};
 
 const YAML: &str = "--preset yaml --root yaml";
 
@@ -76,5 +76,17 @@ fn one_validator_passes_both_the_required_and_the_optional_tests_of_a_draft() {
             "check --preset {preset} --root json-schema --cmd '{engine}' --report json=run.json"
         );
         suite.cxtm(&line).has_outcomes(outcomes).exits(0);
+    }
+}
+
+#[test]
+fn the_list_of_presets_keeps_each_name_apart_from_its_title() {
+    let run = Folder::new().cxtm("list --presets");
+    for line in run.exits(0).text().lines() {
+        let name = line.split(' ').next().unwrap();
+        assert!(
+            checkout(&format!("presets/{name}.toml")).is_file(),
+            "{line}"
+        );
     }
 }

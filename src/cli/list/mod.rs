@@ -35,9 +35,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     if args.presets {
-        for preset in crate::catalog::presets() {
-            let title = preset.manifest("a suite for each folder", MODELS)?.title;
-            writeln!(anstream::stdout(), "{:13}{title}", preset.name)?;
+        let mut presets = Vec::from_iter(crate::catalog::presets());
+        presets.sort_by(|a, b| a.name.cmp(&b.name));
+        let width = presets.iter().map(|it| it.name.len()).max().unwrap_or(0);
+        for preset in presets {
+            let title = preset.manifest("each of its suites", MODELS)?.title;
+            writeln!(anstream::stdout(), "{:width$}  {title}", preset.name)?;
         }
         return Ok(Status::Success);
     }
