@@ -18,13 +18,13 @@ pub(crate) const USUAL_MANIFEST: &str = "manifest.ttl";
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct Location {
-    /// Use the suites in this folder: in cxtm's layout or the public suite's, or with a manifest.ttl [default: the built-in suites]
+    /// The folder that holds the suites [default: the preset's fetched suite, or else the built-in Topic Maps suites]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub root: Option<PathBuf>,
-    /// Use the suite that this preset describes, in --root or as `cxtm fetch` got it: a built-in one (see `list --presets`) or a file
+    /// Use the suite of a built-in preset (see `cxtm list --presets`) or of a preset file; get it with `cxtm fetch`, or give a checkout as --root
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME|FILE.toml"))]
     pub preset: Option<PathBuf>,
-    /// Use this edition of the built-in suites [default: the latest]
+    /// Use this edition of the built-in Topic Maps suites [default: the latest]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", conflicts_with_all = ["root", "preset", "manifest"]))]
     pub edition: Option<u32>,
     /// Use this W3C manifest and those that it includes; --root is by default its folder
@@ -208,7 +208,7 @@ fn open_fetched(preset: Preset, name: &Path) -> Result<Kit> {
 /// The root for a manifest, and the manifest's path from it.
 fn root_and_path_of(manifest: &Path, root: Option<&Path>) -> Result<(PathBuf, String)> {
     let shown = manifest.display();
-    ensure!(manifest.is_file(), "the manifest {shown} is no file");
+    ensure!(manifest.is_file(), "the manifest {shown} is not a file");
     let folder = manifest.parent().filter(|it| *it != Path::new(""));
     let folder = folder.unwrap_or(Path::new("."));
     let root = root.unwrap_or(folder);
@@ -219,7 +219,7 @@ fn root_and_path_of(manifest: &Path, root: Option<&Path>) -> Result<(PathBuf, St
     let path = real(folder)?.join(manifest.file_name().unwrap_or_default());
     let Ok(path) = path.strip_prefix(real(root)?) else {
         bail!(
-            "the manifest {shown} does not lie in the root {}",
+            "the manifest {shown} is not under the root {}",
             root.display()
         );
     };

@@ -19,7 +19,7 @@ use runner::run::{KnownFailures, Observer, Plan};
 pub(super) struct Args {
     #[command(flatten)]
     check: CheckOptions,
-    /// Show every case, and in full each that did not pass
+    /// List every case, and show every failure in full
     #[arg(long, short)]
     verbose: bool,
     /// Show only the totals
@@ -32,7 +32,7 @@ pub(super) struct Args {
 // What `check` and `judge` have beyond the options of a run.
 #[derive(Debug, clap::Args)]
 pub(super) struct CheckOptions {
-    /// Run only the cases that failed or could not be told in this record; `-` is standard input
+    /// Run only the cases that were failed or cantTell in this saved run; `-` is standard input
     #[arg(long, value_name = "RUN.json")]
     pub failed_in: Option<PathBuf>,
 
@@ -41,7 +41,7 @@ pub(super) struct CheckOptions {
     /// Show the byte diff of a failure as well as its explanation
     #[arg(long)]
     pub byte_diff: bool,
-    /// Make the list of known failures agree with this run
+    /// Update the list of known failures from this run
     #[arg(long)]
     pub write_known_failures: bool,
 }

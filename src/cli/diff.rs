@@ -15,16 +15,16 @@ use super::input::InputOptions;
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Each map is taken relative to its own location. A canonical form is taken as it is written.
+    after_help = "Each topic map is read with its own location as its base. A canonical form is compared as it is written.
 --syntax applies to both inputs, or names one for each: --syntax ctm,cxtm
 JSON is compared as values. RDF is compared up to the renaming of blank nodes,
 and both inputs are read under the first one's address."
 )]
 pub(super) struct Args {
-    /// The document that is taken to be right; `-` is standard input
+    /// The expected document; `-` is standard input
     #[arg(value_name = "A")]
     expected: PathBuf,
-    /// The document whose differences are described
+    /// The document to compare with it
     #[arg(value_name = "B")]
     found: PathBuf,
     /// Show a diff of the canonical bytes instead of an explanation

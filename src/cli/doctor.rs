@@ -148,10 +148,10 @@ fn write_problem(out: &mut impl Write, problem: &str, lines: &str) -> io::Result
 fn write_all_clear(out: &mut impl Write, trials: &[&Trial], next: &str) -> io::Result<()> {
     let failed: Vec<_> = trials.iter().filter(|trial| !trial.passed()).collect();
     if !failed.is_empty() {
-        writeln!(out, "\nThese failures look like the engine's own:")?;
+        writeln!(out, "\nThese failures seem to be the engine's, not the adapter's:")?;
     }
     for Trial { row, .. } in failed {
         writeln!(out, "  {}: {}", one_line(&row.id), one_line(&row.message))?;
     }
-    writeln!(out, "\nThe wiring looks sound. Next: {}", one_line(next))
+    writeln!(out, "\nThe adapter looks right. Next: {}", one_line(next))
 }

@@ -11,19 +11,21 @@ use crate::catalog::MODELS;
 use model::Format;
 use runner::engine::{Config, Transport};
 
+pub(super) const HEADING: &str = "Engine (default: the kit's own reference engine)";
+
 #[derive(Debug, Clone, clap::Args)]
-#[command(next_help_heading = "Engine (default: the reference engine)")]
+#[command(next_help_heading = HEADING)]
 pub(crate) struct EngineOptions {
     /// Run this command for each case, without a shell
     ///
-    /// {} is the input's path, {base} its base locator and {syntax} the suite's syntax. {input:NAME}
+    /// {} is the input's path, {base} its base IRI and {syntax} the suite's syntax. {input:NAME}
     /// is the path of a preset's named input, and {inputs} that of a JSON list of them all. Without {}
     /// the input arrives on standard input. Exit status 0 accepts, 65 rejects and 69 says that the
     /// syntax is not supported; any other is a crash.
     #[arg(long, value_name = "COMMAND")]
     cmd: Option<String>,
 
-    /// What the command prints [default: cxtm, or what the preset says]
+    /// The format that the command prints [default: cxtm, or what the preset says]
     #[arg(long, value_name = "FORMAT", requires = "cmd", value_parser = format_parser())]
     emits: Option<&'static Format>,
 
@@ -31,7 +33,7 @@ pub(crate) struct EngineOptions {
     #[arg(long = "reject-status", value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     reject_statuses: Vec<u8>,
 
-    /// Ask this SPARQL endpoint, whose store must be empty
+    /// Test this SPARQL endpoint, whose store must be empty
     ///
     /// Each case's graphs are loaded by SPARQL Update, in place of all that the store holds.
     /// Cases with SERVICE or LOAD are never sent.

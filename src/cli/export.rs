@@ -102,7 +102,7 @@ fn refuse_other_files(folder: &Path, files: &Files) -> Result<()> {
             entry.file_type().is_dir()
                 || files::is_draft(entry.file_name())
                 || files.contains_key(entry.path()),
-            "{} is no part of the suite; export to a new folder",
+            "{} is not part of the suite; export to a new folder",
             entry.path().display()
         );
     }

@@ -13,7 +13,7 @@ use runner::run::without_credentials;
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "The cache is the folder in CXTM_CACHE, or else cxtm in the system's. Each suite's folder is printed."
+    after_help = "Suites are kept in the folder CXTM_CACHE, or else in your user's cache folder. Each suite's path is printed."
 )]
 pub(super) struct Args {
     /// A built-in preset (see `list --presets`), or a file that names a repository and a commit

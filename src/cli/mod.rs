@@ -41,59 +41,64 @@ use base::{Interrupted, text};
 use runner::run::without_credentials;
 use topic_maps::syntax::ReadError;
 
-/// A conformance kit for any standard, with Topic Maps built in.
+/// Check a parser or other engine against its standard's test suite.
 #[derive(Debug, Parser)]
-#[command(name = "cxtm", version, after_help = EXIT_STATUSES)]
+#[command(name = "cxtm", version, after_help = AFTER_HELP)]
 enum Command {
-    /// Run suites against an engine
+    /// Run test suites against an engine, and explain each failure
     Check(Box<check::Args>),
-    /// Get the suite of a preset with git, at its pinned commit
+    /// Download a preset's suite with git
     Fetch(fetch::Args),
-    /// Print the canonical form of a document
+    /// Print a document in canonical form, in which equal data has equal bytes
     Canon(canon::Args),
-    /// List the suites, or the cases in some
+    /// List cases, tags or the built-in presets
     List(list::Args),
-    /// Show a case: its description, input and baseline
+    /// Show a case: its description, input and expected result
     Show(show::Args),
     /// Write suites out as files
     Export(export::Args),
-    /// Say whether two maps are the same, and if not, how they differ
+    /// Compare two JSON, RDF or Topic Maps documents by what they mean
     Diff(diff::Args),
-    /// Render saved runs, joining shards and laying engines side by side
+    /// Make reports from saved runs, joining shards or engines
     Report(report::Args),
     /// List regressions and fixes between two saved runs
     Compare(compare::Args),
-    /// Check a conformance claim, and repeat it if given the engine
+    /// Audit a saved run, and repeat it if given the engine
     Verify(verify::Args),
     /// Write a working adapter, engine file and tests to start from
     Init(init::Args),
-    /// Try an adapter on a few cases and say what is wrong with its wiring
+    /// Try an adapter on a few cases and say what is wrong with it
     Doctor(doctor::Args),
-    /// Serve a workbench with a run API, or the reference engine over an adapter protocol
+    /// Serve a web page that runs cases, or serve the reference engine
     Serve(serve::Args),
-    /// Judge the cases that a test runner puts to its engine, one at a time
+    /// Judge cases one at a time, for a test runner such as pytest
     Judge(Box<judge::Args>),
-    /// Write the missing baselines of a suite
+    /// Save an engine's results as the missing expected results (baselines) of a suite
     Bless(bless::Args),
     /// Look for mistakes in suites
     Lint(lint::Args),
-    /// Write a map in another syntax
+    /// Convert a topic map to another syntax
     Convert(convert::Args),
-    /// Write a suite of fresh cases from a seed
+    /// Generate new Topic Maps cases from a seed
     Generate(generate::Args),
     /// Reduce an input that an engine gets wrong to a minimal one
     Shrink(shrink::Args),
-    /// Validate a map against a TMCL schema
+    /// Validate a topic map against a TMCL schema
     Validate(validate::Args),
-    /// Print the script that completes commands and options in a shell
+    /// Print a shell completion script
     Completions(manual::Completions),
     /// Write the man pages
     Man(manual::Pages),
 }
 
-const EXIT_STATUSES: &str = "Exit status:
-   0  all is well
-   1  something failed, differs or cannot be told
+const AFTER_HELP: &str = "To start:
+  cxtm list --presets      See which standards' suites are built in
+  cxtm fetch json          Download one of them
+  cxtm init --preset json  Write an adapter that connects your engine to it
+
+Exit status:
+   0  success
+   1  a case failed or could not be judged, or the documents differ
    2  the command could not do its job
    3  the schema is bad (validate)
   65  an input document is invalid

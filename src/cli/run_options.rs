@@ -28,7 +28,7 @@ pub(super) struct CaseOptions {
     root: Location,
     #[command(flatten)]
     selection: SelectionOptions,
-    /// Report the cases whose id or file name matches as untested (repeatable)
+    /// Skip the cases whose id or file name matches; they count as untested (repeatable)
     #[arg(long = "skip", value_name = "GLOB")]
     skips: Vec<Pattern>,
     /// Run only part I of N equal parts
@@ -37,7 +37,7 @@ pub(super) struct CaseOptions {
     /// Run at most this many cases at once [default: one for each processor]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Ask the cases in the order that this number or text gives
+    /// Shuffle the cases with this seed, a number or any text
     #[arg(
         long,
         value_name = "SEED",
@@ -45,10 +45,10 @@ pub(super) struct CaseOptions {
         allow_negative_numbers = true
     )]
     order: String,
-    /// Ask each case this many times, and fail it if the answers differ
+    /// Run each case this many times, and fail it if the answers differ
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroUsize,
-    /// Stop asking an engine once this many of its failures count
+    /// Stop after this many failures of an engine, not counting known or disputed ones
     #[arg(long, value_name = "N")]
     max_failures: Option<NonZeroUsize>,
     /// The list of known failures [default: the engine file's]

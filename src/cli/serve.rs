@@ -33,7 +33,7 @@ enum Service {
 
 #[derive(Debug, clap::Args)]
 struct AdapterOptions {
-    /// What to give for a topic map: cxtm, or a dump as jtm or xtm [default: cxtm]
+    /// The output format for a topic map: cxtm, jtm or xtm [default: cxtm]
     #[arg(long, value_name = "FORMAT", hide_possible_values = true, value_parser = format_parser())]
     emits: Option<&'static Format>,
 }

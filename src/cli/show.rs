@@ -20,7 +20,7 @@ pub(super) struct Args {
     /// Print only the input, byte for byte
     #[arg(long)]
     input: bool,
-    /// Print only the baseline, byte for byte
+    /// Print only the expected result, byte for byte
     #[arg(long, conflicts_with = "input")]
     baseline: bool,
     /// Print what the preset's jq program yields, a line each, for the files that CASE matches or else for all

@@ -22,7 +22,7 @@ pub(super) struct Args {
     /// The input's syntax: a Topic Maps suite's id, tmcl or json [default: by its extension and version]
     #[arg(long)]
     syntax: Option<String>,
-    /// Keep a cut only if the engine's message, its standard error or the differences hold this text
+    /// Keep a smaller input only if the engine's message, its standard error or the differences contain this text
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     matching: Option<String>,
     #[command(flatten)]
@@ -69,7 +69,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     }
     summarize(&input, &shrunk)?;
     if shrunk.text.trim_ascii().is_empty() {
-        warn("the engine fails even on an empty input; `cxtm doctor` checks how it is wired in");
+        warn("the engine fails even on an empty input; `cxtm doctor` checks its adapter");
     }
     Ok(shrunk.doubt.map_or(Status::Success, |doubt| {
         warn(&redaction.text(&doubt));

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 
-use super::engine_options::EngineOptions;
+use super::engine_options::{self, EngineOptions};
 use super::{Status, interrupt, progress};
 use crate::catalog;
 use crate::location::Location;
@@ -22,10 +22,12 @@ use runner::run::{KnownFailures, Runner, Subject};
 #[derive(Debug, clap::Args)]
 #[command(
     mut_args(|arg| match arg.get_help_heading() {
-        Some(_) => arg.help_heading("Engine (default: none, and only consistency is checked)"),
-        None => arg,
+        Some(engine_options::HEADING) => {
+            arg.help_heading("Engine (default: none, and only consistency is checked)")
+        }
+        _ => arg,
     }),
-    after_help = "A command or address in the claim is never used."
+    after_help = "Nothing in the claim is ever run, and no address in it is contacted."
 )]
 pub(super) struct Args {
     /// The claim: a record from `cxtm check --report json=PATH`; `-` is standard input
@@ -36,7 +38,7 @@ pub(super) struct Args {
     /// Run at most this many cases at once [default: one for each processor]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Ask the cases in the order that this number or text gives [default: a fresh one]
+    /// Shuffle the cases with this seed, a number or any text [default: a random one]
     #[arg(long, value_name = "SEED", allow_negative_numbers = true)]
     order: Option<String>,
     #[command(flatten)]
@@ -94,7 +96,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     if repeated.values().any(|&cases| cases > 0) {
         writeln!(
             out,
-            "The cases were asked in the order of --order {}.",
+            "To run the cases in the same order again, give --order {}.",
             one_line(spec.seed())
         )?;
     }
@@ -217,7 +219,7 @@ fn print(
             format!("Claimed, with {} {}{on}", claim.kit.name, claim.kit.version),
             &claimed[..],
         ),
-        ("Left out or excused".to_owned(), &left_out),
+        ("Left out or not counted".to_owned(), &left_out),
         ("Changed since that edition".to_owned(), &audit.changes),
         ("Discrepancies".to_owned(), discrepancies),
     ];

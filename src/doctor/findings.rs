@@ -308,7 +308,7 @@ fn wrong_outputs<'t>(trials: &[&'t Trial]) -> Option<Finding<'t>> {
     } else if valid.iter().all(|trial| !trial.passed()) {
         Some(failed.shows(
             "no output equals its baseline",
-            "`cxtm check` shows the differences. A dump (`emits`) leaves the canonical form to the kit.",
+            "`cxtm check` shows the differences. If the engine prints another format, name it in `emits`, and the kit writes the canonical form.",
         ))
     } else if including.iter().all(|trial| !trial.is_accepted()) {
         Some(including.first()?.shows(

@@ -177,7 +177,7 @@ impl Check {
         self
     }
 
-    /// Runs only the cases that failed or could not be told in this record.
+    /// Runs only the cases that are `failed` or `cantTell` in this record.
     pub fn failed_in(mut self, record: impl Into<PathBuf>) -> Self {
         self.failed_in = Some(record.into());
         self
@@ -220,8 +220,8 @@ impl Check {
         self
     }
 
-    /// Makes the [list of known failures](Self::known_failures) agree with this run, which then
-    /// excuses every failure. It needs the feature `write-known-failures`.
+    /// Makes the [list of known failures](Self::known_failures) agree with this run, so that no
+    /// failure fails it. It needs the feature `write-known-failures`.
     #[cfg(feature = "write-known-failures")]
     pub fn write_known_failures(mut self) -> Self {
         self.writes_known_failures = true;
@@ -413,8 +413,8 @@ fn patterns(globs: &[String]) -> anyhow::Result<Vec<Pattern>> {
 }
 
 impl Summary {
-    /// Whether `cxtm check` would exit with 0: something was tested, and nothing failed or could
-    /// not be told, apart from known failures and disputed cases.
+    /// Whether `cxtm check` would exit with 0: something was tested, and no case is `failed` or
+    /// `cantTell`, apart from known failures and disputed cases.
     pub fn passed(&self) -> bool {
         Assessment::of(&self.record).status() == Status::Passed
     }

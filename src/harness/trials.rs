@@ -13,7 +13,7 @@ impl Check {
     /// A trial for each selected case, named by its id, so that `cargo test NAME` and nextest can
     /// choose among them. It needs the feature `trials`, and a test with `harness = false`.
     ///
-    /// A case that is untested or excused counts as ignored, with the reason. If there are reports
+    /// An untested case, and a known or disputed failure, count as ignored. If there are reports
     /// or known failures to write, a last trial called `reports` completes the run and writes them.
     ///
     /// ```no_run

@@ -341,7 +341,7 @@ fn a_claim_about_another_suite_is_caught() {
     folder.write("claim.json", record().to_string());
     folder
         .cxtm("verify claim.json")
-        .exits_saying(1, "suite toy: there is no such suite at hand");
+        .exits_saying(1, "suite toy: there is no such suite here");
 }
 
 #[test]
@@ -367,7 +367,7 @@ fn forgeries_without_a_flaw_are_caught_by_repeating_them() {
     verify(&folder, &claim, "--engine engine.toml").exits_saying(1, "8 discrepancies");
     let claim = doctored(|claim| claim["engines"][0]["version"] = json!("2.0"));
     verify(&folder, &claim, "--engine engine.toml")
-        .exits_saying(1, "the engine at hand is version 1.0");
+        .exits_saying(1, "your engine is version 1.0");
 }
 
 #[test]
@@ -463,7 +463,7 @@ fn a_suite_that_is_said_to_be_unclaimed_is_put_to_the_engine() {
         .exits_saying(0, "does not claim the syntax toy")
         .omits("laboratory");
     verify(&folder, &claim, "--cmd 'sh engine.sh {}'")
-        .exits_saying(1, "the engine at hand takes them on")
+        .exits_saying(1, "but your engine does not")
         .omits("laboratory");
 }
 
@@ -474,7 +474,7 @@ fn a_claimed_failure_may_fail_in_another_way() {
         .exits_saying(0, "1 case of sample failed in another way");
     let claim = doctored(|claim| row(claim, "tosca")["knownFailure"] = json!("mine"));
     verify(&sample(), &claim, "--engine engine.toml")
-        .says("not by the known failures at hand")
+        .says("but not in your list")
         .says("the version 1.0 could not be checked");
 }
 

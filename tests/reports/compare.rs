@@ -55,7 +55,7 @@ fn only_a_regression_that_is_not_excused_fails() {
     );
     folder
         .cxtm("compare mended.json excused.json --allow-missing")
-        .exits_saying(0, "Excused regressions");
+        .exits_saying(0, "Regressions that are known failures or disputed");
 }
 
 #[test]

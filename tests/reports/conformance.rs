@@ -20,7 +20,7 @@ fn sentence(record: &Value) -> String {
 fn an_engine_conforms_only_if_it_passed_every_agreed_case() {
     assert_eq!(
         sentence(&record()),
-        "does not conform to: 6 failures, 2 more excused, 1 case without a verdict"
+        "does not conform to: 6 failures, 2 more known or disputed, 1 case without a verdict"
     );
 
     let mut clean = sample().save_run("run.json", &format!("toy {MENDED}"));
@@ -48,7 +48,7 @@ fn an_engine_conforms_only_if_it_passed_every_agreed_case() {
     };
     assert_eq!(
         with(&known),
-        "does not conform to: 1 failure, excused for now"
+        "does not conform to: 1 known or disputed failure"
     );
     for gap in [
         &(|it: &mut Value| rows(it).truncate(1)) as &dyn Fn(&mut Value),

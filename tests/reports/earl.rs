@@ -173,9 +173,9 @@ fn a_partial_run_or_a_urn_is_not_ready() {
     interrupted["runs"][0]["interrupted"] = true.into();
     urn["engines"][0]["project"] = "URN:example:sample".into();
     for (record, why) in [
-        (run("--case plain.toy"), "is partial"),
-        (run("--skip plain.toy"), "is partial"),
-        (interrupted, "is partial"),
+        (run("--case plain.toy"), "is incomplete"),
+        (run("--skip plain.toy"), "is incomplete"),
+        (interrupted, "is incomplete"),
         (urn, "is a URN"),
     ] {
         let turtle = folder.render(&record, "earl");

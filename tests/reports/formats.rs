@@ -357,7 +357,7 @@ fn the_badge_says_100_percent_only_if_everything_passed() {
     );
     assert_eq!(
         badge(&folder.save_run("run.json", &format!("toy --tag bytes {MENDED}")))[0],
-        "partial · 2 passed, 11 left out"
+        "incomplete · 2 passed, 11 left out"
     );
     let nearly = grown(
         folder.save_run("run.json", &format!("toy {MENDED}")),

@@ -77,7 +77,7 @@ fn shards_join_into_a_whole_run_that_can_be_verified() {
 
     let run = folder.cxtm("report 1.json 3.json --report badge=-");
     run.exits_saying(0, "no result of sample for 5 cases");
-    assert!(run.stdout.contains("partial"));
+    assert!(run.stdout.contains("incomplete"));
     let part = folder.cxtm("report 1.json 3.json --report json=run.json");
     assert_eq!(
         Assessment::of(&part.typed_record()).engines[0].left_out(),

@@ -54,7 +54,7 @@ fn a_claim_is_checked_and_repeated_against_its_own_edition() {
             .says("on edition 1 of its suites")
             .says("tmxml, removed: invalid/identifier-after-statement.xml (not passed)")
             .says("tmxml, added: in/identifier-after-statement.xml")
-            .omits("otherwise than");
+            .omits("differently from");
     }
     verify(&|_| (), "--edition 2").exits_saying(1, "about edition 1");
     verify(&|suite| suite["edition"] = json!(2), "").exits_saying(1, "about another suite");

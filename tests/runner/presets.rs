@@ -168,7 +168,7 @@ fn a_doctored_claim_about_a_preset_does_not_hold() {
     claim["cases"][at]["digests"]["expected"] = format!("sha256:{:064}", 0).into();
     tree.write("claim.json", claim.to_string());
     tree.cxtm(&format!("verify claim.json {SUM}"))
-        .exits_saying(1, "its expected result is another");
+        .exits_saying(1, "it has another expected result");
     tree.replace("run.json", "\"declinedTags\"", "\"other\"");
     tree.cxtm(&format!("verify run.json {SUM}"))
         .exits_saying(1, "nothing in the run kept it from being tested");
@@ -434,7 +434,7 @@ fn a_careless_preset_gives_no_silent_pass() {
     mistyped
         .cxtm(&format!("verify run.json {SUM}"))
         .says("only verdicts count")
-        .says("excepts 1 case");
+        .says("excludes 1 case");
 
     let told = files("");
     told.write("bad/three.txt", "")

@@ -71,7 +71,7 @@ fn what_looks_like_a_case_and_is_not_run_makes_every_report_partial() {
                 .cxtm(&format!("report run.json --report {format}=-"))
                 .output();
             assert!(
-                report.contains("partial") && !report.contains(">100%"),
+                report.contains("incomplete") && !report.contains(">100%"),
                 "{stray} {format}"
             );
             assert!(format != "csv" || report.ends_with(",true,,\n"));
@@ -80,7 +80,7 @@ fn what_looks_like_a_case_and_is_not_run_makes_every_report_partial() {
         claim["runs"][0]["notRun"] = json!([]);
         tree.write("claim.json", claim.to_string())
             .cxtm("verify claim.json --root .")
-            .says("the run is partial");
+            .says("the run is incomplete");
     }
 }
 

@@ -26,7 +26,7 @@ fn a_dump_that_needs_the_kit_s_work_is_untested() {
         .is_qualified_by(Qualification::Limit { suite, limit })
         .says(DUPLICATES_REMOVED);
     let verify = || tree.cxtm(&format!("verify run.json --root . {copy}"));
-    verify().exits_saying(0, "in the very syntax under test in jtm");
+    verify().exits_saying(0, "in the same syntax as the inputs of jtm");
     let claim = tree.read("run.json");
     for member in ["\"inputFormat\"", "\"duplicatesRemoved\""] {
         tree.write("run.json", claim.replace(member, "\"other\""));

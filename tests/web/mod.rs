@@ -225,7 +225,7 @@ fn every_report_is_to_be_had_by_accept_and_is_described() {
         ("text/markdown", "test-results.md", "does not conform"),
         ("text/csv", "test-results.csv", ",failed,"),
         ("text/html", "test-results.html", "does not conform"),
-        ("image/svg+xml", "badge.svg", "partial"),
+        ("image/svg+xml", "badge.svg", "incomplete"),
         (
             "application/vnd.sqlib.test-report+json",
             "test-results.json",

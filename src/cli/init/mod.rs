@@ -79,8 +79,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let in_folder = |name| as_word(&folder.join(name));
     let (adapter, engine) = (in_folder(starter[0].0), in_folder(ENGINE_FILE));
     let stand_in = match location.preset {
-        Some(_) => "a stand-in for your engine that accepts every input",
-        None => "cxtm's own reader standing in for your engine",
+        Some(_) => "a placeholder for your engine that accepts every input",
+        None => "cxtm's own reader in place of your engine",
     };
     writeln!(out, "\nIt runs as it is, with {stand_in}.")?;
     writeln!(out, "Call your engine from `read` in {adapter}, then:\n")?;

@@ -49,7 +49,7 @@ impl Shape {
         let cases = Vec::from_iter(cases.filter(|case| case.obstacle.is_none()));
         ensure!(
             !cases.is_empty(),
-            "the preset finds no case that can be asked"
+            "the preset finds no case that can be run"
         );
         for case in &cases {
             shape.add(case)?;
@@ -90,7 +90,7 @@ impl Shape {
     pub(super) fn task(&self) -> String {
         match self.has_results {
             true => format!("Return its result in the format `{}`.", self.emits),
-            false => "Only the verdict counts, so its result is not looked at.".to_owned(),
+            false => "This suite only checks whether an input is accepted, so the result is ignored.".to_owned(),
         }
     }
 

@@ -12,7 +12,7 @@ const count = async (page) => parseInt(await text(page, "#count"));
 const chromiumOnly = { skip: isFirefox && "Firefox cannot be told to do this from outside" };
 
 check("it leads with a verdict for each engine and suite, and opens on the problems", sample, async (page) => {
-  assert.ok((await texts(page, ".sentence")).includes("sample 1.0 does not conform to Toy: 6 failures, 2 more excused, 1 case without a verdict"));
+  assert.ok((await texts(page, ".sentence")).includes("sample 1.0 does not conform to Toy: 6 failures, 2 more known or disputed, 1 case without a verdict"));
   assert.equal((await texts(page, ".sentence")).length, 4);
   assert.match(await text(page, "#count"), /^10 of 28, filtered by outcome: failed, cantTell\. 18 more/);
 });

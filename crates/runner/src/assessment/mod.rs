@@ -233,9 +233,9 @@ impl<'a> SuiteAssessment<'a> {
         let is_excused = |row: &&&Row| row.outcome == Outcome::Failed && row.is_excused();
         let excused = self.rows.iter().filter(is_excused).count();
         match (self.totals.failed - excused, excused) {
-            (0, _) => format!("{}, excused for now", counted(excused, "failure")),
+            (0, _) => counted(excused, "known or disputed failure"),
             (failures, 0) => counted(failures, "failure"),
-            (failures, _) => format!("{}, {excused} more excused", counted(failures, "failure")),
+            (failures, _) => format!("{}, {excused} more known or disputed", counted(failures, "failure")),
         }
     }
 }

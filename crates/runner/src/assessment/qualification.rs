@@ -125,7 +125,7 @@ impl Qualification {
             Self::FewerRepeats(count) => cases(count, "not repeated in full"),
             Self::NotRun(_) => "files that were not run".to_owned(),
             Self::Interrupted => "an interrupted run".to_owned(),
-            Self::InIdOrder => "asked in the order of their ids".to_owned(),
+            Self::InIdOrder => "run in the order of their ids".to_owned(),
             Self::UnknownVariables => "shards whose variables may differ".to_owned(),
             Self::Error(_) => "an error in the run".to_owned(),
             Self::Limit { limit, .. } => limit.brief(),
@@ -149,7 +149,7 @@ impl Qualification {
             }
             Self::CantTell(count) => cases(count, "without a verdict (cantTell)"),
             Self::KnownFailures(count) => format!(
-                "{} excused by the engine's own list",
+                "{} on the engine's own list",
                 counted(*count, "known failure")
             ),
             Self::Flaky(count) => format!(
@@ -157,11 +157,11 @@ impl Qualification {
                 counted(*count, "passed case")
             ),
             Self::FewerRepeats(count) => format!(
-                "{} asked fewer times than --repeat says",
+                "{} run fewer times than --repeat says",
                 counted(*count, "passed case")
             ),
             Self::Disputed(count) => format!(
-                "{} not passed, and excused",
+                "{} not passed, and not counted",
                 counted(*count, "disputed case")
             ),
             Self::DuplicatesRemoved(count) => {
@@ -169,7 +169,7 @@ impl Qualification {
             }
             Self::Interrupted => "the run was interrupted".to_owned(),
             Self::InIdOrder => {
-                "the cases were asked in the order of their ids, which tells the valid from the invalid".to_owned()
+                "the cases ran in the order of their ids, which shows an engine which are valid".to_owned()
             }
             Self::UnknownVariables => "the joined records do not show that `[env]` had the same values in each".to_owned(),
 Self::Error(error) => format!("the run ended with an error: {error}"),
@@ -190,12 +190,12 @@ impl Limit {
         match self {
             Self::Part(manifest) => format!("in the part that {manifest} lists"),
             Self::PartUnknown(arguments) if arguments.is_empty() => {
-                "in what may be only a part".to_owned()
+                "in what may be only part of the suite".to_owned()
             }
             Self::PartUnknown(arguments) => {
-                format!("in what may be only a part (said to be {arguments})")
+                format!("in what may be only part of the suite (said to be {arguments})")
             }
-            Self::Excepted(cases) => format!("not counting {cases} that the preset excepts"),
+            Self::Excepted(cases) => format!("not counting {cases} that the preset excludes"),
             Self::RoundTrips(cases) => format!("with {}", counted(*cases, "round trip")),
             Self::VerdictOnly => "with no output compared".to_owned(),
             Self::LooseComparison(how) => format!("though {how}"),
@@ -218,7 +218,7 @@ impl Limit {
                 )
             }
             Self::Excepted(cases) => {
-                format!("the preset of {suite} excepts {}", counted(*cases, "case"))
+                format!("the preset of {suite} excludes {}", counted(*cases, "case"))
             }
             Self::RoundTrips(cases) => format!(
                 "{suite} has {}, in which the expected result is also the input",
@@ -233,7 +233,7 @@ impl Limit {
                 options.join("; ")
             ),
             Self::InputIsOutput(format) => format!(
-                "the engine's {format} output is in the very syntax under test in {suite}, so copying an input can pass its case"
+                "the engine's {format} output is in the same syntax as the inputs of {suite}, so copying an input can pass its case"
             ),
         }
     }
@@ -249,6 +249,6 @@ fn files_not_run(files: &[String]) -> Vec<String> {
     }
     let sentences = named
         .iter()
-        .map(|what| format!("the run is partial: {what}"));
+        .map(|what| format!("the run is incomplete: {what}"));
     sentences.collect()
 }

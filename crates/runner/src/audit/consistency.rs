@@ -80,7 +80,7 @@ impl<'a> Audit<'a> {
             false => self.kit.other_versions(id).first(),
         };
         let Some(current) = current else {
-            object("there is no such suite at hand; --root names a folder of suites");
+            object("there is no such suite here; give its --root, --preset or --manifest");
             return Ok(None);
         };
         let stated = claimed.edition.filter(|_| current.edition.is_some());
@@ -103,7 +103,7 @@ impl<'a> Audit<'a> {
                 .find(|it| stated.is_some() && it.edition == stated)
                 .unwrap_or(current);
             object(&format!(
-                "the claim is about another suite ({}, {}) than the one at hand ({}, {}){}",
+                "the claim is about another suite ({}, {}) than yours ({}, {}){}",
                 claimed.digest,
                 counted(claimed.cases, "case"),
                 current.digest(),
@@ -149,7 +149,7 @@ impl<'a> Audit<'a> {
             let named = format!("suite {id}: the claim names the commit {commit} of {repository}");
             match &self.kit.origin {
                 None => self.notes.push(format!(
-                    "{named}; its cases were compared with those at hand, whose commit is not known"
+                    "{named}; its cases were compared with your copy, whose commit is not known"
                 )),
                 Some(found) if (&found.commit, &found.repository) != (commit, repository) => {
                     self.discrepancies.push(format!(
@@ -193,7 +193,7 @@ impl<'a> Audit<'a> {
             .sum();
         if reworded > 0 {
             self.notes.push(format!(
-                "the claim describes or tags {} otherwise than the suites at hand; go by `cxtm show CASE`",
+                "the claim describes or tags {} differently from your copy of the suites; go by `cxtm show CASE`",
                 counted(reworded, "case")
             ));
         }
@@ -332,7 +332,7 @@ fn other_options(claimed: &record::Suite, found: &record::Suite) -> String {
     };
     let comparison = match (&claimed.caveat, &found.caveat) {
         (Some(caveat), None) => Some(format!("; only in the claim, {caveat}")),
-        (None, Some(caveat)) => Some(format!("; only in the one at hand, {caveat}")),
+        (None, Some(caveat)) => Some(format!("; only in yours, {caveat}")),
         _ => None,
     };
     address.into_iter().chain(comparison).collect()

@@ -71,7 +71,7 @@ impl Audit<'_> {
         let rounds = rounds.max().unwrap_or(1);
         if rounds > MOST_ROUNDS {
             self.notes.push(format!(
-                "the claim says that each case was asked {rounds} times; {MOST_ROUNDS} were tried"
+                "the claim says that each case was run {rounds} times; {MOST_ROUNDS} were tried"
             ));
         }
         let spec = RunSpec {
@@ -174,7 +174,7 @@ impl Audit<'_> {
         let name = &engine.name;
         for (suite, totals) in taken_on {
             self.discrepancies.push(format!(
-                "suite {suite}: {name} is claimed to decline {}, but the engine at hand takes them on: {}",
+                "suite {suite}: {name} is claimed to decline {}, but your engine does not: {}",
                 counted(totals.cases, "case"),
                 totals.brief()
             ));
@@ -183,7 +183,7 @@ impl Audit<'_> {
             (varying, "had answers that vary from run to run"),
             (
                 unlisted,
-                "excused by the claim, but not by the known failures at hand",
+                "listed as a known failure in the claim, but not in your list",
             ),
             (otherwise, "failed in another way than the claim says"),
         ] {
@@ -200,7 +200,7 @@ impl Audit<'_> {
             && claimed != found
         {
             self.discrepancies.push(format!(
-                "the claim is about {name} {claimed}, but the engine at hand is version {found}"
+                "the claim is about {name} {claimed}, but your engine is version {found}"
             ));
         }
         // An engine file states whatever version its author likes.
@@ -208,7 +208,7 @@ impl Audit<'_> {
         match &claimed.version {
         None => self.notes.push(format!("the claim names no version of {name}, so it was not checked that this is the same engine")),
         Some(_) if is_checked => {}
-        Some(version) => self.notes.push(format!("the version {version} could not be checked: the engine at hand does not report its own")),
+        Some(version) => self.notes.push(format!("the version {version} could not be checked: your engine does not report its own")),
     }
         let settings = [
             ("emits", claimed.emits.clone(), found.emits.clone()),
@@ -226,7 +226,7 @@ impl Audit<'_> {
         for (member, claimed, found) in settings {
             if claimed != found {
                 self.discrepancies.push(format!(
-                "the claim gives `{member}` of {name} as {claimed}, but for the engine at hand it is {found}"
+                "the claim gives `{member}` of {name} as {claimed}, but for your engine it is {found}"
             ));
             }
         }

@@ -59,8 +59,8 @@ pub(super) fn discrepancy(row: &Row, circumstances: &Circumstances<'_>) -> Optio
         }
         Some(response) => answered(row, response, suite, case).or_else(|| {
             let objection = match Prepared::new(suite, case) {
-                Err(_) => "the case is broken, so no engine is asked",
-                Ok(prepared) if !is_expected(row, &prepared) => "its expected result is another",
+                Err(_) => "the case is broken, so it is not run",
+                Ok(prepared) if !is_expected(row, &prepared) => "it has another expected result",
                 Ok(_) => return None,
             };
             Some(objection.to_owned())
@@ -203,14 +203,14 @@ fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option
         (_, Some(Failure::WronglyRejected)) => "the engine rejected a valid input",
         (_, Some(Failure::WrongCheck)) => "the engine rejected it by the wrong check",
         (Response::Accepted, _) if verdict.outcome == Outcome::Untested => {
-            "the kit removed duplicates from its dump"
+            "the kit removed duplicates from its output"
         }
         (Response::Accepted, _) if expected.is_some() => "its output's digest is the baseline's",
         (Response::Accepted, _) => "the engine accepted it",
         (Response::Rejected, _) => "the engine rejected it as it should",
         (Response::Crashed, _) => "the engine crashed",
         (Response::TimedOut, _) => "the engine timed out",
-        (Response::Nonsense, _) => "the engine answered nonsense",
+        (Response::Nonsense, _) => "the engine broke the protocol",
         (Response::Unsupported, _) => "the engine did not support it",
         (Response::Unavailable, _) => "the engine could not be asked",
     };

@@ -140,7 +140,7 @@ impl Record {
                 }
             }
             if run.spec.order.is_none() != run.in_id_order {
-                flaws.insert("a run does not say in which order it asked the cases".to_owned());
+                flaws.insert("a run does not say in which order it ran the cases".to_owned());
             }
             if let Some(shard) = run.spec.filters.shard.filter(|shard| !shard.exists()) {
                 flaws.insert(format!("there is no shard {shard}"));

@@ -110,7 +110,7 @@ pub enum Outcome {
 }
 
 /// Why a match is no pass when the kit did some of the engine's work.
-pub const DUPLICATES_REMOVED: &str = "the dump matches only after the kit removed duplicates from it; remove them in the engine before it dumps, or emit cxtm";
+pub const DUPLICATES_REMOVED: &str = "the output matches only after the kit removed duplicates from it; remove them in the engine, or emit cxtm";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -75,9 +75,9 @@ fn label(assessment: &Assessment<'_>) -> String {
 fn result(engine: &EngineAssessment<'_>) -> String {
     let counts = engine.totals.brief();
     let mut result = match engine.left_out() {
-        0 if engine.is_partial() => format!("partial · {counts}, files not run"),
+        0 if engine.is_partial() => format!("incomplete · {counts}, files not run"),
         0 => format!("{} · {counts}", engine.totals.percentage()),
-        left_out => format!("partial · {counts}, {left_out} left out"),
+        left_out => format!("incomplete · {counts}, {left_out} left out"),
     };
     let errors = engine.errors().count();
     if errors > 0 {

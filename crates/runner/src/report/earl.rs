@@ -309,7 +309,7 @@ fn write_readiness(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::
         }
         if is_partial(record, assessed) {
             missing.push(format!(
-                "the run of {} is partial: cases were left out, skipped or interrupted",
+                "the run of {} is incomplete: cases were left out, skipped or interrupted",
                 engine.name
             ));
         }

@@ -36,7 +36,7 @@ pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow:
 
     let caveats = assessment.caveats();
     if !caveats.is_empty() {
-        page += "\n### Left out or excused\n\n";
+        page += "\n### Left out or not counted\n\n";
         page += &fit(
             caveats
                 .iter()

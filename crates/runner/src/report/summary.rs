@@ -187,7 +187,7 @@ fn remark(qualification: &Qualification) -> Option<String> {
         Qualification::KnownFailures(count) => counted(*count, "known failure"),
         Qualification::Disputed(count) => format!("{count} disputed"),
         Qualification::NotRun(files) => {
-            format!("partial: {} not run", counted(files.len(), "file"))
+            format!("incomplete: {} not run", counted(files.len(), "file"))
         }
         Qualification::Interrupted => "interrupted".to_owned(),
         Qualification::Limit {

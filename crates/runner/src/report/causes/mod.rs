@@ -73,7 +73,7 @@ impl<'a> Cause<'a> {
     pub fn remark(&self) -> Option<String> {
         let excused = self.excused();
         let remarks = [
-            (excused > 0).then(|| format!("{excused} excused")),
+            (excused > 0).then(|| format!("{excused} known or disputed")),
             (!self.tags.is_empty()).then(|| format!("mostly tagged {}", self.tags.join(", "))),
         ];
         let remarks: Vec<_> = remarks.into_iter().flatten().collect();

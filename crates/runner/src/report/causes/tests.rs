@@ -80,6 +80,6 @@ fn the_example_is_the_smallest_case_that_counts_and_tags_describe_the_group() {
     assert_eq!(causes[0].example().input, "ab");
     assert_eq!(
         causes[0].remark().unwrap(),
-        "1 excused; mostly tagged scope"
+        "1 known or disputed; mostly tagged scope"
     );
 }
