@@ -10,9 +10,9 @@ rm -rf dist
 
 actionlint .github/workflows/*.yml
 # shellcheck disable=SC2016 # The backticks are meant as text.
-sed -n '/^```yaml/,/^```$/{/^```/!p}' docs/ci.md | actionlint -
+sed -n '/^```yaml/,/^```$/{/^```/!p}' docs/guides/ci.md | actionlint -
 # A pull request from a fork gets no variables or secrets.
-if grep -E '\b(vars|secrets)\.\w' docs/ci.md .github/workflows/test.yml; then exit 1; fi
+if grep -E '\b(vars|secrets)\.\w' docs/guides/ci.md .github/workflows/test.yml; then exit 1; fi
 # The workflow tests with the README's command.
 grep -qxF "      - run: $(sed -n 's/ *# run the tests$//p' README.md)" .github/workflows/test.yml
 

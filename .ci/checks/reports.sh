@@ -1,6 +1,6 @@
 #!/bin/bash
 # Reads every report format with Python's parsers, holds real reports to their schemas, verifies
-# records, and runs the workflow of docs/ci.md.
+# records, and runs the workflow of docs/guides/ci.md.
 set -euo pipefail
 
 repository=$PWD
@@ -51,7 +51,7 @@ echo "== Honest claims hold, against suites that are embedded, exported or check
 "$CXTM" verify public.json --root "$SHARED/cxtm-tests" --engine lossy.toml --engine served.toml | tail -n 1
 
 echo "== The workflow's check"
-"$python" "$outside/workflow.py" "$repository/docs/ci.md" >step.sh
+"$python" "$outside/workflow.py" "$repository/docs/guides/ci.md" >step.sh
 cp served.toml engine.toml
 echo earlier >summary
 PATH=$(dirname "$CXTM"):$PATH GITHUB_STEP_SUMMARY=$work/summary bash -e step.sh | tail -n 1

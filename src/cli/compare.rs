@@ -97,7 +97,12 @@ fn print(out: &mut impl Write, changes: &Changes<'_>, names_engines: bool) -> io
     let missing = "Regressions that have no result now (--allow-missing accepts them)";
     section(out, "Regressions", &changes.regressions, changed)?;
     section(out, missing, &changes.vanished, vanished)?;
-    section(out, "Regressions that are known failures or disputed", &changes.excused, changed)?;
+    section(
+        out,
+        "Regressions that are known failures or disputed",
+        &changes.excused,
+        changed,
+    )?;
     section(out, "Fixes", &changes.fixes, changed)?;
     section(out, "Other changes", &changes.others, changed)?;
     section(out, "Added", &changes.added, added)?;

@@ -148,7 +148,10 @@ fn write_problem(out: &mut impl Write, problem: &str, lines: &str) -> io::Result
 fn write_all_clear(out: &mut impl Write, trials: &[&Trial], next: &str) -> io::Result<()> {
     let failed: Vec<_> = trials.iter().filter(|trial| !trial.passed()).collect();
     if !failed.is_empty() {
-        writeln!(out, "\nThese failures seem to be the engine's, not the adapter's:")?;
+        writeln!(
+            out,
+            "\nThese failures seem to be the engine's, not the adapter's:"
+        )?;
     }
     for Trial { row, .. } in failed {
         writeln!(out, "  {}: {}", one_line(&row.id), one_line(&row.message))?;

@@ -1,4 +1,4 @@
-//! `cxtm judge`: the kit's end of the protocol for test runners, which docs/protocols.md describes.
+//! `cxtm judge`: the kit's end of the protocol for test runners, which docs/reference/protocols.md describes.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

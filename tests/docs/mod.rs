@@ -3,11 +3,13 @@
 //! Each page has its own scratch folder. In a `console` block a line that starts with `$ ` is a
 //! command, which ends in `# exit N` unless it succeeds. The lines under it are its output, where
 //! `...` stands for any text. A block with a `title="NAME"` is first saved under that name. Blocks
-//! marked `console ci` need more than Rust, and are left to an ignored test.
+//! marked `console ci` need more than Rust, and are left to an ignored test, which
+//! `.ci/checks/docs.sh` runs with the suites that they fetch.
 //!
 //! Commands such as `cargo test` cannot be run from a test. They stand in `sh` blocks, and `.ci/run`
 //! must run each of them through `.ci/logged`.
 
+mod links;
 mod manual;
 
 use std::path::{Path, PathBuf};
@@ -25,7 +27,7 @@ fn commands_give_the_output_shown() {
 }
 
 #[test]
-#[ignore = "the `console ci` blocks need Python or curl; `.ci/run docs` runs them"]
+#[ignore = "the `console ci` blocks need Python, curl or a fetched suite; `.ci/run docs` runs them"]
 fn commands_that_need_more_than_rust_give_the_output_shown() {
     let mut pages = pages();
     pages.retain(|page| blocks(&read(page)).any(|(info, _)| info == "console ci"));
@@ -51,27 +53,6 @@ fn commands_in_sh_blocks_were_run() {
         }
     }
     assert!(missing.is_empty(), "never run:\n{}", missing.join("\n"));
-}
-
-#[test]
-fn links_lead_somewhere_and_the_readme_lists_every_page() {
-    let link = Regex::new(r"\]\(([^):#]+)[)#]").unwrap();
-    let readme = read(&checkout("README.md"));
-    for page in pages() {
-        for found in link.captures_iter(&read(&page)) {
-            assert!(
-                page.with_file_name(&found[1]).exists(),
-                "{}: {}",
-                page.display(),
-                &found[1]
-            );
-        }
-        let name = page.strip_prefix(checkout("")).unwrap().to_str().unwrap();
-        assert!(
-            name == "README.md" || readme.contains(name),
-            "{name} is not in the README"
-        );
-    }
 }
 
 /// Runs the blocks whose opening fence is followed by one of `kinds`.

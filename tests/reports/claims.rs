@@ -366,8 +366,7 @@ fn forgeries_without_a_flaw_are_caught_by_repeating_them() {
     let claim = folder.save_run("run.json", &format!("toy {MENDED}"));
     verify(&folder, &claim, "--engine engine.toml").exits_saying(1, "8 discrepancies");
     let claim = doctored(|claim| claim["engines"][0]["version"] = json!("2.0"));
-    verify(&folder, &claim, "--engine engine.toml")
-        .exits_saying(1, "your engine is version 1.0");
+    verify(&folder, &claim, "--engine engine.toml").exits_saying(1, "your engine is version 1.0");
 }
 
 #[test]
@@ -383,7 +382,7 @@ fn failures_hidden_behind_a_true_excuse_are_named_as_left_out() {
     run.exits_saying(0, "the run was interrupted")
         .exits_saying(0, "1 case of toy untested");
     run.exits_saying(0, "2 known failures")
-        .exits_saying(0, "describes or tags 1 case otherwise");
+        .exits_saying(0, "describes or tags 1 case differently");
 }
 
 #[test]

@@ -243,7 +243,7 @@ fn markdown_has_the_totals_the_matrix_and_then_the_failures() {
                 "Conformance results",
                 "Causes",
                 "Results by suite",
-                "Left out or excused",
+                "Left out or not counted",
                 "Failures"
             ]
         );

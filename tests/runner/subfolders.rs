@@ -48,7 +48,7 @@ fn files_in_subfolders_are_cases_unless_a_case_includes_them() {
 }
 
 #[test]
-fn what_looks_like_a_case_and_is_not_run_makes_every_report_partial() {
+fn what_looks_like_a_case_and_is_not_run_makes_every_report_incomplete() {
     for stray in [
         "in/toy/.hidden.toy",
         "invalid/toy/fourth.tyo",
@@ -70,8 +70,12 @@ fn what_looks_like_a_case_and_is_not_run_makes_every_report_partial() {
             let report = tree
                 .cxtm(&format!("report run.json --report {format}=-"))
                 .output();
+            let word = match format {
+                "earl-extended" | "csv" => "partialRun",
+                _ => "incomplete",
+            };
             assert!(
-                report.contains("incomplete") && !report.contains(">100%"),
+                report.contains(word) && !report.contains(">100%"),
                 "{stray} {format}"
             );
             assert!(format != "csv" || report.ends_with(",true,,\n"));

@@ -90,7 +90,10 @@ impl Shape {
     pub(super) fn task(&self) -> String {
         match self.has_results {
             true => format!("Return its result in the format `{}`.", self.emits),
-            false => "This suite only checks whether an input is accepted, so the result is ignored.".to_owned(),
+            false => {
+                "This suite only checks whether an input is accepted, so the result is ignored."
+                    .to_owned()
+            }
         }
     }
 

@@ -235,7 +235,10 @@ impl<'a> SuiteAssessment<'a> {
         match (self.totals.failed - excused, excused) {
             (0, _) => counted(excused, "known or disputed failure"),
             (failures, 0) => counted(failures, "failure"),
-            (failures, _) => format!("{}, {excused} more known or disputed", counted(failures, "failure")),
+            (failures, _) => format!(
+                "{}, {excused} more known or disputed",
+                counted(failures, "failure")
+            ),
         }
     }
 }

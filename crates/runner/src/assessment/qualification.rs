@@ -140,13 +140,22 @@ impl Qualification {
             // The totals and the reasons say these already.
             Self::Failures(_) | Self::Untested(_) => return Vec::new(),
             Self::NotRun(files) => return files_not_run(files),
-            Self::LeftOut { cases: count, filters } if filters.is_empty() => cases(count, "left out"),
-            Self::LeftOut { cases: count, filters } => {
-                cases(count, &format!("left out by {}", filters.join("; ")))
-            }
-            Self::WhyUntested { cases: count, suites, reason } => {
-                cases(count, &format!("of {} untested: {reason}", suites.join(", ")))
-            }
+            Self::LeftOut {
+                cases: count,
+                filters,
+            } if filters.is_empty() => cases(count, "left out"),
+            Self::LeftOut {
+                cases: count,
+                filters,
+            } => cases(count, &format!("left out by {}", filters.join("; "))),
+            Self::WhyUntested {
+                cases: count,
+                suites,
+                reason,
+            } => cases(
+                count,
+                &format!("of {} untested: {reason}", suites.join(", ")),
+            ),
             Self::CantTell(count) => cases(count, "without a verdict (cantTell)"),
             Self::KnownFailures(count) => format!(
                 "{} on the engine's own list",
@@ -164,15 +173,19 @@ impl Qualification {
                 "{} not passed, and not counted",
                 counted(*count, "disputed case")
             ),
-            Self::DuplicatesRemoved(count) => {
-                cases(count, "in which the kit removed duplicate statements for the engine")
-            }
+            Self::DuplicatesRemoved(count) => cases(
+                count,
+                "in which the kit removed duplicate statements for the engine",
+            ),
             Self::Interrupted => "the run was interrupted".to_owned(),
             Self::InIdOrder => {
-                "the cases ran in the order of their ids, which shows an engine which are valid".to_owned()
+                "the cases ran in the order of their ids, which shows an engine which are valid"
+                    .to_owned()
             }
-            Self::UnknownVariables => "the joined records do not show that `[env]` had the same values in each".to_owned(),
-Self::Error(error) => format!("the run ended with an error: {error}"),
+            Self::UnknownVariables => {
+                "the joined records do not show that `[env]` had the same values in each".to_owned()
+            }
+            Self::Error(error) => format!("the run ended with an error: {error}"),
             Self::Limit { suite, limit } => limit.sentence(suite),
             Self::KitCanonicalized(format) => {
                 format!("the kit wrote the canonical form, from the engine's {format} output")
