@@ -98,7 +98,7 @@ const AFTER_HELP: &str = "To start:
 
 Exit status:
    0  success
-   1  a case failed or could not be judged, or the documents differ
+   1  something failed, differs or could not be judged
    2  the command could not do its job
    3  the schema is bad (validate)
   65  an input document is invalid

@@ -166,7 +166,7 @@ fn earl_opens_with_what_is_missing() {
 }
 
 #[test]
-fn a_partial_run_or_a_urn_is_not_ready() {
+fn an_incomplete_run_or_a_urn_is_not_ready() {
     let folder = sample();
     let run = |options| folder.save_run("run.json", &format!("--engine engine.toml {options}"));
     let (mut interrupted, mut urn) = (record(), record());

@@ -90,15 +90,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         check += &format!(" {}", as_word(argument.as_ref()));
     }
     check += &format!(" --engine {engine}");
+    let tests = || in_folder(starter[1].0);
     let commands = match (&location.preset, language) {
         (None, _) => vec![format!("cxtm doctor --engine {engine}"), check],
-        (_, Language::Python) => vec![format!("pytest {}", in_folder(starter[1].0)), check],
-        (_, Language::Node) => vec![format!("node --test {}", in_folder(starter[1].0)), check],
+        (_, Language::Python) => vec![check, format!("pytest {}  # needs the cxtm wheel", tests())],
+        (_, Language::Node) => vec![
+            check,
+            format!("node --test {}  # needs the cxtm npm package", tests()),
+        ],
         (_, Language::Java) => vec![check],
-        (_, Language::Rust) => vec![format!(
-            "cargo test --manifest-path {}",
-            in_folder(starter[1].0)
-        )],
+        (_, Language::Rust) => vec![format!("cargo test --manifest-path {}", tests())],
     };
     for command in commands {
         writeln!(out, "  {command}")?;
