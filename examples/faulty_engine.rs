@@ -1,5 +1,5 @@
 //! The tests' second implementation as a command adapter with one fault switched on: something to
-//! try `cxtm check` and `cxtm shrink` on. See `docs/suites.md`.
+//! try `cxtm check` and `cxtm shrink` on. See `docs/topic-maps/suites.md`.
 
 #[path = "../tests/oracle/second/mod.rs"]
 mod second;

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Converts every valid case of the public suite, and the real maps, to every syntax. A conversion that
 # is not refused must read back as the same CXTM. One that is refused must, when forced, read back as
-# another. Prints how many were whole in each syntax, and holds docs/convert.md to that.
+# another. Prints how many were whole in each syntax, and holds docs/topic-maps/convert.md to that.
 set -euo pipefail
 
 scratch=$(mktemp -d)
@@ -60,7 +60,7 @@ for target in "${targets[@]}"; do
   real=$(grep -cx "real $target" "$scratch/whole" || true)
   echo "| \`$target\` | $public | $real |"
 done | tee "$scratch/rows"
-if grep -vFxf docs/convert.md "$scratch/rows"; then
-  echo "docs/convert.md lacks the rows above" >&2
+if grep -vFxf docs/topic-maps/convert.md "$scratch/rows"; then
+  echo "docs/topic-maps/convert.md lacks the rows above" >&2
   exit 1
 fi

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs Mappa on the public suite by its own CXTM and by dumps, and holds docs/mappa.md to the result.
+# Runs Mappa on the public suite by its own CXTM and by dumps, and holds docs/topic-maps/mappa.md to the result.
 set -euo pipefail
 
 PATH=$(pyenv prefix 2.7)/bin:$(dirname "$CXTM"):$PATH
@@ -16,4 +16,4 @@ if compgen -G 'examples/mappa/ltm_*tab.py'; then
   exit 1
 fi
 
-python3 tests/engines/helpers/mappa_figures.py target/mappa.json docs/mappa.md
+python3 tests/engines/helpers/mappa_figures.py target/mappa.json docs/topic-maps/mappa.md

@@ -30,7 +30,7 @@ impl Engine for MyEngine {
     }
 }
 
-/// Follows `docs/checking.md` and `docs/suites.md`.
+/// Follows `docs/checking.md` and `docs/topic-maps/suites.md`.
 #[test]
 fn an_engine_is_checked() -> Result<(), cxtm::harness::Error> {
     Check::new().suite("jtm11").run(&MyEngine)?.assert_passed();
@@ -68,7 +68,7 @@ fn a_parser_of_ones_own_builds_a_map() -> Test {
     Ok(())
 }
 
-/// Follows `docs/reading.md`, `docs/convert.md` and `docs/diff.md`.
+/// Follows `docs/topic-maps/reading.md`, `docs/topic-maps/convert.md` and `docs/topic-maps/diff.md`.
 #[test]
 fn a_map_is_read_converted_and_compared() -> Test {
     let base = Locator::for_document("http://example.org/opera.ctm")?;
@@ -88,7 +88,7 @@ fn a_map_is_read_converted_and_compared() -> Test {
     Ok(())
 }
 
-/// Follows `docs/tmcl.md`.
+/// Follows `docs/topic-maps/tmcl.md`.
 #[test]
 fn a_map_is_validated() -> Test {
     let document = "
@@ -107,7 +107,7 @@ fn a_map_is_validated() -> Test {
     Ok(())
 }
 
-/// Follows `docs/values.md`.
+/// Follows `docs/reference/comparisons.md`.
 #[test]
 fn data_of_any_type_has_a_canonical_form() -> Test {
     let bag = value::canonicalize(&Unordered([1.0, 2.0]))?;

@@ -1,5 +1,5 @@
 //! Checks the suites themselves: that a second implementation gives every baseline, and that the
-//! cases catch every fault that it can be given. See `docs/suites.md`.
+//! cases catch every fault that it can be given. See `docs/topic-maps/suites.md`.
 
 mod cases;
 mod causes;

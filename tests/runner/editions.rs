@@ -22,7 +22,7 @@ fn no_case_changes_without_a_new_edition() {
     }
     assert!(
         found == DIGESTS,
-        "docs/suites.md says how to make an edition; the digests are now:\n{found}"
+        "docs/topic-maps/suites.md says how to make an edition; the digests are now:\n{found}"
     );
 }
 

@@ -28,7 +28,7 @@ fn every_built_in_case_has_evidence_and_the_docs_count_it() {
         assert!(row.disputed || GROUNDS[ground] != "our choice", "{row:#?}");
         counts.entry(ground).or_default()[usize::from(row.disputed)] += 1;
     }
-    let docs = std::fs::read_to_string(checkout("docs/suites.md")).unwrap();
+    let docs = std::fs::read_to_string(checkout("docs/topic-maps/suites.md")).unwrap();
     for (ground, [agreed, disputed]) in counts {
         let start = format!("| `{}", GROUNDS[ground].trim_end());
         let line = docs

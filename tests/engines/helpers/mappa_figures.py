@@ -1,4 +1,4 @@
-"""Checks the figures of docs/mappa.md against a run: mappa_figures.py RUN.json PAGE.md."""
+"""Checks the figures of docs/topic-maps/mappa.md against a run: mappa_figures.py RUN.json PAGE.md."""
 
 import json
 import sys
