@@ -1,5 +1,9 @@
 //! The tests' second implementation as a command adapter with one fault switched on: something to
 //! try `cxtm check` and `cxtm shrink` on. See `docs/topic-maps/suites.md`.
+//!
+//! It takes `FAULT SYNTAX FILE`, and without arguments lists the faults. After
+//! `cargo build --example faulty_engine`, give `check` the option
+//! `--cmd 'target/debug/examples/faulty_engine utf16-order {syntax} {}'`.
 
 #[path = "../tests/oracle/second/mod.rs"]
 mod second;

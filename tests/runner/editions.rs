@@ -1,4 +1,8 @@
 //! Earlier editions of the built-in suites, and claims about them.
+//!
+//! To make an edition, copy each file that will change or be removed to the same path under
+//! `editions/N`, where N is the present edition. List the paths of new files in `added.txt` there,
+//! and add the new digests to `tests/formats/editions.txt`.
 
 use runner::record::Outcome;
 use serde_json::{Value, json};
@@ -22,7 +26,7 @@ fn no_case_changes_without_a_new_edition() {
     }
     assert!(
         found == DIGESTS,
-        "docs/topic-maps/suites.md says how to make an edition; the digests are now:\n{found}"
+        "the top of this file says how to make an edition; the digests are now:\n{found}"
     );
 }
 
