@@ -30,7 +30,7 @@ impl Engine for MyEngine {
     }
 }
 
-/// Follows `docs/checking.md` and `docs/topic-maps/suites.md`.
+/// Follows `docs/guides/test-runners.md` and `docs/suites.md`.
 #[test]
 fn an_engine_is_checked() -> Result<(), cxtm::harness::Error> {
     Check::new().suite("jtm11").run(&MyEngine)?.assert_passed();

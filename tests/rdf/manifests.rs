@@ -249,7 +249,7 @@ fn an_entry_that_cannot_be_run_says_why() {
         (
             "a rdft:TestTurtleNegativeSyntax ; mf:action <%2E%2E/a.ttl>",
             "cantTell",
-            "no file under the root",
+            "not a file under the root",
         ),
         (
             "a rdft:TestTurtleNegativeSyntax ; mf:action <http://remote.example/a.ttl>",
@@ -299,21 +299,21 @@ fn a_faulty_manifest_table_or_option_is_an_error() {
         ),
         (
             manifest(":t", "<> mf:include (<../up.ttl>) ."),
-            "../up.ttl lies outside the root; give a --root 1 folder further up",
+            "../up.ttl is outside the root; give a --root 1 folder further up",
         ),
         (
             manifest(":t", "<> mf:include (<../../../a/up.ttl>) ."),
-            "../../../a/up.ttl lies outside the root; give a --root 3 folders further up",
+            "../../../a/up.ttl is outside the root; give a --root 3 folders further up",
         ),
         (
             manifest(":t", "<> mf:include (</top.ttl>) ."),
-            "</top.ttl> is no file under the root",
+            "</top.ttl> is not a file under the root",
         ),
         (
             manifest(":t", "<> mf:include (<https://example.org/tests/m.ttl>) ."),
             "give the folder's address with --published-at",
         ),
-        (manifest(":t", circle), "runs in a circle"),
+        (manifest(":t", circle), "has a cycle"),
         (
             "<a> <b> <c> .".to_owned(),
             "neither mf:entries nor mf:include",

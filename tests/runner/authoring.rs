@@ -110,7 +110,7 @@ fn lint_finds_each_kind_of_mistake() {
         (
             "suites/toy.csv",
             list("second.toy,Two.,,,yes"),
-            "has no fixture to load",
+            "has no fixture to reload",
         ),
         (
             "baseline/toy/old.toy.cxtm",

@@ -101,11 +101,11 @@ fn a_mistake_in_a_program_stops_a_run() {
             "must be accepted have a `check`",
         ),
         ("", r#"{input: "a", untested: ""}"#, "must say why"),
-        ("", r#"{input: "a", suite: ".."}"#, "`suite` comes to"),
+        ("", r#"{input: "a", suite: ".."}"#, "`suite` is `..`"),
         (
             "inputs.a = '#'",
             r#"{input: "a"}"#,
-            "cannot stand beside `jq`",
+            "cannot be used with `jq`",
         ),
     ] {
         program(keys, code).check_program().fails(2, words);

@@ -293,10 +293,10 @@ fn a_mistake_in_a_preset_is_named() {
         ("\"lib/\"", "\"../\"", "outside the root"),
         ("\"lib/\"", "\"libs/\"", "missing or empty"),
         ("\"lib/\"", "\"cases/\"", "would tell the engine the answer"),
-        ("text:#/terms", "#", "tells the answer"),
-        ("text:#/terms", "{path}", "tells the answer"),
-        ("text:#/terms", "#/sum/is", "tells the answer"),
-        ("text:#/terms", "#/outcome", "tells the answer"),
+        ("text:#/terms", "#", "reveals the answer"),
+        ("text:#/terms", "{path}", "reveals the answer"),
+        ("text:#/terms", "#/sum/is", "reveals the answer"),
+        ("text:#/terms", "#/outcome", "reveals the answer"),
         ("/*/tests/*", "/*/test/*", "matches no case"),
         ("{stem}", "{steam}", "no placeholder {steam}"),
         ("{stem}", "{3}", "that many wildcards"),
@@ -304,7 +304,7 @@ fn a_mistake_in_a_preset_is_named() {
         (
             "{text:#/title}\"\ndesc",
             "{text:#/name}\"\ndesc",
-            "`name` comes to nothing",
+            "`name` finds nothing",
         ),
         ("== \"error\"", "== error", "double quotes"),
         (

@@ -13,10 +13,10 @@ fn a_program_that_loops_recurses_or_grows_is_stopped() {
             "reduce range(100) as $x (0; [., .]) | . == .",
             "million steps",
         ),
-        ("def f: 1 + f; f", "calls within calls"),
-        ("def f: f, 1; f", "calls within calls"),
-        ("def f(g): f(g); f(.)", "calls within calls"),
-        ("def f: try f catch f; f", "calls within calls"),
+        ("def f: 1 + f; f", "nested calls"),
+        ("def f: f, 1; f", "nested calls"),
+        ("def f(g): f(g); f(.)", "nested calls"),
+        ("def f: try f catch f; f", "nested calls"),
         ("reduce range(1e7) as $x (0; [.])", "1000 levels"),
         (
             "reduce range(1e7) as $x (0; . as $a | {} | .a = $a)",
@@ -68,7 +68,7 @@ fn a_program_sees_nothing_but_the_root() {
         (r#"{input: file("/x")}"#, "outside the root"),
         (r#"exists("data/../../x")"#, "outside the root"),
         (r#"glob("../*")"#, "outside the root"),
-        (r#"{input: "", beside: {"../x": ""}}"#, "no path within"),
+        (r#"{input: "", beside: {"../x": ""}}"#, "not a path within"),
     ] {
         program("", code)
             .cxtm(&format!("list {PRESET}"))

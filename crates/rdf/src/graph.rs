@@ -61,7 +61,7 @@ impl Graph {
             let part = |predicate| self.object(list, predicate)?.context("a list is cut off");
             items.push(part(rdf::FIRST.as_str())?);
             list = part(rdf::REST.as_str())?;
-            ensure!(items.len() <= self.0.len(), "a list runs in a circle");
+            ensure!(items.len() <= self.0.len(), "a list has a cycle");
         }
         Ok(items)
     }

@@ -115,7 +115,9 @@ impl DifferenceKind for Kind {
             Self::ExtraVariable => "the head has an extra variable",
             Self::Order => "the same rows in another order",
             Self::Base => "IRIs have another base",
-            Self::BlankNodes | Self::Term(Change::BlankNode) => "blank nodes are shared otherwise",
+            Self::BlankNodes | Self::Term(Change::BlankNode) => {
+                "blank nodes are shared differently"
+            }
             Self::NamedGraphs => "missing named graphs",
             Self::Term(Change::PercentEncoding) => "an IRI has another percent-encoding",
             Self::Term(Change::Spelling(spelling)) => spelling.title(),
@@ -149,7 +151,7 @@ impl DifferenceKind for Kind {
             Self::Content | Self::Answer => contrast,
             Self::MissingVariable => format!("missing from the head: {expected}"),
             Self::ExtraVariable => format!("unexpected in the head: {found}"),
-            Self::Order => format!("wrong order: from place {place}, {contrast}"),
+            Self::Order => format!("wrong order: from position {place}, {contrast}"),
             Self::Term(Change::NumberSpelling | Change::NumberDatatype) => {
                 format!("wrong {place}: {contrast} (the same number, but another term)")
             }
@@ -204,7 +206,7 @@ mod tests {
             (
                 "_:a; <q> _:a",
                 "_:a; <q> _:b",
-                "blank nodes are shared otherwise",
+                "blank nodes are shared differently",
             ),
             ("1, 2", "1", "missing rows"),
         ] {

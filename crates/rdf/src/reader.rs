@@ -28,7 +28,7 @@ impl Reader for Rdf {
         let mut quads = Vec::new();
         for (number, file) in files.iter().enumerate() {
             let Given::File(name, bytes) = &file.content else {
-                bail!("a folder is no result");
+                bail!("a folder cannot be a result");
             };
             if files.len() == 1 && name.to_lowercase().ends_with(".csv") {
                 let solutions = result_formats::read_csv(bytes)?;

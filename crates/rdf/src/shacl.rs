@@ -30,7 +30,7 @@ pub(super) fn read_output(output: &Output, expected: Option<&[u8]>) -> Result<Da
         _ => formats::read_emitted(output, expected, |document| Ok(document.read()?))?,
     };
     let Data::Dataset(found) = found else {
-        bail!("the result is that of a query, and no validation report");
+        bail!("the result is that of a query, not a validation report");
     };
     let mut messages = None;
     if let Some(Data::Dataset(expected)) = expected.map(form::read).transpose()? {
@@ -147,7 +147,7 @@ impl<'a> Reduction<'a> {
     fn add(&mut self, subject: &BlankNode, property: &NamedNode, value: Term) -> Result<()> {
         ensure!(
             self.quads.len() < self.most_quads,
-            "a sh:resultPath runs in a circle, or the report repeats its parts too often"
+            "a sh:resultPath has a cycle, or the report repeats its parts too often"
         );
         let (subject, property) = (subject.clone(), property.clone());
         self.quads

@@ -31,7 +31,7 @@ impl Store for Rdf {
         let base = question.base_in_memory();
         if sparql::may_be_remote(question.content, &base) {
             return Err(unsupported(
-                "it may use SERVICE or LOAD, which no endpoint is sent".to_owned(),
+                "it may use SERVICE or LOAD, so it is not sent to the endpoint".to_owned(),
             ));
         }
         let others = question.inputs.get(1..).unwrap_or_default();
@@ -42,7 +42,7 @@ impl Store for Rdf {
             return Err(unsupported(format!("an endpoint takes no input `{name}`")));
         }
         let broken = |error: anyhow::Error| Response::BrokenCase {
-            message: format!("it cannot be put to an endpoint: {error:#}"),
+            message: format!("it cannot be sent to an endpoint: {error:#}"),
         };
         let (quads, graphs) = dataset(&others).map_err(broken)?;
         // Some stores give a graph as a table of its triples if that is among the wishes.
@@ -77,7 +77,7 @@ impl Store for Rdf {
         };
         let quads = rows.iter().map(quad).collect::<Option<_>>();
         let mut text = String::new();
-        for quad in data::apart(quads.context("a solution is no quad")?, 0, None) {
+        for quad in data::apart(quads.context("a solution is not a quad")?, 0, None) {
             text += &format!("{quad} .\n");
         }
         Ok(text.into_bytes())

@@ -53,7 +53,7 @@ pub trait Layout: Send + Sync {
     /// A suite as the public suite would lay it out.
     fn export(&self, _root: &Root, suite: &Suite) -> Result<Export> {
         bail!(
-            "the suite {} is run where it lies, and cannot be exported",
+            "the suite {} can only be run from its own folder, and cannot be exported",
             suite.id
         )
     }

@@ -177,7 +177,7 @@ impl Suite {
         };
         let canonical = match model.canonicalize(&output, comparison, None) {
             Ok(canonical) => canonical.bytes.into_owned(),
-            Err(error) => bail!("{path} is no expected result: {error}"),
+            Err(error) => bail!("{path} cannot be an expected result: {error}"),
         };
         let has_crlf = source.part.is_none() && canonical.ends_with(b"\r\n");
         ensure!(

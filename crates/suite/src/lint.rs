@@ -159,7 +159,7 @@ fn row_mistakes(suite: &Suite, case: &Case, vocabulary: Option<&HashSet<String>>
         ),
         (
             is_invalid && has_verdicts && case.expect.check.is_none(),
-            "has no `reason`, so any refusal would pass",
+            "has no `reason`, so any rejection would pass",
         ),
         (
             is_invalid && case.request.is_some() && status.is_none(),
@@ -167,7 +167,7 @@ fn row_mistakes(suite: &Suite, case: &Case, vocabulary: Option<&HashSet<String>>
         ),
         (
             case.mutates && case.fixture.is_none(),
-            "changes data, but has no fixture to load afresh",
+            "changes data, but has no fixture to reload",
         ),
     ];
     let broken = rules.iter().filter(|(is_broken, _)| *is_broken);
@@ -228,7 +228,7 @@ fn contradictions(suite: &Suite) -> Vec<String> {
             .or_insert(case);
         (first.id != case.id && contradicts(suite, case, first)).then(|| {
             format!(
-                "{} has the input of {}, but expects otherwise",
+                "{} has the input of {}, but expects something else",
                 case.id, first.id
             )
         })

@@ -200,7 +200,9 @@ impl Manifest {
             (Some(Extensions::Many(extensions)), _) if !extensions.is_empty() => extensions,
             _ if file.cases.is_some() => Vec::new(),
             (None, Some(extension)) => vec![extension.to_owned()],
-            _ => bail!("`extension` is missing: it tells cases from the files that they include"),
+            _ => bail!(
+                "`extension` is missing: it is needed to tell cases apart from the files that they include"
+            ),
         };
         let sends_requests = file.input == InputKind::Request;
         ensure!(

@@ -48,7 +48,7 @@ const XTM: Format = Format {
     is_dump: true,
     looks_like: Some(r#"xmlns="http://www\.topicmaps\.org/xtm/"#),
     advice_if_unstable: Some(
-        "An `id` made up for a topic is an item identifier. Dump XTM 2.1 or JTM instead.",
+        "An `id` made up for a topic is an item identifier. Print XTM 2.1 or JTM instead.",
     ),
 };
 
@@ -168,12 +168,12 @@ impl model::Reader for TopicMaps {
 
 fn read_dump(output: &Output, syntax: Syntax) -> Result<Canonical<'static>> {
     let base = Locator::for_document(&output.base)
-        .map_err(|error| anyhow!("the engine's base is no IRI: {error}"))?;
-    let reader = Reader::new().named("the dump");
+        .map_err(|error| anyhow!("the engine's base is not an IRI: {error}"))?;
+    let reader = Reader::new().named("the output");
     let dump = reader.read_dump(output.bytes.clone(), &base, syntax);
     let dump = dump.map_err(|error| {
         let format = syntax.extension().to_uppercase();
-        anyhow!("the engine accepted the input, but its {format} dump is not a merged, valid map: {error}")
+        anyhow!("the engine accepted the input, but its {format} output is not a merged, valid map: {error}")
     })?;
     Ok(Canonical {
         bytes: dump.map.canonicalize(&base).to_bytes().into(),

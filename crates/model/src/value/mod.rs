@@ -184,9 +184,9 @@ fn check_projected(baseline: &Value, comparison: &Comparison) -> Result<()> {
 fn check_format(format: &str, tests_writing_toml: bool) -> Result<()> {
     match (format == TOML, tests_writing_toml) {
         (false, true) => bail!("the suite needs TOML as the output, and the engine emits {format}"),
-        (true, false) => bail!(
-            "the engine emits toml, but the suite's `[compare]` has no `output` that asks for it"
-        ),
+        (true, false) => {
+            bail!("the engine emits toml, but the suite's `[compare]` does not set `output`")
+        }
         _ => Ok(()),
     }
 }

@@ -79,7 +79,7 @@ impl Pointer {
                 pointer.0.contains(&Step::Within) && pointer.0.last() != Some(&Step::Within);
             if !can_be_anywhere && !pointer.overlaps(self) {
                 return Err(Incomparable(format!(
-                    "the {what} {pointer} lies outside the compared part {self}; both pointers start at the whole result"
+                    "the {what} {pointer} is outside the compared part {self}; both pointers start at the whole result"
                 )));
             }
             pointers.push(pointer);

@@ -430,7 +430,7 @@ impl<'a> Element<'a> {
 
     fn refuse(&self, attribute: &str) -> Result<()> {
         Err(self.name.at.syntax(format!(
-            "the attribute {attribute} does not go with the place, the content or the other attributes of <{}>",
+            "the attribute {attribute} does not go with the position, the content or the other attributes of <{}>",
             self.name.qualified
         )))
     }

@@ -86,21 +86,21 @@ impl Addresses {
         let relative = relative.or_else(|| Some(iri.strip_prefix(UNPUBLISHED)?.to_owned()));
         let Some(relative) = relative else {
             bail!(
-                "<{iri}> is no file under the root, and no IRI is ever fetched; \
+                "<{iri}> is not a file under the root, and no IRI is ever fetched; \
                  if the root is a copy of a folder at that site, give the folder's address with --published-at"
             );
         };
         let climbs = relative.split('/').take_while(|it| *it == "..").count();
         if climbs > 0 {
             bail!(
-                "{relative} lies outside the root; give a --root {} further up, and name the manifest with --manifest",
+                "{relative} is outside the root; give a --root {} further up, and name the manifest with --manifest",
                 counted(climbs, "folder")
             );
         }
         let is_plain = |path: &str| path.split('/').all(|part| !matches!(part, "" | "." | ".."));
         match percent_decode_str(&relative).decode_utf8() {
             Ok(path) if is_plain(&path) => Ok(path.into_owned()),
-            _ => bail!("<{relative}> is no file under the root"),
+            _ => bail!("<{relative}> is not a file under the root"),
         }
     }
 

@@ -161,7 +161,7 @@ fn in_our_layout(root: &Root) -> io::Result<Option<Discovery>> {
                 suites.insert(name.clone(), SuitePaths::ours(&name));
             } else if !is_for_people(&name) {
                 not_run.push(format!(
-                    "{side}/{name} is not run as a case, because it lies in no suite's folder"
+                    "{side}/{name} is not run as a case, because it is not in a suite's folder"
                 ));
             }
         }

@@ -22,7 +22,7 @@ pub(super) struct Builder<'a> {
 /// An input overlaps an answer. This is the preset's fault, and not that of one case.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "the input `{input}` would hand the engine {answer}, which tells the answer; under [inputs], name only the parts that it is to read, or else say `round-trip = true`"
+    "the input `{input}` would give the engine {answer}, which reveals the answer; under [inputs], name only the parts that it should read, or else say `round-trip = true`"
 )]
 pub(super) struct TellsAnswer {
     input: String,
@@ -43,7 +43,7 @@ fn required(scope: &Scope<'_>, key: &str, templates: &[Template]) -> Result<Opti
     }
     let filled = scope.fill_first(templates)?.filter(|it| !it.is_empty());
     filled.map(Some).with_context(|| {
-        format!("`{key}` comes to nothing here, so it or `each` points at the wrong place")
+        format!("`{key}` finds nothing here, so it or `each` points at the wrong location")
     })
 }
 
@@ -131,7 +131,7 @@ impl Builder<'_> {
                 _ => {
                     let choices = places.iter().map(|place| scope.locate(place));
                     let choices = choices.collect::<Result<Vec<_>>>()?;
-                    let located = first_found(&choices).context("an input has no place")?;
+                    let located = first_found(&choices).context("an input has no location")?;
                     if let Some(answer) = answers.iter().find(|it| it.overlaps(located)) {
                         let (input, answer) = (name.clone(), answer.source.path());
                         return Err(TellsAnswer { input, answer }.into());

@@ -197,7 +197,7 @@ impl File {
         ];
         match lengths.iter().find(|(_, length)| *length > 0) {
             Some((key, _)) => bail!(
-                "`{key}` cannot stand beside `jq`; the program says all about a case in its members"
+                "`{key}` cannot be used with `jq`; set it as a member of each case that the program yields"
             ),
             None => Ok(()),
         }

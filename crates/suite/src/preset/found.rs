@@ -121,7 +121,7 @@ impl Found {
             return Err(match (self.broken.first(), self.not_run.first()) {
                 (Some(broken), _) => anyhow!("{}", broken.why),
                 (_, Some(why)) => anyhow!("it matches no case: {why}"),
-                _ => anyhow!("it matches no case: every case is excepted"),
+                _ => anyhow!("it matches no case: every case is excluded"),
             });
         }
         let excepted = holders.excepted.iter();

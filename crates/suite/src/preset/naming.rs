@@ -11,12 +11,12 @@ use base::text::{NOT_IN_IRI, one_line};
 pub(super) fn check_suite_id(id: &str) -> Result<()> {
     ensure!(
         !id.contains('/'),
-        "`suite` comes to `{id}`, but cannot hold a `/`"
+        "`suite` is `{id}`, but cannot hold a `/`"
     );
     // The id is an argument of commands, and `export` makes a folder of it.
     ensure!(
         !id.is_empty() && !id.starts_with(['.', '-']) && one_line(id) == id,
-        "`suite` comes to `{id}`, but cannot be empty, start with `.` or `-`, or hold a control character"
+        "`suite` is `{id}`, but cannot be empty, start with `.` or `-`, or hold a control character"
     );
     Ok(())
 }

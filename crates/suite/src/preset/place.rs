@@ -83,7 +83,7 @@ impl Template {
                 (_, Ok(number @ 1..)) => Piece::Capture(number),
                 _ if inside.starts_with("text:") => Piece::TextAt(Place::parse(inside, depth + 1)?),
                 _ => bail!(
-                    "there is no placeholder {{{inside}}}; there are {{{}}}, {{1}}, {{2}}, … and {{text:PLACE}}",
+                    "there is no placeholder {{{inside}}}; there are {{{}}}, {{1}}, {{2}}, … and {{text:LOCATION}}",
                     VARIABLES.map(|(name, _)| name).join("}, {")
                 ),
             };
@@ -117,7 +117,7 @@ impl Place {
             !rest.starts_with('/'),
             "`{text}` points outside the root; a JSON pointer starts with `#`"
         );
-        ensure!(!rest.is_empty(), "a place cannot be empty");
+        ensure!(!rest.is_empty(), "a location cannot be empty");
         ensure!(
             pointer.is_none_or(|it| it.is_empty() || it.starts_with('/')),
             "in `{text}`, the JSON pointer after `#` must start with `/`"
@@ -176,7 +176,7 @@ impl TryFrom<String> for Condition {
                 && ![" = ", " == ", " and ", " or ", "&&", "||"]
                     .iter()
                     .any(|it| place.contains(it)),
-            "`{text}` is not a condition; write PLACE, exists PLACE, PLACE == JSON or PLACE != JSON, perhaps after `not`"
+            "`{text}` is not a condition; write LOCATION, exists LOCATION, LOCATION == JSON or LOCATION != JSON, perhaps after `not`"
         );
         Ok(Self {
             place: Place::parse(place.trim(), 0)?,

@@ -145,7 +145,7 @@ impl Scope<'_> {
         if let Some(string) = part.take_if(|bytes| as_text && bytes.starts_with(b"\"")) {
             match serde_json::from_slice::<String>(&string) {
                 Ok(text) => part = Some(text.into_bytes().into()),
-                Err(_) => name += " (as text, which it is not: it holds a lone surrogate)",
+                Err(_) => name += " (not valid text, since it holds a lone surrogate)",
             }
         }
         Ok(Located {

@@ -59,7 +59,7 @@ impl Settings {
         let names_results = !keys.expected.is_empty() || keys.round_trip;
         ensure!(
             !names_results || !keys.verdict_only,
-            "`verdict-only` cannot stand beside `expected` or `round-trip`"
+            "`verdict-only` cannot be used with `expected` or `round-trip`"
         );
         ensure!(
             !keys.round_trip || has_model,

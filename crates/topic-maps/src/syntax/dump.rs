@@ -168,7 +168,7 @@ mod tests {
             ),
             (
                 "<topicMap xmlns='http://www.topicmaps.org/xtm/1.0/'/>",
-                "XTM 1.0 is no dump",
+                "cannot be XTM 1.0",
             ),
         ] {
             let error = Reader::new().read_dump(text, &base, Syntax::Xtm21).err();

@@ -118,7 +118,7 @@ impl<'a> Load<'a> {
         let name = self.name_of(&target);
         if self.mode == Mode::Dump {
             return Err(at.reference(format!(
-                "a dump holds the whole map, and cannot name {name}"
+                "the output must hold the whole map, and cannot name {name}"
             )));
         }
         if self.open.iter().any(|(open, _)| open.locator == target) {

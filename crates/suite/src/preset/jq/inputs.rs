@@ -92,7 +92,7 @@ impl Maker<'_> {
         for (name, base) in bases.iter().filter(|(_, base)| !base.is_null()) {
             let input = inputs.iter_mut().find(|it| it.name.as_ref() == Some(name));
             let input =
-                input.with_context(|| format!("`bases` has `{name}`, which is no input"))?;
+                input.with_context(|| format!("`bases` has `{name}`, which is not an input"))?;
             let base = label(base).context("a base")?;
             // A base that ends in the name of the input's file says where that lies, and no more.
             let file = input.source().filter(|it| it.part.is_none());
@@ -183,5 +183,5 @@ impl Texts<'_> {
 /// A path below the folder in which an engine finds a case's files.
 fn staged_path(path: &str) -> Result<String> {
     let inside = within_root(path).ok().filter(|it| !it.is_empty());
-    inside.with_context(|| format!("`{path}` is no path within the case's folder"))
+    inside.with_context(|| format!("`{path}` is not a path within the case's folder"))
 }

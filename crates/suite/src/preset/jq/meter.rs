@@ -43,9 +43,7 @@ pub(super) enum Stop {
     Depth,
     #[error("the program was stopped at the limit of {LARGEST_INTEGER_BITS} bits in an integer")]
     Integer,
-    #[error(
-        "the program was stopped at the limit on calls within calls; does it recurse without end?"
-    )]
+    #[error("the program was stopped at the limit on nested calls; does it recurse without end?")]
     Recursion,
     #[error(
         "the program was stopped at the limit on the work of regular expressions; does one try the same text over and over?"

@@ -162,7 +162,7 @@ impl<'a> Session<'a> {
     /// A key that no object has had is a mistake if they have one like it. Otherwise it may be one
     /// that the suite's format allows and no case uses. A `?` after it lessens either by a degree.
     pub(super) fn missing_keys(&self) -> Vec<Remark> {
-        const ADVICE: &str = "if none need have it, put `?` after it, as in `.key?`";
+        const ADVICE: &str = "if the key is optional, put `?` after it, as in `.key?`";
         let mut remarks = Vec::new();
         for Missing { key, meant } in lookups::missing(&self.program.keys) {
             let message = format!("no object has the key `{}`", key.name);

@@ -44,7 +44,7 @@ fn read<'a>(load: &mut Load<'a>, document: &'a Document<'a>, themes: &[TopicId])
                 if xml.is_in("topicMap") {
                     if document.mode == Mode::Dump {
                         return Err(xml.element.at.syntax(
-                            "XTM 1.0 is no dump, since the kit would have to convert it to the data model; dump XTM 2.1 or JTM",
+                            "the output cannot be XTM 1.0, since the kit would have to convert it to the data model; print XTM 2.1 or JTM",
                         ));
                     }
                     has_map = true;
