@@ -196,9 +196,9 @@ impl File {
             ("[bases]", self.bases.len()),
         ];
         match lengths.iter().find(|(_, length)| *length > 0) {
-            Some((key, _)) => bail!(
-                "`{key}` cannot be used with `jq`; set it as a member of each case that the program yields"
-            ),
+            Some((key, _)) => {
+                bail!("`{key}` cannot be used with `jq`; the program describes each case itself")
+            }
             None => Ok(()),
         }
     }
