@@ -196,9 +196,9 @@ impl File {
             ("[bases]", self.bases.len()),
         ];
         match lengths.iter().find(|(_, length)| *length > 0) {
-            Some((key, _)) => bail!(
-                "`{key}` cannot stand beside `jq`; the program says all about a case in its members"
-            ),
+            Some((key, _)) => {
+                bail!("`{key}` cannot be used with `jq`; the program describes each case itself")
+            }
             None => Ok(()),
         }
     }
