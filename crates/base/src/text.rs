@@ -36,6 +36,24 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
 }
 
+/// Any bytes as text, hiding nothing that a case may be about. A byte order mark is obeyed and
+/// kept, and a byte that is not UTF-8 is written as `«0xFF»`.
+pub fn legible(bytes: &[u8]) -> String {
+    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(bytes)
+        && encoding != encoding_rs::UTF_8
+    {
+        return encoding.decode_without_bom_handling(bytes).0.into_owned();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for byte in chunk.invalid() {
+            let _ = write!(text, "«0x{byte:02X}»");
+        }
+    }
+    text
+}
+
 /// UTF-8 without the byte order mark that some editors put before it.
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
@@ -72,9 +90,10 @@ pub fn one_of(choices: &[String]) -> String {
     }
 }
 
-fn is_unprintable(c: char) -> bool {
+/// Whether a character could act on a terminal, reorder text, or pass unseen as a byte order mark.
+pub fn is_unprintable(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
 fn spell_out(text: &str, hide: impl Fn(char) -> bool) -> Cow<'_, str> {
@@ -100,5 +119,14 @@ mod tests {
     fn control_characters_are_spelled_out() {
         assert_eq!(printable("é\x1b[2J\r\n"), "é\\u{1b}[2J\\r\n");
         assert_eq!(one_line("a\nb\u{202E}"), "a\\nb\\u{202e}");
+    }
+
+    #[test]
+    fn a_byte_order_mark_and_a_stray_byte_stay_visible() {
+        assert_eq!(
+            printable(&legible(b"\xEF\xBB\xBFa\xFF")),
+            "\\u{feff}a«0xFF»"
+        );
+        assert_eq!(legible(b"\xFF\xFEa\0"), "\u{FEFF}a");
     }
 }

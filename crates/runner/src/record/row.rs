@@ -209,10 +209,9 @@ impl Row {
     /// As much of an input as a record keeps, as text.
     pub fn excerpt(input: &[u8]) -> String {
         const KEPT: usize = 8 << 10;
-        // `decode` obeys a byte order mark, so that UTF-16 is legible.
-        let (text, ..) = encoding_rs::UTF_8.decode(&input[..input.len().min(KEPT)]);
+        let text = base::text::legible(&input[..input.len().min(KEPT)]);
         match input.len().saturating_sub(KEPT) {
-            0 => text.into_owned(),
+            0 => text,
             rest => format!("{text}\n… and {rest} more bytes"),
         }
     }
