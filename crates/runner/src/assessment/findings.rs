@@ -73,7 +73,9 @@ impl<'a> Scope<'a> {
             .fold(0, usize::saturating_add)
             .saturating_sub(self.rows.len());
         if cases > 0 {
-            let filters = self.runs.iter().map(|run| run.spec.filters.to_string());
+            // The filters of a combined run only list the rows that are left of it.
+            let runs = self.runs.iter().filter(|run| !run.combined);
+            let filters = runs.map(|run| run.spec.filters.to_string());
             let filters = IndexSet::<_>::from_iter(filters.filter(|it| !it.is_empty()));
             found.push(Qualification::LeftOut {
                 cases,
@@ -154,6 +156,9 @@ impl<'a> Scope<'a> {
         }
         if self.runs.iter().any(|run| run.interrupted) {
             found.push(Qualification::Interrupted);
+        }
+        if self.runs.iter().any(|run| run.combined) {
+            found.push(Qualification::Combined);
         }
         if self.runs.iter().any(|run| run.in_id_order) {
             found.push(Qualification::InIdOrder);

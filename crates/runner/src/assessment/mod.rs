@@ -137,10 +137,10 @@ impl<'a> EngineAssessment<'a> {
         counts.fold(0, usize::saturating_add)
     }
 
-    /// Whether its suites hold cases, or what look like cases, that have no row.
+    /// Whether its suites hold cases, or what look like cases, that its latest run did not cover.
     pub fn is_partial(&self) -> bool {
-        let is_gap =
-            |it: &_| matches!(it, Qualification::LeftOut { .. } | Qualification::NotRun(_));
+        use Qualification::{Combined, LeftOut, NotRun};
+        let is_gap = |it: &_| matches!(it, LeftOut { .. } | NotRun(_) | Combined);
         self.qualifications.iter().any(is_gap)
     }
 

@@ -36,6 +36,8 @@ pub enum Qualification {
     /// The files that look like cases and were not run, a sentence each.
     NotRun(Vec<String>),
     Interrupted,
+    /// The latest results of several runs, between which the engine may have been edited.
+    Combined,
     /// In the order of their ids, an engine can tell valid cases from invalid ones unread.
     InIdOrder,
     /// Shards were joined whose records cannot show that `[env]` had the same values in each.
@@ -93,6 +95,7 @@ impl Qualification {
             | Self::FewerRepeats(_)
             | Self::NotRun(_)
             | Self::Interrupted
+            | Self::Combined
             | Self::InIdOrder
             | Self::UnknownVariables
             | Self::Error(_) => Weight::Withholds,
@@ -124,6 +127,7 @@ impl Qualification {
             Self::Flaky(count) => cases(count, "listed as flaky"),
             Self::FewerRepeats(count) => cases(count, "not repeated in full"),
             Self::NotRun(_) => "files that were not run".to_owned(),
+            Self::Combined => "results from several runs".to_owned(),
             Self::Interrupted => "an interrupted run".to_owned(),
             Self::InIdOrder => "run in the order of their ids".to_owned(),
             Self::UnknownVariables => "shards whose variables may differ".to_owned(),
@@ -139,6 +143,9 @@ impl Qualification {
         let sentence = match self {
             // The totals and the reasons say these already.
             Self::Failures(_) | Self::Untested(_) => return Vec::new(),
+            Self::Combined => "the results are from several runs, between which the engine may \
+                have changed; only one run of all cases can show that it conforms"
+                .to_owned(),
             Self::NotRun(files) => return files_not_run(files),
             Self::LeftOut {
                 cases: count,

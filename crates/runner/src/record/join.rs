@@ -18,18 +18,23 @@ impl Record {
         for part in parts {
             joined.add(part);
         }
-        joined.suites.sort_by(|a, b| a.id.cmp(&b.id));
-        let names = joined.engines.iter().map(|engine| &engine.name);
+        joined.sort_and_conclude();
+        Ok(joined)
+    }
+
+    /// Puts the suites and rows in the order that one run gives them, and states the verdicts anew.
+    pub(super) fn sort_and_conclude(&mut self) {
+        self.suites.sort_by(|a, b| a.id.cmp(&b.id));
+        let names = self.engines.iter().map(|engine| &engine.name);
         let positions: HashMap<_, _> = names.zip(0..).collect();
-        joined.cases.sort_by_cached_key(|row| {
+        self.cases.sort_by_cached_key(|row| {
             (
                 positions[&row.engine],
                 row.suite().to_owned(),
                 row.id.clone(),
             )
         });
-        joined.conclude();
-        Ok(joined)
+        self.conclude();
     }
 
     /// Drops all that the record says of other engines than those with these names.
@@ -59,7 +64,7 @@ impl Record {
         Ok(())
     }
 
-    fn add(&mut self, part: Self) {
+    pub(super) fn add(&mut self, part: Self) {
         for mut run in part.runs {
             let kit = run.kit.take().unwrap_or_else(|| part.kit.clone());
             run.kit = (kit != self.kit).then_some(kit);

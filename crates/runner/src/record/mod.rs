@@ -11,6 +11,7 @@ mod row;
 mod setting;
 mod spec;
 mod totals;
+mod update;
 mod upgrade;
 
 use indexmap::IndexMap;

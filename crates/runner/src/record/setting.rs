@@ -28,6 +28,9 @@ pub struct Run {
     pub spec: RunSpec,
     #[serde(default, skip_serializing_if = "is_default")]
     pub interrupted: bool,
+    /// Its results were put together with those of another time, when the engine may have differed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub combined: bool,
     /// The cases were asked in the order of their ids, and not in one that a seed gives.
     #[serde(default, skip_serializing_if = "is_default")]
     pub in_id_order: bool,

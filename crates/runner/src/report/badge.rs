@@ -5,7 +5,7 @@ use std::io::Write;
 use askama::Template;
 use base::text::{self, counted};
 
-use crate::assessment::{Assessment, EngineAssessment, Status};
+use crate::assessment::{Assessment, EngineAssessment, Qualification, Status};
 use crate::record::Conformance;
 
 #[derive(Template)]
@@ -79,6 +79,9 @@ fn result(engine: &EngineAssessment<'_>) -> String {
         0 => format!("{} · {counts}", engine.totals.percentage()),
         left_out => format!("incomplete · {counts}, {left_out} left out"),
     };
+    if engine.qualifications.contains(&Qualification::Combined) {
+        result = format!("incomplete · {counts}, from several runs");
+    }
     let errors = engine.errors().count();
     if errors > 0 {
         result += &format!(", {}", counted(errors, "error"));

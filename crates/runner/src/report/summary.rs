@@ -190,6 +190,7 @@ fn remark(qualification: &Qualification) -> Option<String> {
             format!("incomplete: {} not run", counted(files.len(), "file"))
         }
         Qualification::Interrupted => "interrupted".to_owned(),
+        Qualification::Combined => "from several runs".to_owned(),
         Qualification::Limit {
             limit: Limit::LooseComparison(how),
             ..
