@@ -4,7 +4,7 @@ set -euo pipefail
 
 PATH=$TOOLS/venv/bin:$TOOLS/node_modules/.bin:$PATH
 
-shellcheck .ci/{fetch-suites,ignored-test,install,logged,run,rust} .ci/checks/*.sh examples/*/*.sh fuzz/*.sh packaging/*.sh
+shellcheck .ci/{fetch-suites,ignored-test,install,logged,picture,run,rust} .ci/checks/*.sh examples/*/*.sh fuzz/*.sh packaging/*.sh
 
 ruff check --no-cache adapters benches examples packaging/python tests
 ruff format --no-cache --check adapters benches examples packaging/python tests
@@ -20,7 +20,5 @@ export default [js.configs.recommended, { files: ["crates/runner/src/report/html
 END
 eslint --config "$TOOLS/eslint.config.mjs" adapters/node examples/*/*.mjs packaging/*.mjs packaging/node crates/runner/src/report/html src/web tests
 strict=(--noEmit --strict --allowJs --checkJs --target es2022)
-for page in crates/runner/src/report/html/report.js src/web/workbench.js; do
-  tsc "${strict[@]}" --typeRoots "$TOOLS/none" crates/runner/src/report/html/cases.js "$page"
-done
+tsc "${strict[@]}" --typeRoots "$TOOLS/none" crates/runner/src/report/html/*.js src/web/*.js
 tsc "${strict[@]}" --typeRoots "$TOOLS/node_modules/@types" --types node --skipLibCheck --module nodenext adapters/node/*.mjs examples/*/*.mjs packaging/*.mjs packaging/node/*.mjs

@@ -5,7 +5,7 @@ use axum::extract::{Path, State};
 use serde_json::{Value, json};
 
 use super::{MOST_DOCUMENT_BYTES, Refusal, Shared, blocking};
-use base::text::{one_line, printable};
+use base::text::printable;
 use runner::run::schedule::Job;
 use runner::run::{Plan, Prepared};
 
@@ -38,11 +38,8 @@ pub(super) async fn show(
         let text = str::from_utf8(prepared.input()).ok();
         let mut test = describe((suite, case));
         test["text"] = json!(text.filter(|text| text.len() <= MOST_DOCUMENT_BYTES));
-        test["input"] = json!(printable(&prepared.excerpt()));
-        let included = prepared.included().into_iter();
-        test["included"] = included
-            .map(|(name, text)| (one_line(&name).into_owned(), json!(printable(&text))))
-            .collect();
+        test["input"] = json!(prepared.excerpt());
+        test["included"] = json!(prepared.included());
         Ok(Json(test))
     })
     .await

@@ -1,18 +1,17 @@
 //! `POST /documents`: what each engine makes of a document, beside the reference engine.
 
-use std::sync::Arc;
-
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::cases::offered;
+use super::draft::{Content, Draft};
+use super::queue::Work;
 use super::{Refusal, Shared, blocking, inclusion, parse};
 use base::Cancel;
 use base::text::{clipped, printable};
-use model::{Answer, CHECKS_OF_READING, Given, NamedInput, Question, Response};
+use model::{Answer, CHECKS_OF_READING, Question, Response};
 use runner::engine::{Config, Transport};
 use runner::record::Outcome;
 use runner::run::{self, Plan, Redaction, Rules};
@@ -25,69 +24,44 @@ const MOST_SHOWN: usize = 256 << 10;
 struct Document {
     /// The suite whose syntax and way of comparing apply.
     suite: String,
-    text: String,
+    /// The case of which this is an edited copy.
+    test: Option<String>,
+    /// The first input. Either this or `inputs` is given.
+    text: Option<String>,
+    inputs: Option<Vec<Content>>,
 }
 
 pub(super) async fn read(State(bench): Shared, body: Bytes) -> Result<Json<Value>, Refusal> {
     let document: Document = parse(&body)?;
-    let (ticket, turn) = bench.queue.wait().await?;
+    let contents = match (document.text, document.inputs) {
+        (Some(text), None) => vec![text.into_bytes()],
+        (None, Some(inputs)) => inputs.into_iter().map(Content::into_bytes).collect(),
+        _ => return Err(Refusal::bad("give either `text` or `inputs`")),
+    };
+    let (ticket, turn) = bench.queue.wait(Work::Document).await?;
     let cancel = ticket.cancel.clone();
     blocking(move || {
-        let readings = readings(&(bench.plan)()?, &document, &cancel)?;
+        let plan = (bench.plan)()?;
+        let mut draft = Draft::of(&plan, &document.suite, document.test.as_deref())?;
+        draft.fill(contents)?;
+        let readings = readings(&plan, &draft, &cancel)?;
         drop(turn);
         Ok(Json(json!({"readings": readings})))
     })
     .await
 }
 
-fn readings(plan: &Plan, document: &Document, cancel: &Cancel) -> Result<Vec<Value>, Refusal> {
-    let mut cases = offered(plan)?;
-    cases.retain(|(suite, _)| suite.id == document.suite);
-    if cases.is_empty() {
-        return Err(Refusal::missing("suite", &document.suite));
-    }
-    // The document stands in for the input of a case that needs nothing else.
-    cases.retain(|(suite, case)| {
-        !suite.manifest.sends_requests && case.inputs.len() < 2 && case.fixture.is_none()
-    });
-    let (suite, case) = (cases
-        .into_iter()
-        .min_by_key(|(_, case)| case.expect.allowed().is_empty()))
-    .ok_or_else(|| {
-        Refusal::bad(format!(
-            "a case of {} is more than one document",
-            document.suite
-        ))
-    })?;
-    if let Some(words) = inclusion::find(&suite.manifest.syntax, &document.text) {
-        let why = format!(
-            "a pasted document can include no file and must be UTF-8, so `{}` is refused",
-            printable(words)
-        );
-        return Err(Refusal::bad(why));
-    }
-
-    let content = document.text.as_bytes();
-    let name = format!(
-        "document.{}",
-        case.file_name().rsplit('.').next().unwrap_or_default()
-    );
-    let inputs = case.named_inputs().iter().map(|input| NamedInput {
-        name: input.name.clone().unwrap_or_default(),
-        base: input.base.clone(),
-        content: Given::File(name.clone(), content.to_vec().into()),
-    });
-    let question = Question {
-        name: &name,
-        neighbours: Arc::new(()),
-        inputs: &Vec::from_iter(inputs),
-        ..suite.question(case, content)
-    };
-    if let Some(why) = question.defect() {
+fn readings(plan: &Plan, draft: &Draft<'_>, cancel: &Cancel) -> Result<Vec<Value>, Refusal> {
+    let (suite, question) = (draft.suite, draft.question());
+    let is_endpoint = |config: &Config| config.description().transport == Transport::Sparql;
+    let has_endpoint = plan.engines.iter().any(is_endpoint);
+    let objection = inclusion::objection(question.syntax, draft.files(), has_endpoint);
+    if let Some(why) = objection.or_else(|| question.defect()) {
         return Err(Refusal::bad(printable(&why).into_owned()));
     }
-    let mut rules = Rules::against_reference(suite.manifest.model, &case.expect.comparison);
-    rules.input = content;
+    let comparison = &draft.case.expect.comparison;
+    let mut rules = Rules::against_reference(suite.manifest.model, comparison);
+    rules.input = question.content;
 
     let reference = Config::reference(plan.kit.root.models());
     let (first, redaction) = ask(&reference, suite, &question, cancel);

@@ -2,6 +2,7 @@
 
 mod cases;
 mod document;
+mod draft;
 mod guard;
 mod inclusion;
 mod negotiation;
@@ -43,7 +44,7 @@ type Shared = State<Arc<Bench>>;
 struct Refusal(StatusCode, String);
 
 #[derive(Template)]
-#[template(path = "workbench.html", blocks = ["navigation", "before", "after"])]
+#[template(path = "workbench.html", blocks = ["navigation", "before", "controls", "after"])]
 struct Workbench {
     exports: &'static [Export],
 }
@@ -66,7 +67,12 @@ pub(crate) fn serve(
         .route("/tests", get(cases::list))
         .route("/tests/run", post(runs::run_many))
         .route("/tests/{*id}", get(cases::show).post(runs::run_one))
+        .route("/runs", get(runs::list))
         .route("/runs/{number}/stop", post(runs::stop))
+        .route(
+            "/results",
+            post(results::update).layer(limit(MOST_RECORD_BYTES)),
+        )
         .route(
             "/reports",
             post(results::convert).layer(limit(MOST_RECORD_BYTES)),
@@ -75,6 +81,7 @@ pub(crate) fn serve(
             "/documents",
             post(document::read).layer(limit(MOST_DOCUMENT_BYTES)),
         )
+        .route("/documents/{*id}", get(draft::show))
         .layer(limit(MOST_RUN_BYTES))
         .layer(middleware::from_fn(guard::guard))
         .with_state(Arc::new(Bench {
@@ -105,11 +112,16 @@ async fn page(State(bench): Shared) -> Result<Html<String>, Refusal> {
         title: names.map_or("cxtm".to_owned(), |names| names.join(", ")),
         kind: "workbench",
         kit: format!("Workbench · cxtm {}", env!("CARGO_PKG_VERSION")),
-        script: Script::after_cases(include_str!("workbench.js")),
+        script: Script::after_cases(&[
+            include_str!("server.js"),
+            include_str!("spelling.js"),
+            include_str!("document.js"),
+            include_str!("workbench.js"),
+        ]),
         calls_server: true,
         navigation: &workbench.as_navigation(),
         before: &workbench.as_before(),
-        actions: &"",
+        actions: &workbench.as_controls(),
         after: &workbench.as_after(),
     };
     Ok(Html(html::render(&page).map_err(anyhow::Error::from)?))

@@ -1,10 +1,11 @@
 //! One run at a time, since two would share an engine's port or database, and a short line behind it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
+use serde::Serialize;
 use tokio::sync::OwnedMutexGuard;
 
 use super::Refusal;
@@ -12,7 +13,15 @@ use base::{Cancel, lock};
 
 const MOST_RUNS: usize = 8;
 
-type Runs = Arc<Mutex<HashMap<u64, Cancel>>>;
+type Runs = Arc<Mutex<BTreeMap<u64, (Work, Cancel)>>>;
+
+/// What the engines are given in a run.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Work {
+    Tests,
+    Document,
+}
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -32,7 +41,7 @@ pub(super) struct Ticket {
 pub(super) type Turn = OwnedMutexGuard<()>;
 
 impl Queue {
-    pub(super) async fn wait(&self) -> Result<(Ticket, Turn), Refusal> {
+    pub(super) async fn wait(&self, work: Work) -> Result<(Ticket, Turn), Refusal> {
         let ticket = Ticket {
             number: self.last_number.fetch_add(1, Ordering::Relaxed) + 1,
             cancel: Cancel::default(),
@@ -42,13 +51,21 @@ impl Queue {
             let why = format!("{MOST_RUNS} runs are under way or waiting; try again later");
             return Err(Refusal(StatusCode::TOO_MANY_REQUESTS, why));
         }
-        lock(&self.runs).insert(ticket.number, ticket.cancel.clone());
+        lock(&self.runs).insert(ticket.number, (work, ticket.cancel.clone()));
         Ok((ticket, Arc::clone(&self.turn).lock_owned().await))
+    }
+
+    /// The run that is under way, and then those that wait, each with its number.
+    pub(super) fn runs(&self) -> Vec<(u64, Work)> {
+        let runs = lock(&self.runs);
+        runs.iter().map(|(number, run)| (*number, run.0)).collect()
     }
 
     /// Whether there was such a run.
     pub(super) fn stop(&self, number: u64) -> bool {
-        lock(&self.runs).get(&number).map(Cancel::request).is_some()
+        let runs = lock(&self.runs);
+        let run = runs.get(&number);
+        run.inspect(|(_, cancel)| cancel.request()).is_some()
     }
 }
 

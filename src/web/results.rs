@@ -4,33 +4,55 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::negotiation::{SQLIB, Wanted, negotiate};
-use super::{Refusal, blocking};
+use super::{Refusal, blocking, parse};
 use base::text::one_line;
 use runner::assessment::{Assessment, Status};
-use runner::record::{Outcome, Record, Row};
+use runner::record::{Outcome, Record, Row, Totals};
 use runner::report::{self, html::View};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Update {
+    earlier: Option<Value>,
+    later: Value,
+}
 
 /// `POST /reports`: a record that the client has kept, in another format.
 pub(super) async fn convert(headers: HeaderMap, body: Bytes) -> Result<Response, Refusal> {
     let wanted = negotiate(&headers)?;
+    blocking(move || respond(&Assessment::of(&sound_record(&body, "the body")?), wanted)).await
+}
+
+/// `POST /results`: the latest result of each case, as a record and as the page shows it.
+pub(super) async fn update(body: Bytes) -> Result<Json<Value>, Refusal> {
     blocking(move || {
-        let record =
-            Record::parse(&body, "the body").map_err(|error| Refusal::bad(format!("{error:#}")))?;
-        let assessment = Assessment::of(&record);
-        match record
-            .flaws()
-            .into_iter()
-            .chain(assessment.misstatements())
-            .next()
-        {
-            Some(flaw) => Err(Refusal::bad(format!("the record is flawed: {flaw}"))),
-            None => respond(&assessment, wanted),
+        let Update { earlier, later } = parse(&body)?;
+        let mut record = sound_record(later.to_string().as_bytes(), "`later`")?;
+        let words = outline(&record);
+        if let Some(earlier) = earlier {
+            let earlier = sound_record(earlier.to_string().as_bytes(), "`earlier`")?;
+            record = (earlier.updated_by(record)).map_err(|why| Refusal::bad(why.to_string()))?;
         }
+        let view = View::of(&Assessment::of(&record)).map_err(anyhow::Error::from)?;
+        Ok(Json(
+            json!({"record": record, "view": view, "words": words}),
+        ))
     })
     .await
+}
+
+/// A record from a client, whose parts agree with each other.
+fn sound_record(bytes: &[u8], name: &str) -> Result<Record, Refusal> {
+    let record = Record::parse(bytes, name).map_err(|error| Refusal::bad(format!("{error:#}")))?;
+    let flaws = [record.flaws(), Assessment::of(&record).misstatements()].concat();
+    match flaws.first() {
+        Some(flaw) => Err(Refusal::bad(format!("the record is flawed: {flaw}"))),
+        None => Ok(record),
+    }
 }
 
 pub(super) fn respond(assessment: &Assessment<'_>, wanted: Wanted) -> Result<Response, Refusal> {
@@ -51,20 +73,23 @@ pub(super) fn respond(assessment: &Assessment<'_>, wanted: Wanted) -> Result<Res
     Ok((headers, body).into_response())
 }
 
-/// The last line of a run's progress.
-pub(super) fn last_event(assessment: &Assessment<'_>) -> anyhow::Result<Value> {
-    let record = assessment.record;
-    let mut words = Vec::new();
-    if assessment.status() == Status::Interrupted {
-        words.push("stopped".to_owned());
+/// How one run went, in a line.
+fn outline(record: &Record) -> String {
+    let run = &record.runs[0];
+    let mut parts = Vec::new();
+    for engine in &record.engines {
+        let (reached, missed): (Vec<_>, Vec<_>) =
+            (record.rows_of(&engine.name)).partition(|row| run.reached(row));
+        let counts = match (reached.len(), missed.len()) {
+            (_, 0) => Totals::of(reached).brief(),
+            (0, missed) => format!("{missed} not reached"),
+            (_, missed) => format!("{}, {missed} not reached", Totals::of(reached).brief()),
+        };
+        parts.push(format!("{}: {counts}", engine.name));
     }
-    for it in &assessment.engines {
-        words.push(format!("{}: {}", it.engine.name, it.totals.brief()));
-    }
-    words.extend(record.warnings().take(3).map(|it| format!("warning: {it}")));
-    Ok(
-        json!({"record": record, "view": View::of(assessment)?, "words": one_line(&words.join("; "))}),
-    )
+    parts.extend(record.warnings().take(3).map(|it| format!("warning: {it}")));
+    let end = if run.interrupted { "stopped" } else { "ended" };
+    one_line(&format!("The run {end}. {}", parts.join("; "))).into_owned()
 }
 
 /// The counts are those of `results`. What each engine achieved is under `engines`.

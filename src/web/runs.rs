@@ -6,16 +6,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use axum::Json;
 use axum::body::{Body, Bytes};
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::cases::offered;
 use super::negotiation::{Wanted, negotiate};
-use super::queue::{Ticket, Turn};
+use super::queue::{Ticket, Turn, Work};
 use super::{Bench, Refusal, Shared, blocking, parse, results};
 use runner::assessment::{Assessment, Status};
 use runner::record::Outcome;
@@ -76,6 +77,13 @@ pub(super) async fn run_one(
     start(bench, selector, negotiate(&headers)?, true).await
 }
 
+/// `GET /runs`, by which a client can tell what it would wait for.
+pub(super) async fn list(State(bench): Shared) -> Json<Value> {
+    let runs = bench.queue.runs().into_iter();
+    let runs = Vec::from_iter(runs.map(|(number, work)| json!({"run": number, "work": work})));
+    Json(json!({"runs": runs}))
+}
+
 /// `POST /runs/{number}/stop`. The run still gives its record, with the remaining cases untested.
 pub(super) async fn stop(
     State(bench): Shared,
@@ -93,7 +101,7 @@ async fn start(
     wanted: Wanted,
     needs_verdict: bool,
 ) -> Result<Response, Refusal> {
-    let (ticket, turn) = bench.queue.wait().await?;
+    let (ticket, turn) = bench.queue.wait(Work::Tests).await?;
     let plan = blocking(move || selector.narrow((bench.plan)()?)).await?;
     if wanted == Wanted::Progress {
         return Ok(stream(plan, ticket, turn));
@@ -123,7 +131,7 @@ fn stream(plan: Plan, ticket: Ticket, turn: Turn) -> Response {
     let work = tokio::task::spawn_blocking(move || {
         let record = plan.runner(&cancel, &*observer).run()?;
         drop(turn);
-        anyhow::Ok(results::last_event(&Assessment::of(&record))?.to_string())
+        anyhow::Ok(json!({"record": record}).to_string())
     });
     let lines = futures_util::stream::unfold(Some((work, ticket, progress)), async |state| {
         let (mut work, ticket, progress) = state?;

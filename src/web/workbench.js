@@ -1,42 +1,17 @@
 // The workbench: it runs cases through the API, and keeps each one's latest result in the page.
-/* global OUTCOMES, PROBLEMS, difference, fill, list, make, one, pane, unpack */
+/* global OUTCOMES, PROBLEMS, activity, ask, difference, editor, fill, inputPanes, keepClearOf, lines, list, make, one, reporting, request, say, showCodeIn, unpack */
 
 /** @typedef {{id: string, suite: string, kind: string, description: string, tags: string[], disputed: boolean, evidence: string}} Test */
 
 const button = (/** @type {string} */ id) => one(`#${id}`, HTMLButtonElement);
 const progress = one("#progress", HTMLProgressElement);
-const editor = one("#document textarea", HTMLTextAreaElement);
-const syntax = one("#document select", HTMLSelectElement);
 
 const bench = {
-  /** @type {Map<string, Row[]>} For each id, a row per engine. */
-  results: new Map(),
+  /** @type {unknown} The latest result of each case. The summary, the list and Save all come from it. */
+  record: null,
   /** @type {Set<string>} */
   ticked: new Set(),
-  /** @type {unknown} The record of the last run. */
-  record: null,
-  isRunning: false,
-  /** The number by which the server knows the present run. */
-  run: 0,
 };
-
-/** @param {string} words */
-function say(words) {
-  one("#status", HTMLElement).textContent = words;
-}
-
-/** @param {string} path @param {unknown} [body] @param {string} [accept] */
-async function request(path, body, accept = "application/json") {
-  const post = body === undefined ? {} : { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, { headers: { accept }, ...post });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
-}
-
-/** @param {() => Promise<unknown>} action An action whose error is shown in the bar. */
-function reporting(action) {
-  return () => action().catch((error) => say(`Error: ${error.message}`));
-}
 
 /** @param {Row[]} rows */
 function idsOf(rows) {
@@ -56,17 +31,22 @@ function showButtons() {
   ];
   for (const [id, which, count] of runs) {
     button(id).textContent = `Run ${count} ${which}`;
-    button(id).disabled = bench.isRunning || count === 0;
+    button(id).disabled = activity.isBusy || count === 0;
   }
-  button("stop").disabled = !bench.run;
+  // A disabled button would lose the focus, which is the keyboard's place in the list.
+  for (const again of document.querySelectorAll(".again")) again.ariaDisabled = String(activity.isBusy);
+  button("read").disabled = activity.isBusy || !editor.draft;
   button("save").disabled = !bench.record;
-  progress.hidden = !bench.isRunning;
+  progress.hidden = !activity.isBusy;
+  if (!activity.isBusy) progress.removeAttribute("value");
 }
 
-/** Lists the cases as they now are, since a suite may have been edited too. */
-async function refresh() {
-  /** @type {{tests: Test[]}} */
-  const { tests } = await (await request("/tests")).json();
+/**
+ * The rows of the results, and one for each other case that the suites now have.
+ * @param {Row[]} results
+ * @param {Test[]} tests
+ */
+function allRows(results, tests) {
   /** @param {Test} test @returns {Row} */
   const unrun = ({ id, kind, description, tags, disputed, evidence }) => ({
     id,
@@ -78,94 +58,92 @@ async function refresh() {
     about: `${kind} case`,
     disputed: disputed ? "yes" : "",
   });
-  const rows = tests.flatMap((test) => bench.results.get(test.id) ?? [unrun(test)]);
-  list.show(rows.sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome)));
-  const chosen = syntax.value;
-  fill(syntax, ...[...new Set(tests.map((test) => test.suite))].map((id) => new Option(id, id, false, id === chosen)));
+  const known = new Set(idsOf(results));
+  const rows = [...results, ...tests.filter((test) => !known.has(test.id)).map(unrun)];
+  return rows.sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome));
 }
 
-/** @param {Response} response */
-async function* lines(response) {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let start = "";
-  for (let chunk; (chunk = (await reader?.read())?.value); ) {
-    const parts = chunk.split("\n");
-    parts[0] = start + parts[0];
-    start = parts.pop() ?? "";
-    yield* parts.map((line) => JSON.parse(line));
+/** @param {Test[]} tests */
+function suitesOf(tests) {
+  return [...new Set(tests.map((test) => test.suite))];
+}
+
+/** @param {string[]} ids @param {(summary: string, rows: Row[]) => void} showResults */
+async function run(ids, showResults) {
+  if (activity.isBusy) return;
+  await activity.during("Starting…", async (signal) => {
+    const later = await recordOfRun(ids, signal);
+    activity.set(true, null);
+    // The cases are listed anew, since a suite may have been edited too.
+    const [{ record, view, words }, { tests }] = await Promise.all([ask("/results", { body: { earlier: bench.record, later } }), ask("/tests")]);
+    await editor.offer(suitesOf(tests));
+    bench.record = record;
+    showResults(view.summary, allRows(unpack(view.cases), tests));
+    say(words);
+  });
+}
+
+/** @param {string} html The server has escaped this, with the templates of the report. */
+function showSummary(html) {
+  one("#summary", HTMLElement).innerHTML = html;
+  showCodeIn("#summary .message");
+}
+
+/** @param {string[]} tests @param {AbortSignal} signal */
+async function recordOfRun(tests, signal) {
+  for await (const event of lines(await request("/tests/run", { body: { tests }, accept: "application/x-ndjson", signal }))) {
+    if (event.error) throw new Error(event.error);
+    if (event.record) return event.record;
+    // Stopped in this way, a run still gives what it has found.
+    activity.set(true, () => request(`/runs/${event.run}/stop`, { body: {} }));
+    progress.max = event.planned || 1;
+    progress.value = event.done;
+    say(`${event.done} of ${event.planned}`);
   }
+  throw new Error("the server ended the run");
 }
 
-/** @param {string[]} tests */
-async function run(tests) {
-  if (bench.isRunning) return;
-  bench.isRunning = true;
-  progress.removeAttribute("value");
-  say("Starting…");
-  showButtons();
-  try {
-    for await (const event of lines(await request("/tests/run", { tests }, "application/x-ndjson"))) {
-      if (event.error) throw new Error(event.error);
-      if (event.record) return await finish(event);
-      [bench.run, progress.max, progress.value] = [event.run, event.planned || 1, event.done];
-      button("stop").disabled = false;
-      say(`${event.done} of ${event.planned}`);
-    }
-    throw new Error("the server ended the run");
-  } finally {
-    [bench.isRunning, bench.run] = [false, 0];
-    showButtons();
-  }
+/** @param {string[]} ids */
+function runMany(ids) {
+  return run(ids, (summary, rows) => {
+    if (list.view().get("outcome") === "not run") list.amend({ outcome: null });
+    showSummary(summary);
+    list.show(rows);
+    document.querySelector(".case[open]")?.scrollIntoView({ block: "nearest" });
+  });
 }
 
-/** @param {{record: unknown, words: string, view: {summary: string, cases: Parameters<typeof unpack>[0]}}} result */
-async function finish({ record, words, view }) {
-  bench.record = record;
-  // The causes are those of the last run alone.
-  for (const row of list.rows) row.cause = "";
-  const rows = unpack(view.cases);
-  for (const row of rows) bench.results.set(row.id, []);
-  for (const row of rows) bench.results.get(row.id)?.push(row);
-  // The server has escaped this, with the templates of the report.
-  one("#summary", HTMLElement).innerHTML = view.summary;
-  const only = idsOf(rows).length === 1 ? `${rows[0].engine} ${rows[0].id}` : null;
-  const showsNotRun = list.view().get("outcome") === "not run";
-  history.replaceState(null, "", list.address({ open: only, ...(showsNotRun && { outcome: null }) }));
-  await refresh();
-  document.querySelector(".case[open]")?.scrollIntoView({ block: "nearest" });
-  say(words);
+/** @param {Row} row The case stays where it is in the list and in the window, though the summary above it grows. */
+function runOne({ id, engine }) {
+  const element = () => [...list.elements].find(([, row]) => row.id === id && (!engine || row.engine === engine))?.[0];
+  return run([id], (summary, rows) => {
+    const top = element()?.getBoundingClientRect().top;
+    const hadFocus = element()?.contains(document.activeElement);
+    showSummary(summary);
+    list.showInPlace(rows);
+    const after = element();
+    if (!after || top === undefined) return;
+    if (hadFocus) after.querySelector("button")?.focus({ preventScroll: true });
+    scrollBy(0, after.getBoundingClientRect().top - top);
+  });
 }
 
 async function save() {
   const [option] = one("#format", HTMLSelectElement).selectedOptions;
-  const report = await (await request("/reports", bench.record, option.value)).blob();
+  const report = await (await request("/reports", { body: bench.record, accept: option.value })).blob();
   const link = make("a", { href: URL.createObjectURL(report), download: option.dataset.file });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-async function read() {
-  const place = fill(one("#readings", HTMLElement), "Reading…");
-  /** @param {Row} reading */
-  const card = (reading) =>
-    make(
-      "div",
-      { className: "card" },
-      make("p", {}, make("b", {}, reading.engine), " ", make("span", { className: reading.outcome }, reading.words)),
-      Boolean(reading.message) && make("p", {}, reading.message),
-      difference(reading),
-      pane("Result", reading.output),
-      pane("Standard error", reading.stderr),
-    );
-  try {
-    const { readings } = await (await request("/documents", { suite: syntax.value, text: editor.value })).json();
-    fill(place, ...readings.map(card));
-  } catch (error) {
-    fill(place, make("p", { className: "failed" }, error instanceof Error && error.message));
-  }
+async function start() {
+  const { tests } = await ask("/tests");
+  list.show(allRows([], tests));
+  await editor.offer(suitesOf(tests));
+  list.reveal();
 }
 
-list.drawn = showButtons;
+list.drawn = activity.changed = showButtons;
 /** @param {Row} row @param {HTMLElement} element */
 list.decorate = (row, element) => {
   const box = make("input", { type: "checkbox", checked: bench.ticked.has(row.id), ariaLabel: `Choose ${row.id}`, value: row.id });
@@ -181,31 +159,20 @@ list.decorate = (row, element) => {
 };
 /** @param {Row} row @param {HTMLElement} body */
 list.opened = (row, body) => {
-  const fetchTest = async () => (await request(`/tests/${encodeURIComponent(row.id)}`)).json();
-  const edit = async () => {
-    const test = await fetchTest();
-    if (test.text === null) throw new Error("this input is too long to edit, or is not UTF-8");
-    [syntax.value, editor.value] = [test.suite, test.text];
-    editor.focus();
-  };
   const showInput = async () => {
-    const { input, included } = await fetchTest();
-    const files = Object.entries(included).map(([name, text]) => pane(`Included: ${name}`, text));
-    fill(body.querySelector(".panes") ?? body, pane("Input", input), ...files, difference(row));
+    const { input, included } = await ask(`/tests/${encodeURIComponent(row.id)}`);
+    fill(body.querySelector(".panes") ?? body, ...inputPanes(input, included), difference(row));
   };
-  const again = make("button", { className: "again", onclick: reporting(() => run([row.id])) }, "Run this case");
-  body.prepend(make("div", { className: "controls" }, again, make("button", { className: "edit", onclick: reporting(edit) }, "Edit a copy")));
+  const again = make("button", { className: "again", ariaDisabled: String(activity.isBusy), onclick: reporting(() => runOne(row)) }, "Run this case");
+  const edit = make("button", { className: "edit", onclick: () => editor.open(row.id).then(() => editor.focus()) }, "Edit a copy");
+  body.prepend(make("div", { className: "controls" }, again, edit));
   if (!row.input) reporting(showInput)();
 };
 
-button("run-shown").onclick = reporting(() => run(idsOf(list.shown)));
-button("run-chosen").onclick = reporting(() => run([...bench.ticked]));
-button("run-failed").onclick = reporting(() => run(failures()));
-button("stop").onclick = reporting(() => request(`/runs/${bench.run}/stop`, {}));
+button("run-shown").onclick = reporting(() => runMany(idsOf(list.shown)));
+button("run-chosen").onclick = reporting(() => runMany([...bench.ticked]));
+button("run-failed").onclick = reporting(() => runMany(failures()));
 button("save").onclick = reporting(save);
-one("#document", HTMLFormElement).addEventListener("submit", (event) => {
-  event.preventDefault();
-  read();
-});
-editor.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && read());
-reporting(refresh)();
+list.form.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && button("run-shown").click());
+keepClearOf(one("#run-bar", HTMLElement), "--run-bar-height");
+reporting(start)();

@@ -315,13 +315,17 @@ fn html_is_self_contained_and_keeps_text_as_text() {
             ),
             (TOTALS, 2)
         );
-        assert!(
-            !data["texts"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .any(|it| it.as_str().unwrap().contains(['\0', '\u{202E}']))
-        );
+        // Only inputs keep such characters, escaped in the JSON, for the page's script to mark.
+        let invisible = ['\0', '\u{202E}'];
+        assert!(!text.contains(invisible));
+        for row in data["rows"].as_array().unwrap() {
+            let fields = data["fields"].as_array().unwrap();
+            for (field, position) in fields.iter().zip(row.as_array().unwrap()) {
+                let value = &data["texts"][position.as_u64().unwrap() as usize];
+                let is_input = field == "input" || field == "included";
+                assert!(is_input || !value.as_str().unwrap().contains(invisible));
+            }
+        }
     }
 }
 

@@ -1,5 +1,8 @@
 //! `cxtm serve web`, through its API. `.ci/checks/html.sh` tries the page in browsers.
 
+mod documents;
+mod results;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
@@ -330,35 +333,4 @@ fn a_run_ends_with_its_client_or_when_it_is_stopped_and_few_may_wait() {
     let record: Record = serde_json::from_value(events.last().unwrap()["record"].take()).unwrap();
     assert!(record.runs[0].interrupted);
     assert!(has_ended());
-}
-
-#[test]
-fn a_pasted_document_is_compared_with_the_reference_and_includes_nothing() {
-    let script = "echo >>asked; tr -d '!' <\"$1\" | \"$CXTM\" canon --syntax ctm --base \"$2\" -";
-    let folder = Folder::with(&[("careless.sh", script)]);
-    let server = Server::start(&folder, "--cmd 'sh careless.sh {} {base}'");
-    let read = |text: &str| server.post("/documents", json!({"suite": "ctm", "text": text}));
-    assert_eq!(read("%include <careless.sh>").status, 400);
-    assert!(!folder.path("asked").exists());
-    for (text, reference, outcome, words) in [
-        ("t - \"T\" .", "accepted", "passed", ""),
-        (
-            "t - \"T!\" .",
-            "accepted",
-            "failed",
-            "lacks the name \"T!\"",
-        ),
-        ("t - ", "rejected", "passed", ""),
-        ("t! .", "rejected", "failed", "accepted an invalid input"),
-    ] {
-        let readings = &read(text).json()["readings"];
-        assert_eq!(
-            [&readings[0]["response"], &readings[1]["outcome"]],
-            [reference, outcome]
-        );
-        assert!(
-            readings[1]["message"].as_str().unwrap().contains(words),
-            "{readings}"
-        );
-    }
 }

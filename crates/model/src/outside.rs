@@ -264,7 +264,8 @@ fn plain(target: &str) -> String {
     decoded.replace('\\', "/").to_lowercase()
 }
 
-fn may_be_xml(content: &[u8]) -> bool {
+/// Whether an engine that guesses the syntax might take this for XML.
+pub fn may_be_xml(content: &[u8]) -> bool {
     static START: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
         // A byte order mark may come first. The last branch is `<?xm` in EBCDIC.
         let pattern = r"(?-u)^(?:[\s\x00\x80-\xFF]*<\x00*(?:[?!]|[^<>]*[\s\x00])|\x4C\x6F\xA7\x94)";
@@ -274,7 +275,7 @@ fn may_be_xml(content: &[u8]) -> bool {
 }
 
 /// The links in a file, as it is written and at each step of decoding its escapes.
-fn links_of(content: &[u8], links_in: &dyn Fn(&str) -> Vec<Link>) -> Vec<Link> {
+pub fn links_of(content: &[u8], links_in: &dyn Fn(&str) -> Vec<Link>) -> Vec<Link> {
     static HIDING: LazyLock<Regex> = LazyLock::new(|| {
         let declaration = r#"(?:<\?xml[^>]*encoding\s*=|%encoding|\A\W*?@)\s*["']"#;
         let names = r"(?:x-|cs)?(?:(?:unicode-?1-?1-?)?utf-?7|ebcdic|(?:ibm|cp)-?(?:0*37|500|0?1047|0?114\d)\b|hz|scsu|bocu)";

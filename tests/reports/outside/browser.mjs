@@ -25,7 +25,7 @@ export function check(name, url, body, { skip, ...viewport } = {}) {
     page.on("request", (request) => isOwn(request.url()) || surprises.push(request.url()));
     page.on("pageerror", (error) => surprises.push(error.message));
     page.on("dialog", (dialog) => surprises.push(dialog.message()) && dialog.dismiss());
-    await page.setViewport({ width: 1280, height: 900, ...viewport });
+    await page.setViewport({ width: 1280, height: 800, ...viewport });
     await page.goto(url);
     await body(page);
     assert.deepEqual(surprises, []);
@@ -58,4 +58,13 @@ export async function click(page, selector) {
   await page.waitForSelector(selector);
   await page.$eval(selector, (it) => it.scrollIntoView({ block: "center" }));
   await page.click(selector);
+}
+
+/** The element's first line is in the window, and no bar covers it. */
+export async function assertInSight(page, selector) {
+  const isInSight = await page.$eval(selector, (it) => {
+    const { left, top, height } = it.getBoundingClientRect();
+    return [top + 2, top + Math.min(height, 20) - 2].every((y) => it.contains(document.elementFromPoint(left + 8, y)));
+  });
+  assert.ok(isInSight, `${selector} is covered or out of the window`);
 }

@@ -5,7 +5,7 @@ import { statSync } from "node:fs";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 
-import { assertAccessible, assertFits, check, click, isFirefox, shown, text, texts, waitFor } from "./browser.mjs";
+import { assertAccessible, assertFits, assertInSight, check, click, isFirefox, shown, text, texts, waitFor } from "./browser.mjs";
 
 const [sample, clean, ontopia, large] = ["sample", "clean", "ontopia", "large"].map((name) => pathToFileURL(`${process.env.WORK}/${name}.html`).href);
 const count = async (page) => parseInt(await text(page, "#count"));
@@ -67,6 +67,25 @@ check("the keyboard alone gets from a cause to a byte diff and a command", sampl
   );
 });
 
+check("a cause can be cleared by itself, and a command copied", sample, async (page) => {
+  await click(page, "a.size");
+  await page.select("[name=suite]", "toy");
+  await page.$$eval("#count a", (all) => all.find((it) => it.text === "Clear the cause").click());
+  assert.match(await text(page, "#count"), /filtered by engine: engine\.sh; suite: toy; outcome/);
+  await page.evaluate(() => (navigator.clipboard.writeText = async (text) => (document.title = text)));
+  await click(page, ".case > summary");
+  await click(page, ".copy");
+  await waitFor(page, ".copy", "Copied");
+  assert.equal(await page.title(), await text(page, ".command pre"));
+});
+
+check("the filter covers no case that a link names, though it takes two lines", `${ontopia}#outcome=failed`, async (page) => {
+  await page.$$eval(".case > summary", (all) => all[10].click());
+  await page.evaluate(() => (history.scrollRestoration = "manual"));
+  await page.reload();
+  await assertInSight(page, ".case[open] > summary");
+}, { width: 900 });
+
 check("what an engine prints stays text", `${sample}#case=toy/in/noisy.toy`, async (page) => {
   const words = await text(page, ".case[open]");
   assert.ok(words.includes("<script>alert(1)</script>") && words.includes("<b>is</b>") && words.includes("<img src=x>"));
@@ -81,6 +100,9 @@ check("axe finds no fault in either theme", `${sample}#case=toy/in/tosca.toy`, a
   await click(page, "#theme");
   assert.notEqual(await background(), first);
   await assertAccessible(page);
+  await page.reload();
+  assert.notEqual(await background(), first, "the theme is lost on reload");
+  await click(page, "#theme");
 });
 
 check("it fits a phone", sample, assertFits, { width: 360 });

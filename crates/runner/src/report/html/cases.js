@@ -1,13 +1,7 @@
-// The list of cases, whose view is kept in the address. Text is only ever added as text.
-/* exported list, unpack */
-"use strict";
-
-/** @typedef {Record<string, string>} Row */
-/** @typedef {Node | string | false} Child */
+// The list of cases, whose view is kept in the address.
+/* global OUTCOMES, PROBLEMS, body, fill, headline, isExcused, keepClearOf, make, one, prose, tagsOf */
 
 const PAGE_SIZE = 100;
-const OUTCOMES = ["failed", "cantTell", "untested", "passed", "not run"];
-const PROBLEMS = OUTCOMES.slice(0, 2);
 const SEARCHED = ["id", "tags", "description", "message", "evidence", "known", "note", "input", "detail", "stderr"];
 /** @type {Record<string, (row: Row) => boolean>} */
 const STATUSES = {
@@ -26,108 +20,21 @@ const FILTERS = {
   case: (row, value) => row.id === value,
 };
 
-/**
- * @template {Element} T
- * @param {string} selector
- * @param {new () => T} type
- * @returns {T}
- */
-function one(selector, type) {
-  const found = document.querySelector(selector);
-  if (found instanceof type) return found;
-  throw new Error(`the page lacks ${selector}`);
-}
-
-/**
- * @template {keyof HTMLElementTagNameMap} K
- * @param {K} name
- * @param {Partial<HTMLElementTagNameMap[NoInfer<K>]>} properties
- * @param {Child[]} children
- * @returns {HTMLElementTagNameMap[K]}
- */
-function make(name, properties, ...children) {
-  return fill(Object.assign(document.createElement(name), properties), ...children);
-}
-
-/**
- * @template {Element} T
- * @param {T} element
- * @param {Child[]} children
- */
-function fill(element, ...children) {
-  element.replaceChildren(...children.flatMap((child) => child || []));
-  return element;
-}
-
-/**
- * @param {{fields: string[], texts: string[], rows: number[][]}} table
- * @returns {Row[]}
- */
-function unpack({ fields, texts, rows }) {
-  const blank = Object.fromEntries(fields.map((field) => [field, ""]));
-  return rows.map((places) => {
-    const row = { ...blank };
-    places.forEach((place, index) => (row[fields[index]] = texts[place]));
-    return row;
-  });
+/** @param {string} key @param {string} value A part of the address, in the words of the form. */
+function termOf(key, value) {
+  const statuses = [...one("#filter [name=status]", HTMLSelectElement).options];
+  const status = key === "status" && statuses.find((option) => option.value === value);
+  return `${key === "q" ? "search" : key}: ${status ? status.text.toLowerCase() : value}`;
 }
 
 /** @param {Row} row */
-function isExcused(row) {
-  return Boolean(row.disputed || (row.known && row.outcome === "failed"));
+function keyOf(row) {
+  return `${row.engine} ${row.id}`;
 }
 
-/** @param {Row} row */
-function tagsOf(row) {
-  return row.tags ? row.tags.split("\n") : [];
-}
-
-/** @param {string} title @param {string} text */
-function pane(title, text) {
-  return Boolean(text) && make("div", {}, make("h3", {}, title), make("pre", { className: "input", tabIndex: 0 }, text));
-}
-
-/** @param {string} text An explanation, or a diff whose lines are then coloured. */
-function listing(text) {
-  /** @param {string} line */
-  const kind = (line) => (/^(--- |\+\+\+ |@)/.test(line) ? "hunk" : { "-": "removed", "+": "added" }[line[0]]);
-  const lines = text.trimEnd().split("\n");
-  const span = (/** @type {string} */ line) => make("span", { className: `line ${(text.startsWith("--- ") && kind(line)) || ""}` }, `${line}\n`);
-  return make("pre", {}, ...lines.map(span));
-}
-
-/** @param {Row} row */
-function difference({ detail, diff }) {
-  const bytes = Boolean(diff) && make("details", { className: "diff" }, make("summary", {}, "Byte diff"), listing(diff));
-  return Boolean(detail) && make("div", {}, make("h3", {}, "What is wrong"), listing(detail), bytes);
-}
-
-/** @param {Row} row */
-function body(row) {
-  /** @param {string} label @param {string} text */
-  const line = (label, text) => Boolean(text) && make("p", {}, Boolean(label) && make("b", {}, `${label}: `), text);
-  const word = /^[\w./-]+$/.test(row.id) ? row.id : `'${row.id.replaceAll("'", "'\\''")}'`;
-  const included = Object.entries(JSON.parse(row.included || "{}")).map(([name, text]) => pane(`Included: ${name}`, text));
-  const address = `#${new URLSearchParams({ ...(row.engine && { engine: row.engine }), case: row.id })}`;
-  return make(
-    "div",
-    { className: "body" },
-    line("", row.description),
-    line("Known failure", row.known),
-    line("Evidence", row.evidence),
-    line("Note", row.note),
-    make(
-      "p",
-      { className: "quiet" },
-      ...tagsOf(row).map((tag) => make("a", { className: "chip", href: `#${new URLSearchParams({ tag })}` }, tag)),
-      `${[row.about, row.time].filter(Boolean).join(" in ")} · `,
-      make("a", { className: "address", href: address }, "Link to this case"),
-    ),
-    line("", row.cut && "The page has no room for the details of this case. The command below shows them."),
-    make("div", { className: "panes" }, pane("Input", row.input), ...included, difference(row)),
-    pane("Standard error", row.stderr),
-    pane("To repeat it", row.before && `cxtm ${row.before} ${word} ${row.after}`.trimEnd()),
-  );
+/** @param {Row} row @param {Row} other The cause is not shown, and depends on the other rows. */
+function looksAlike(row, other) {
+  return Object.keys(row).every((field) => field === "cause" || row[field] === other[field]);
 }
 
 const list = {
@@ -136,9 +43,14 @@ const list = {
   rows: [],
   /** @type {Row[]} Those that the filter lets through, on all pages. */
   shown: [],
+  /** @type {Map<HTMLElement, Row>} The elements on this page of the list. */
+  elements: new Map(),
+  /** @type {string[]} The outcomes that the filter lets through. */
+  wanted: [],
   /** @type {WeakMap<Row, string>} */
   texts: new WeakMap(),
   hasEngines: false,
+  measureFilter: keepClearOf(one("#filter", HTMLFormElement), "--filter-height"),
   /** @type {(row: Row, element: HTMLElement) => HTMLElement} A page may put controls around a case. */
   decorate: (_, element) => element,
   /** @type {(row: Row, body: HTMLElement) => void} */
@@ -147,6 +59,41 @@ const list = {
 
   /** @param {Row[]} rows */
   show(rows) {
+    this.take(rows);
+    this.draw();
+  },
+
+  /**
+   * Shows new results in the places of the old, even where the filter would now drop or move them.
+   * @param {Row[]} rows
+   */
+  showInPlace(rows) {
+    this.take(rows);
+    /** @type {Map<string, Row[]>} */
+    const byId = new Map(rows.map((row) => [row.id, []]));
+    for (const row of rows) byId.get(row.id)?.push(row);
+    /** @param {Row} old A case that has not been run has one row for all engines. */
+    const successors = (old) => {
+      const engine = old.engine || this.view().get("engine");
+      return (byId.get(old.id) ?? []).filter((row) => !engine || FILTERS.engine(row, engine));
+    };
+    this.shown = this.shown.flatMap(successors);
+    for (const [element, old] of [...this.elements]) {
+      const fresh = successors(old);
+      if (fresh.length === 1 && looksAlike(fresh[0], old)) continue;
+      const isOpen = element.matches("[open], :has(> [open])");
+      this.elements.delete(element);
+      element.replaceWith(...fresh.map((row) => this.element(row, isOpen)));
+      if (fresh.length > 0 && this.view().get("open") === keyOf(old)) this.amend({ open: keyOf(fresh[0]) });
+    }
+    // A first failure or a last pass changes the default outcomes, which must not change the next page.
+    const matching = this.matching(this.view());
+    if (this.outcomesFor(matching).join() !== this.wanted.join()) this.amend({ outcome: this.wanted.join() });
+    this.describe(matching);
+  },
+
+  /** @param {Row[]} rows */
+  take(rows) {
     this.rows = rows;
     /** @param {(row: Row) => string} field */
     const distinct = (field) => [...new Set(rows.map(field))];
@@ -166,7 +113,6 @@ const list = {
       make("label", { className: value }, make("input", { type: "checkbox", name: "outcome", value }), make("span", {}));
     fill(one("#outcomes", HTMLElement), ...present.map(box));
     this.form.hidden = false;
-    this.draw();
   },
 
   view: () => new URLSearchParams(location.hash.slice(1)),
@@ -179,6 +125,11 @@ const list = {
       else view.set(key, value);
     }
     return `#${view}`;
+  },
+
+  /** @param {Record<string, string | null>} changes */
+  amend(changes) {
+    history.replaceState(null, "", this.address(changes));
   },
 
   /** @param {URLSearchParams} view */
@@ -194,69 +145,88 @@ const list = {
     return this.rows.filter((row) => filters.every(([key, value]) => FILTERS[key](row, value)) && words.every((word) => text(row).includes(word)));
   },
 
+  /** @param {Row[]} matching Problems come first, unless the reader is looking for something. */
+  outcomesFor(matching) {
+    const view = this.view();
+    const startsWithProblems = !view.has("q") && !view.has("case") && matching.some((row) => PROBLEMS.includes(row.outcome));
+    return view.get("outcome")?.split(",") ?? (startsWithProblems ? PROBLEMS : OUTCOMES);
+  },
+
+  paging() {
+    const pages = Math.max(1, Math.ceil(this.shown.length / PAGE_SIZE));
+    return { pages, page: Math.min(pages, Math.max(1, Math.floor(Number(this.view().get("page"))) || 1)) };
+  },
+
   draw() {
     const view = this.view();
     const matching = this.matching(view);
-    const counts = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0]));
-    for (const row of matching) counts[row.outcome]++;
-    // Problems come first, unless the reader is looking for something.
-    const startsWithProblems = !view.has("q") && !view.has("case") && counts.failed + counts.cantTell > 0;
-    const wanted = view.get("outcome")?.split(",") ?? (startsWithProblems ? PROBLEMS : OUTCOMES);
-    this.shown = matching.filter((row) => wanted.includes(row.outcome));
+    this.wanted = this.outcomesFor(matching);
+    this.shown = matching.filter((row) => this.wanted.includes(row.outcome));
+    const { page } = this.paging();
+    const rows = this.shown.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+    this.elements.clear();
+    fill(one("#rows", HTMLElement), ...rows.map((row) => this.element(row, view.has("case") || view.get("open") === keyOf(row))));
+    one("#cases", HTMLElement).classList.toggle("chosen", [...view.keys()].some((key) => key !== "open" && key !== "cases"));
+    this.describe(matching);
+  },
 
+  /** @param {Row[]} matching Sets the filter's fields, the count and the links to other pages. */
+  describe(matching) {
+    const view = this.view();
     for (const field of this.form.elements) {
       if (field instanceof HTMLInputElement && field.name === "outcome") {
-        field.checked = wanted.includes(field.value);
-        if (field.nextSibling) field.nextSibling.textContent = ` ${counts[field.value]} ${field.value}`;
+        const count = matching.filter((row) => row.outcome === field.value).length;
+        field.checked = this.wanted.includes(field.value);
+        if (field.nextSibling) field.nextSibling.textContent = ` ${count} ${field.value}`;
       } else if (field instanceof HTMLSelectElement || field instanceof HTMLInputElement) {
         field.value = view.get(field.name) ?? "";
       }
     }
-    const pages = Math.max(1, Math.ceil(this.shown.length / PAGE_SIZE));
-    const page = Math.min(pages, Math.max(1, Math.floor(Number(view.get("page"))) || 1));
-    const rows = this.shown.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
-    const terms = [...view].filter(([key]) => key === "q" || Object.hasOwn(FILTERS, key)).map(([key, value]) => `${key === "q" ? "search" : key}: ${value}`);
-    if (wanted.length < OUTCOMES.length) terms.push(`outcome: ${wanted.join(", ") || "none"}`);
-    const others = matching.length - this.shown.length;
-    const everything = this.address({ outcome: OUTCOMES.join(), page: null });
+    const terms = [...view].filter(([key]) => key === "q" || Object.hasOwn(FILTERS, key)).map(([key, value]) => termOf(key, value));
+    if (this.wanted.length < OUTCOMES.length) terms.push(`outcome: ${this.wanted.join(", ") || "none"}`);
+    const passing = new Set(matching.filter((row) => this.wanted.includes(row.outcome)));
+    const outdated = this.shown.filter((row) => !passing.has(row)).length;
+    const others = matching.length - passing.size;
+    const { page, pages } = this.paging();
+    /** @param {string} words @param {Record<string, string | null>} changes */
+    const link = (words, changes) => make("a", { href: this.address(changes) }, words);
+    /** @param {string} key A filter that the form has no field for. */
+    const clear = (key) => view.has(key) && link(`Clear the ${key}`, { [key]: null, page: "1" });
     fill(
       one("#count", HTMLElement),
-      `${this.shown.length} of ${this.rows.length}${terms.length ? `, filtered by ${terms.join("; ")}` : ""}. `,
+      prose(`${this.shown.length} of ${this.rows.length}${terms.length ? `, filtered by ${terms.join("; ")}` : ""}. `),
       pages > 1 && `This is page ${page} of ${pages}. `,
-      others > 0 && make("a", { href: everything }, `${others} more with another outcome`),
+      others > 0 && link(`${others} more with another outcome`, { outcome: OUTCOMES.join(), page: null }),
+      clear("cause"),
+      clear("case"),
+      outdated > 0 && link(`Hide ${outdated} no longer matching`, { page: String(page) }),
     );
-    const isOpen = (/** @type {Row} */ row) => view.has("case") || view.get("open") === `${row.engine} ${row.id}`;
-    fill(one("#rows", HTMLElement), ...rows.map((row) => this.decorate(row, this.element(row, isOpen(row)))));
     /** @param {number} to @param {string} words */
-    const turn = (to, words) => to >= 1 && to <= pages && make("a", { href: this.address({ page: String(to), open: null }) }, words);
+    const turn = (to, words) => to >= 1 && to <= pages && link(words, { page: String(to), open: null });
     fill(one("#pages", HTMLElement), turn(page - 1, "Previous page"), turn(page + 1, "Next page"));
-    one("#cases", HTMLElement).classList.toggle("chosen", [...view.keys()].some((key) => key !== "open" && key !== "cases"));
     this.drawn();
   },
 
   /** @param {Row} row @param {boolean} open */
   element(row, open) {
-    /** @param {string} words @param {string} className */
-    const chip = (words, className) => make("span", { className: `chip ${className}` }, words);
-    const what = make(
-      "span",
-      { className: "what" },
-      make("code", { className: "id" }, row.id),
-      this.hasEngines && Boolean(row.engine) && chip(row.engine, ""),
-      Boolean(row.disputed) && chip("disputed", "excuse"),
-      Boolean(row.known) && chip("known failure", "excuse"),
-      make("span", { className: "message" }, row.message || row.description),
-    );
-    const style = isExcused(row) && PROBLEMS.includes(row.outcome) ? "excused" : row.outcome;
-    const summary = make("summary", {}, make("span", { className: `outcome ${style}` }, row.outcome), what);
+    const summary = headline(row, this.hasEngines);
     const details = make("details", { className: "case", open }, summary);
     const addBody = () => details.children.length > 1 || this.opened(row, details.appendChild(body(row)));
     if (open) addBody();
     summary.addEventListener("click", () => {
       addBody();
-      history.replaceState(null, "", this.address({ open: details.open ? null : `${row.engine} ${row.id}` }));
+      this.amend({ open: details.open ? null : keyOf(row) });
     });
-    return details;
+    const element = this.decorate(row, details);
+    this.elements.set(element, row);
+    return element;
+  },
+
+  /** Scrolls to what the address names, once the list has been drawn. */
+  reveal() {
+    this.measureFilter();
+    const section = document.getElementById(location.hash.slice(1)) ?? one("#cases", HTMLElement);
+    if (location.hash) (document.querySelector(".case[open]") ?? section).scrollIntoView();
   },
 };
 
@@ -275,8 +245,14 @@ list.form.addEventListener("reset", (event) => {
   history.pushState(null, "", `#${new URLSearchParams({ outcome: OUTCOMES.join() })}`);
   list.draw();
 });
-addEventListener("popstate", () => list.draw());
-addEventListener("load", () => location.hash && (document.querySelector(".case[open]") ?? one("#cases", HTMLElement)).scrollIntoView());
+addEventListener("popstate", () => {
+  list.draw();
+  document.querySelector(".case[open] > summary")?.scrollIntoView({ block: "nearest" });
+});
+// A browser does not scroll to a focused element that is in the window, even if a bar covers it.
+document.addEventListener("focusin", ({ target }) => {
+  if (target instanceof Element && target.matches(":focus-visible:not(section, .bar-over *)")) target.scrollIntoView({ block: "nearest" });
+});
 
 document.addEventListener("click", (event) => {
   const link = event.target instanceof Element && event.target.closest("a[href^='#']");
@@ -298,17 +274,3 @@ document.addEventListener("keydown", (event) => {
     one("[name=q]", HTMLElement).focus();
   }
 });
-
-{
-  const button = one("#theme", HTMLButtonElement);
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  const { dataset } = document.documentElement;
-  const show = () => (button.ariaPressed = String(dataset.theme ? dataset.theme === "dark" : prefersDark.matches));
-  prefersDark.addEventListener("change", show);
-  button.addEventListener("click", () => {
-    dataset.theme = button.ariaPressed === "true" ? "light" : "dark";
-    show();
-  });
-  button.hidden = false;
-  show();
-}

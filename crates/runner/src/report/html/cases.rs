@@ -92,8 +92,7 @@ impl Cases {
         ];
         let about = Vec::from_iter(about.into_iter().flatten()).join(" · ");
         let included = row.included.iter().filter(|_| is_whole);
-        let included =
-            BTreeMap::from_iter(included.map(|(name, text)| (one_line(name), printable(text))));
+        let included = BTreeMap::from_iter(included.map(|(name, text)| (one_line(name), text)));
         let known = row.known_failure.as_deref();
         let texts: [Cow<'_, str>; FIELDS.len()] = [
             one_line(&row.id),
@@ -119,7 +118,8 @@ impl Cases {
             })),
             printable(&row.note),
             mark(!is_whole),
-            kept(&row.input),
+            // The page marks the invisible characters of inputs, so that none looks like an escape.
+            if is_whole { &row.input } else { "" }.into(),
             match included.is_empty() {
                 true => "".into(),
                 false => serde_json::json!(included).to_string().into(),

@@ -21,6 +21,13 @@ use summary::Summary;
 use tally::Tally;
 
 const STYLE: &str = include_str!("report.css");
+const SHARED_SCRIPTS: &[&str] = &[
+    include_str!("dom.js"),
+    include_str!("theme.js"),
+    include_str!("characters.js"),
+    include_str!("case.js"),
+    include_str!("cases.js"),
+];
 /// How many problems a browser without scripts is shown.
 const MOST_WITHOUT_SCRIPT: usize = 500;
 
@@ -66,7 +73,7 @@ pub struct Page<'a> {
 struct Report<'a> {
     record: &'a Record,
     summary: String,
-    /// As JSON that cannot end the element which holds it.
+    /// As JSON.
     cases: String,
     tags: BTreeMap<&'a str, Vec<(&'a Engine, Tally)>>,
     problems: Vec<&'a Row>,
@@ -80,7 +87,7 @@ pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow:
     let report = Report {
         record,
         summary: view.summary,
-        cases: serde_json::to_string(&view.cases)?.replace('<', "\\u003c"),
+        cases: inert(&serde_json::to_string(&view.cases)?),
         tags: by_tag(record),
         problems: problems.take(MOST_WITHOUT_SCRIPT).collect(),
     };
@@ -91,7 +98,7 @@ pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow:
             "Conformance report · {} {}",
             record.kit.name, record.kit.version
         ),
-        script: Script::after_cases(include_str!("report.js")),
+        script: Script::after_cases(&[include_str!("report.js")]),
         calls_server: false,
         navigation: &"",
         before: &report.as_before(),
@@ -99,6 +106,18 @@ pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow:
         after: &report.as_after(),
     };
     Ok(writeln!(out, "{}", render(&page)?)?)
+}
+
+/// JSON that cannot end the element which holds it, and that [`render`] leaves as it is.
+fn inert(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c == '<' || text::is_unprintable(c) {
+            true => escaped += &format!("\\u{:04x}", u32::from(c)),
+            false => escaped.push(c),
+        }
+    }
+    escaped
 }
 
 /// Askama escapes the markup, and this spells out control characters and direction overrides.
@@ -117,10 +136,10 @@ impl View {
 }
 
 impl Script {
-    /// The script of the list of cases, followed by a page's own.
-    pub fn after_cases(own: &str) -> Self {
+    /// The scripts of the list of cases, followed by a page's own.
+    pub fn after_cases(own: &[&str]) -> Self {
         // A browser hashes the script after it has turned a checkout's CRLF into line feeds.
-        let text = [include_str!("cases.js"), own].concat().replace('\r', "");
+        let text = [SHARED_SCRIPTS, own].concat().concat().replace('\r', "");
         Self {
             hash: BASE64_STANDARD.encode(Sha256::digest(&text)),
             text,

@@ -1,4 +1,6 @@
 // The report: its cases are in the page.
-/* global list, one, unpack */
+/* global list, one, showCodeIn, unpack */
 
+showCodeIn(".message, #setup dd");
 list.show(unpack(JSON.parse(one("#data", HTMLElement).textContent ?? "")));
+addEventListener("load", () => list.reveal());

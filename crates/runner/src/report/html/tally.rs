@@ -37,7 +37,7 @@ impl Tally {
             let only = [("outcome", "failed,cantTell"), ("status", "excused")];
             links.push((
                 "excused",
-                format!("{excused} of these excused"),
+                format!("{excused} of these known or disputed"),
                 link(&only),
             ));
         }
