@@ -8,9 +8,9 @@ use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
 use super::*;
 
 /// A number below this is a blank node, and any other an IRI.
-const GROUND: usize = 1 << 20;
+pub(super) const GROUND: usize = 1 << 20;
 /// Three or four terms; five are a quad whose object is a triple term.
-type Row = Vec<usize>;
+pub(super) type Row = Vec<usize>;
 
 fn term(name: &str) -> Term<'_> {
     match name.parse::<usize>().unwrap() {
@@ -58,15 +58,15 @@ fn renamed(rows: &[Row], labels: &[usize]) -> Vec<Row> {
     Vec::from_iter(rows.iter().map(|row| row.iter().map(rename).collect()))
 }
 
-fn shuffle<T>(items: &mut [T], rng: &mut TestRng) {
+pub(super) fn shuffle<T>(items: &mut [T], rng: &mut TestRng) {
     (1..items.len()).for_each(|at| items.swap(at, rng.next_u32() as usize % (at + 1)));
 }
 
-fn rng(seed: u8) -> TestRng {
+pub(super) fn rng(seed: u8) -> TestRng {
     TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])
 }
 
-fn shuffled(rows: &[Row], seed: u8) -> Vec<Row> {
+pub(super) fn shuffled(rows: &[Row], seed: u8) -> Vec<Row> {
     let last = rows.iter().flatten().filter(|&&term| term < GROUND).max();
     let (mut labels, mut rng) = (Vec::from_iter(0..=*last.unwrap_or(&0)), rng(seed));
     shuffle(&mut labels, &mut rng);
@@ -91,7 +91,7 @@ fn brute_force(rows: &[Row], labels: &mut [usize], fixed: usize) -> Vec<Row> {
     results.min().unwrap()
 }
 
-fn undirected(edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Row> {
+pub(super) fn undirected(edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Row> {
     let both = |(a, b)| [vec![a, GROUND, b], vec![b, GROUND, a]];
     edges.into_iter().flat_map(both).collect()
 }
@@ -111,7 +111,7 @@ fn cycles(sizes: &[usize]) -> Vec<Row> {
 }
 
 /// A cycle with a random matching across it, which gives every node three neighbours.
-fn cubic(size: usize, seed: u8) -> Vec<(usize, usize)> {
+pub(super) fn cubic(size: usize, seed: u8) -> Vec<(usize, usize)> {
     let mut nodes = Vec::from_iter(0..size);
     shuffle(&mut nodes, &mut rng(seed));
     let across = nodes.chunks(2).map(|pair| (pair[0], pair[1]));
@@ -121,8 +121,21 @@ fn cubic(size: usize, seed: u8) -> Vec<(usize, usize)> {
         .collect()
 }
 
+/// A generalized Petersen graph: spokes join a ring to another, whose links skip ahead by `step`.
+pub(super) fn two_rings(size: usize, step: usize) -> Vec<Row> {
+    let inner = |at: usize| size + at % size;
+    let links = |at| {
+        [
+            (at, (at + 1) % size),
+            (at, inner(at)),
+            (inner(at), inner(at + step)),
+        ]
+    };
+    undirected((0..size).flat_map(links))
+}
+
 /// The graph of Cai, Fürer and Immerman over a cubic one. Only the parity of `twists` matters.
-fn twisted(base: &[(usize, usize)], twists: &[usize]) -> Vec<Row> {
+pub(super) fn twisted(base: &[(usize, usize)], twists: &[usize]) -> Vec<Row> {
     let (mut used, mut edges) = (HashMap::<usize, usize>::new(), Vec::new());
     for (number, &(a, b)) in base.iter().enumerate() {
         let [a, b] = [a, b].map(|node| {
@@ -278,6 +291,25 @@ fn a_twist_that_no_refinement_sees_is_found() {
     assert!(dataset(&twisted(&base, &[])) == dataset(&twisted(&base, &[2, 9])));
 }
 
+/// Stored baselines hold these labels. The checksums are those of the released forms.
+#[test]
+fn graphs_that_need_a_deep_search_keep_their_released_labels() {
+    // The chords of Frucht's graph, which is cubic and has no symmetry.
+    let chords = [(0, 7), (1, 11), (2, 10), (3, 5), (4, 9), (6, 8)];
+    let frucht = Vec::from_iter((0..12).map(|at| (at, (at + 1) % 12)).chain(chords));
+    let checksum = |rows: &[Row]| {
+        let add = |sum: u64, &byte| sum.wrapping_mul(1_000_003).wrapping_add(u64::from(byte));
+        dataset(&shuffled(rows, 1)).iter().fold(0, add)
+    };
+    let graphs = [twisted(&frucht, &[0]), two_rings(30, 4), two_rings(24, 5)];
+    let released = [
+        9726798968576089901,
+        16381054722434411035,
+        17285739478290489453,
+    ];
+    assert_eq!(graphs.map(|rows| checksum(&rows)), released);
+}
+
 #[test]
 fn symmetric_and_rigid_regular_graphs_keep_their_form() {
     assert_told_apart(&[
@@ -304,6 +336,22 @@ fn a_dataset_is_a_set_and_solutions_are_a_bag() {
     );
     assert_eq!(dataset(&once), dataset(&twice));
     assert_ne!(solutions(&once), solutions(&twice));
+}
+
+#[test]
+fn rows_are_sorted_by_their_bytes_however_long_a_start_they_share() {
+    let mut dataset = Dataset::new();
+    let mut texts = BTreeSet::new();
+    for number in 0..5000 {
+        let text = format!("{}{}", "a".repeat(number % 20), ["", "\0", "é"][number % 3]);
+        let text = text + &(number / 60).to_string().repeat(number % 7);
+        dataset.insert(&[Term::Iri("s"), Term::Iri("p"), Term::Iri(&text)], None);
+        texts.insert(text);
+    }
+    let xml = String::from_utf8(dataset.canonicalize().unwrap().to_bytes()).unwrap();
+    let quads = Vec::from_iter(xml.lines().filter(|line| line.starts_with("<quad>")));
+    assert!(quads.is_sorted_by(|a, b| a < b));
+    assert_eq!(quads.len(), texts.len());
 }
 
 #[test]

@@ -83,9 +83,21 @@ impl Graph {
         certificate
     }
 
+    /// The blank nodes that have the same place in two orders.
+    pub(super) fn blank_pairs(&self, a: &[u32], b: &[u32]) -> impl Iterator<Item = (u32, u32)> {
+        let pairs = a.iter().copied().zip(b.iter().copied());
+        pairs.take_while(|&(node, _)| node < self.blanks)
+    }
+
+    /// The links of the rows that hold a blank node. All in a cell of a refined partition have as many.
+    pub(super) fn size_of_rows(&self, blank: u32) -> usize {
+        let rows = self.links.get(blank).iter();
+        rows.map(|row| self.links.get(row.node).len()).sum()
+    }
+
     /// Whether two blank nodes can change places with no other blank node moving.
-    pub(super) fn are_twins(&self, a: u32, b: u32, partition: &Partition, work: &mut u64) -> bool {
-        let mut rows_of = |own: u32, other: u32| {
+    pub(super) fn are_twins(&self, a: u32, b: u32, partition: &Partition) -> bool {
+        let rows_of = |own: u32, other: u32| {
             let mut rows = Vec::from_iter(self.links.get(own).iter().map(|link| {
                 let held = self
                     .links
@@ -96,7 +108,6 @@ impl Graph {
                         node if node == other => (held.position, NONE - 1),
                         node => (held.position, node),
                     });
-                *work += held.len() as u64;
                 (partition.cell_of(link.node), Vec::from_iter(held))
             }));
             rows.sort_unstable();

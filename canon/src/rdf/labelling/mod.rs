@@ -6,21 +6,55 @@
 //!
 //! The labels are part of the canonical form, so any change to the order of splitting, to the
 //! choice of a cell or to what is compared makes a new version of that form.
+//!
+//! Whether a graph is within the limits also depends only on its structure. `budget` says how.
 
+mod budget;
 mod graph;
+mod orbits;
 mod partition;
+mod parts;
 mod search;
+#[cfg(test)]
+mod tests;
 
+use self::budget::{Budget, STEPS, STEPS_PER_ITEM};
 use self::graph::{Graph, Link};
-use self::partition::Partition;
-use self::search::Search;
+use self::partition::{Partition, Refiner};
+use self::search::{Search, Strategy};
 use super::Error;
 use super::table::BLANK;
 use crate::parallel;
 use crate::tables::Groups;
 
 /// The label of each blank node, given the distinct rows that hold any and how often each occurs.
-pub(super) fn labels(blanks: usize, mut rows: Vec<(&[u32], usize)>) -> Result<Vec<u32>, Error> {
+pub(super) fn labels(blanks: usize, rows: Vec<(&[u32], usize)>) -> Result<Vec<u32>, Error> {
+    let (graph, partition) = refined(blanks, rows);
+    Ok(places(&order(&graph, &partition)?[..blanks]))
+}
+
+/// The canonical order of the nodes of a graph, and its symmetries.
+#[derive(Clone)]
+struct Labelling {
+    order: Vec<u32>,
+    /// Some automorphism takes one blank node to another exactly if a chain of these pairs joins them.
+    exchanged: Vec<(u32, u32)>,
+}
+
+impl Labelling {
+    fn renamed(mut self, rename: impl Fn(u32) -> u32) -> Self {
+        for node in &mut self.order {
+            *node = rename(*node);
+        }
+        for (a, b) in &mut self.exchanged {
+            (*a, *b) = (rename(*a), rename(*b));
+        }
+        self
+    }
+}
+
+/// The graph of the rows, and its nodes as far as refinement tells them apart.
+fn refined(blanks: usize, mut rows: Vec<(&[u32], usize)>) -> (Graph, Partition) {
     // A row's colour is all that it says apart from which blank nodes it holds.
     let compare = |a: &(&[u32], usize), b: &(&[u32], usize)| {
         let masked = |&piece: &u32| piece.min(BLANK);
@@ -42,9 +76,32 @@ pub(super) fn labels(blanks: usize, mut rows: Vec<(&[u32], usize)>) -> Result<Ve
         links: Groups::collect(blanks + rows.len(), links),
     };
     let colours = rows.chunk_by(|a, b| compare(a, b).is_eq()).map(<[_]>::len);
-    let partition = Partition::of_sizes([blanks].into_iter().chain(colours));
-    let order = Search::new(&graph).order(&graph, partition)?;
-    Ok(places(&order[..blanks]))
+    let mut partition = Partition::of_sizes([blanks].into_iter().chain(colours));
+    let cells = Vec::from_iter(partition.cells());
+    Refiner::new(partition.order.len()).refine(&graph, &mut partition, &cells, usize::MAX);
+    (graph, partition)
+}
+
+/// Searches each part with one strategy, and if that gives up, with the other.
+fn order(graph: &Graph, partition: &Partition) -> Result<Vec<u32>, Error> {
+    let components = graph.components(partition);
+    let mut steps_left = STEPS + STEPS_PER_ITEM * graph.size() as u64;
+    let order_part = |part: &Graph, cells: Partition| {
+        let search =
+            |strategy, steps| Search::new(part, strategy, Budget::new(steps, graph.size()));
+        // How soon a search gives up depends on the order of the nodes. So the first one has a
+        // fixed share of steps, and what it spends is not taken from any other search.
+        let share = STEPS * cells.order.len() as u64 / components.items.len() as u64
+            + STEPS_PER_ITEM * part.size() as u64;
+        if let Ok(labelling) = search(Strategy::Symmetric, share).order(part, cells.clone()) {
+            return Ok(labelling);
+        }
+        let mut second = search(Strategy::Sifting, steps_left);
+        let labelling = second.order(part, cells)?;
+        steps_left -= second.budget.steps();
+        Ok(labelling)
+    };
+    Ok(parts::order(graph, partition, &components, order_part)?.order)
 }
 
 /// For each number, where it stands in `order`.

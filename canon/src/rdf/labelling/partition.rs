@@ -3,7 +3,6 @@
 //! Of the parts of a cell that has split, all but the largest are used to split others, so a node
 //! is looked at only a logarithmic number of times.
 
-use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -22,6 +21,8 @@ pub(super) struct Partition {
 
 /// All that a refinement did, which is the same for nodes that are alike. The least is the best.
 pub(super) type Trace = Vec<u32>;
+/// Ends the trace of a refinement that was cut short. It is greater than whatever might have followed.
+pub(super) const UNFINISHED: u32 = u32::MAX;
 
 /// The state of a refinement. It is kept between them only for its buffers.
 pub(super) struct Refiner {
@@ -31,9 +32,7 @@ pub(super) struct Refiner {
     links: Vec<(u32, u32)>,
     /// The nodes that they lead to, each with its cell and its share of the links.
     reached: Vec<(u32, u32, Range<usize>)>,
-    pub trace: Trace,
-    /// The links that have been followed, and whatever else the search adds.
-    pub work: u64,
+    trace: Trace,
 }
 
 impl Partition {
@@ -71,12 +70,13 @@ impl Partition {
         self.members(self.cell_of(node)).len() == 1
     }
 
+    /// Moves a node that is not alone to a new cell, and gives that cell.
+    pub(super) fn single_out(&mut self, node: u32) -> u32 {
+        self.split_off(self.cell_of(node), [node].into_iter())
+    }
+
     /// Moves some nodes, but not all, to a new cell at the end of theirs, and gives that cell.
-    pub(super) fn split_off(
-        &mut self,
-        cell: u32,
-        nodes: impl ExactSizeIterator<Item = u32>,
-    ) -> u32 {
+    fn split_off(&mut self, cell: u32, nodes: impl ExactSizeIterator<Item = u32>) -> u32 {
         let end = self.ends[cell as usize];
         let new = end - nodes.len() as u32;
         for (place, node) in (new..).zip(nodes) {
@@ -98,38 +98,30 @@ impl Refiner {
             links: Vec::new(),
             reached: Vec::new(),
             trace: Vec::new(),
-            work: 0,
         }
     }
 
-    /// Refines, starting from the cells that have changed, and tells how the trace compares with
-    /// `rival`. As soon as it is known to be greater, the partition is left unfinished.
+    /// Refines, starting from the cells that have changed, and gives the trace and the steps taken.
+    /// Once they come to `most_steps`, the partition is left unfinished.
     pub(super) fn refine(
         &mut self,
         graph: &Graph,
         partition: &mut Partition,
         changed: &[u32],
-        mut rival: Option<&[u32]>,
-    ) -> Ordering {
-        self.trace.clear();
+        most_steps: usize,
+    ) -> (Trace, usize) {
         changed.iter().for_each(|&cell| self.enqueue(cell));
+        let mut steps = 0;
         while let Some(cell) = self.queue.pop_front() {
             self.is_queued[cell as usize] = false;
-            let compared = self.trace.len();
-            self.split_by(cell, graph, partition);
-            let Some(other) = rival else { continue };
-            match self.trace[compared..].cmp(&other[compared..other.len().min(self.trace.len())]) {
-                Ordering::Equal => {}
-                Ordering::Less => rival = None,
-                Ordering::Greater => {
-                    for cell in self.queue.drain(..) {
-                        self.is_queued[cell as usize] = false;
-                    }
-                    return Ordering::Greater;
-                }
+            if steps < most_steps {
+                steps += self.split_by(cell, graph, partition);
             }
         }
-        rival.map_or(Ordering::Less, |other| self.trace.len().cmp(&other.len()))
+        if steps >= most_steps {
+            self.trace.push(UNFINISHED);
+        }
+        (std::mem::take(&mut self.trace), steps)
     }
 
     fn enqueue(&mut self, cell: u32) {
@@ -138,15 +130,17 @@ impl Refiner {
         }
     }
 
-    /// Splits every cell whose nodes differ in their links into `splitter`.
-    fn split_by(&mut self, splitter: u32, graph: &Graph, partition: &mut Partition) {
+    /// Splits every cell whose nodes differ in their links into `splitter`. Each node of
+    /// `splitter` and each of its links is a step.
+    fn split_by(&mut self, splitter: u32, graph: &Graph, partition: &mut Partition) -> usize {
         let (mut links, mut reached) = (
             std::mem::take(&mut self.links),
             std::mem::take(&mut self.reached),
         );
+        let mut steps = 0;
         for &member in partition.members(splitter) {
             let out = graph.links.get(member);
-            self.work += 1 + out.len() as u64;
+            steps += 1 + out.len();
             let open = out.iter().filter(|link| !partition.is_alone(link.node));
             links.extend(open.map(|link| (link.node, link.position)));
         }
@@ -178,6 +172,7 @@ impl Refiner {
         links.clear();
         reached.clear();
         (self.links, self.reached) = (links, reached);
+        steps
     }
 
     /// What the largest part would tell follows from the others and the whole, unless the whole is

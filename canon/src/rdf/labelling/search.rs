@@ -1,288 +1,322 @@
-//! Ordering the nodes that refinement leaves alike.
+//! Ordering a connected part whose nodes refinement leaves alike.
 //!
-//! Parts that hang together only by settled nodes are ordered apart, and then sorted. In a part that
-//! does not fall apart, each node of one cell is singled out in turn, and the least result wins.
-//! Two equal results show an automorphism, which spares trying the nodes that it exchanges.
+//! Each node of one cell is singled out in turn, and the least result wins: first by the trace of
+//! the refinement, and then by the certificate. Two equal results show an automorphism, which
+//! spares trying the nodes that it exchanges. The results are remembered, so in a part that is
+//! isomorphic to an earlier one, a single node is tried.
+//!
+//! Which kinds of part are searched must depend only on the structure, or [`Budget`] could not
+//! count alike for isomorphic graphs. So no node is passed over because an earlier one did better.
 
-use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::mem::take;
+use std::rc::Rc;
 
-use super::Error;
+use super::budget::{Budget, Room};
 use super::graph::Graph;
-use super::partition::{Partition, Refiner, Trace};
-use crate::tables::{NONE, UnionFind};
+use super::orbits::Orbits;
+use super::partition::{Partition, Refiner, Trace, UNFINISHED};
+use super::{Error, Labelling, parts, places};
 
-/// The steps allowed for any graph, and for each of its nodes and links.
-const WORK: (u64, u64) = (200_000_000, 200);
-/// The same for the nodes and links of the parts that are held at one time.
-const MEMORY: (usize, usize) = (8_000_000, 16);
-/// How deep parts may lie in one another, which bounds the stack.
-const DEEPEST: usize = 400;
+/// With more orbits than this in a cell, [`Strategy::Symmetric`] gives up.
+const FEW_ORBITS: usize = 4;
+
+/// Which members of a cell are followed to the end. Both strategies give the same labels.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Strategy {
+    /// One of each orbit. This suits a ring, where automorphisms soon account for every member.
+    Symmetric,
+    /// One of each orbit that has the least trace. Finding that trace takes a look at every member.
+    Sifting,
+}
 
 pub(super) struct Search {
+    strategy: Strategy,
     refiner: Refiner,
-    most_work: u64,
-    memory_left: usize,
-    depth: usize,
-    /// The state of the choices in probes. They change how long a search takes, and never its result.
-    chance: u64,
+    pub budget: Budget,
+    /// The parts that have been searched, under the result of each orbit that was followed. With
+    /// each goes the place of every node in that result.
+    known: BTreeMap<Key, (Vec<u32>, Rc<Searched>)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Mode {
-    /// Gives the order that depends on nothing but the graph.
-    Exact,
-    /// Tries only one node of each cell, which is often enough to show an automorphism.
-    Probe,
-}
-
-/// An order of all the nodes, and the graph as it reads in that order.
-struct Leaf {
-    order: Vec<u32>,
+/// Parts with the same key are isomorphic, and are searched within the same limits.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    room: Room,
     certificate: Vec<u32>,
+    cells: Vec<u32>,
 }
 
-/// A partition in which one node has been singled out.
-struct Candidate {
-    partition: Partition,
-    /// By [`Mode`], once they have been needed.
-    leaves: [Option<Leaf>; 2],
+struct Searched {
+    labelling: Labelling,
+    /// The most recurring steps that following one member takes.
+    most_steps: u64,
+}
+
+/// What came of following one member of a cell to the end.
+struct Followed {
+    member: u32,
+    labelling: Labelling,
+    /// The recurring steps that it took, which are the same for the whole orbit.
+    steps: u64,
+}
+
+/// What is known so far of the members of a cell.
+struct Tried {
+    /// The count of recurring steps before any was followed.
+    start: u64,
+    orbits: Orbits,
+    /// One for each orbit, with the winner first.
+    results: BTreeMap<(Trace, Key), Followed>,
 }
 
 impl Search {
-    pub(super) fn new(graph: &Graph) -> Self {
+    pub(super) fn new(part: &Graph, strategy: Strategy, budget: Budget) -> Self {
         Self {
-            refiner: Refiner::new(graph.links.len() as usize),
-            most_work: WORK.0 + WORK.1 * graph.size() as u64,
-            memory_left: MEMORY
-                .0
-                .saturating_add(MEMORY.1.saturating_mul(graph.size())),
-            depth: 0,
-            chance: 0,
+            strategy,
+            refiner: Refiner::new(part.links.len() as usize),
+            budget,
+            known: BTreeMap::new(),
         }
-    }
-
-    pub(super) fn order(
-        mut self,
-        graph: &Graph,
-        mut colours: Partition,
-    ) -> Result<Vec<u32>, Error> {
-        let cells = Vec::from_iter(colours.cells());
-        self.refiner.refine(graph, &mut colours, &cells, None);
-        self.complete(graph, &colours, Mode::Exact)
-    }
-
-    /// Orders the nodes within each cell of a refined partition.
-    fn complete(
-        &mut self,
-        graph: &Graph,
-        partition: &Partition,
-        mode: Mode,
-    ) -> Result<Vec<u32>, Error> {
-        self.spend(graph.size())?;
-        let components = graph.components(partition);
-        let mut numbers = vec![NONE; partition.order.len()];
-        let mut leaves = Vec::with_capacity(components.len() as usize);
-        for members in (0..components.len()).map(|component| components.get(component)) {
-            // The links that are dropped lead to settled nodes, so a node's cell tells them all.
-            let part = graph.among(members, &mut numbers);
-            let cells = members.chunk_by(|&a, &b| partition.cell_of(a) == partition.cell_of(b));
-            let mut order =
-                self.order_part(&part, Partition::of_sizes(cells.map(<[_]>::len)), mode)?;
-            let mut certificate = Vec::new();
-            if components.len() > 1 {
-                certificate.extend(members.iter().map(|&member| partition.cell_of(member)));
-                certificate.push(NONE);
-                certificate.extend(part.certificate(&order));
-            }
-            order
-                .iter_mut()
-                .for_each(|node| *node = members[*node as usize]);
-            leaves.push(Leaf { order, certificate });
-        }
-        leaves.sort_by(|a, b| a.certificate.cmp(&b.certificate));
-        let (mut order, mut filled) = (partition.order.clone(), vec![0; partition.order.len()]);
-        for node in leaves.into_iter().flat_map(|leaf| leaf.order) {
-            let cell = partition.cell_of(node) as usize;
-            order[cell + filled[cell]] = node;
-            filled[cell] += 1;
-        }
-        Ok(order)
     }
 
     /// Orders a connected part, whose partition is refined already.
-    fn order_part(
-        &mut self,
-        graph: &Graph,
-        partition: Partition,
-        mode: Mode,
-    ) -> Result<Vec<u32>, Error> {
-        if partition.cells().count() == partition.order.len() {
-            return Ok(partition.order);
-        }
-        if self.depth == DEEPEST || self.memory_left < graph.size() {
-            return Err(Error::WorkLimit);
-        }
-        (self.depth, self.memory_left) = (self.depth + 1, self.memory_left - graph.size());
-        let order = match (0..graph.links.len()).any(|node| partition.is_alone(node)) {
-            true => self.complete(graph, &partition, mode),
-            false => self.branch(graph, partition, mode),
-        };
-        (self.depth, self.memory_left) = (self.depth - 1, self.memory_left + graph.size());
-        order
-    }
-
-    fn branch(
+    pub(super) fn order(
         &mut self,
         graph: &Graph,
         mut partition: Partition,
-        mode: Mode,
-    ) -> Result<Vec<u32>, Error> {
-        let of_blanks = partition.cells().take_while(|&cell| cell < graph.blanks);
-        let mut cells = Vec::from_iter(of_blanks);
-        // Twins, as in a clique, give the same result in any order.
-        let mut chosen = Vec::new();
-        for &cell in &cells {
-            let (members, work) = (partition.members(cell), &mut self.refiner.work);
-            let are_twins = |pair: &[u32]| graph.are_twins(pair[0], pair[1], &partition, work);
-            if members.windows(2).all(are_twins) {
-                chosen.extend(members[1..].iter().map(|&node| (cell, node)));
-            }
-        }
-        if chosen.is_empty() {
-            let size = |&cell: &u32| partition.members(cell).len();
-            let least = cells.iter().map(size).min();
-            cells.retain(|cell| Some(size(cell)) == least);
-            // The middle one of the smallest cells tends to cut a chain in two.
-            let cell = cells[cells.len() / 2];
-            let members = partition.members(cell);
-            match mode {
-                Mode::Probe => chosen.push((cell, members[self.pick(members.len())])),
-                Mode::Exact => return self.least(graph, &partition, members),
-            }
-        }
-        let split = |(cell, node)| partition.split_off(cell, [node].into_iter());
-        let changed = Vec::from_iter(chosen.into_iter().map(split));
-        self.refiner.refine(graph, &mut partition, &changed, None);
-        self.complete(graph, &partition, mode)
+    ) -> Result<Labelling, Error> {
+        self.budget.enter(graph.size())?;
+        let labelling = match (0..graph.links.len()).any(|node| partition.is_alone(node)) {
+            true => self.order_parts(graph, &partition),
+            false => self.branch(graph, &mut partition),
+        };
+        self.budget.leave(graph.size());
+        labelling
     }
 
-    /// The least of the orders that come of singling out a member of one cell.
+    /// Orders the nodes within each cell of a refined partition.
+    pub(super) fn order_parts(
+        &mut self,
+        graph: &Graph,
+        partition: &Partition,
+    ) -> Result<Labelling, Error> {
+        self.budget.spend(graph.size())?;
+        let components = graph.components(partition);
+        parts::order(graph, partition, &components, |part, cells| {
+            self.order(part, cells)
+        })
+    }
+
+    fn branch(&mut self, graph: &Graph, partition: &mut Partition) -> Result<Labelling, Error> {
+        let twins = self.settle_twins(graph, partition)?;
+        if twins.is_empty() {
+            let members = self.candidates(graph, partition)?;
+            return self.least(graph, partition, &members);
+        }
+        self.order_parts(graph, partition).map(|mut labelling| {
+            labelling.exchanged.extend(twins);
+            labelling
+        })
+    }
+
+    /// Twins, as in a clique, give the same result in any order. This singles out the members of
+    /// each cell that holds only twins, and gives them in pairs.
+    fn settle_twins(
+        &mut self,
+        graph: &Graph,
+        partition: &mut Partition,
+    ) -> Result<Vec<(u32, u32)>, Error> {
+        let mut twins = Vec::new();
+        for members in cells_of_blanks(graph, partition) {
+            let steps = members.len() * graph.size_of_rows(members[0]);
+            self.budget.spend(steps)?;
+            let are_twins = |&[a, b]: &[u32; 2]| graph.are_twins(a, b, partition);
+            if members.array_windows().all(are_twins) {
+                twins.extend(members[1..].iter().map(|&node| (members[0], node)));
+            }
+        }
+        let changed = Vec::from_iter(twins.iter().map(|&(_, node)| partition.single_out(node)));
+        let (_, steps) = self.refiner.refine(graph, partition, &changed, usize::MAX);
+        self.budget.spend(steps)?;
+        Ok(twins)
+    }
+
+    /// The nodes that are to be singled out in turn.
+    fn candidates(&mut self, graph: &Graph, partition: &Partition) -> Result<Vec<u32>, Error> {
+        let mut cells = Vec::from_iter(cells_of_blanks(graph, partition));
+        let least = cells.iter().map(|cell| cell.len()).min();
+        cells.retain(|cell| Some(cell.len()) == least);
+        // The middle one of the smallest cells tends to cut a chain in two.
+        let members = cells[cells.len() / 2].to_vec();
+        match self.strategy {
+            Strategy::Symmetric => Ok(members),
+            Strategy::Sifting => self.sift(graph, partition, members),
+        }
+    }
+
+    /// The members that may have the least trace. Traces mostly differ early, so each round
+    /// refines a little further for those that are left.
+    fn sift(
+        &mut self,
+        graph: &Graph,
+        partition: &Partition,
+        mut members: Vec<u32>,
+    ) -> Result<Vec<u32>, Error> {
+        let mut most_steps = 32 + steps_to_copy(partition);
+        loop {
+            // No whole trace that is greater than `least` can win. The traces of the members that
+            // are kept are all starts of it, so their lengths are enough to know them.
+            let mut least = vec![UNFINISHED];
+            let mut kept: Vec<(u32, usize)> = Vec::new();
+            for member in members {
+                let (_, trace) = self.single_out(graph, partition, member, most_steps)?;
+                if trace < least {
+                    let common = trace.iter().zip(&least).take_while(|(a, b)| a == b).count();
+                    kept.retain(|&(_, length)| length <= common);
+                    least.clone_from(&trace);
+                }
+                let start = trace.strip_suffix(&[UNFINISHED]).unwrap_or(&trace);
+                if least.starts_with(start) {
+                    kept.push((member, start.len()));
+                }
+            }
+            members = kept.into_iter().map(|(member, _)| member).collect();
+            if members.len() == 1 || least.last() != Some(&UNFINISHED) {
+                return Ok(members);
+            }
+            most_steps *= 4;
+        }
+    }
+
+    /// The least of the orders that come of singling out one of `members`.
     fn least(
         &mut self,
         graph: &Graph,
         partition: &Partition,
         members: &[u32],
-    ) -> Result<Vec<u32>, Error> {
-        let mut orbits = Orbits::new(graph.blanks as usize);
-        let mut best: Option<(Trace, Candidate)> = None;
-        for &node in members {
-            if !orbits.start_trying(node) {
-                continue;
-            }
-            // Copying is far quicker than following links.
-            self.spend(partition.order.len() / 16)?;
-            let mut candidate = Candidate {
-                partition: partition.clone(),
-                leaves: [None, None],
-            };
-            let cell = (candidate.partition).split_off(partition.cell_of(node), [node].into_iter());
-            let rival = best.as_ref().map(|(trace, _)| &trace[..]);
-            match (
-                self.refiner
-                    .refine(graph, &mut candidate.partition, &[cell], rival),
-                &mut best,
-            ) {
-                (Ordering::Greater, _) => {}
-                (Ordering::Equal, Some((_, leader))) => {
-                    if self.beats(graph, &mut candidate, leader, &mut orbits)? {
-                        *leader = candidate;
-                    }
-                }
-                _ => best = Some((self.refiner.trace.clone(), candidate)),
+    ) -> Result<Labelling, Error> {
+        let mut tried = Tried {
+            start: self.budget.recurring(),
+            orbits: Orbits::new(graph.blanks),
+            results: BTreeMap::new(),
+        };
+        for &member in members {
+            if tried.orbits.start_trying(member)
+                && let Some(labelling) = self.follow(graph, partition, member, &mut tried)?
+            {
+                return Ok(labelling);
             }
         }
-        let (_, mut winner) = best.expect("a cell has a member");
-        Ok(self.leaf(graph, &mut winner, Mode::Exact)?.order.clone())
+        self.conclude(&mut tried)
     }
 
-    /// Compares two candidates with the same trace, and notes an automorphism between them.
-    fn beats(
+    /// Follows one member to the end. If that shows the part to be a known one, gives its labelling.
+    fn follow(
         &mut self,
         graph: &Graph,
-        candidate: &mut Candidate,
-        leader: &mut Candidate,
-        orbits: &mut Orbits,
-    ) -> Result<bool, Error> {
-        let mut is_less = false;
-        for mode in [Mode::Probe, Mode::Exact] {
-            let (new, old) = (
-                self.leaf(graph, candidate, mode)?,
-                self.leaf(graph, leader, mode)?,
-            );
-            if new.certificate == old.certificate {
-                let pairs = new.order.iter().zip(&old.order).take(graph.blanks as usize);
-                pairs.for_each(|(&a, &b)| orbits.unite(a, b));
-                return Ok(false);
-            }
-            is_less = new.certificate < old.certificate;
-        }
-        Ok(is_less)
+        partition: &Partition,
+        member: u32,
+        tried: &mut Tried,
+    ) -> Result<Option<Labelling>, Error> {
+        let before = self.budget.recurring();
+        let (refined, trace) = self.single_out(graph, partition, member, usize::MAX)?;
+        let followed = Followed {
+            member,
+            labelling: self.order_parts(graph, &refined)?,
+            steps: self.budget.recurring() - before,
+        };
+        self.note(graph, partition, trace, followed, tried)
     }
 
-    fn leaf<'a>(
+    /// Compares a result with those of the known parts, and with those of the other members.
+    fn note(
         &mut self,
         graph: &Graph,
-        candidate: &'a mut Candidate,
-        mode: Mode,
-    ) -> Result<&'a Leaf, Error> {
-        match &mut candidate.leaves[mode as usize] {
-            Some(leaf) => Ok(leaf),
-            unknown => {
-                let order = self.complete(graph, &candidate.partition, mode)?;
-                let certificate = graph.certificate(&order);
-                Ok(unknown.insert(Leaf { order, certificate }))
+        partition: &Partition,
+        trace: Trace,
+        mut followed: Followed,
+        tried: &mut Tried,
+    ) -> Result<Option<Labelling>, Error> {
+        let order = &followed.labelling.order;
+        let key = Key {
+            room: self.budget.room(),
+            certificate: graph.certificate(order),
+            cells: partition.cells().collect(),
+        };
+        if let Some((places, searched)) = self.known.get(&key) {
+            self.budget.round_up(tried.start + searched.most_steps, 0)?;
+            let counterpart = |node: u32| order[places[node as usize] as usize];
+            return Ok(Some(searched.labelling.clone().renamed(counterpart)));
+        }
+        let size = trace.len() + key.certificate.len() + key.cells.len() + 2 * order.len();
+        match tried.results.entry((trace, key)) {
+            Entry::Occupied(same) => {
+                let pairs = graph.blank_pairs(order, &same.get().labelling.order);
+                tried.orbits.unite(pairs);
+            }
+            Entry::Vacant(new) => {
+                self.budget.remember(size)?;
+                tried.orbits.unite(take(&mut followed.labelling.exchanged));
+                new.insert(followed);
             }
         }
-    }
-
-    /// Scattered choices give automorphisms that move many nodes, so that a few of them are enough.
-    fn pick(&mut self, choices: usize) -> usize {
-        self.chance = (self.chance.wrapping_mul(6_364_136_223_846_793_005)).wrapping_add(1);
-        (self.chance >> 33) as usize % choices
-    }
-
-    fn spend(&mut self, steps: usize) -> Result<(), Error> {
-        self.refiner.work += steps as u64;
-        if self.refiner.work > self.most_work {
+        if self.strategy == Strategy::Symmetric && tried.results.len() > FEW_ORBITS {
             return Err(Error::WorkLimit);
         }
-        Ok(())
+        Ok(None)
     }
-}
 
-/// The classes of blank nodes that known automorphisms exchange.
-struct Orbits {
-    classes: UnionFind,
-    /// By representative.
-    is_tried: Vec<bool>,
-}
-
-impl Orbits {
-    fn new(blanks: usize) -> Self {
-        Self {
-            classes: UnionFind::new(blanks),
-            is_tried: vec![false; blanks],
+    /// Charges for the worst order of the members, remembers the part, and gives its labelling.
+    fn conclude(&mut self, tried: &mut Tried) -> Result<Labelling, Error> {
+        let (mut most_steps, mut all_steps) = (0, 0);
+        for followed in tried.results.values() {
+            most_steps = followed.steps.max(most_steps);
+            all_steps += followed.steps * tried.orbits.most_tries(followed.member);
         }
+        // In an isomorphic part, any one member is followed and the others are spared.
+        let (recurring, once) = (tried.start + most_steps, all_steps - most_steps);
+        self.budget.round_up(recurring, once)?;
+
+        let winner = tried.results.values().next().expect("a cell has a member");
+        let labelling = Labelling {
+            order: winner.labelling.order.clone(),
+            exchanged: tried.orbits.pairs(),
+        };
+        let searched = Rc::new(Searched {
+            labelling: labelling.clone(),
+            most_steps,
+        });
+        for ((_, key), followed) in take(&mut tried.results) {
+            let places = places(&followed.labelling.order);
+            self.known.insert(key, (places, Rc::clone(&searched)));
+        }
+        Ok(labelling)
     }
 
-    /// False if a node of this one's class has been tried.
-    fn start_trying(&mut self, node: u32) -> bool {
-        !std::mem::replace(&mut self.is_tried[self.classes.find(node) as usize], true)
+    /// A copy of the partition with `node` in a cell of its own, and the trace of refining that.
+    fn single_out(
+        &mut self,
+        graph: &Graph,
+        partition: &Partition,
+        node: u32,
+        most_steps: usize,
+    ) -> Result<(Partition, Trace), Error> {
+        let mut copy = partition.clone();
+        let cell = copy.single_out(node);
+        let (trace, steps) = self.refiner.refine(graph, &mut copy, &[cell], most_steps);
+        self.budget.spend(steps_to_copy(partition) + steps)?;
+        Ok((copy, trace))
     }
+}
 
-    fn unite(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.classes.find(a), self.classes.find(b));
-        self.is_tried[b as usize] |= self.is_tried[a as usize];
-        self.classes.unite(a, b);
-    }
+fn cells_of_blanks<'a>(graph: &Graph, partition: &'a Partition) -> impl Iterator<Item = &'a [u32]> {
+    let cells = partition.cells().take_while(|&cell| cell < graph.blanks);
+    cells.map(|cell| partition.members(cell))
+}
+
+/// Copying is far quicker than following links.
+fn steps_to_copy(partition: &Partition) -> usize {
+    partition.order.len() / 16
 }
