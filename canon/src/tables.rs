@@ -29,11 +29,18 @@ impl Default for Strings {
 
 impl Strings {
     pub(crate) fn push(&mut self, text: &str) -> u32 {
-        self.text.push_str(text);
+        self.push_with(|end| end.push_str(text))
+    }
+
+    /// Adds the string that `write` appends.
+    #[inline]
+    pub(crate) fn push_with(&mut self, write: impl FnOnce(&mut String)) -> u32 {
+        write(&mut self.text);
         self.starts.push(self.text.len());
         self.len() as u32 - 1
     }
 
+    #[inline]
     pub(crate) fn get(&self, id: u32) -> &str {
         &self.text[self.range(id)]
     }
@@ -42,7 +49,8 @@ impl Strings {
         self.starts.len() - 1
     }
 
-    fn bytes(&self, id: u32) -> &[u8] {
+    #[inline]
+    pub(crate) fn bytes(&self, id: u32) -> &[u8] {
         &self.text.as_bytes()[self.range(id)]
     }
 
@@ -112,6 +120,34 @@ impl Interner {
         let hash = self.index.hash(text);
         self.find_hashed(hash, text)
             .unwrap_or_else(|| self.index.insert(hash, self.strings.push(text)))
+    }
+
+    /// The numbers of many strings. In a large table each look-up waits for memory three times.
+    /// Taking each step for a whole batch lets the processor wait for several strings at once.
+    #[cfg(feature = "rdf")]
+    pub(crate) fn intern_all(&mut self, texts: &Strings) -> Vec<u32> {
+        const BATCH: usize = 256;
+        let mut ids = Vec::with_capacity(texts.len());
+        for start in (0..texts.len()).step_by(BATCH) {
+            let numbers = start as u32..texts.len().min(start + BATCH) as u32;
+            let batch = Vec::from_iter(numbers.map(|number| texts.get(number)));
+            let hashes = Vec::from_iter(batch.iter().map(|text| self.index.hash(text)));
+            let likely = Vec::from_iter(hashes.iter().map(|&it| self.index.find(it, |_| true)));
+            let stored = Vec::from_iter(likely.iter().map(|id| id.map(|id| self.strings.get(id))));
+            let is_known = Vec::from_iter(batch.iter().zip(stored).map(|(&a, b)| Some(a) == b));
+            for (at, text) in batch.iter().enumerate() {
+                ids.push(match likely[at] {
+                    Some(id) if is_known[at] => id,
+                    _ => self.intern(text),
+                });
+            }
+        }
+        ids
+    }
+
+    #[cfg(feature = "rdf")]
+    pub(crate) fn strings(&self) -> &Strings {
+        &self.strings
     }
 
     pub(crate) fn find(&self, text: &str) -> Option<u32> {

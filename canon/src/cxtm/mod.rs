@@ -9,8 +9,6 @@ mod render;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use self::normalize::Normalizer;
 use self::order::Order;
 use self::render::Renderer;
@@ -26,11 +24,6 @@ pub struct Canonical<'m> {
     normalizer: Normalizer,
     order: Order<'m>,
 }
-
-/// How many topics and associations are rendered as one piece of work.
-const CHUNK: usize = 256;
-/// How many chunks are rendered while the last ones are being written.
-const BATCH: usize = 16;
 
 impl<'m> Canonical<'m> {
     pub(crate) fn new(map: &'m TopicMap, base: &Locator<'_>) -> Self {
@@ -56,24 +49,8 @@ impl<'m> Canonical<'m> {
     ///
     /// Those of `out`.
     pub fn write_to(&self, mut out: impl Write) -> io::Result<()> {
-        let count = self.part_count();
-        if count < parallel::WORTHWHILE {
-            out.write_all(&self.render(0..count, Vec::new()))?;
-            return out.flush();
-        }
-        let (mut ready, mut next) = (vec![Vec::new(); BATCH], vec![Vec::new(); BATCH]);
-        for start in (0..count).step_by(CHUNK * BATCH) {
-            let render_chunk = |(chunk, buffer): (usize, &mut Vec<u8>)| {
-                let start = start + chunk * CHUNK;
-                *buffer = self.render(start..count.min(start + CHUNK), std::mem::take(buffer));
-            };
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| next.par_iter_mut().enumerate().for_each(render_chunk));
-                ready.iter().try_for_each(|chunk| out.write_all(chunk))
-            })?;
-            std::mem::swap(&mut ready, &mut next);
-        }
-        ready.iter().try_for_each(|chunk| out.write_all(chunk))?;
+        let render = |parts, buffer| self.render(parts, buffer);
+        parallel::write(self.part_count(), render, &mut out)?;
         out.flush()
     }
 

@@ -16,6 +16,7 @@
 //! ```
 
 mod labelling;
+mod sorting;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -95,7 +96,7 @@ impl Dataset {
 
     /// Adds the quads of another dataset. Blank nodes with the same label are the same.
     pub fn append(&mut self, other: Self) {
-        self.0.append(&other.0);
+        self.0.append(other.0);
     }
 
     /// Labels the blank nodes, and sorts.

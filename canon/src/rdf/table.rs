@@ -5,16 +5,21 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::mem::take;
 use std::num::NonZeroU32;
+use std::ops::Range;
 
+use super::sorting::{sorted_pieces, sorted_rows};
 use super::{Direction, Error, Term, labelling};
-use crate::tables::{Groups, Interner};
+use crate::tables::{Groups, Interner, Strings};
 use crate::value::escape;
 use crate::{parallel, xsd};
 
 /// This bit marks the number of a blank node, and sorts it after every other piece.
 pub(super) const BLANK: u32 = 1 << 31;
 const MOST_PIECES: usize = 1_000_000_000;
+/// How many rows are interned together.
+const BATCH: u32 = 256;
 
 #[derive(Debug, Default)]
 pub(super) struct Table {
@@ -23,7 +28,10 @@ pub(super) struct Table {
     rows: Groups<u32>,
     pieces: Interner,
     labels: Interner,
-    scratch: String,
+    /// The rows from this one on are not interned yet. Their numbers point into the next two fields.
+    first_new_row: u32,
+    new_pieces: Strings,
+    new_labels: Strings,
 }
 
 /// What the rows are.
@@ -53,9 +61,7 @@ pub(super) struct Sorted {
     head: Option<String>,
     /// Here a piece is given by its place among the sorted pieces, and a blank node by its label.
     rows: Groups<u32>,
-    row_order: Vec<u32>,
-    pieces: Interner,
-    piece_order: Vec<u32>,
+    pieces: Strings,
 }
 
 impl Table {
@@ -74,6 +80,18 @@ impl Table {
 
     pub(super) fn end_row(&mut self) {
         self.rows.push([]);
+        if self.rows.len() - self.first_new_row == BATCH {
+            self.intern_new_rows();
+        }
+    }
+
+    fn intern_new_rows(&mut self) {
+        let pieces = self.pieces.intern_all(&take(&mut self.new_pieces));
+        let labels = self.labels.intern_all(&take(&mut self.new_labels));
+        for row in self.first_new_row..self.rows.len() {
+            renumber(self.rows.get_mut(row), Some(&pieces), Some(&labels));
+        }
+        self.first_new_row = self.rows.len();
     }
 
     pub(super) fn add_binding(&mut self, name: &str, term: &Term<'_>) {
@@ -84,7 +102,7 @@ impl Table {
 
     pub(super) fn add_term(&mut self, term: &Term<'_>) {
         match *term {
-            Term::Blank(label) => self.rows.items.push(BLANK | self.labels.intern(label)),
+            Term::Blank(label) => self.rows.items.push(BLANK | self.new_labels.push(label)),
             Term::Iri(iri) => self.add_piece(&["<iri>", iri, "</iri>"]),
             Term::Literal(text, datatype) if datatype == xsd::STRING.as_str() => {
                 self.add_piece(&["<literal>", text, "</literal>"])
@@ -109,94 +127,117 @@ impl Table {
         }
     }
 
-    /// `parts` are markup and text in turn.
+    /// `parts` are markup and text in turn. Inlining makes the markup constant.
+    #[inline(always)]
     fn add_piece(&mut self, parts: &[&str]) {
-        self.scratch.clear();
-        for pair in parts.chunks(2) {
-            self.scratch.push_str(pair[0]);
-            if let Some(text) = pair.get(1) {
-                let is_attribute = pair[0].ends_with('"');
-                let quote = if is_attribute { "&quot;" } else { "\"" };
-                escape(&mut self.scratch, text, quote);
+        let piece = self.new_pieces.push_with(|xml| {
+            for pair in parts.chunks(2) {
+                xml.push_str(pair[0]);
+                if let Some(text) = pair.get(1) {
+                    let is_attribute = pair[0].ends_with('"');
+                    escape(xml, text, if is_attribute { "&quot;" } else { "\"" });
+                }
             }
-        }
-        self.rows.items.push(self.pieces.intern(&self.scratch));
+        });
+        self.rows.items.push(piece);
     }
 
-    pub(super) fn append(&mut self, other: &Self) {
-        let take = |into: &mut Interner, from: &Interner| {
-            Vec::from_iter((0..from.len() as u32).map(|id| into.intern(from.get(id))))
-        };
-        let pieces = take(&mut self.pieces, &other.pieces);
-        let labels = take(&mut self.labels, &other.labels);
+    pub(super) fn append(&mut self, mut other: Self) {
+        self.intern_new_rows();
+        other.intern_new_rows();
+        let pieces = self.pieces.intern_all(other.pieces.strings());
+        let labels = self.labels.intern_all(other.labels.strings());
         for row in (0..other.rows.len()).map(|row| other.rows.get(row)) {
             let row = self.rows.push(row.iter().copied());
             renumber(self.rows.get_mut(row), Some(&pieces), Some(&labels));
         }
+        self.first_new_row = self.rows.len();
     }
 
-    pub(super) fn sort(self, shape: &'static Shape) -> Result<Sorted, Error> {
-        let (mut rows, pieces) = (self.rows, self.pieces);
+    pub(super) fn sort(mut self, shape: &'static Shape) -> Result<Sorted, Error> {
+        self.intern_new_rows();
+        let (rows, pieces) = (self.rows, self.pieces.strings());
         if rows.items.len() > MOST_PIECES {
             return Err(Error::SizeLimit);
         }
-        let mut piece_order = Vec::from_iter(0..pieces.len() as u32);
-        parallel::sort_by(&mut piece_order, |&a, &b| pieces.get(a).cmp(pieces.get(b)));
-        let places = labelling::places(&piece_order);
-        (0..rows.len()).for_each(|row| renumber(rows.get_mut(row), Some(&places), None));
-
-        let has_blank = |&row: &u32| rows.get(row)[1..].iter().any(|&piece| piece >= BLANK);
-        let with_blanks = sorted(&rows, (0..rows.len()).filter(has_blank));
-        let alike = with_blanks.chunk_by(|&a, &b| rows.get(a) == rows.get(b));
-        let count = |copies: &[u32]| if shape.is_set { 1 } else { copies.len() };
-        let counted = alike.map(|copies| (rows.get(copies[0]), count(copies)));
-        let labels = labelling::labels(self.labels.len(), counted.collect())?;
-        for row in with_blanks {
-            renumber(rows.get_mut(row), None, Some(&labels));
-        }
-        let mut row_order = sorted(&rows, 0..rows.len());
-        if shape.is_set {
-            row_order.dedup_by_key(|row| rows.get(*row));
-        }
+        let piece_order = sorted_pieces(pieces);
+        let (rows, pieces) = parallel::join(
+            rows.items.len(),
+            || label_and_sort(rows, &piece_order, self.labels.len(), shape),
+            || in_order(pieces, &piece_order),
+        );
         Ok(Sorted {
             shape,
             head: self.head,
-            row_order,
-            rows,
+            rows: rows?,
             pieces,
-            piece_order,
         })
     }
 }
 
 impl Sorted {
     pub(super) fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Shape { root, row, .. } = self.shape;
-        let mut xml = match &self.head {
-            Some(head) => format!("<{root} version=\"2\">\n{head}"),
-            None => format!("<{root} version=\"1\">\n"),
-        };
-        let mut digits = itoa::Buffer::new();
-        for numbers in self.row_order.iter().map(|&row| self.rows.get(row)) {
+        let root = self.shape.root;
+        match &self.head {
+            Some(head) => write!(out, "<{root} version=\"2\">\n{head}")?,
+            None => writeln!(out, "<{root} version=\"1\">")?,
+        }
+        let render = |rows, buffer| self.render(rows, buffer);
+        parallel::write(self.rows.len() as usize, render, out)?;
+        writeln!(out, "</{root}>")
+    }
+
+    fn render(&self, rows: Range<usize>, mut xml: Vec<u8>) -> Vec<u8> {
+        xml.clear();
+        let mut add = |texts: &[&str]| texts.iter().for_each(|it| xml.extend(it.as_bytes()));
+        let (row, mut digits) = (self.shape.row, itoa::Buffer::new());
+        for numbers in rows.map(|row| self.rows.get(row as u32)) {
             match numbers[0] {
-                0 => xml.extend(["<", row, ">"]),
-                rank => xml.extend(["<", row, " rank=\"", digits.format(rank), "\">"]),
+                0 => add(&["<", row, ">"]),
+                rank => add(&["<", row, " rank=\"", digits.format(rank), "\">"]),
             }
             for &piece in &numbers[1..] {
                 match piece.checked_sub(BLANK) {
-                    Some(label) => xml.extend(["<blank>", digits.format(label + 1), "</blank>"]),
-                    None => xml.push_str(self.pieces.get(self.piece_order[piece as usize])),
+                    Some(label) => add(&["<blank>", digits.format(label + 1), "</blank>"]),
+                    None => add(&[self.pieces.get(piece)]),
                 }
             }
-            xml.extend(["</", row, ">\n"]);
-            if xml.len() >= 1 << 16 {
-                out.write_all(xml.as_bytes())?;
-                xml.clear();
-            }
+            add(&["</", row, ">\n"]);
         }
-        xml.extend(["</", root, ">\n"]);
-        out.write_all(xml.as_bytes())
+        xml
     }
+}
+
+/// Gives the pieces and the blank nodes of `rows` their final numbers, and sorts the rows.
+fn label_and_sort(
+    mut rows: Groups<u32>,
+    piece_order: &[u32],
+    blanks: usize,
+    shape: &Shape,
+) -> Result<Groups<u32>, Error> {
+    let places = labelling::places(piece_order);
+    (0..rows.len()).for_each(|row| renumber(rows.get_mut(row), Some(&places), None));
+
+    let has_blank = |&row: &u32| rows.get(row)[1..].iter().any(|&piece| piece >= BLANK);
+    let with_blanks = Vec::from_iter((0..rows.len()).filter(has_blank));
+    let order = sorted_rows(&rows, with_blanks.iter().copied(), shape.is_set);
+    // Comparing neighbours is quicker in a copy that has them side by side.
+    let copy = rows.reordered(&order);
+    let sorted = Vec::from_iter((0..copy.len()).map(|row| copy.get(row)));
+    let alike = sorted.chunk_by(|a, b| a == b);
+    let labels = labelling::labels(blanks, alike.map(|it| (it[0], it.len())).collect())?;
+    for row in with_blanks {
+        renumber(rows.get_mut(row), None, Some(&labels));
+    }
+    Ok(rows.reordered(&sorted_rows(&rows, 0..rows.len(), shape.is_set)))
+}
+
+fn in_order(pieces: &Strings, order: &[u32]) -> Strings {
+    let mut sorted = Strings::default();
+    for &piece in order {
+        sorted.push(pieces.get(piece));
+    }
+    sorted
 }
 
 fn renumber(row: &mut [u32], pieces: Option<&[u32]>, labels: Option<&[u32]>) {
@@ -206,14 +247,4 @@ fn renumber(row: &mut [u32], pieces: Option<&[u32]>, labels: Option<&[u32]>) {
             *piece = *piece & BLANK | numbers[(*piece & !BLANK) as usize];
         }
     }
-}
-
-fn sorted(rows: &Groups<u32>, chosen: impl Iterator<Item = u32>) -> Vec<u32> {
-    // Most comparisons end within the first numbers, which are kept at hand.
-    let start = |row| [0, 1, 2].map(|at| rows.get(row).get(at).copied().unwrap_or(0));
-    let mut keyed = Vec::from_iter(chosen.map(|row| (start(row), row)));
-    parallel::sort_by(&mut keyed, |&(first, a), &(second, b)| {
-        (first.cmp(&second)).then_with(|| (rows.get(a), a).cmp(&(rows.get(b), b)))
-    });
-    keyed.into_iter().map(|(_, row)| row).collect()
 }

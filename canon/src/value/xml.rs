@@ -64,10 +64,10 @@ fn element(out: &mut String, key: Option<&str>, value: &Value, depth: usize) -> 
 
 /// XML cannot hold most control characters even as references, hence the backslashes.
 pub(crate) fn escape(out: &mut String, text: &str, quote: &str) {
-    let is_plain =
-        |byte: u8| matches!(byte, b' '..=b'~') & !matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\\');
-    // Without an early exit, the compiler checks many bytes at once.
-    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+    // The compiler makes these comparisons for many bytes at once, but not a `matches!` of them all.
+    let is_markup = |byte: u8| (byte == b'&') | (byte == b'<') | (byte == b'>') | (byte == b'"');
+    let is_special = |byte: u8| !matches!(byte, b' '..=b'~') | (byte == b'\\') | is_markup(byte);
+    if !crate::scan::any_byte(text, is_special) {
         return out.push_str(text);
     }
     for c in text.chars() {
