@@ -61,6 +61,9 @@ def main() -> None:
     parser.add_argument("--cxtm", default="cxtm", help="the binary to time")
     parser.add_argument("--divide", type=int, default=1, help="divide the sizes")
     parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument(
+        "--shape", action="append", choices=SHAPES, help="time only this shape"
+    )
     options = parser.parse_args()
     peers = {} if options.no_peers else PEERS
     with tempfile.TemporaryDirectory() as name:
@@ -82,6 +85,8 @@ def main() -> None:
         print("| " + " | ".join(heads) + " |\n|" + "---|" * len(heads))
         plain = 0.0
         for shape, full_size in SHAPES.items():
+            if options.shape and shape not in options.shape:
+                continue
             size = max(10, full_size // options.divide)
             generate(shape, size // 10, 1)
             tenth, _ = ours(form, 5)
@@ -91,15 +96,17 @@ def main() -> None:
             seconds, peak = ours(form, 5)
             if not filecmp.cmp(form, other, shallow=False):
                 sys.exit(f"the form of {shape} depends on labels or order")
-            plain = plain or seconds
+            if shape == "plain":
+                plain = seconds
             cells = [f"`{shape}` {size:,}", f"{seconds:.3f} s, {peak} MiB"]
-            cells += [f"{seconds / plain:.2f}", f"{seconds / tenth:.1f}"]
+            cells.append(f"{seconds / plain:.2f}" if plain else "")
+            cells.append(f"{seconds / tenth:.1f}")
             for command in peers.values():
                 result = measure(
                     [*command, str(graph)], other, 90 if shape == "plain" else 20
                 )
                 cells.append(
-                    f"{result[0] / seconds:.0f} times, {result[1]} MiB"
+                    f"{result[0] / seconds:.1f} times, {result[1]} MiB"
                     if result
                     else "no answer"
                 )
