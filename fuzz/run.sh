@@ -19,7 +19,7 @@ fi
 cp Cargo.lock fuzz/Cargo.lock
 RUSTC_WRAPPER=$PWD/fuzz/instrument.sh cargo build --manifest-path fuzz/Cargo.toml --target-dir fuzz/target --profile "$profile"
 
-[ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm request json value preset rdf manifest
+[ $# -gt 0 ] || set -- ctm xtm ltm jtm tmxml cxtm request json value preset rdf lines manifest
 for target in "$@"; do
   corpus=fuzz/corpus/$target
   mkdir -p "$corpus" "fuzz/artifacts/$target"
@@ -29,6 +29,7 @@ for target in "$@"; do
     request) seeds=(examples/jsonql/{in,invalid}/simple examples/jsonql/in/lifecycle) ;;
     preset) seeds=(presets) ;;
     rdf) seeds=(examples/w3c/rdf12 tests/rdf/fixtures tests/formats/rdf-1/baseline) ;;
+    lines) seeds=(tests/rdf/lines) ;;
     manifest) seeds=(tests/formats/w3c-1) ;;
     json) seeds=({in,invalid}/jtm) ;;
     value) seeds=(examples/jsonql/baseline/simple) ;;

@@ -71,6 +71,23 @@ pub fn rdf(text: &[u8]) {
     Rdf.explain(text, b"<dataset version=\"1\">\n</dataset>\n", text);
 }
 
+/// The short cut for plain lines gives the form or the error that oxttl alone gives.
+pub fn lines(text: &[u8]) {
+    for syntax in [Syntax::NTriples, Syntax::NQuads] {
+        let (document, options) = (
+            || Document::new("fuzz", text, syntax, None),
+            Default::default(),
+        );
+        let by_oxttl = match document().read() {
+            Ok(data) => data.canonicalize(&options),
+            Err(error) => Err(error.into()),
+        };
+        let [by_oxttl, by_short_cut] = [by_oxttl, document().canonicalize(&options)]
+            .map(|result| result.map(|it| it.to_bytes()).map_err(|it| it.to_string()));
+        assert_eq!(by_short_cut, by_oxttl);
+    }
+}
+
 /// Whatever reads as a W3C manifest has cases, or gives an error.
 pub fn manifest(text: &[u8]) {
     has_cases(|root| w3c::layout_of(root, USUAL_MANIFEST, text, &Default::default()));

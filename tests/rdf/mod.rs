@@ -2,6 +2,7 @@
 
 mod emits;
 mod endpoint;
+mod lines;
 pub mod manifests;
 mod reading;
 mod result_formats;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use base::fault::{self, Position, Source};
+use base::fault::{self, Fault, Position, Source};
 use canon::value::Value;
 use regex::Regex;
 
@@ -18,19 +18,14 @@ pub(super) fn check_triple_depth(depth: usize, at: Position) -> fault::Result<()
     }
 }
 
-/// The same for N-Quads that are still to be read.
-pub(super) fn check_triple_terms(source: Source<'_>) -> fault::Result<()> {
+/// The offset and the fault of the first triple term that is too deep, in N-Quads that are still to be read.
+pub(super) fn too_deep_triple_term(source: Source<'_>) -> Option<(usize, Fault)> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"<<\(|\)>>|<[^<>\n]*>|"(?:[^"\\\n]|\\.)*"|#[^\r\n]*"#;
         Regex::new(pattern).expect("the pattern is valid")
     });
-    let text = source.text.as_bytes();
-    if memchr::memmem::find_iter(text, "<<(")
-        .nth(DEEPEST)
-        .is_none()
-    {
-        return Ok(());
-    }
+    // Most texts have too few brackets to need a closer look.
+    memchr::memmem::find_iter(source.text.as_bytes(), "<<(").nth(DEEPEST)?;
     let mut depth = 0_usize;
     for token in TOKEN.find_iter(source.text) {
         match token.as_str() {
@@ -38,9 +33,11 @@ pub(super) fn check_triple_terms(source: Source<'_>) -> fault::Result<()> {
             ")>>" => depth = depth.saturating_sub(1),
             _ => {}
         }
-        check_triple_depth(depth, source.at(token.start()))?;
+        if let Err(fault) = check_triple_depth(depth, source.at(token.start())) {
+            return Some((token.start(), fault));
+        }
     }
-    Ok(())
+    None
 }
 
 /// Reads JSON. This bounds the nesting, and refuses a document that is cut off or repeats a member.

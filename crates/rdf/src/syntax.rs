@@ -5,7 +5,6 @@ use std::fmt::Display;
 use anyhow::Result;
 use canon::rdf::{Canonical, Dataset};
 use oxrdf::Quad;
-use rayon::prelude::*;
 
 use super::data::{self, Data};
 use super::options::Options;
@@ -17,8 +16,6 @@ use base::text::one_of;
 use base::xml;
 use base::{Diagnostic, Limits, ReadError};
 
-/// Less text than this is not worth a thread of its own.
-const LEAST_SHARE: usize = 1 << 20;
 /// The root element is looked for in this many bytes.
 const XML_HEAD: usize = 256 << 10;
 /// What ontologies in RDF/XML are called, besides `.rdf`.
@@ -174,37 +171,16 @@ impl<'a> Document<'a> {
             return self.read()?.canonicalize(options);
         }
         let dataset = self.with_text(|this, source| {
-            let read = |share| {
-                let mut dataset = Dataset::new();
-                this.each_quad(share, &mut |quad| data::insert(&mut dataset, quad, options))?;
-                Ok(dataset)
-            };
-            let parts: Vec<fault::Result<_>> =
-                this.shares(source).into_par_iter().map(read).collect();
-            let mut parts = parts.into_iter();
-            let mut whole = parts.next().transpose()?.unwrap_or_default();
-            for part in parts {
-                whole.append(part?);
+            if matches!(this.syntax, Syntax::NTriples | Syntax::NQuads) {
+                return readers::lines::dataset(this.syntax, source, options);
             }
-            Ok(whole)
+            let mut dataset = Dataset::new();
+            this.each_quad(source, &mut |quad| {
+                data::insert(&mut dataset, quad, options)
+            })?;
+            Ok(dataset)
         })?;
         data::within_limit(dataset.canonicalize())
-    }
-
-    /// Parts that can be read apart: runs of whole lines, in a syntax whose lines stand alone.
-    fn shares<'t>(&self, mut rest: Source<'t>) -> Vec<Source<'t>> {
-        let mut shares = Vec::new();
-        let size = LEAST_SHARE.max(rest.text.len() / rayon::current_num_threads());
-        while matches!(self.syntax, Syntax::NTriples | Syntax::NQuads)
-            && let Some(end) =
-                (rest.text.as_bytes().get(size..)).and_then(|it| memchr::memchr(b'\n', it))
-        {
-            let start = rest.start;
-            let text = rest.take(size + end + 1);
-            shares.push(Source { text, start });
-        }
-        shares.push(rest);
-        shares
     }
 
     fn with_text<T>(
