@@ -5,9 +5,11 @@ Python 2.7 or 3, which is why its types are in comments.
 """
 
 import base64
+import collections
 import json
 import os
 import sys
+import threading
 import traceback
 
 MYPY = False
@@ -51,6 +53,45 @@ class Case(object):  # noqa: UP004
         return json.loads(self.text(name))
 
 
+class _InlineCase(Case):
+    """A case whose inputs came in the request. Its files are written once they are wanted."""
+
+    def __init__(self, request, kit):
+        # type: (dict[str, Any], _Kit) -> None
+        self._request = request
+        self._kit = kit
+        self.syntax = request["syntax"]
+        if "base" in request:
+            self.base = request["base"]
+
+    def __getattr__(self, name):
+        # type: (str) -> Any
+        if name in ("path", "base", "inputs"):
+            vars(self).update(vars(_with_files(self._kit.files_of(self._request))))
+        return object.__getattribute__(self, name)
+
+    def __reduce__(self):
+        # type: () -> tuple[Any, ...]
+        """Another process cannot ask the kit, so a copy gets the paths."""
+        return Case, (self.syntax, self.path, self.base, self.inputs)
+
+    def bytes(self, name=None):
+        # type: (str | None) -> bytes
+        request = self._request
+        key = request["first"] if name is None else name
+        if key in request["texts"]:
+            return self.text(key).encode("utf-8")
+        if key in request.get("bytes", ()):
+            return base64.b64decode(request["bytes"][key])
+        return Case.bytes(self, name)
+
+    def text(self, name=None):
+        # type: (str | None) -> str
+        request = self._request
+        text = request["texts"].get(request["first"] if name is None else name)  # type: str | None
+        return Case.text(self, name) if text is None else text
+
+
 class Rejected(Exception):
     """Raise this when the input is invalid. Any other exception is a crash.
 
@@ -81,27 +122,72 @@ def serve(read, name=None, version=None, syntaxes=None, emits=None):
     value to have it written as JSON. By default the engine is asked about every
     syntax, and emits what the preset says. What it prints goes to standard error.
     """
-    protocol = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-
-    def send(message):
-        # type: (dict[str, object]) -> None
-        sys.stdout.flush()
-        sys.stderr.flush()
-        protocol.write(json.dumps(message).encode("ascii") + b"\n")
-        protocol.flush()
-
+    kit = _Kit()
     claimed = None if syntaxes is None else list(syntaxes)
     identity = {"name": name, "version": version, "syntaxes": claimed}
-    send(dict(identity, protocol=1, emits=emits))
-    for line in iter(os.fdopen(os.dup(0), "rb").readline, b""):
-        request = json.loads(line.decode("utf-8"))
-        inputs = None
-        if request.get("inputs"):
-            with open(request["inputs"], "rb") as index:
-                inputs = json.loads(index.read().decode("utf-8"))
-        case = Case(request["syntax"], request["path"], request["base"], inputs)
-        send(dict(_answer(read, case), id=request["id"]))
+    kit.send(dict(identity, protocol=1, emits=emits, inline=True))
+    for request in iter(kit.next_request, None):
+        case = _with_files(request) if "path" in request else _InlineCase(request, kit)
+        reply = _answer(read, case)
+        reply["id"] = request["id"]
+        kit.end_log(request)
+        kit.send(reply)
+        if reply["status"] == "crashed" and "path" not in request:
+            # The kit gives the requests that it has sent ahead to a fresh process.
+            while kit.next_request() is not None:
+                pass
+
+
+class _Kit(object):  # noqa: UP004
+    """The pipes to cxtm, which the engine's own use of the standard streams leaves alone."""
+
+    def __init__(self):
+        # type: () -> None
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.fdopen(os.dup(1), "wb")
+        self._log = os.dup(2)
+        os.dup2(2, 1)
+        self._later = collections.deque()  # type: collections.deque[Any]
+        self._asking = threading.Lock()
+
+    def send(self, message):
+        # type: (dict[str, object]) -> None
+        self._output.write(json.dumps(message).encode("ascii") + b"\n")
+        self._output.flush()
+
+    def end_log(self, request):
+        # type: (dict[str, Any]) -> None
+        sys.stdout.flush()
+        sys.stderr.flush()
+        if "path" not in request:
+            os.write(self._log, b"\x1ecxtm %d\n" % request["id"])
+
+    def next_request(self):
+        # type: () -> Any
+        """The next request, or None after the last."""
+        if self._later:
+            return self._later.popleft()
+        return json.loads(self._input.readline().decode("utf-8") or "null")
+
+    def files_of(self, request):
+        # type: (dict[str, Any]) -> Any
+        """The same request with paths. Others may come before it, and are kept."""
+        with self._asking:
+            self.send({"id": request["id"], "status": "needsPath"})
+            while True:
+                message = json.loads(self._input.readline().decode("utf-8"))
+                if message["id"] == request["id"]:
+                    return message
+                self._later.append(message)
+
+
+def _with_files(request):
+    # type: (dict[str, Any]) -> Case
+    inputs = None
+    if request.get("inputs"):
+        with open(request["inputs"], "rb") as index:
+            inputs = json.loads(index.read().decode("utf-8"))
+    return Case(request["syntax"], request["path"], request["base"], inputs)
 
 
 def _answer(read, case):

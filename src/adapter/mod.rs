@@ -30,11 +30,8 @@ pub(crate) fn json_lines(
     mut output: impl Write,
     served: Served,
 ) -> Result<()> {
-    let mut send = |mut line: Vec<u8>| {
-        line.push(b'\n');
-        output.write_all(&line).and_then(|()| output.flush())
-    };
-    send(wire::to_json(&served.handshake()))?;
+    let mut send = |line: Vec<u8>| output.write_all(&line).and_then(|()| output.flush());
+    send(wire::to_line(&served.handshake()))?;
     for (line, number) in input.split(b'\n').zip(1..) {
         let line = line?;
         if line.trim_ascii().is_empty() {
@@ -42,7 +39,7 @@ pub(crate) fn json_lines(
         }
         let request: LineRequest = wire::object(&line)
             .map_err(|cause| anyhow!("line {number} is not a request: {cause}"))?;
-        send(wire::to_json(&line_reply(
+        send(wire::to_line(&line_reply(
             request.id,
             served.read_staged(&request),
         )))?;
@@ -68,6 +65,8 @@ impl Served {
             version: identity.version,
             syntaxes: Some(syntaxes.map(str::to_owned).collect()),
             emits: Some(self.emits.to_owned()),
+            // A document may include its neighbours, so the reference engine always needs a path.
+            inline: None,
         }
     }
 

@@ -51,7 +51,7 @@ impl Entry {
             return State::Missing;
         };
         match digest_of(&self.root()) {
-            Ok(digest) if digest.as_str().as_bytes() == stored => State::Intact,
+            Ok(digest) if digest.to_string().as_bytes() == stored => State::Intact,
             _ => State::Changed,
         }
     }
@@ -83,7 +83,7 @@ impl Entry {
         let files = new.join(FILES);
         fs::create_dir_all(&files)?;
         git::export(&self.pin, &draft.path().join("git"), &files)?;
-        fs::write(new.join(DIGEST), digest_of(&files)?.as_str())?;
+        fs::write(new.join(DIGEST), digest_of(&files)?.to_string())?;
 
         if self.folder.exists() {
             fs::rename(&self.folder, draft.path().join("old")).with_context(unwritable)?;

@@ -173,9 +173,8 @@ impl Suite {
             let _ = self.survey.lenders.set(self.lenders());
         }
         let lenders = self.survey.lenders.get()?;
-        let digest = Digest::of(&case.id);
-        let number =
-            usize::from_str_radix(&digest.as_str()[digest.as_str().len() - 7..], 16).ok()?;
+        let digits = Digest::of(&case.id).hex();
+        let number = usize::from_str_radix(&digits[digits.len() - 7..], 16).ok()?;
         Some(&self.cases[lenders[number.checked_rem(lenders.len())?]])
     }
 

@@ -42,7 +42,7 @@ impl Case {
             self.expect.baseline().and_then(Source::digest),
         ];
         let start =
-            |digest: &Digest| digest.as_str().trim_start_matches("sha256:")[..DIGITS].to_owned();
+            |digest: &Digest| digest.hex()[..DIGITS].to_owned();
         Vec::from_iter(digests.iter().flatten().map(start)).join("/")
     }
 }

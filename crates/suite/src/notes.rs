@@ -15,7 +15,7 @@ pub(super) fn attach(notes: &[u8], cases: &mut [Case]) -> anyhow::Result<()> {
         if case
             .input()
             .digest()
-            .is_some_and(|digest| digest.as_str() == cell("input"))
+            .is_some_and(|digest| digest.to_string() == cell("input"))
         {
             case.notes.note = Some(cell("note").to_owned());
         }

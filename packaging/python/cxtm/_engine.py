@@ -80,15 +80,20 @@ class Unsupported(Exception):
     cxtm_status = "unsupported"
 
 
-def answer(read: Read, request: Message) -> tuple[Message, BaseException | None]:
-    """The answer to one of the kit's requests, and the exception if it is a crash."""
+def case_of(request: Message) -> Case:
+    """The case of a request that has a path."""
     path, base = request["path"], request["base"]
     inputs: dict[str, list[Input]] = {"input": [{"path": path, "base": base}]}
     if "inputs" in request:
         inputs = json.loads(Path(request["inputs"]).read_bytes())
-    reply = {"id": request["id"]}
+    return Case(request["syntax"], path, base, inputs)
+
+
+def answer(read: Read, case: Case, number: int) -> tuple[Message, BaseException | None]:
+    """The answer to the request with this number, and the exception if it is a crash."""
+    reply = {"id": number}
     try:
-        output = _output(read(Case(request["syntax"], path, base, inputs)))
+        output = _output(read(case))
     except (Exception, SystemExit) as error:  # noqa: BLE001
         # The exceptions of the one-file helper have this attribute too.
         status = getattr(type(error), "cxtm_status", None)

@@ -8,7 +8,7 @@ import os
 import subprocess
 from importlib import metadata
 
-from ._engine import Message, Read, answer, line
+from ._engine import Message, Read, answer, case_of, line
 
 SECONDS_TO_EXIT = 5
 
@@ -55,7 +55,7 @@ class Judge:
         try:
             message = self._exchange(order)
             while "result" not in message:
-                reply, crash = answer(self._read, message)
+                reply, crash = answer(self._read, case_of(message), message["id"])
                 if isinstance(crash, passes_through):
                     raise crash
                 if first_crash is None:

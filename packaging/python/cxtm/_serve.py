@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import base64
 import json
 import os
 import sys
+import threading
 import traceback
+from collections import deque
 from collections.abc import Sequence
+from typing import Any
 
-from ._engine import Message, Read, answer, handshake, line
+from ._engine import Case, Message, Read, answer, case_of, handshake, line
 
 
 def serve(
@@ -23,18 +27,87 @@ def serve(
     By default the engine is asked about every syntax, and emits what the preset
     says. Whatever it prints goes to standard error.
     """
-    protocol = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-
-    def send(message: Message) -> None:
-        sys.stdout.flush()
-        sys.stderr.flush()
-        protocol.write(line(message))
-        protocol.flush()
-
-    send(handshake(name, version, syntaxes, emits))
-    for request in os.fdopen(os.dup(0), "rb"):
-        reply, crash = answer(read, json.loads(request))
+    kit = Kit()
+    kit.send({**handshake(name, version, syntaxes, emits), "inline": True})
+    for request in iter(kit.next_request, None):
+        case = case_of(request) if "path" in request else InlineCase(request, kit)
+        reply, crash = answer(read, case, request["id"])
         if crash is not None:
             traceback.print_exception(type(crash), crash, crash.__traceback__)
-        send(reply)
+        kit.end_log(request)
+        kit.send(reply)
+        if crash is not None and "path" not in request:
+            # The kit gives the requests that it has sent ahead to a fresh process.
+            while kit.next_request() is not None:
+                pass
+
+
+class Kit:
+    """The pipes to cxtm, which the engine's own use of the standard streams leaves alone."""
+
+    def __init__(self) -> None:
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.fdopen(os.dup(1), "wb")
+        self._log = os.dup(2)
+        os.dup2(2, 1)
+        self._later: deque[Message] = deque()
+        self._asking = threading.Lock()
+
+    def send(self, message: Message) -> None:
+        self._output.write(line(message))
+        self._output.flush()
+
+    def end_log(self, request: Message) -> None:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        if "path" not in request:
+            os.write(self._log, b"\x1ecxtm %d\n" % request["id"])
+
+    def next_request(self) -> Any:
+        """The next request, or None after the last."""
+        if self._later:
+            return self._later.popleft()
+        return json.loads(self._input.readline().decode() or "null")
+
+    def files_of(self, request: Message) -> Any:
+        """The same request with paths. Others may come before it, and are kept."""
+        with self._asking:
+            self.send({"id": request["id"], "status": "needsPath"})
+            while (message := json.loads(self._input.readline()))["id"] != request["id"]:
+                self._later.append(message)
+            return message
+
+
+class InlineCase(Case):
+    """A case whose inputs came in the request. Its files are written once they are wanted."""
+
+    _request: Message
+    _kit: Kit
+
+    def __init__(self, request: Message, kit: Kit) -> None:
+        # A case is frozen, so its attributes cannot be assigned.
+        vars(self).update(_request=request, _kit=kit, syntax=request["syntax"])
+        if "base" in request:
+            vars(self).update(base=request["base"])
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("path", "base", "inputs"):
+            vars(self).update(vars(case_of(self._kit.files_of(self._request))))
+        return object.__getattribute__(self, name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process cannot ask the kit, so a copy gets the paths."""
+        return Case, (self.syntax, self.path, self.base, self.inputs)
+
+    def bytes(self, name: str | None = None) -> bytes:
+        key = self._request["first"] if name is None else name
+        if key in self._request["texts"]:
+            return self.text(key).encode()
+        if key in self._request.get("bytes", ()):
+            return base64.b64decode(self._request["bytes"][key])
+        return super().bytes(name)
+
+    def text(self, name: str | None = None) -> str:
+        key = self._request["first"] if name is None else name
+        text: str | None = self._request["texts"].get(key)
+        return super().text(name) if text is None else text

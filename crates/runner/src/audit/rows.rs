@@ -145,12 +145,9 @@ fn unasked(row: &Row, circumstances: &Circumstances<'_>) -> Option<&'static str>
 /// Judges a stand-in for the recorded response, and objects unless that gives the row's outcome.
 fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option<String> {
     // Digests stand in for the canonical forms, which the record does not keep.
-    let expected = case.expect.allowed().first().map(|_| {
-        expected_digest(row)
-            .map_or("missing", Digest::as_str)
-            .as_bytes()
-    });
-    let output = row.digests.output.as_ref().map_or("", Digest::as_str);
+    let expected = expected_digest(row).map_or("missing".to_owned(), Digest::to_string);
+    let expected = case.expect.allowed().first().map(|_| expected.as_bytes());
+    let output = row.digests.output.as_ref().map(Digest::to_string).unwrap_or_default();
     let (rules, message) = (
         Rules::of(suite, case, Vec::from_iter(expected)),
         String::new(),

@@ -33,6 +33,10 @@ impl<'a> Deadline<'a> {
         }
     }
 
+    pub(super) fn counted_from(self, start: Instant) -> Self {
+        Self { start, ..self }
+    }
+
     pub(super) fn or_on(self, cancel: &'a Cancel) -> Self {
         Self {
             cancel: Some(cancel),

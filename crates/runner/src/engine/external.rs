@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::context::Context;
 use super::wire::Handshake;
-use super::{Config, Description, Engine, NEEDS_HTTP, Transport, Unavailable};
+use super::{Config, Description, Engine, NEEDS_HTTP, Pipeline, Transport, Unavailable};
 use super::{command, json_lines};
 use crate::run::Redaction;
 use base::Cancel;
@@ -13,6 +13,10 @@ use model::{Answer, Model, Question, Response};
 /// A way to put questions to an engine. Dropping it ends the engine's processes.
 pub(super) trait Connection: Sync {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable>;
+
+    fn pipeline(&self) -> Option<Box<dyn Pipeline + '_>> {
+        None
+    }
 
     fn load_fixture(
         &self,
@@ -113,6 +117,10 @@ impl Engine for External {
             Err(_) if self.context.cancel.is_requested() => Response::Interrupted.into(),
             Err(Unavailable(cause)) => Response::Unavailable { cause }.into(),
         }
+    }
+
+    fn pipeline(&self) -> Option<Box<dyn Pipeline + '_>> {
+        self.connection.as_ref()?.pipeline()
     }
 
     fn load_fixture(&self, name: &str, content: &[u8]) -> Result<(), Unavailable> {

@@ -28,6 +28,8 @@ pub use description::{Agent, Description, Identity, Transport};
 pub use json_lines::Caller;
 pub use staging::{Stage, StagedInput, Stages};
 
+use std::time::Duration;
+
 use crate::run::Redaction;
 use base::Cancel;
 use model::{Answer, Model, Question};
@@ -57,6 +59,11 @@ pub trait Engine: Sync {
     /// Asks about one input. Many threads may call this at once.
     fn ask(&self, question: &Question<'_>) -> Answer;
 
+    /// A faster way for one thread to ask many questions, if the engine has one.
+    fn pipeline(&self) -> Option<Box<dyn Pipeline + '_>> {
+        None
+    }
+
     /// Replaces the engine's data with a fixture. No question may be open meanwhile.
     fn load_fixture(&self, name: &str, _content: &[u8]) -> Result<(), Unavailable> {
         Err(Unavailable::without_loader(name))
@@ -66,6 +73,18 @@ pub trait Engine: Sync {
     fn stop(&mut self) -> Result<(), Unavailable> {
         Ok(())
     }
+}
+
+/// Lets an engine work on the next questions while its last answer is judged.
+pub trait Pipeline {
+    /// Whether to announce another question before asking one. It is true if none is open.
+    fn has_room(&self) -> bool;
+
+    /// Says that this question will be asked after those that were announced before.
+    fn announce(&mut self, question: &Question<'_>);
+
+    /// The answer to the oldest open question, which this must be, and the time that it alone took.
+    fn ask(&mut self, question: &Question<'_>) -> (Answer, Duration);
 }
 
 /// Why an engine could not be started, set up or torn down, in words for its developer.

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{Config, Description, Stage, Unavailable};
 use base::text::without_bom;
-use model::Rejection;
+use model::{FIRST_INPUT, Given, Question, Rejection};
 
 pub const PROTOCOL: u32 = 1;
 
@@ -20,6 +20,12 @@ pub const CASE_PATH: &str = "/case";
 
 /// The most characters of an engine's message that are kept.
 const MESSAGE_LIMIT: usize = 4000;
+
+/// A larger input reaches an engine faster as a file.
+const LARGEST_INLINE: usize = 1 << 20;
+
+/// The byte that starts a mark in standard error: ASCII's record separator.
+pub(super) const MARK_START: u8 = 0x1E;
 
 /// The first line of a long-lived process, and the body of `GET /health`.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +37,9 @@ pub struct Handshake {
     pub version: Option<String>,
     pub syntaxes: Option<Vec<String>>,
     pub emits: Option<String>,
+    /// Whether the process takes inputs in the request, and several requests at a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inline: Option<bool>,
 }
 
 /// A case for a long-lived process.
@@ -43,6 +52,21 @@ pub struct LineRequest {
     /// The path of a file that lists the named inputs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inputs: Option<String>,
+}
+
+/// A case that needs no file, unless the process answers [`Status::NeedsPath`].
+#[derive(Serialize)]
+pub(super) struct InlineRequest<'a> {
+    id: u64,
+    syntax: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    base: Option<&'a str>,
+    /// The name of the first input.
+    first: &'a str,
+    texts: BTreeMap<&'a str, &'a str>,
+    /// The inputs that are not UTF-8.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    bytes: BTreeMap<&'a str, Base64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,12 +86,14 @@ pub struct LineReply {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "camelCase")]
 pub enum Status {
     Accepted,
     Rejected,
     Unsupported,
     Crashed,
+    /// This is no answer yet: the process wants the files of a request that had no `path`.
+    NeedsPath,
 }
 
 /// The body of `POST /case`.
@@ -154,13 +180,52 @@ impl Handshake {
 }
 
 impl LineRequest {
-    pub(super) fn new(id: u64, syntax: &str, stage: &Stage, inputs: Option<&str>) -> Self {
-        Self {
+    pub(super) fn new(id: u64, question: &Question<'_>, stage: &Stage) -> Result<Self, Unavailable> {
+        let has_names = !question.inputs.is_empty();
+        Ok(Self {
             id,
-            syntax: syntax.to_owned(),
+            syntax: question.syntax.to_owned(),
             path: stage.path().to_owned(),
             base: stage.base().to_owned(),
-            inputs: inputs.map(str::to_owned),
+            inputs: has_names.then(|| stage.write_index()).transpose()?,
+        })
+    }
+}
+
+impl<'a> InlineRequest<'a> {
+    pub(super) fn new(id: u64, question: &'a Question<'_>) -> Self {
+        let first = question.inputs.first().map_or(FIRST_INPUT, |it| &it.name);
+        let mut request = Self {
+            id,
+            syntax: question.syntax,
+            base: question.base,
+            first,
+            texts: BTreeMap::new(),
+            bytes: BTreeMap::new(),
+        };
+        request.add(first, question.content);
+        // Of several inputs with one name, the name stands for the first.
+        let mut names = vec![first];
+        for input in question.inputs {
+            if names.contains(&&*input.name) {
+                continue;
+            }
+            names.push(&input.name);
+            if let Given::File(_, content) = &input.content {
+                request.add(&input.name, content);
+            }
+        }
+        request
+    }
+
+    fn add(&mut self, name: &'a str, content: &'a [u8]) {
+        if content.len() > LARGEST_INLINE {
+            return;
+        }
+        if let Ok(text) = str::from_utf8(content) {
+            self.texts.insert(name, text);
+        } else {
+            self.bytes.insert(name, Base64(content.to_vec()));
         }
     }
 }
@@ -219,6 +284,18 @@ pub fn object<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, String> 
 
 pub fn to_json(message: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(message).expect("messages have string keys only")
+}
+
+pub fn to_line(message: &impl Serialize) -> Vec<u8> {
+    let mut line = to_json(message);
+    line.push(b'\n');
+    line
+}
+
+/// The id of the request whose log ends with this line, if the line is such a mark.
+pub(super) fn marked_id(line: &[u8]) -> Option<u64> {
+    let id = line.strip_prefix(&[MARK_START])?.strip_prefix(b"cxtm ")?;
+    str::from_utf8(id.trim_ascii_end()).ok()?.parse().ok()
 }
 
 /// The start of something that an engine sent, to be shown in a message.

@@ -74,7 +74,7 @@ pub(super) fn write_extended(
         graph.add(&node, "rdf:type", term("cxtm:Suite"));
         graph.add(&node, "dct:identifier", Literal::from(&*suite.id));
         graph.add_text(&node, "dct:title", Some(&suite.title));
-        graph.add(&node, "cxtm:digest", Literal::from(suite.digest.as_str()));
+        graph.add(&node, "cxtm:digest", Literal::from(suite.digest.to_string()));
         for it in assessment.verdicts().filter(|it| it.suite.id == suite.id) {
             for caveat in it.comparison_caveats() {
                 graph.add_text(&node, "rdfs:comment", Some(caveat));

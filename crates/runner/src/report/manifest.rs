@@ -22,7 +22,7 @@ pub fn manifest(suite: &Suite, cases: &[(Row, ExportedCase)]) -> anyhow::Result<
     graph.add(
         &manifest,
         "cxtm:digest",
-        Literal::from(suite.digest.as_str()),
+        Literal::from(suite.digest.to_string()),
     );
     let (mut last, mut link) = (manifest, "mf:entries");
     for test in tests.keys() {

@@ -1,11 +1,13 @@
 //! Putting all the cases of a run to one engine.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::schedule::{self, Job};
-use super::{Runner, Verdict, declined_tag, declines, judge, trial};
+use super::{Runner, Verdict, declined_tag, declines, trial};
 use crate::engine::Engine;
 use crate::record::{Outcome, Row, RunSpec};
+use base::lock;
 use base::text::counted;
 use foldhash::HashMap;
 use suite::{Case, Pattern, Selected, Selection, Suite};
@@ -20,8 +22,8 @@ pub(super) fn rows(
     threads: usize,
 ) -> (Vec<Row>, bool) {
     let earlier = HashMap::from_iter(runner.judged.iter().map(|row| (&row.id, row)));
-    // A case that is to be asked has a gap here until it is judged.
-    let (mut rows, mut wanted) = (Vec::new(), Vec::new());
+    let mut rows = Vec::with_capacity(cases.iter().map(|it| it.cases.len()).sum());
+    let (mut jobs, mut positions) = (Vec::new(), Vec::new());
     for Selected { suite, cases } in cases {
         for &case in cases {
             let exemption = exemption(engine, suite, case, &spec.filters);
@@ -30,35 +32,37 @@ pub(super) fn rows(
                 None => earlier.get(&case.id).map(|&row| row.clone()),
             };
             if row.is_none() {
-                wanted.push((*suite, case));
+                jobs.push((*suite, case));
+                positions.push(rows.len());
             }
-            rows.push(row);
+            // A case that is to be asked has an empty row until it is judged.
+            rows.push(row.unwrap_or_default());
         }
     }
     runner
         .observer
-        .advanced((rows.len() - wanted.len()) * spec.rounds());
+        .advanced((rows.len() - jobs.len()) * spec.rounds());
 
     let asking = Asking {
         runner,
         spec,
         engine,
         threads,
+        jobs: &jobs,
+        positions: &positions,
         failures: AtomicUsize::new(0),
     };
-    let mut judged = asking.all_rounds(&wanted);
+    asking.round(0, &mut rows);
+    for round in (1..spec.rounds()).take_while(|_| !asking.is_stopped()) {
+        asking.round(round, &mut rows);
+    }
     let mut has_stopped = false;
-    if !runner.cancel.is_requested() {
-        for row in judged.iter_mut().filter(|row| was_not_reached(row)) {
-            row.message = stopped_after(asking.limit());
+    for &position in &positions {
+        if was_not_reached(&rows[position]) && !runner.cancel.is_requested() {
+            rows[position].message = stopped_after(asking.limit());
             has_stopped = true;
         }
     }
-    let mut judged = judged.into_iter();
-    let mut rows: Vec<_> = rows
-        .into_iter()
-        .filter_map(|row| row.or_else(|| judged.next()))
-        .collect();
     for row in &mut rows {
         row.engine.clone_from(&engine.description().identity.name);
     }
@@ -84,51 +88,37 @@ struct Asking<'a> {
     spec: &'a RunSpec,
     engine: &'a dyn Engine,
     threads: usize,
+    jobs: &'a [Job<'a>],
+    /// The position of each job's row.
+    positions: &'a [usize],
     /// How many failures count so far.
     failures: AtomicUsize,
 }
 
 impl Asking<'_> {
-    fn all_rounds(&self, jobs: &[Job<'_>]) -> Vec<Row> {
-        let mut rows = self.round(jobs, 0);
-        if self.spec.rounds() == 1 {
-            return rows;
-        }
-        let mut times = Vec::from_iter(rows.iter().map(|row| usize::from(row.response.is_some())));
-        for round in (1..self.spec.rounds()).take_while(|_| !self.is_stopped()) {
-            for (position, again) in self.round(jobs, round).into_iter().enumerate() {
-                times[position] += usize::from(again.response.is_some());
-                combine(&mut rows[position], again);
+    /// Asks each case once, in the round's own order, and enters the answer in its row.
+    fn round(&self, round: usize, rows: &mut [Row]) {
+        let order = schedule::shuffled(self.jobs, self.spec, round);
+        let shuffled = Vec::from_iter(order.iter().map(|&at| self.jobs[at]));
+        let rows = Mutex::new(rows);
+        let take = |index: usize, new: Row| {
+            if round == 0 && new.counts_against() && !self.is_known(&new) {
+                self.failures.fetch_add(1, Ordering::Relaxed);
             }
-        }
-        for (row, times) in rows.iter_mut().zip(times) {
-            row.times_asked = times;
-        }
-        rows
-    }
-
-    /// Asks each case once, in the round's own order. The rows are in the order of `jobs`.
-    fn round(&self, jobs: &[Job<'_>], round: usize) -> Vec<Row> {
-        let order = schedule::shuffled(jobs, self.spec, round);
-        let shuffled = Vec::from_iter(order.iter().map(|&at| jobs[at]));
-        let is_stopped = || self.is_stopped();
-        let rows = schedule::each(
-            self.engine,
-            &shuffled,
-            self.threads,
-            &is_stopped,
-            |suite, case, ask| {
-                let row = judge(suite, case, ask);
-                if round == 0 && row.counts_against() && !self.is_known(&row) {
-                    self.failures.fetch_add(1, Ordering::Relaxed);
-                }
-                self.runner.observer.advanced(1);
-                row
-            },
-        );
-        let mut rows = Vec::from_iter(order.into_iter().zip(rows));
-        rows.sort_unstable_by_key(|(at, _)| *at);
-        rows.into_iter().map(|(_, row)| row).collect()
+            self.runner.observer.advanced(1);
+            let row = &mut lock(&rows)[self.positions[order[index]]];
+            let counts = self.spec.rounds() > 1 && new.response.is_some();
+            let times_asked = row.times_asked + usize::from(counts);
+            match round {
+                0 => *row = new,
+                _ => combine(row, new),
+            }
+            row.times_asked = times_asked;
+        };
+        // With a limit on failures, any answer may be the last that is wanted.
+        let may_work_ahead = self.spec.max_failures.is_none();
+        let (engine, is_stopped) = (self.engine, || self.is_stopped());
+        schedule::judge_each(engine, &shuffled, self.threads, &is_stopped, may_work_ahead, &take);
     }
 
     fn is_known(&self, row: &Row) -> bool {

@@ -1,12 +1,14 @@
 //! The order in which an engine is asked: in parallel where it can be, with fixtures loaded first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use crate::engine::{Engine, Unavailable};
-use crate::record::RunSpec;
-use base::Digest;
+use super::trial::{self, Prepared};
+use crate::engine::{Engine, Pipeline, Unavailable};
+use crate::record::{Row, RunSpec};
+use base::{Digest, lock};
 use model::{Answer, Question, Response};
 use suite::{Case, Suite};
 
@@ -27,25 +29,118 @@ pub fn each<'a, T: Send>(
     is_stopped: &(dyn Fn() -> bool + Sync),
     work: impl Fn(&'a Suite, &'a Case, Ask<'_>) -> T + Sync,
 ) -> Vec<T> {
-    let mut results = Vec::with_capacity(jobs.len());
-    for batch in batches(jobs) {
+    let results = Mutex::new(BTreeMap::new());
+    share_out(engine, jobs, threads, is_stopped, &|batch| {
+        let ask = |question: &Question<'_>| batch.obstacle().unwrap_or_else(|| engine.ask(question));
+        while let Some(index) = batch.next() {
+            let (suite, case) = jobs[index];
+            let result = work(suite, case, &ask);
+            lock(&results).insert(index, result);
+        }
+    });
+    let results = std::mem::take(&mut *lock(&results));
+    results.into_values().collect()
+}
+
+/// The same where the work is to judge each case, which lets an engine with a pipeline work ahead.
+/// `take` gets each row with the position of its case.
+pub(super) fn judge_each(
+    engine: &dyn Engine,
+    jobs: &[Job<'_>],
+    threads: usize,
+    is_stopped: &(dyn Fn() -> bool + Sync),
+    may_work_ahead: bool,
+    take: &(dyn Fn(usize, Row) + Sync),
+) {
+    share_out(engine, jobs, threads, is_stopped, &|batch| {
+        if let Some(mut pipeline) = engine.pipeline().filter(|_| may_work_ahead) {
+            feed(&mut *pipeline, jobs, batch, take);
+        }
+        let ask = |question: &Question<'_>| batch.obstacle().unwrap_or_else(|| engine.ask(question));
+        while let Some(index) = batch.next() {
+            let (suite, case) = jobs[index];
+            take(index, trial::judge(suite, case, &ask));
+        }
+    });
+}
+
+/// Keeps a pipeline full, until the cases run out or no more may be asked.
+fn feed(
+    pipeline: &mut dyn Pipeline,
+    jobs: &[Job<'_>],
+    batch: &Batch<'_>,
+    take: &dyn Fn(usize, Row),
+) {
+    let mut open = VecDeque::new();
+    loop {
+        while pipeline.has_room()
+            && batch.obstacle().is_none()
+            && let Some(index) = batch.next()
+        {
+            let (suite, case) = jobs[index];
+            match Prepared::new(suite, case) {
+                Ok(prepared) => {
+                    pipeline.announce(&prepared.question());
+                    open.push_back((index, prepared));
+                }
+                Err(error) => take(index, trial::broken(case, &error)),
+            }
+        }
+        let Some((index, prepared)) = open.pop_front() else {
+            return;
+        };
+        let (answer, duration) = pipeline.ask(&prepared.question());
+        take(index, prepared.into_row(answer, duration));
+    }
+}
+
+/// Cases that can run at once on one load. Several threads take them in turn.
+struct Batch<'a> {
+    indices: Vec<usize>,
+    taken: AtomicUsize,
+    loaded: Result<(), Response>,
+    is_stopped: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Batch<'_> {
+    /// The position among all the jobs of a case that no thread has taken yet.
+    fn next(&self) -> Option<usize> {
+        let next = self.taken.fetch_add(1, Ordering::Relaxed);
+        self.indices.get(next).copied()
+    }
+
+    /// What stands for the engine's answer, if it is not to be asked.
+    fn obstacle(&self) -> Option<Answer> {
+        match &self.loaded {
+            _ if (self.is_stopped)() => Some(Response::Interrupted.into()),
+            Ok(()) => None,
+            Err(response) => Some(response.clone().into()),
+        }
+    }
+}
+
+/// Loads the fixture of each batch in turn, and calls `work` with it on up to `threads` threads.
+fn share_out(
+    engine: &dyn Engine,
+    jobs: &[Job<'_>],
+    threads: usize,
+    is_stopped: &(dyn Fn() -> bool + Sync),
+    work: &(dyn Fn(&Batch<'_>) + Sync),
+) {
+    for indices in batches(jobs) {
         let loaded = if is_stopped() {
             Ok(())
         } else {
-            load_fixture(engine, jobs[batch[0]].1)
+            load_fixture(engine, jobs[indices[0]].1)
         };
-        let ask = |question: &Question<'_>| match &loaded {
-            _ if is_stopped() => Response::Interrupted.into(),
-            Ok(()) => engine.ask(question),
-            Err(response) => response.clone().into(),
+        let batch = Batch {
+            indices,
+            taken: AtomicUsize::new(0),
+            loaded,
+            is_stopped,
         };
-        results.extend(in_parallel(&batch, threads, |index| {
-            let (suite, case) = jobs[index];
-            work(suite, case, &ask)
-        }));
+        in_parallel(threads.min(batch.indices.len()), || work(&batch));
     }
-    results.sort_unstable_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// The positions of `jobs` in an order that depends on the seed, the round and their ids alone.
@@ -54,8 +149,7 @@ pub fn each<'a, T: Send>(
 pub(super) fn shuffled(jobs: &[Job<'_>], spec: &RunSpec, round: usize) -> Vec<usize> {
     let seed = format!("{} {round}", spec.seed());
     let mut positions = Vec::from_iter(0..jobs.len());
-    positions
-        .sort_by_cached_key(|&at| Digest::of(format!("{seed}\n{}", jobs[at].1.id)).to_string());
+    positions.sort_by_cached_key(|&at| Digest::of([&seed, "\n", &jobs[at].1.id].concat()));
     positions
 }
 
@@ -85,36 +179,24 @@ fn load_fixture(engine: &dyn Engine, case: &Case) -> Result<(), Response> {
 
 /// This starts threads of its own, since they mostly wait for an engine, and rayon's pool is for
 /// the work that the reference engine hands out.
-fn in_parallel<T: Send>(
-    indices: &[usize],
-    threads: usize,
-    work: impl Fn(usize) -> T + Sync,
-) -> Vec<(usize, T)> {
+fn in_parallel(threads: usize, work: impl Fn() + Sync) {
     // A caller in rayon's pool works alone: if all of the pool waited for helpers, nobody would be
     // left to do what those helpers hand out.
     let threads = rayon::current_thread_index().map_or(threads, |_| 1);
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        let taken = std::iter::from_fn(|| indices.get(next.fetch_add(1, Ordering::Relaxed)));
-        taken.map(|&index| (index, work(index))).collect::<Vec<_>>()
-    };
     thread::scope(|scope| {
         // If the system gives fewer threads than were asked for, those do all the work.
         let spawn = |_| {
             thread::Builder::new()
                 .stack_size(STACK)
-                .spawn_scoped(scope, worker)
+                .spawn_scoped(scope, &work)
                 .ok()
         };
-        let helpers: Vec<_> = (1..threads.min(indices.len())).map_while(spawn).collect();
-        let mut results = worker();
+        let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
+        work();
         for helper in helpers {
-            results.extend(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+            if let Err(panic) = helper.join() {
+                std::panic::resume_unwind(panic);
+            }
         }
-        results
-    })
+    });
 }

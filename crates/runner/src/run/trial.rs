@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
@@ -10,7 +10,7 @@ use super::schedule::Ask;
 use super::{Rules, Verdict, describe_case};
 use crate::record::{self, Outcome, Row};
 use base::Digest;
-use model::{CANONICAL, Companions, Given, NamedInput, Question, Response};
+use model::{Answer, CANONICAL, Companions, Given, NamedInput, Question, Response};
 use suite::{Case, CaseInput, CaseKind, Disguise, Obstacle, Suite};
 
 /// A case whose files have been read.
@@ -151,25 +151,19 @@ impl<'a> Prepared<'a> {
         self.input = start.to_vec().into();
         true
     }
-}
 
-/// The row for the answer to a case. A broken case is not asked.
-pub fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
-    let mut prepared = match Prepared::new(suite, case) {
-        Ok(prepared) => prepared,
-        Err(error) => return unasked(case, Verdict::broken(&error.to_string())),
-    };
-    let start = Instant::now();
-    let answer = ask(&prepared.question());
+    /// Judges the answer, which took the engine this long.
+    pub(super) fn into_row(mut self, answer: Answer, duration: Duration) -> Row {
+        let (suite, case) = (self.suite, self.case);
     let mut row = Row {
-        duration_ms: super::milliseconds(start.elapsed()),
+        duration_ms: super::milliseconds(duration),
         response: kind_of(&answer.response),
         ..describe_case(case)
     };
-    let was_shortened = prepared.shorten_input();
-    enter(&mut row, prepared.rules().verdict(&answer));
+    let was_shortened = self.shorten_input();
+    enter(&mut row, self.rules().verdict(&answer));
     // Of several results, the row names the one that the output matches, or else the first.
-    let results = prepared.result_digests();
+    let results = self.result_digests();
     let matched = results
         .iter()
         .find(|&it| Some(it) == row.digests.output.as_ref());
@@ -191,12 +185,29 @@ pub fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
     }
     if row.is_problem() {
         if was_shortened && let Ok(whole) = Prepared::without_result(suite, case) {
-            prepared = whole;
+            self = whole;
         }
-        (row.input, row.included) = (prepared.excerpt(), prepared.included());
+        (row.input, row.included) = (self.excerpt(), self.included());
     }
     row.stderr = answer.stderr;
     row
+}
+}
+
+/// The row for the answer to a case. A broken case is not asked.
+pub fn judge(suite: &Suite, case: &Case, ask: Ask<'_>) -> Row {
+    let prepared = match Prepared::new(suite, case) {
+        Ok(prepared) => prepared,
+        Err(error) => return broken(case, &error),
+    };
+    let start = Instant::now();
+    let answer = ask(&prepared.question());
+    prepared.into_row(answer, start.elapsed())
+}
+
+/// The row of a case that could not be prepared.
+pub(super) fn broken(case: &Case, error: &anyhow::Error) -> Row {
+    unasked(case, Verdict::broken(&error.to_string()))
 }
 
 /// The row of a case about which the engine was not asked.

@@ -34,9 +34,8 @@ pub(super) fn check_input_name(name: &str) -> Result<()> {
 /// before this one.
 pub(super) fn name_by_inputs(short_path: &str, inputs: &[CaseInput]) -> String {
     let digests = inputs.iter().filter_map(|it| it.source()?.digest());
-    let digest = Digest::of(String::from_iter(digests.map(|it| it.to_string())));
-    let digits = digest.short().rsplit(':').next().unwrap_or_default();
-    format!("{short_path}/{digits}")
+    let digest = Digest::of_pieces(digests.map(|it| it.to_string()));
+    format!("{short_path}/{}", &digest.hex()[..12])
 }
 
 pub(super) fn iri(text: &str) -> Result<String> {

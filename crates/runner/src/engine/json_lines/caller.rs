@@ -54,8 +54,7 @@ impl Caller {
 
     pub fn send(&self, message: &impl Serialize) -> io::Result<()> {
         let mut out = io::stdout().lock();
-        out.write_all(&wire::to_json(message))?;
-        out.write_all(b"\n")?;
+        out.write_all(&wire::to_line(message))?;
         out.flush()
     }
 
@@ -69,9 +68,8 @@ impl Caller {
     }
 
     fn exchange(&self, question: &Question<'_>, stage: &Stage) -> Result<Response, Unavailable> {
-        let inputs = super::index_of(question, stage)?;
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
-        let request = LineRequest::new(id, question.syntax, stage, inputs.as_deref());
+        let request = LineRequest::new(id, question, stage)?;
         let Ok(Some(line)) = self.send(&request).and_then(|()| next_line()) else {
             self.cancel.request();
             return Ok(Response::Interrupted);

@@ -1,16 +1,19 @@
 //! The JSON-lines transport: a long-lived process that answers a line with a line.
 
 mod caller;
+mod conversation;
 mod worker;
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use self::caller::Caller;
-use self::worker::{EXIT_GRACE, NoAnswer, Worker};
+use self::conversation::Conversation;
+use self::worker::{EXIT_GRACE, Worker};
 use super::context::Context;
 use super::external::{Connection, Restarts};
 use super::wire::{LineReply, Refusal, Status};
-use super::{Description, Stage, Unavailable};
+use super::{Description, Pipeline, Unavailable};
 use base::lock;
 use model::{Answer, Question, Response};
 
@@ -19,6 +22,9 @@ struct Pool {
     context: Arc<Context>,
     restarts: Restarts,
     emits: &'static str,
+    /// Whether requests hold their inputs.
+    is_inline: bool,
+    next_id: AtomicU64,
     idle: Mutex<Vec<Worker>>,
 }
 
@@ -31,6 +37,8 @@ pub(super) fn connect(
     let idle = Mutex::new(vec![worker]);
     Ok(Box::new(Pool {
         context,
+        is_inline: handshake.inline == Some(true),
+        next_id: AtomicU64::new(1),
         restarts: Restarts::after(handshake),
         emits: description.emits,
         idle,
@@ -39,47 +47,26 @@ pub(super) fn connect(
 
 impl Connection for Pool {
     fn ask(&self, question: &Question<'_>) -> Result<Answer, Unavailable> {
-        let context = &self.context;
-        let stage = context.stage(question)?;
-        let inputs = index_of(question, &stage)?;
-        let idle = self.idle().pop();
-        let mut worker = idle.map_or_else(|| self.start(), Ok)?;
-        let mut note = String::new();
-        let result = loop {
-            match worker.exchange(question.syntax, &stage, inputs.as_deref(), context) {
-                Ok(reply) => break Ok(reply),
-                Err(NoAnswer::Own(response)) => break Err(response),
-                // A fresh process has no earlier case, so this happens once at most.
-                Err(NoAnswer::Inherited(what)) => {
-                    note = format!("[asked again of a fresh process, since {what}]\n");
-                    drop(worker);
-                    worker = self.start()?;
-                }
-            }
-        };
-        let (response, stderr) = match result {
-            // A process that has crashed may be damaged, or about to exit under the next case.
-            Ok(reply) if matches!(reply.status, Status::Crashed) => (
-                interpret(reply, question, self.emits, stage.base()),
-                worker.process.kill_and_take_log(),
-            ),
-            Ok(reply) => {
-                let stderr = worker.process.log.take_text();
-                self.idle().push(worker);
-                (interpret(reply, question, self.emits, stage.base()), stderr)
-            }
-            // Nothing more that this process says could be matched to its case.
-            Err(response) => (response, worker.process.kill_and_take_log()),
-        };
-        Ok(Answer {
-            response: stage.hide_in_response(response),
-            stderr: stage.hide_in(&(note + &stderr)),
-            exchange: None,
-        })
+        let mut conversation = Conversation::new(self);
+        conversation.announce(question);
+        Ok(conversation.ask(question).0)
+    }
+
+    fn pipeline(&self) -> Option<Box<dyn Pipeline + '_>> {
+        Some(Box::new(Conversation::new(self)))
     }
 }
 
 impl Pool {
+    fn next_id(&self) -> u64 {
+        self.next_id.fetch_add(1, Ordering::Relaxed)
+    }
+
+    fn take_or_start(&self) -> Result<Worker, Unavailable> {
+        let idle = self.idle().pop();
+        idle.map_or_else(|| self.start(), Ok)
+    }
+
     fn start(&self) -> Result<Worker, Unavailable> {
         self.restarts.attempt(|| Worker::start(&self.context))
     }
@@ -138,13 +125,8 @@ fn interpret(
             message: refusal.message(),
         },
         Status::Crashed => Response::crashed(refusal.message()),
+        Status::NeedsPath => Response::nonsense("`needsPath` answers a request that has a `path`"),
     }
-}
-
-/// The path of the list of named inputs, if the question has any.
-fn index_of(question: &Question<'_>, stage: &Stage) -> Result<Option<String>, Unavailable> {
-    let has_names = !question.inputs.is_empty();
-    has_names.then(|| stage.write_index()).transpose()
 }
 
 fn wrong_id(reply: &LineReply, id: u64) -> Response {

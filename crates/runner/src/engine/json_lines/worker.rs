@@ -4,19 +4,22 @@ use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use regex::bytes::Regex;
 
 use crate::engine::context::Context;
 use crate::engine::deadline::{Deadline, Stopped};
 use crate::engine::process::{self, Process};
-use crate::engine::wire::{self, Handshake, LineReply, LineRequest};
-use crate::engine::{Stage, Unavailable};
+use crate::engine::wire::{self, Handshake, LineReply, Status};
+use crate::engine::Unavailable;
 use model::Response;
 
 /// How long a process may take to exit once its input is closed or its output has ended.
 pub(super) const EXIT_GRACE: Duration = Duration::from_secs(2);
+
+/// The most requests that a process has been sent and has not answered.
+pub(super) const MOST_OPEN: usize = 128;
 
 const LOG_ELSEWHERE: &str = "standard output is for the protocol, so log to standard error";
 
@@ -26,9 +29,20 @@ pub(super) struct Worker {
     requests: Option<Sender<Vec<u8>>>,
     /// The process's own end of its input, which holds what it has not read.
     unread: PipeReader,
-    lines: Receiver<Vec<u8>>,
+    /// Each line, with the time at which it came.
+    lines: Receiver<(Vec<u8>, Instant)>,
     limit: usize,
-    last_id: u64,
+    has_answered: bool,
+    /// Whether it ends each case's log with a mark, as an engine with `inline` should.
+    pub marks_its_log: bool,
+    /// When the line that was taken last had come.
+    pub heard_at: Instant,
+}
+
+/// A request, as the line that is sent.
+pub(super) struct Request {
+    pub id: u64,
+    pub line: Vec<u8>,
 }
 
 /// Why a case got no answer. The process is of no more use.
@@ -52,7 +66,13 @@ impl Worker {
         let mut worker = Self::spawn(context)?;
         let problem = match worker.next_line(context.start_deadline()) {
             Ok(line) => match parse_handshake(&line) {
-                Ok(handshake) => return Ok((worker, handshake)),
+                Ok(handshake) => {
+                    if handshake.inline == Some(true) {
+                        worker.marks_its_log = true;
+                        worker.process.log.look_for_marks();
+                    }
+                    return Ok((worker, handshake));
+                }
                 Err(cause) => format!(
                     "its first line, {}, is no handshake: {cause}; {LOG_ELSEWHERE}",
                     wire::excerpt(&line)
@@ -82,7 +102,8 @@ impl Worker {
         let (requests, queued) = mpsc::channel::<Vec<u8>>();
         thread::spawn(move || queued.iter().try_for_each(|line| stdin.write_all(&line)));
 
-        let (sender, lines) = mpsc::sync_channel(1);
+        // There is room for every open answer, so that none waits in the pipe and seems slow.
+        let (sender, lines) = mpsc::sync_channel(MOST_OPEN);
         let mut stdout = BufReader::new(process.take_stdout());
         thread::spawn(move || {
             loop {
@@ -91,7 +112,9 @@ impl Worker {
                 if !matches!(bounded.read_until(b'\n', &mut line), Ok(1..)) {
                     return;
                 }
-                if !line.trim_ascii().is_empty() && sender.send(line).is_err() {
+                // Marks come this way if a script around the engine has `2>&1`.
+                let is_empty = line.trim_ascii().is_empty() || wire::marked_id(&line).is_some();
+                if !is_empty && sender.send((line, Instant::now())).is_err() {
                     return;
                 }
             }
@@ -102,26 +125,27 @@ impl Worker {
             unread,
             lines,
             limit,
-            last_id: 0,
+            has_answered: false,
+            marks_its_log: false,
+            heard_at: Instant::now(),
         })
     }
 
-    pub(super) fn exchange(
+    pub(super) fn send(&self, lines: Vec<u8>) {
+        if let Some(requests) = &self.requests {
+            // If they cannot be sent, waiting for the answer tells why.
+            let _ = requests.send(lines);
+        }
+    }
+
+    /// The next reply, which must be about the oldest request that has no answer.
+    pub(super) fn receive(
         &mut self,
-        syntax: &str,
-        stage: &Stage,
-        inputs: Option<&str>,
+        request: &Request,
+        deadline: Deadline<'_>,
         context: &Context,
     ) -> Result<LineReply, NoAnswer> {
-        self.last_id += 1;
-        let (id, has_answered) = (self.last_id, self.last_id > 1);
-        let mut request = wire::to_json(&LineRequest::new(id, syntax, stage, inputs));
-        request.push(b'\n');
-        if let Some(requests) = &self.requests {
-            // If the request cannot be sent, waiting for the answer tells why.
-            let _ = requests.send(request.clone());
-        }
-        let deadline = context.case_deadline();
+        let (id, has_answered) = (request.id, self.has_answered);
         let line = match self.next_line(deadline) {
             Ok(line) => line,
             Err(no_line) => {
@@ -134,18 +158,21 @@ impl Worker {
                     NoLine::Stopped(stopped) => ("stopped reading".to_owned(), stopped.into()),
                 };
                 let is_inherited =
-                    has_answered && response != Response::Interrupted && self.never_read(&request);
+                    has_answered && response != Response::Interrupted && self.never_read(request);
                 return Err(NoAnswer::new(is_inherited, &what, response));
             }
         };
         match wire::object::<LineReply>(&line) {
-            Ok(reply) if reply.id == id => Ok(reply),
+            Ok(reply) if reply.id == id => {
+                self.has_answered |= !matches!(reply.status, Status::NeedsPath);
+                Ok(reply)
+            }
             Ok(reply) => Err(NoAnswer::Own(super::wrong_id(&reply, id))),
             Err(cause) => {
                 let shown = wire::excerpt(&line);
                 let is_inherited = has_answered
-                    && (self.gets_through(line, deadline))
-                        .unwrap_or_else(|| self.never_read(&request));
+                    && (self.gets_through(id, line, deadline))
+                        .unwrap_or_else(|| self.never_read(request));
                 let problem = format!("the line {shown} is no answer: {cause}; {LOG_ELSEWHERE}");
                 let what = format!("wrote {shown} to standard output");
                 Err(NoAnswer::new(
@@ -157,19 +184,32 @@ impl Worker {
         }
     }
 
+    /// The log of a request that has been answered.
+    pub(super) fn take_log(&mut self, id: u64) -> String {
+        self.marks_its_log = self.marks_its_log && self.process.log.wait_for_mark(id);
+        self.process.log.take_through(id)
+    }
+
+    /// Ends the process, and gives the log of the request that it has failed on.
+    pub(super) fn kill_and_take_log(mut self, id: u64) -> String {
+        self.process.kill();
+        self.process.log.drain();
+        self.process.log.take_through(id)
+    }
+
     /// Whether the process goes on from a stray line to answer without a crash, since that line may
     /// be the start of a stack trace. `None` if it says nothing about the request.
-    fn gets_through(&mut self, stray: Vec<u8>, deadline: Deadline<'_>) -> Option<bool> {
+    fn gets_through(&mut self, asked: u64, stray: Vec<u8>, deadline: Deadline<'_>) -> Option<bool> {
         // A log without a line end runs into the answer, which then cannot be parsed.
         static MEMBERS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
             [
                 r#""id"\s*:\s*(\d+)"#,
-                r#""status"\s*:\s*"(accepted|rejected|unsupported)""#,
+                r#""status"\s*:\s*"(accepted|rejected|unsupported|needsPath)""#,
             ]
             .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
         });
         let [id, status] = &*MEMBERS;
-        let (asked, mut stray) = (self.last_id.to_string(), Some(stray));
+        let (asked, mut stray) = (asked.to_string(), Some(stray));
         let outcome = deadline.poll(|_| {
             let Some(line) = stray.take().or_else(|| self.next_line(deadline).ok()) else {
                 return Some(None);
@@ -181,19 +221,22 @@ impl Worker {
     }
 
     /// Ends the process. If the request is still in the pipe, it cannot have done any harm.
-    fn never_read(&mut self, request: &[u8]) -> bool {
+    fn never_read(&mut self, request: &Request) -> bool {
         self.process.kill();
         self.requests = None;
         let mut unread = Vec::new();
         // The process may have made the pipe non-blocking, so its end can be an error.
         let _ = self.unread.read_to_end(&mut unread);
-        unread.ends_with(request)
+        memchr::memmem::find(&unread, &request.line).is_some()
     }
 
     fn next_line(&mut self, deadline: Deadline<'_>) -> Result<Vec<u8>, NoLine> {
         match deadline.receive(&self.lines, || self.process.exited().is_some()) {
-            Ok(Some(line)) if line.len() > self.limit => Err(NoLine::TooLong),
-            Ok(Some(line)) => Ok(line),
+            Ok(Some((line, _))) if line.len() > self.limit => Err(NoLine::TooLong),
+            Ok(Some((line, time))) => {
+                self.heard_at = time;
+                Ok(line)
+            }
             Ok(None) => Err(NoLine::Ended(
                 match self.process.exited_within(EXIT_GRACE) {
                     Some(status) => process::describe(status),

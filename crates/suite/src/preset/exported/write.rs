@@ -133,7 +133,7 @@ impl Writer {
             return stem;
         }
         let digest = Digest::of(&case.id);
-        format!("{stem}~{}", &digest.as_str()["sha256:".len()..][..16])
+        format!("{stem}~{}", &digest.hex()[..16])
     }
 
     /// A file that is missing stays so, and its case stays broken.
