@@ -234,6 +234,6 @@ fn root_and_path_of(manifest: &Path, root: Option<&Path>) -> Result<(PathBuf, St
 fn has_valid_case(kit: &Kit) -> bool {
     let suites = kit.ids().filter_map(|id| kit.suite(id).ok());
     suites
-        .flat_map(|suite| &suite.cases)
+        .flat_map(|suite| suite.cases.iter())
         .any(|case| case.kind() != CaseKind::Invalid)
 }

@@ -144,7 +144,7 @@ mod tests {
 
         let lossy = command("sed s/not//");
         let record = check(&kit, &lossy, &cancel);
-        assert_eq!(record.cases[0].message, "`not` is missing");
+        assert_eq!(record.cases[0].message.as_str(), "`not` is missing");
         assert_eq!(
             audit::Audit::of(&record, &kit).unwrap().discrepancies(),
             [""; 0]
@@ -179,8 +179,9 @@ mod tests {
 
         fn load(&self, root: &Root, id: &str) -> Result<Suite> {
             let mut suite = folders::own(root)?.unwrap().load(root, id)?;
-            suite.cases.truncate(1);
-            let case = &mut suite.cases[0];
+            let cases = Arc::make_mut(&mut suite.cases);
+            cases.truncate(1);
+            let case = &mut cases[0];
             let file = case.input().clone();
             let part = |text: &str| Source {
                 part: Some(Arc::from(text.as_bytes())),

@@ -70,6 +70,10 @@ notices json-ld json-ld 's/cause and cause\.code/"invalid @id value"/' 102 expan
 notices json-ld json-ld 's/json\.dumps\((jsonld\.expand.*)\)$/json.dumps(json.loads(json.dumps(\1), object_hook=lambda it: {key: it[key][::-1] if key == "@list" else it[key] for key in it}))/' 6 expand
 notices toml-encoder toml-test 's/return toml\.dumps.*/return case.text()/; s/emits="toml"/emits="json"/' 210
 
+echo "== The runner's benchmark still runs, and its plain loop finds what the kit finds"
+ln -s "$repository/benches" .
+"${offline[@]}" "$repository/.ci/logged" python3 benches/runner.py html5lib --divide 100 --runs 1
+
 for preset in "$repository"/presets/*.toml; do
   commit=$(sed -n 's/^commit = "\(.*\)"/\1/p' "$preset")
   grep -q "$commit" "$repository/.ci/suites.tsv" || { echo "$preset names a commit that is not fetched"; exit 1; }

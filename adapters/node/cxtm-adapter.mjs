@@ -2,13 +2,14 @@
 // Copy this file beside your adapter. It needs only Node.js 18 or later.
 
 import { Buffer } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { readFileSync, readSync, writeSync } from "node:fs";
 import process from "node:process";
-import { createInterface } from "node:readline";
+import { setImmediate } from "node:timers/promises";
 import { TextDecoder, inspect } from "node:util";
 
 /** By this an error is recognized, even if it comes from another copy of this file. */
 const STATUS = Symbol.for("cxtm.status");
+const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /**
  * One case: its suite's syntax, the path of its first input, and the IRI to read that under.
@@ -28,6 +29,11 @@ const STATUS = Symbol.for("cxtm.status");
 /**
  * Gives the output as text or bytes, or any other value to have it written as JSON. It may be async.
  * @typedef {(input: Case) => unknown} Read
+ */
+
+/**
+ * @typedef {{id: number, syntax: string, path: string, base: string, inputs?: string}} Request
+ * @typedef {{id: number, syntax: string, base?: string, first: string, texts: Record<string, string>, bytes?: Record<string, string>}} InlineRequest
  */
 
 /** Throw this when the input is invalid. Any other error is a crash. */
@@ -56,28 +62,94 @@ export class Unsupported extends Error {
  * @param {{name?: string, version?: string, syntaxes?: string[], emits?: string}} [engine]
  */
 export async function serve(read, engine) {
-  const write = process.stdout.write.bind(process.stdout);
-  process.stdout.write = process.stderr.write.bind(process.stderr);
-  /** @param {object} message */
-  const send = (message) => write(`${JSON.stringify(message)}\n`);
+  const log = process.stderr.write.bind(process.stderr);
+  process.stdout.write = log;
+  const kit = new Kit();
+  kit.send({ protocol: 1, inline: true, ...engine });
+  for (let request; (request = kit.nextRequest()); ) {
+    const isInline = !("path" in request);
+    const { reply, crash } = await answer(read, isInline ? inlineCase(request, kit) : caseOf(request), request.id);
+    if (reply.status === "crashed") log(`${crash instanceof Error ? crash.stack : crash}\n`);
+    // A promise that the engine has left rejected ends the process now, and not under the next case.
+    await setImmediate();
+    await new Promise((written) => log(isInline ? `\x1ecxtm ${request.id}\n` : "", written));
+    kit.send(reply);
+    // After a crash, the kit gives the requests that it has sent ahead to a fresh process.
+    if (reply.status === "crashed" && isInline) while (kit.nextRequest());
+  }
+}
 
-  send({ protocol: 1, ...engine });
-  for await (const line of createInterface({ input: process.stdin })) {
-    const { reply, crash } = await answer(read, JSON.parse(line));
-    if (reply.status === "crashed") process.stderr.write(`${crash instanceof Error ? crash.stack : crash}\n`);
-    send(reply);
+/** The pipes to cxtm. They are used without `await`, since `case.path` has to wait for the kit. */
+class Kit {
+  #unread = Buffer.alloc(0);
+  #chunk = Buffer.alloc(1 << 16);
+  /** @type {object[]} */
+  #later = [];
+
+  /** @param {object} message */
+  send(message) {
+    const line = Buffer.from(`${JSON.stringify(message)}\n`);
+    for (let done = 0; done < line.length; ) done += whenReady(() => writeSync(1, line, done));
+  }
+
+  /** @returns {any} The next request, or undefined after the last. */
+  nextRequest() {
+    return this.#later.shift() ?? this.#receive();
+  }
+
+  /**
+   * The same request with paths. Others may come before it, and are kept.
+   * @param {number} id
+   * @returns {Request}
+   */
+  filesOf(id) {
+    this.send({ id, status: "needsPath" });
+    for (;;) {
+      const message = this.#receive();
+      if (message.id === id) return message;
+      this.#later.push(message);
+    }
+  }
+
+  #receive() {
+    let end;
+    while ((end = this.#unread.indexOf("\n")) < 0) {
+      const length = whenReady(() => readSync(0, this.#chunk));
+      if (length === 0) return undefined;
+      this.#unread = Buffer.concat([this.#unread, this.#chunk.subarray(0, length)]);
+    }
+    const line = this.#unread.toString("utf8", 0, end);
+    this.#unread = this.#unread.subarray(end + 1);
+    return JSON.parse(line);
   }
 }
 
 /**
- * The reply to one of the kit's requests, and what was thrown if it is a crash.
- * @param {Read} read
- * @param {{id: number, syntax: string, path: string, base: string, inputs?: string}} request
+ * Node.js makes a pipe non-blocking once any code has touched its stream.
+ * @param {() => number} transfer Gives the number of bytes that it has read or written.
  */
-export async function answer(read, { id, syntax, path, base, inputs: index }) {
-  const inputs = index ? JSON.parse(readFileSync(index, "utf8")) : { input: [{ path, base }] };
+function whenReady(transfer) {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (/** @type {any} */ error) {
+      // On Windows, the end of a pipe is an error.
+      if (error.code === "EOF") return 0;
+      if (error.code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 0.2);
+    }
+  }
+}
+
+/**
+ * The reply to the request with this id, and what was thrown if it is a crash.
+ * @param {Read} read
+ * @param {Case} input
+ * @param {number} id
+ */
+export async function answer(read, input, id) {
   try {
-    const output = bytesOf(await read(caseOf(syntax, { path, base }, inputs)));
+    const output = bytesOf(await read(input));
     return { reply: { id, status: "accepted", outputBase64: output?.toString("base64") } };
   } catch (/** @type {any} */ error) {
     const status = error?.[STATUS];
@@ -87,21 +159,57 @@ export async function answer(read, { id, syntax, path, base, inputs: index }) {
 }
 
 /**
- * @param {string} syntax
- * @param {Input} first
- * @param {Record<string, Input[]>} inputs
+ * @param {Request} request
  * @returns {Case}
  */
-function caseOf(syntax, first, inputs) {
+export function caseOf({ syntax, path, base, inputs: index }) {
+  const inputs = index ? JSON.parse(readFileSync(index, "utf8")) : { input: [{ path, base }] };
   /** @param {string} [name] */
   function bytes(name) {
-    if (name === undefined) return readFileSync(first.path);
+    if (name === undefined) return readFileSync(path);
     if (Object.hasOwn(inputs, name)) return readFileSync(inputs[name][0].path);
     throw new Error(`the case has no input "${name}", only ${Object.keys(inputs).join(", ")}`);
   }
+  return { syntax, path, base, inputs, ...readers(bytes) };
+}
+
+/**
+ * A case whose inputs came in the request. Its files are written once they are wanted.
+ * @param {InlineRequest} request
+ * @param {Kit} kit
+ * @returns {Case}
+ */
+function inlineCase({ id, syntax, base, first, texts, bytes: encoded = {} }, kit) {
+  /** @type {Case | undefined} */
+  let written;
+  const withFiles = () => (written ??= caseOf(kit.filesOf(id)));
   /** @param {string} [name] */
-  const text = (name) => new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes(name));
-  return { syntax, ...first, inputs, bytes, text, json: (name) => JSON.parse(text(name)) };
+  function bytes(name) {
+    const key = name ?? first;
+    if (Object.hasOwn(texts, key)) return Buffer.from(texts[key], "utf8");
+    if (Object.hasOwn(encoded, key)) return Buffer.from(encoded[key], "base64");
+    return withFiles().bytes(name);
+  }
+  return {
+    syntax,
+    get path() {
+      return withFiles().path;
+    },
+    get base() {
+      return base ?? withFiles().base;
+    },
+    get inputs() {
+      return withFiles().inputs;
+    },
+    ...readers(bytes),
+  };
+}
+
+/** @param {(name?: string) => Uint8Array} bytes */
+function readers(bytes) {
+  /** @param {string} [name] */
+  const text = (name) => UTF8.decode(bytes(name));
+  return { bytes, text, json: (/** @type {string=} */ name) => JSON.parse(text(name)) };
 }
 
 /** @param {unknown} output */

@@ -10,12 +10,12 @@ from html5lib import __version__, _tokenizer
 DOCTYPE, TEXT, SPACE, START, END, COMMENT = 0, 1, 2, 3, 4, 6
 
 
-def read(case: Case) -> str:
-    tokenizer: Any = _tokenizer.HTMLTokenizer(case.json())
-    first, *rest = case.text("state").split()
+def tokenize(text: str, state: str, last_start_tag: str) -> list[Any]:
+    tokenizer: Any = _tokenizer.HTMLTokenizer(text)
+    first, *rest = state.split()
     tokenizer.state = getattr(tokenizer, first.lower() + "".join(map(str.title, rest)))
-    if name := case.text("last-start-tag"):
-        tokenizer.currentToken = {"type": START, "name": name}
+    if last_start_tag:
+        tokenizer.currentToken = {"type": START, "name": last_start_tag}
     tokens: list[Any] = []
     for it in tokenizer:
         if it["type"] in (TEXT, SPACE) and tokens and tokens[-1][0] == "Character":
@@ -32,8 +32,14 @@ def read(case: Case) -> str:
             tokens.append(["EndTag", it["name"]])
         elif it["type"] == COMMENT:
             tokens.append(["Comment", it["data"]])
+    return tokens
+
+
+def read(case: Case) -> str:
+    tokens = tokenize(case.json(), case.text("state"), case.text("last-start-tag"))
     text = json.dumps(tokens, ensure_ascii=False)
     return re.sub("[\ud800-\udfff]", lambda it: rf"\\u{ord(it[0]):X}", text)
 
 
-serve(read, "html5lib", __version__, ["html5lib-tokenizer"], emits="json")
+if __name__ == "__main__":
+    serve(read, "html5lib", __version__, ["html5lib-tokenizer"], emits="json")

@@ -6,7 +6,7 @@ import process from "node:process";
 import { createInterface } from "node:readline";
 import { URL, fileURLToPath } from "node:url";
 
-import { answer } from "./cxtm-adapter.mjs";
+import { answer, caseOf } from "./cxtm-adapter.mjs";
 
 /**
  * @typedef {{tests: {name: string}[], warnings: string[]}} Listing
@@ -74,7 +74,7 @@ export class Judge {
     let message = await this.#exchange(order);
     while (!("result" in message)) {
       process.on("exit", failTheRun);
-      const { reply, crash } = await answer((input) => unlessAborted(() => this.#read(input), signal), message);
+      const { reply, crash } = await answer((input) => unlessAborted(() => this.#read(input), signal), caseOf(message), message.id);
       process.off("exit", failTheRun);
       firstCrash ??= crash;
       message = await this.#exchange(reply);

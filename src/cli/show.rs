@@ -168,7 +168,9 @@ fn write_facts(out: &mut dyn Write, suite: &Suite, case: &Case) -> io::Result<()
         (
             "inputs",
             list(&Vec::from_iter(
-                case.inputs.iter().filter_map(|it| it.name.clone()),
+                case.inputs
+                    .iter()
+                    .filter_map(|it| it.name.as_deref().map(str::to_owned)),
             )),
         ),
         ("base", case.base().map(str::to_owned)),
@@ -188,7 +190,8 @@ fn write_facts(out: &mut dyn Write, suite: &Suite, case: &Case) -> io::Result<()
         (
             "not run",
             case.obstacle
-                .clone()
+                .as_deref()
+                .cloned()
                 .map(|(Obstacle::Unknown(why) | Obstacle::Broken(why))| why),
         ),
         ("criterion", case.notes.criterion.clone()),

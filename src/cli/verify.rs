@@ -139,7 +139,7 @@ fn print_confirmation(
     // A match that needed the kit's help is untested, but the record still says something of it.
     let says_something = |row: &Row| row.outcome != Outcome::Untested || row.duplicates_removed;
     ensure!(
-        assessment.record.cases.iter().any(says_something),
+        assessment.record.rows().any(says_something),
         "the claim tests nothing"
     );
     writeln!(out, "Verdicts:")?;

@@ -133,7 +133,7 @@ impl Trial {
         let response = response
             .into_inner()
             .unwrap_or_else(|| Response::BrokenCase {
-                message: row.message.clone(),
+                message: row.message.to_string(),
             });
         // What a comparison leaves out, such as a time stamp, is free to change.
         let must_repeat = suite.manifest.model.profile().has_results

@@ -466,7 +466,7 @@ impl Summary {
             .record
             .cases
             .binary_search_by(|row| (row.suite(), row.id.as_str()).cmp(&key));
-        Some(&self.record.cases[found.ok()?]).filter(|row| row.outcome != Outcome::Passed)
+        Some(&*self.record.cases[found.ok()?]).filter(|row| row.outcome != Outcome::Passed)
     }
 }
 

@@ -112,7 +112,7 @@ fn run_response(assessment: &Assessment<'_>) -> Value {
         "verdicts": record.verdicts,
         "errors": Vec::from_iter(assessment.errors().map(ToString::to_string)),
         "warnings": Vec::from_iter(record.warnings()),
-        "results": record.cases,
+        "results": Vec::from_iter(record.rows()),
     })
 }
 
@@ -147,6 +147,6 @@ fn sqlib_report(record: &Record) -> Value {
             "cases": totals.cases, "casesPassed": totals.passed, "casesFailed": totals.failed, "casesCantTell": not_run,
             "durationMs": record.runs.iter().map(|run| run.duration_ms).sum::<f64>(),
         },
-        "cases": Vec::from_iter(record.cases.iter().map(case)),
+        "cases": Vec::from_iter(record.rows().map(case)),
     })
 }

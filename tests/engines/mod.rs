@@ -4,6 +4,7 @@ mod bases;
 mod command;
 mod engine_files;
 mod http;
+mod inline;
 mod json_lines;
 pub mod mock;
 mod named_inputs;

@@ -6,10 +6,10 @@ use super::{assert_ended, eventually, toy};
 use crate::support::{CXTM, Folder, Run, is_heeded};
 
 /// Starts `check` at the end of a shell command, such as `exec nohup`.
-fn start(folder: &Folder, wrapper: &str) -> Child {
+pub(super) fn start(folder: &Folder, wrapper: &str, options: &str) -> Child {
     let check = "check --root . --engine engine.toml --report json=run.json";
     Command::new("sh")
-        .args(["-c", &format!("{wrapper} \"$0\" {check}"), CXTM])
+        .args(["-c", &format!("{wrapper} \"$0\" {check} {options}"), CXTM])
         .current_dir(folder.path(""))
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
@@ -18,7 +18,7 @@ fn start(folder: &Folder, wrapper: &str) -> Child {
         .unwrap()
 }
 
-fn finish(folder: &Folder, kit: Child) -> Run {
+pub(super) fn finish(folder: &Folder, kit: Child) -> Run {
     let mut run = Run::of(kit.wait_with_output().unwrap());
     run.record = serde_json::from_str(&folder.read("run.json")).unwrap();
     run
@@ -39,7 +39,7 @@ fn a_signal_stops_the_children_tears_down_and_writes_the_report() {
             "command = 'sh engine.sh {}'\nteardown = 'touch down'\njobs = 1",
         );
         folder.remove("invalid/toy/third.toy");
-        let kit = start(&folder, "exec");
+        let kit = start(&folder, "exec", "");
         eventually("a second case was asked", || {
             folder.path("ids").exists() && folder.read("ids").ends_with('\n')
         });
@@ -67,7 +67,7 @@ fn an_engine_and_its_children_end_when_the_kit_is_killed() {
             "engine.toml",
             format!("command = 'sh engine.sh'\ntransport = '{transport}'\njobs = 1"),
         );
-        let mut kit = start(&folder, "TMPDIR=$PWD exec");
+        let mut kit = start(&folder, "TMPDIR=$PWD exec", "");
         eventually("the engine started", || folder.read("ids").ends_with('\n'));
         kit.kill().unwrap();
         kit.wait().unwrap();
@@ -92,7 +92,7 @@ fn a_signal_that_the_caller_ignores_stays_ignored() {
         let folder = toy();
         folder.script(&format!(r#"kill -{signal} $PPID; right "$1""#));
         folder.write("engine.toml", "command = 'sh engine.sh {}'\njobs = 1");
-        let run = finish(&folder, start(&folder, wrapper));
+        let run = finish(&folder, start(&folder, wrapper), "");
         run.has_outcomes("passed passed passed").exits(0);
     }
 }
@@ -106,7 +106,7 @@ fn an_engine_may_leave_a_child_when_the_kit_is_process_1() {
     let folder = toy();
     folder.script(r#"[ $PPID = 1 ] || exit 1; sleep 600 & right "$1""#);
     folder.write("engine.toml", "command = 'sh engine.sh {}'");
-    finish(&folder, start(&folder, wrapper)).has_outcomes("passed passed passed");
+    finish(&folder, start(&folder, wrapper)).has_outcomes("passed passed passed", "");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The kit's own suites.
 
-use runner::record::{Outcome, Row};
+use runner::record::Outcome;
 use suite::CaseKind;
 
 use crate::support::{Folder, checkout, quote};
@@ -57,8 +57,8 @@ fn one_changed_byte_or_an_invalid_case_made_valid_fails_and_is_named() {
     let assert_fails_only = |id: &str| {
         let run = tree.check("");
         let rows = run.exits_saying(1, id).typed_record().cases;
-        let failures = rows.into_iter().filter(Row::is_problem);
-        let failures = Vec::from_iter(failures.map(|row| (row.id, row.outcome)));
+        let failures = rows.iter().filter(|row| row.is_problem());
+        let failures = Vec::from_iter(failures.map(|row| (row.id.clone(), row.outcome)));
         assert_eq!(failures, [(id.to_owned(), Outcome::Failed)]);
     };
 

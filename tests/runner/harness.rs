@@ -216,7 +216,10 @@ fn each_option_gives_the_record_that_the_command_gives() {
         let records = [verified(&tree, check, Toy(right)), command.typed_record()];
         let [ours, theirs] = records.map(|mut record| {
             record.runs[0].spec.arguments.clear();
-            let rows = record.cases.into_iter();
+            let rows = record
+                .cases
+                .into_iter()
+                .map(std::sync::Arc::unwrap_or_clone);
             let rows = rows.map(|it| {
                 (
                     it.id,

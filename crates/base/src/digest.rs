@@ -91,8 +91,15 @@ mod tests {
     fn a_digest_is_read_as_it_is_written_and_in_no_other_spelling() {
         let text = "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
         assert_eq!(Digest::of("abc").to_string(), text);
-        assert_eq!(text.to_owned().try_into(), Ok(Digest::of_pieces(["a", "bc"])));
-        for other in [text.replace('b', "B"), text.replace("ad", "é"), text[..70].into()] {
+        assert_eq!(
+            text.to_owned().try_into(),
+            Ok(Digest::of_pieces(["a", "bc"]))
+        );
+        for other in [
+            text.replace('b', "B"),
+            text.replace("ad", "é"),
+            text[..70].into(),
+        ] {
             assert!(Digest::try_from(other).is_err());
         }
     }

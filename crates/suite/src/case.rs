@@ -1,14 +1,15 @@
 //! A case, which names outright all that it is made of. No layout can be told from it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::tree::{Bytes, Folder};
 use crate::{Expect, Validity};
 use base::Digest;
 use model::{Given, NamedInput, Neighbours};
 
+/// A run may hold hundreds of thousands, so what few of them have is boxed, and names are shared.
 #[derive(Clone)]
 pub struct Case {
     /// `SUITE/in/NAME` or `SUITE/invalid/NAME`, where the name need not be that of a file.
@@ -19,15 +20,15 @@ pub struct Case {
     pub neighbours: Arc<dyn Neighbours>,
     pub expect: Expect,
     /// What only a case that is an HTTP request has.
-    pub request: Option<RequestCase>,
+    pub request: Option<Box<RequestCase>>,
     /// The data that the engine loads first.
-    pub fixture: Option<Source>,
+    pub fixture: Option<Box<Source>>,
     /// Whether the case changes the engine's data.
     pub mutates: bool,
     /// Whether its standard leaves the right answer in doubt, so that a failure does not count.
     pub disputed: bool,
     /// Why no engine is asked, if the layout knows that beforehand.
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<Box<Obstacle>>,
     pub notes: Notes,
 }
 
@@ -82,7 +83,7 @@ pub enum Obstacle {
 #[derive(Clone)]
 pub struct CaseInput {
     /// `None` in a layout that does not name its inputs.
-    pub name: Option<String>,
+    pub name: Option<Arc<str>>,
     /// The IRI to read it under. `None` means the address of wherever an engine finds it.
     pub base: Option<String>,
     /// Whether the base is made from where the file lies, and so is no part of what the case tests.
@@ -94,7 +95,7 @@ pub struct CaseInput {
 pub enum Content {
     File {
         /// What the engine finds it under.
-        file_name: String,
+        file_name: Arc<str>,
         source: Source,
     },
     Folder(Arc<Folder>),
@@ -113,10 +114,11 @@ pub struct Source {
 impl Case {
     /// A case that has no more to say.
     pub fn new(id: String, inputs: Vec<CaseInput>, expect: Expect) -> Self {
+        static NO_FILES: LazyLock<Arc<dyn Neighbours>> = LazyLock::new(|| Arc::new(()));
         Self {
             id,
             inputs,
-            neighbours: Arc::new(()),
+            neighbours: Arc::clone(&NO_FILES),
             expect,
             request: None,
             fixture: None,
@@ -154,19 +156,15 @@ impl Case {
         }
     }
 
-    /// Adds the case under an id that no other has. `repeats` counts the uses of each id.
-    pub fn add_to(
-        mut self,
-        cases: &mut BTreeMap<String, Self>,
-        repeats: &mut BTreeMap<String, usize>,
-    ) {
+    /// Gives the case an id that no earlier one has. `uses` counts the uses of each id.
+    pub fn make_id_unique(&mut self, uses: &mut HashMap<String, usize>) {
         let first_id = self.id.clone();
-        while cases.contains_key(&self.id) {
-            let count = repeats.entry(first_id.clone()).or_insert(1);
+        while uses.contains_key(&self.id) {
+            let count = uses.entry(first_id.clone()).or_default();
             *count += 1;
             self.id = format!("{first_id} ({count})");
         }
-        cases.insert(self.id.clone(), self);
+        uses.insert(self.id.clone(), 1);
     }
 
     /// The id without its suite and its `in` or `invalid`.
@@ -188,7 +186,7 @@ impl Case {
 
     /// Why the case is untested whatever the engine, if it is.
     pub fn why_unknown(&self) -> Option<String> {
-        match &self.obstacle {
+        match self.obstacle.as_deref() {
             Some(Obstacle::Unknown(why)) => Some(why.clone()),
             _ => None,
         }
@@ -198,7 +196,7 @@ impl Case {
 impl CaseInput {
     /// An input without a name, which an engine finds under the name of its file.
     pub fn unnamed(source: Source) -> Self {
-        let file_name = crate::file_name(&source.name).to_owned();
+        let file_name = crate::file_name(&source.name).into();
         Self {
             name: None,
             base: None,
@@ -210,7 +208,7 @@ impl CaseInput {
     /// An input without a base of its own.
     pub fn named(name: &str, content: Content) -> Self {
         Self {
-            name: Some(name.to_owned()),
+            name: Some(name.into()),
             base: None,
             base_is_address: false,
             content,
@@ -226,11 +224,11 @@ impl CaseInput {
 
     pub fn load(&self) -> io::Result<NamedInput> {
         Ok(NamedInput {
-            name: self.name.clone().unwrap_or_default(),
+            name: self.name.as_deref().unwrap_or_default().to_owned(),
             base: self.base.clone(),
             content: match &self.content {
                 Content::File { file_name, source } => {
-                    Given::File(file_name.clone(), source.load()?)
+                    Given::File(file_name.to_string(), source.load()?)
                 }
                 Content::Folder(folder) => Given::Folder(folder.clone()),
             },

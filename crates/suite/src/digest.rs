@@ -1,6 +1,6 @@
 //! The digest of a suite, which is the same wherever the suite lies.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use rayon::prelude::*;
 
@@ -19,13 +19,18 @@ impl Suite {
             facts.add("input", "request");
         }
         facts.add_some("verdict-only", self.is_verdict_only.then_some("yes"));
-        let cases: Vec<_> = self.cases.par_iter().map(Case::facts).collect();
-        facts.0.extend(cases.iter().map(|case| case.0.as_str()));
+        // The facts of all the cases together would take more memory than the cases do.
+        let of_cases = self.cases.chunks(4096).flat_map(|cases| {
+            let facts = cases.par_iter().map(Case::facts);
+            facts.collect::<Vec<_>>()
+        });
+        let mut of_files = Facts::default();
         for (name, file) in &self.companions {
-            facts.add("file", name);
-            facts.add_some("content", file.digest());
+            of_files.add("file", name);
+            of_files.add_some("content", file.digest());
         }
-        Digest::of(facts.0.as_bytes())
+        let all = [facts].into_iter().chain(of_cases).chain([of_files]);
+        Digest::of_pieces(all.map(|facts| facts.0))
     }
 }
 
@@ -67,7 +72,7 @@ impl Case {
             }
         }
         facts.add_some("fixture", self.fixture.as_ref().map(|file| &file.name));
-        facts.add_some("content", self.fixture.as_ref().and_then(Source::digest));
+        facts.add_some("content", self.fixture.as_deref().and_then(Source::digest));
         facts.add_some("mutates", self.mutates.then_some("yes"));
         for (key, value) in self.expect.comparison.settings() {
             facts.add(key, &value);
@@ -82,7 +87,7 @@ impl Case {
             facts.add_files_of(other);
         }
         facts.add_some("round-trip", self.notes.is_round_trip.then_some("yes"));
-        let obstacle = self.obstacle.as_ref().map(|it| match it {
+        let obstacle = self.obstacle.as_deref().map(|it| match it {
             Obstacle::Unknown(_) => "unknown",
             Obstacle::Broken(_) => "broken",
         });
@@ -97,8 +102,9 @@ struct Facts(String);
 
 impl Facts {
     fn add(&mut self, key: &str, value: &str) {
-        self.0
-            .extend([key, " ", &value.len().to_string(), " ", value, "\n"]);
+        self.0.reserve(key.len() + value.len() + 8);
+        // Writing to a string cannot fail.
+        let _ = writeln!(self.0, "{key} {} {value}", value.len());
     }
 
     fn add_result(&mut self, expected: &Expected) {

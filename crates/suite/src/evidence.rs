@@ -41,8 +41,7 @@ impl Case {
             self.input_digest(),
             self.expect.baseline().and_then(Source::digest),
         ];
-        let start =
-            |digest: &Digest| digest.hex()[..DIGITS].to_owned();
+        let start = |digest: &Digest| digest.hex()[..DIGITS].to_owned();
         Vec::from_iter(digests.iter().flatten().map(start)).join("/")
     }
 }

@@ -1,5 +1,7 @@
 //! What a case requires of an engine.
 
+use std::sync::Arc;
+
 use model::{Comparison, RequiredFormat};
 
 use crate::{CaseInput, CaseKind, Source};
@@ -12,7 +14,7 @@ pub struct Expect {
     pub check: Option<String>,
     /// The format that the engine must write its result in, if the case is a test of one.
     pub format: Option<&'static RequiredFormat>,
-    pub comparison: Comparison,
+    pub comparison: Arc<Comparison>,
 }
 
 /// What an engine must make of an input.
@@ -58,7 +60,7 @@ impl Expect {
             results,
             check: None,
             format: None,
-            comparison: Comparison::default(),
+            comparison: Arc::default(),
         }
     }
 

@@ -293,7 +293,10 @@ impl Kit {
     pub(super) fn ids_shown_as(&self, shown: &str) -> Vec<String> {
         let suite = shown.split('/').next().filter(|_| shown.contains('\\'));
         let suite = suite.and_then(|id| self.suite(id).ok());
-        let ids = suite.iter().flat_map(|it| &it.cases).map(|case| &case.id);
+        let ids = suite
+            .iter()
+            .flat_map(|it| it.cases.iter())
+            .map(|case| &case.id);
         ids.filter(|id| *id != shown && one_line(id) == shown)
             .cloned()
             .collect()

@@ -51,8 +51,8 @@ pub struct Suite {
     pub edition: Option<Edition>,
     /// Whether it is what an earlier release made of the same manifest, which only an audit needs.
     pub is_superseded: bool,
-    /// Sorted by id, which puts those in `in` first.
-    pub cases: Vec<Case>,
+    /// Sorted by id, which puts those in `in` first. The layout may hold them too.
+    pub cases: Arc<Vec<Case>>,
     /// What is odd about the suite without stopping it from being run.
     pub warnings: Vec<String>,
     /// The files that look like cases and are not run, a sentence each. They make a run partial.
@@ -74,13 +74,13 @@ pub struct Suite {
 
 impl Suite {
     /// A suite that has nothing but its cases.
-    pub fn new(id: &str, manifest: Manifest, cases: Vec<Case>) -> Self {
+    pub fn new(id: &str, manifest: Manifest, cases: impl Into<Arc<Vec<Case>>>) -> Self {
         Self {
             id: id.to_owned(),
             manifest,
             edition: None,
             is_superseded: false,
-            cases,
+            cases: cases.into(),
             warnings: Vec::new(),
             not_run: Vec::new(),
             excepted: 0,
@@ -190,7 +190,7 @@ impl Suite {
     /// Whether a correct engine could match `bytes` as the baseline of a case. The error can follow
     /// the name of the baseline.
     fn check_baseline(&self, case: &Case, bytes: &[u8]) -> Result<()> {
-        let comparison = Some(&case.expect.comparison);
+        let comparison = Some(&*case.expect.comparison);
         match self.manifest.model.check_canonical(bytes, comparison) {
             Ok(()) => Ok(()),
             Err(_) if bytes.ends_with(b"\r\n") => bail!(

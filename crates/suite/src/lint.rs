@@ -18,7 +18,7 @@ impl Kit {
         if suite.case_list.is_some() && !has_list {
             findings.push(format!("{list} is missing, so no case has a description"));
         }
-        for case in &suite.cases {
+        for case in suite.cases.iter() {
             let mut mistakes = file_mistakes(suite, case);
             let place = match case.notes.line {
                 Some(line) => {
@@ -101,7 +101,7 @@ impl Kit {
 }
 
 fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
-    match &case.obstacle {
+    match case.obstacle.as_deref() {
         Some(Obstacle::Broken(why)) => return vec![format!("is broken: {why}")],
         Some(Obstacle::Unknown(_)) => return Vec::new(),
         None => {}
@@ -185,7 +185,7 @@ fn row_mistakes(suite: &Suite, case: &Case, vocabulary: Option<&HashSet<String>>
 fn duplicates(suite: &Suite) -> Vec<String> {
     let mut findings = Vec::new();
     let (mut questions, mut names) = (HashMap::new(), HashMap::new());
-    for case in &suite.cases {
+    for case in suite.cases.iter() {
         let Some(input) = case.input().digest() else {
             continue;
         };

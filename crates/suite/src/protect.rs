@@ -45,7 +45,7 @@ impl Suite {
     pub fn inputs(&self) -> impl Iterator<Item = &Source> {
         (self.cases.iter().flat_map(|case| {
             let named = case.inputs.iter().filter_map(CaseInput::source);
-            case.fixture.iter().chain(named)
+            case.fixture.as_deref().into_iter().chain(named)
         }))
         .chain(self.companions.iter().map(|(_, file)| file))
     }

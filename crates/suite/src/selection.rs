@@ -87,7 +87,7 @@ impl Selection {
 
     fn select<'a>(&self, kit: &'a Kit) -> Result<Vec<Selected<'a>>> {
         let suites = kit.suites(&self.suites)?;
-        let all = || suites.iter().flat_map(|suite| &suite.cases);
+        let all = || suites.iter().flat_map(|suite| suite.cases.iter());
         let sizes = suites
             .iter()
             .map(|suite| format!("{} ({})", suite.id, suite.cases.len()));

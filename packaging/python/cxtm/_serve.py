@@ -73,7 +73,9 @@ class Kit:
         """The same request with paths. Others may come before it, and are kept."""
         with self._asking:
             self.send({"id": request["id"], "status": "needsPath"})
-            while (message := json.loads(self._input.readline()))["id"] != request["id"]:
+            while (message := json.loads(self._input.readline()))["id"] != request[
+                "id"
+            ]:
                 self._later.append(message)
             return message
 

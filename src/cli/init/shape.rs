@@ -45,7 +45,7 @@ impl Shape {
             has_results: false,
             checks: BTreeSet::new(),
         };
-        let cases = suites.iter().flat_map(|suite| &suite.cases);
+        let cases = suites.iter().flat_map(|suite| suite.cases.iter());
         let cases = Vec::from_iter(cases.filter(|case| case.obstacle.is_none()));
         ensure!(
             !cases.is_empty(),

@@ -110,7 +110,7 @@ fn files_of<'a>(suite: &'a Suite, case: &'a Case) -> Result<Files<'a>> {
     let prepared = Prepared::new(suite, case)?;
     let mut files = Files {
         inputs: inputs(&case.inputs)?,
-        fixture: case.fixture.as_ref().map(file).transpose()?,
+        fixture: case.fixture.as_deref().map(file).transpose()?,
         ..Files::default()
     };
     for (name, content) in Companions::of(&prepared.question()).iter() {

@@ -80,7 +80,7 @@ impl<'a> Entry<'a> {
         let expect = Expect {
             check: test_type.and_then(|it| Some(it.check.as_ref()?.to_lowercase())),
             format: test_type.and_then(TestType::result_format),
-            comparison: suite.comparison.clone(),
+            comparison: suite.comparison.clone().into(),
             ..Expect::new(kind, Results::Ignored)
         };
         // An entry whose files cannot be found keeps this empty input.
@@ -93,9 +93,9 @@ impl<'a> Entry<'a> {
         // An untested case keeps an engine from conforming, unless it is disputed.
         case.disputed = retirement.is_some();
         case.obstacle = match retirement.or_else(|| self.unknown(test_type.map(|_| syntax))) {
-            Some(why) => Some(Obstacle::Unknown(why)),
+            Some(why) => Some(Obstacle::Unknown(why).into()),
             None => (self.add_files(&mut case, syntax, suite).err())
-                .map(|error| Obstacle::Broken(format!("{error:#}"))),
+                .map(|error| Obstacle::Broken(format!("{error:#}")).into()),
         };
         case
     }

@@ -170,7 +170,7 @@ impl<'a> Entry<'a> {
         if case.expect.format.is_some_and(|it| it.name == CSV) {
             options.query = None;
         }
-        case.expect.comparison = options.to_comparison();
+        case.expect.comparison = options.to_comparison().into();
         Ok(query.graphs)
     }
 
@@ -298,10 +298,13 @@ impl Found {
     fn into_input(self, name: String, file_name: String) -> CaseInput {
         let source = self.source;
         CaseInput {
-            name: Some(name),
+            name: Some(name.into()),
             base: self.base,
             base_is_address: self.base_is_address,
-            content: Content::File { file_name, source },
+            content: Content::File {
+                file_name: file_name.into(),
+                source,
+            },
         }
     }
 }

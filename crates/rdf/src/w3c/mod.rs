@@ -118,7 +118,7 @@ impl Contents {
             )?);
         }
         let (mut suites, mut seen, mut repeats) =
-            (BTreeMap::new(), HashSet::new(), BTreeMap::new());
+            (BTreeMap::new(), HashSet::new(), Default::default());
         for file in &files {
             for node in file
                 .entries
@@ -138,7 +138,9 @@ impl Contents {
                         new.insert((settings.manifest(id, &table, root)?, BTreeMap::new()))
                     }
                 };
-                entry.case(manifest).add_to(cases, &mut repeats);
+                let mut case = entry.case(manifest);
+                case.make_id_unique(&mut repeats);
+                cases.insert(case.id.clone(), case);
             }
         }
         let warnings = warnings::about_lists(root, &table, &files);
@@ -160,7 +162,11 @@ impl Contents {
 
     fn suite(&self, id: &str) -> Option<Suite> {
         let (manifest, cases) = self.suites.get(id)?;
-        let mut suite = Suite::new(id, manifest.clone(), cases.values().cloned().collect());
+        let mut suite = Suite::new(
+            id,
+            manifest.clone(),
+            Vec::from_iter(cases.values().cloned()),
+        );
         suite.is_verdict_only =
             id != UNKNOWN && cases.values().all(|case| case.expect.allowed().is_empty());
         suite.part = Some(self.part.clone());

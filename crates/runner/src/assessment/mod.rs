@@ -281,7 +281,7 @@ impl Record {
             run.errors = errors;
         }
         self.verdicts = verdicts;
-        self.totals = Totals::of(&self.cases);
+        self.totals = Totals::of(self.rows());
     }
 }
 
@@ -290,7 +290,7 @@ impl Assessment<'_> {
     pub fn misstatements(&self) -> Vec<String> {
         let record = self.record;
         let mut found = Vec::new();
-        let (stated, counted) = (record.totals, Totals::of(&record.cases));
+        let (stated, counted) = (record.totals, Totals::of(record.rows()));
         if stated != counted {
             found.push(format!(
                 "the totals say {stated} of {}, but the rows add up to {counted} of {}",

@@ -32,10 +32,9 @@ impl<'a> Changes<'a> {
     pub fn between(old: &'a Record, new: &'a Record, allow_missing: bool) -> Self {
         let by_name = old.engines.len() > 1 || new.engines.len() > 1;
         let key = |row: &'a Row| (by_name.then_some(&row.engine), &row.id);
-        let mut earlier: IndexMap<_, _> =
-            old.cases.iter().map(|row| (key(row), Some(row))).collect();
+        let mut earlier: IndexMap<_, _> = old.rows().map(|row| (key(row), Some(row))).collect();
         let mut changes = Self::default();
-        for new in &new.cases {
+        for new in new.rows() {
             let Some(old) = earlier.get_mut(&key(new)).and_then(Option::take) else {
                 changes.added.push(new);
                 continue;

@@ -1,6 +1,7 @@
 //! Whether a claim agrees with itself and with the suites at hand.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -172,7 +173,7 @@ impl<'a> Audit<'a> {
             is_whole &= self.rows_of(run, &mut unaccounted);
         }
         for &position in unaccounted.values() {
-            self.derived.cases[position].message = "for no reason that could be checked".to_owned();
+            self.set_message(position, "for no reason that could be checked");
         }
         for row in &claim.cases {
             let Some(suite) = self.suites.get(row.suite()) else {
@@ -254,13 +255,19 @@ impl<'a> Audit<'a> {
                     }
                     if row.outcome == Outcome::Untested {
                         let why = rows::why_untested(row, &circumstances);
-                        self.derived.cases[position].message =
-                            why.unwrap_or_else(|| "for no reason".to_owned());
+                        self.set_message(position, why.as_deref().unwrap_or("for no reason"));
                     }
                 }
             }
         }
         true
+    }
+
+    fn set_message(&mut self, position: usize, message: &str) {
+        let row = &mut self.derived.cases[position];
+        if row.message.as_str() != message {
+            Arc::make_mut(row).message = message.into();
+        }
     }
 
     /// What each run left out is found anew. An error that it admits stays, as a quotation.

@@ -1,6 +1,7 @@
 //! Putting the claimed cases to an engine that the auditor names.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use base::text::counted;
@@ -45,7 +46,7 @@ pub fn pair_engines<'a>(
     Ok(pairs)
 }
 
-impl Audit<'_> {
+impl<'a> Audit<'a> {
     /// Asks the auditor's engine, which is the one of `runner`, about the cases of the claimed
     /// `engine`, and notes where the facts differ from the claim. Returns how many it answered.
     pub fn repeat(&mut self, engine: &Engine, runner: Runner<'_>) -> Result<usize> {
@@ -87,7 +88,8 @@ impl Audit<'_> {
         ensure_was_asked(&fact)?;
 
         self.compare_engines(engine, &fact.engines[0]);
-        self.compare_rows(engine, &fact.cases, &positions);
+        let answered = fact.rows().filter(|row| !is_declined(row)).count();
+        self.compare_rows(engine, fact.cases, &positions);
         let mut runs = self.derived.runs.iter_mut();
         if let Some(run) = runs.find(|run| run.engines.contains(&engine.name)) {
             for mut error in fact.runs[0].problems.clone() {
@@ -95,12 +97,12 @@ impl Audit<'_> {
                 run.problems.push(error);
             }
         }
-        Ok(fact.cases.iter().filter(|row| !is_declined(row)).count())
+        Ok(answered)
     }
 
     /// The position in the claim of each row that says something of the engine. A case that was
     /// skipped or never reached says nothing. That the engine declines one is a claim like any other.
-    fn positions_to_repeat(&self, engine: &Engine) -> HashMap<String, usize> {
+    fn positions_to_repeat(&self, engine: &Engine) -> HashMap<&'a str, usize> {
         let runs = Vec::from_iter(self.claim.runs_of(&engine.name));
         let is_cut_short = runs
             .iter()
@@ -117,7 +119,7 @@ impl Audit<'_> {
             let was_not_reached = || is_cut_short && !self.is_said_to_decline(engine, row);
             let says_nothing = is_declined(row) && (is_skipped() || was_not_reached());
             if row.engine == engine.name && !says_nothing {
-                positions.insert(row.id.clone(), position);
+                positions.insert(&*row.id, position);
             }
         }
         positions
@@ -134,24 +136,28 @@ impl Audit<'_> {
             || suite.case(&row.id).is_some_and(has_tag)
     }
 
-    fn compare_rows(&mut self, engine: &Engine, rows: &[Row], positions: &HashMap<String, usize>) {
+    fn compare_rows(
+        &mut self,
+        engine: &Engine,
+        rows: Vec<Arc<Row>>,
+        positions: &HashMap<&str, usize>,
+    ) {
         let (mut varying, mut unlisted, mut otherwise) = (0, 0, 0);
         let mut taken_on = BTreeMap::<_, Totals>::new();
-        for found in rows {
-            let position = positions[&found.id];
+        for mut found in rows {
+            let position = positions[&*found.id];
             let claimed = &self.claim.cases[position];
             if claimed.outcome == found.outcome {
                 unlisted += usize::from(claimed.is_known_failure() && !found.is_known_failure());
-                otherwise += usize::from(claimed.is_problem() && !fails_alike(claimed, found));
-                if let Some(difference) = other_pass(claimed, found) {
+                otherwise += usize::from(claimed.is_problem() && !fails_alike(claimed, &found));
+                if let Some(difference) = other_pass(claimed, &found) {
                     self.object(claimed, &difference);
                 }
                 // From here on, the audit goes by what it has seen.
-                self.derived.cases[position] = Row {
-                    engine: engine.name.clone(),
-                    times_asked: claimed.times_asked,
-                    ..found.clone()
-                };
+                let row = Arc::make_mut(&mut found);
+                row.engine.clone_from(&engine.name);
+                row.times_asked = claimed.times_asked;
+                self.derived.cases[position] = found;
             } else if claimed.outcome == Outcome::Failed
                 && (claimed.flaky || claimed.not_deterministic)
             {
@@ -159,7 +165,7 @@ impl Audit<'_> {
                 varying += 1;
             } else if is_declined(claimed) {
                 taken_on
-                    .entry(found.suite())
+                    .entry(claimed.suite())
                     .or_default()
                     .add(found.outcome);
             } else {

@@ -147,7 +147,12 @@ fn answered(row: &Row, response: Response, suite: &Suite, case: &Case) -> Option
     // Digests stand in for the canonical forms, which the record does not keep.
     let expected = expected_digest(row).map_or("missing".to_owned(), Digest::to_string);
     let expected = case.expect.allowed().first().map(|_| expected.as_bytes());
-    let output = row.digests.output.as_ref().map(Digest::to_string).unwrap_or_default();
+    let output = row
+        .digests
+        .output
+        .as_ref()
+        .map(Digest::to_string)
+        .unwrap_or_default();
     let (rules, message) = (
         Rules::of(suite, case, Vec::from_iter(expected)),
         String::new(),

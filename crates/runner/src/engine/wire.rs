@@ -180,7 +180,11 @@ impl Handshake {
 }
 
 impl LineRequest {
-    pub(super) fn new(id: u64, question: &Question<'_>, stage: &Stage) -> Result<Self, Unavailable> {
+    pub(super) fn new(
+        id: u64,
+        question: &Question<'_>,
+        stage: &Stage,
+    ) -> Result<Self, Unavailable> {
         let has_names = !question.inputs.is_empty();
         Ok(Self {
             id,

@@ -94,9 +94,7 @@ impl Record {
         self.engines
             .iter_mut()
             .for_each(|engine| rename(&mut engine.name));
-        self.cases
-            .iter_mut()
-            .for_each(|row| rename(&mut row.engine));
+        self.rows_mut().for_each(|row| rename(&mut row.engine));
         for run in &mut self.runs {
             run.engines.iter_mut().for_each(rename);
             run.problems

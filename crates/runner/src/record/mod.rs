@@ -10,12 +10,15 @@ mod repeat;
 mod row;
 mod setting;
 mod spec;
+mod text;
 mod totals;
 mod update;
 mod upgrade;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use base::Digest;
 pub use error::{Problem, RunError};
@@ -23,6 +26,7 @@ pub use row::Outcome;
 pub use row::{DUPLICATES_REMOVED, Digests, Response, Row};
 pub use setting::{Agent, Canonicalizer, Engine, Kit, Run, Suite};
 pub use spec::RunSpec;
+pub use text::Text;
 pub use totals::Totals;
 
 const FORMAT: &str = "cxtm-report";
@@ -46,7 +50,9 @@ pub struct Record {
     pub runs: Vec<Run>,
     pub engines: Vec<Engine>,
     pub suites: Vec<Suite>,
-    pub cases: Vec<Row>,
+    /// A copy of a record shares the rows that it does not change.
+    #[serde(serialize_with = "write_rows", deserialize_with = "read_rows")]
+    pub cases: Vec<Arc<Row>>,
 }
 
 /// A verdict of the assessment, as a record states it for other programs.
@@ -135,15 +141,23 @@ impl Record {
             .chain(of_engines)
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.cases.iter().map(Arc::as_ref)
+    }
+
+    pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut Row> {
+        self.cases.iter_mut().map(Arc::make_mut)
+    }
+
     /// The rows of one engine.
     pub fn rows_of<'a>(&'a self, engine: &'a str) -> impl Iterator<Item = &'a Row> + Clone {
-        self.cases.iter().filter(move |row| row.engine == engine)
+        self.rows().filter(move |row| row.engine == engine)
     }
 
     /// The rows of each engine and suite that has any.
     pub fn groups(&self) -> IndexMap<(&str, &str), Vec<&Row>> {
         let mut groups = IndexMap::<_, Vec<_>>::new();
-        for row in &self.cases {
+        for row in self.rows() {
             groups
                 .entry((&*row.engine, row.suite()))
                 .or_default()
@@ -166,6 +180,15 @@ impl Record {
             Err(_) => self.suites.iter().find(|suite| suite.id == id),
         }
     }
+}
+
+fn write_rows<S: Serializer>(rows: &[Arc<Row>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(rows.iter().map(Arc::as_ref))
+}
+
+fn read_rows<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Arc<Row>>, D::Error> {
+    let rows = Vec::<Box<Row>>::deserialize(deserializer)?;
+    Ok(rows.into_iter().map(Arc::from).collect())
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

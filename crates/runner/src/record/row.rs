@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, is_default};
+use super::{Digest, Text, is_default};
 use suite::CaseKind;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,10 +37,10 @@ pub struct Row {
     #[serde(default)]
     pub tags: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub spec: String,
+    pub spec: Text,
     /// What the expected result rests on, and why a disputed case is.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub evidence: String,
+    pub evidence: Text,
     /// The IRI of the test that the case belongs to, perhaps relative to the suite's base.
     #[serde(default, skip_serializing_if = "is_default")]
     pub criterion: Option<String>,
@@ -60,30 +60,30 @@ pub struct Row {
     pub times_asked: usize,
     /// What the kit found wrong, in words that fit every case which ends in this way.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub cause: String,
+    pub cause: Text,
     /// The first line of the engine's own message about a case that it did not pass.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub said: String,
+    pub said: Text,
     /// Why the outcome is what it is, in a line.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub message: String,
+    pub message: Text,
     /// The explanation, or the byte diff where there is none.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub detail: String,
+    pub detail: Text,
     /// The byte diff, if `detail` is something else.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub diff: String,
+    pub diff: Text,
     /// What is known about a disputed case.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub note: String,
+    pub note: Text,
     /// The start of the input of a failed case: see [`Row::excerpt`].
     #[serde(default, skip_serializing_if = "is_default")]
-    pub input: String,
+    pub input: Text,
     /// The same of the files that the input mentions, by name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub included: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub stderr: String,
+    pub stderr: Text,
     /// The kit removed duplicates from the engine's dump.
     #[serde(default, skip_serializing_if = "is_default")]
     pub duplicates_removed: bool,
@@ -202,7 +202,7 @@ impl Row {
     pub fn marked_message(&self) -> String {
         match self.excuse() {
             Some(excuse) => format!("[{excuse}] {}", self.message).trim_end().to_owned(),
-            None => self.message.clone(),
+            None => self.message.to_string(),
         }
     }
 

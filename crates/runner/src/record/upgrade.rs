@@ -2,6 +2,8 @@
 //!
 //! Anyone can make a record look old, so every step here may only lessen what a record claims.
 
+use std::sync::Arc;
+
 use super::{DUPLICATES_REMOVED, Outcome, Problem, REVISION, Record, Response, Row, RunError};
 use crate::assessment::Assessment;
 
@@ -24,7 +26,7 @@ impl Record {
         self.count_answers();
         self.type_errors();
         self.move_warnings_to_engines();
-        self.cases.iter_mut().for_each(add_cause);
+        self.rows_mut().for_each(add_cause);
         // The totals stay as they are stated, so that an edited record still shows as one.
         let stated = self.totals;
         self.conclude();
@@ -42,10 +44,10 @@ impl Record {
 
     /// The first release let a dump pass that matched only after the kit had removed duplicates.
     fn take_back_helped_passes(&mut self) {
-        for row in &mut self.cases {
+        for row in self.cases.iter_mut().map(Arc::make_mut) {
             if row.outcome == Outcome::Passed && row.duplicates_removed {
                 row.outcome = Outcome::Untested;
-                DUPLICATES_REMOVED.clone_into(&mut row.message);
+                row.message = DUPLICATES_REMOVED.into();
                 self.totals.passed = self.totals.passed.saturating_sub(1);
                 self.totals.untested = self.totals.untested.saturating_add(1);
             }
@@ -63,7 +65,7 @@ impl Record {
                 } else {
                     run.spec.rounds()
                 };
-                for row in &mut self.cases {
+                for row in self.cases.iter_mut().map(Arc::make_mut) {
                     if row.engine == *engine && row.response.is_some() && row.times_asked == 0 {
                         row.times_asked = times;
                     }
@@ -162,6 +164,5 @@ fn add_cause(row: &mut Row) {
         Some(_) => (&*row.message, ""),
         None => ("the case is broken", ""),
     };
-    row.cause = cause.to_owned();
-    row.said = said.to_owned();
+    (row.cause, row.said) = (cause.into(), said.into());
 }

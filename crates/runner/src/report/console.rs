@@ -194,9 +194,9 @@ impl Console<'_> {
         for row in rows {
             // The reason on the list may be out of date, so what happened is shown as well.
             let why = match &row.known_failure {
-                Some(reason) if row.message.is_empty() || *reason == row.message => reason.clone(),
+                Some(reason) if row.message.is_empty() || *reason == *row.message => reason.clone(),
                 Some(reason) => format!("{reason}; in this run: {}", row.message),
-                None => row.message.clone(),
+                None => row.message.to_string(),
             };
             let colon = if why.is_empty() { "" } else { ": " };
             let (heading, engine) = (heading(row, self.palette), label(record, row));
@@ -213,8 +213,8 @@ impl Console<'_> {
         row: &Row,
     ) -> io::Result<()> {
         self.write_case(out, record, row)?;
-        let included = row.included.iter().map(|(name, text)| (&**name, text));
-        for (name, text) in [("input", &row.input)].into_iter().chain(included) {
+        let included = row.included.iter().map(|(name, text)| (&**name, &**text));
+        for (name, text) in [("input", &*row.input)].into_iter().chain(included) {
             writeln!(out, "  {}:", one_line(name))?;
             write_block(out, Palette::Plain, text.lines())?;
         }

@@ -25,13 +25,13 @@ const COLUMNS: &[Column] = &[
     }),
     ("description", |row| row.description.clone()),
     ("tags", |row| row.tags.join(" ")),
-    ("spec", |row| row.spec.clone()),
+    ("spec", |row| row.spec.to_string()),
     ("criterion", |row| row.criterion.clone().unwrap_or_default()),
     ("reason", |row| row.reason.clone().unwrap_or_default()),
     ("check", |row| row.check.clone().unwrap_or_default()),
     ("durationMs", |row| row.duration_ms.to_string()),
-    ("message", |row| row.message.clone()),
-    ("note", |row| row.note.clone()),
+    ("message", |row| row.message.to_string()),
+    ("note", |row| row.note.to_string()),
     ("duplicatesRemoved", |row| {
         row.duplicates_removed.to_string()
     }),

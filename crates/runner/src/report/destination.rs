@@ -1,6 +1,7 @@
 //! `--report FORMAT=PATH`: where reports go.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -97,16 +98,19 @@ impl Destination {
     }
 
     fn write(&self, assessment: &Assessment<'_>) -> anyhow::Result<()> {
+        let render = |out: &mut dyn Write| (self.format.write)(assessment, out);
+        // A file goes through a draft anyway, so a large report need not be held in memory.
+        if !self.appends && files::is_replaced(&self.path) {
+            let fill = |out: &mut dyn Write| render(out).map_err(io::Error::other);
+            return Ok(files::write_with(&self.path, fill)?);
+        }
         let mut bytes = Vec::new();
         // What is there may lack its last line end.
         if self.appends && fs::metadata(&self.path).is_ok_and(|old| old.len() > 0) {
             bytes.extend(b"\n\n");
         }
-        (self.format.write)(assessment, &mut bytes)?;
-        Ok(match self.appends {
-            true => files::append_with(&self.path, |out| out.write_all(&bytes)),
-            false => files::write(&self.path, bytes),
-        }?)
+        render(&mut bytes)?;
+        Ok(files::append_with(&self.path, |out| out.write_all(&bytes))?)
     }
 
     fn what(&self) -> String {

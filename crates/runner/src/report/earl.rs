@@ -74,7 +74,11 @@ pub(super) fn write_extended(
         graph.add(&node, "rdf:type", term("cxtm:Suite"));
         graph.add(&node, "dct:identifier", Literal::from(&*suite.id));
         graph.add_text(&node, "dct:title", Some(&suite.title));
-        graph.add(&node, "cxtm:digest", Literal::from(suite.digest.to_string()));
+        graph.add(
+            &node,
+            "cxtm:digest",
+            Literal::from(suite.digest.to_string()),
+        );
         for it in assessment.verdicts().filter(|it| it.suite.id == suite.id) {
             for caveat in it.comparison_caveats() {
                 graph.add_text(&node, "rdfs:comment", Some(caveat));
@@ -314,10 +318,7 @@ fn write_readiness(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::
             ));
         }
     }
-    let nameless = record
-        .cases
-        .iter()
-        .filter(|row| iri(&row.criterion).is_none());
+    let nameless = record.rows().filter(|row| iri(&row.criterion).is_none());
     let nameless: HashSet<_> = nameless.map(Row::suite).collect();
     for suite in record
         .suites

@@ -119,7 +119,7 @@ fn explanation(row: &Row) -> String {
         "" => String::new(),
         evidence => format!("Evidence: {evidence}"),
     };
-    let parts = [
+    let parts: [&str; 5] = [
         &row.description,
         &evidence,
         &row.note,

@@ -47,7 +47,7 @@ pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow:
         );
     }
 
-    let mut problems: Vec<_> = record.cases.iter().filter(|row| row.is_problem()).collect();
+    let mut problems: Vec<_> = record.rows().filter(|row| row.is_problem()).collect();
     problems.sort_by_key(|row| (row.is_excused(), row.outcome != Outcome::Failed));
     if !problems.is_empty() {
         page += "\n### Failures\n\n";
@@ -148,7 +148,7 @@ fn failure(record: &Record, row: &Row, is_explained: bool) -> String {
     if is_explained && !row.evidence.is_empty() {
         item += &format!("  Evidence: {}\n", prose(&row.evidence));
     }
-    if !is_explained || row.detail.is_empty() || row.detail.trim_end() == row.message {
+    if !is_explained || row.detail.is_empty() || row.detail.trim_end() == row.message.as_str() {
         return item;
     }
     let lines = row

@@ -1,7 +1,7 @@
 //! Putting all the cases of a run to one engine.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use super::schedule::{self, Job};
 use super::{Runner, Verdict, declined_tag, declines, trial};
@@ -20,7 +20,7 @@ pub(super) fn rows(
     cases: &[Selected<'_>],
     engine: &dyn Engine,
     threads: usize,
-) -> (Vec<Row>, bool) {
+) -> (Vec<Arc<Row>>, bool) {
     let earlier = HashMap::from_iter(runner.judged.iter().map(|row| (&row.id, row)));
     let mut rows = Vec::with_capacity(cases.iter().map(|it| it.cases.len()).sum());
     let (mut jobs, mut positions) = (Vec::new(), Vec::new());
@@ -36,7 +36,7 @@ pub(super) fn rows(
                 positions.push(rows.len());
             }
             // A case that is to be asked has an empty row until it is judged.
-            rows.push(row.unwrap_or_default());
+            rows.push(Arc::new(row.unwrap_or_default()));
         }
     }
     runner
@@ -59,11 +59,11 @@ pub(super) fn rows(
     let mut has_stopped = false;
     for &position in &positions {
         if was_not_reached(&rows[position]) && !runner.cancel.is_requested() {
-            rows[position].message = stopped_after(asking.limit());
+            Arc::make_mut(&mut rows[position]).message = stopped_after(asking.limit()).into();
             has_stopped = true;
         }
     }
-    for row in &mut rows {
+    for row in rows.iter_mut().map(Arc::make_mut) {
         row.engine.clone_from(&engine.description().identity.name);
     }
     (rows, has_stopped)
@@ -97,7 +97,7 @@ struct Asking<'a> {
 
 impl Asking<'_> {
     /// Asks each case once, in the round's own order, and enters the answer in its row.
-    fn round(&self, round: usize, rows: &mut [Row]) {
+    fn round(&self, round: usize, rows: &mut [Arc<Row>]) {
         let order = schedule::shuffled(self.jobs, self.spec, round);
         let shuffled = Vec::from_iter(order.iter().map(|&at| self.jobs[at]));
         let rows = Mutex::new(rows);
@@ -106,7 +106,8 @@ impl Asking<'_> {
                 self.failures.fetch_add(1, Ordering::Relaxed);
             }
             self.runner.observer.advanced(1);
-            let row = &mut lock(&rows)[self.positions[order[index]]];
+            let mut rows = lock(&rows);
+            let row = Arc::make_mut(&mut rows[self.positions[order[index]]]);
             let counts = self.spec.rounds() > 1 && new.response.is_some();
             let times_asked = row.times_asked + usize::from(counts);
             match round {
@@ -118,7 +119,14 @@ impl Asking<'_> {
         // With a limit on failures, any answer may be the last that is wanted.
         let may_work_ahead = self.spec.max_failures.is_none();
         let (engine, is_stopped) = (self.engine, || self.is_stopped());
-        schedule::judge_each(engine, &shuffled, self.threads, &is_stopped, may_work_ahead, &take);
+        schedule::judge_each(
+            engine,
+            &shuffled,
+            self.threads,
+            &is_stopped,
+            may_work_ahead,
+            &take,
+        );
     }
 
     fn is_known(&self, row: &Row) -> bool {
@@ -187,9 +195,10 @@ fn combine(row: &mut Row, mut other: Row) {
     row.message = format!(
         "not deterministic: {}; at another time it {other}",
         row.message
-    );
+    )
+    .into();
     row.outcome = Outcome::Failed;
     row.not_deterministic = true;
-    row.cause = "not deterministic".to_owned();
-    row.said.clear();
+    row.cause = "not deterministic".into();
+    row.said = "".into();
 }

@@ -1,5 +1,7 @@
 //! Advice for when a run shows a mistake in how it was set up, and not in the engine.
 
+use std::sync::Arc;
+
 use crate::engine::{Description, Transport};
 use crate::record::{Response, Row};
 use model::store::REMOTE;
@@ -18,7 +20,7 @@ pub(super) fn about_suites(
         warnings.extend(suite.warnings.iter().chain(&suite.not_run).cloned());
     }
     for skip in &filters.skips {
-        let mut cases = selected.iter().flat_map(|it| &it.suite.cases);
+        let mut cases = selected.iter().flat_map(|it| it.suite.cases.iter());
         if !cases.any(|case| skip.matches(&case.id)) {
             warnings.push(format!(
                 "--skip {skip} matches no case of the suites that were run"
@@ -29,9 +31,13 @@ pub(super) fn about_suites(
 }
 
 /// Warnings about one engine's run of `suites`.
-pub(super) fn about_engine(engine: &Description, suites: &[&Suite], rows: &[Row]) -> Vec<String> {
+pub(super) fn about_engine(
+    engine: &Description,
+    suites: &[&Suite],
+    rows: &[Arc<Row>],
+) -> Vec<String> {
     let name = &engine.identity.name;
-    let cases = || suites.iter().flat_map(|suite| &suite.cases);
+    let cases = || suites.iter().flat_map(|suite| suite.cases.iter());
     // The kit declines that tag for every endpoint, so it is no mistake of the user's.
     let declined = engine.declined_tags.keys().filter(|tag| *tag != REMOTE);
     let unused = declined.filter(|tag| !cases().any(|case| case.notes.tags.contains(tag)));
@@ -48,7 +54,7 @@ pub(super) fn about_engine(engine: &Description, suites: &[&Suite], rows: &[Row]
 }
 
 /// The exit status of every invalid case that was not accepted, if they all have the same.
-fn usual_status(rows: &[Row]) -> Option<i32> {
+fn usual_status(rows: &[Arc<Row>]) -> Option<i32> {
     let mut refusals = rows.iter().filter(|row| {
         row.kind == CaseKind::Invalid
             && matches!(row.response, Some(Response::Rejected | Response::Crashed))

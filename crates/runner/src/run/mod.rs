@@ -188,7 +188,7 @@ impl<'a> Runner<'a> {
         described.warnings = hints::about_engine(engine.description(), suites, &rows);
         run.engines.push(described.name.clone());
         record.engines.push(described);
-        record.cases.extend(rows);
+        record.cases.append(&mut rows);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Rejections must be earned: an engine that reads nothing has not told valid from invalid.
 
+use std::sync::Arc;
+
 use super::{Verdict, declined_tag, judge, schedule, trial};
 use crate::engine::Engine;
 use crate::record::{Outcome, Response, Row};
@@ -13,19 +15,19 @@ const MOST_UNANSWERED: usize = 3;
 /// If the rows do not show that, `is_shown_elsewhere` finds out, as [`probe`] does.
 pub(super) fn confirm_rejections(
     suite: &Suite,
-    rows: &mut [Row],
-    is_shown_elsewhere: impl FnOnce(&[Row]) -> bool,
+    rows: &mut [Arc<Row>],
+    is_shown_elsewhere: impl FnOnce(&[Arc<Row>]) -> bool,
 ) {
     let is_pass =
         |row: &Row| row.response == Some(Response::Rejected) && row.outcome == Outcome::Passed;
-    if !rows.iter().any(is_pass)
-        || rows.iter().any(Row::earns_rejections)
+    if !rows.iter().any(|row| is_pass(row))
+        || rows.iter().any(|row| row.earns_rejections())
         || is_shown_elsewhere(rows)
     {
         return;
     }
     for row in rows.iter_mut().filter(|row| is_pass(row)) {
-        trial::enter(row, Verdict::unearned(&suite.id));
+        trial::enter(Arc::make_mut(row), Verdict::unearned(&suite.id));
     }
 }
 
@@ -36,7 +38,7 @@ pub(super) fn probe(
     suite: &Suite,
     selection: &Selection,
     cancel: &Cancel,
-    rows: &[Row],
+    rows: &[Arc<Row>],
 ) -> bool {
     let asked: foldhash::HashSet<_> = rows
         .iter()

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use memchr::memmem;
 use regex::bytes::{Captures, Regex};
@@ -86,8 +86,8 @@ impl Redaction {
     pub fn apply(&self, record: &mut Record) {
         // The rows are taken one at a time, since a large record as JSON would take much memory.
         let mut rows = std::mem::take(&mut record.cases);
-        for row in &mut rows {
-            self.apply_to_row(row);
+        for row in rows.iter_mut().filter(|row| has_free_text(row)) {
+            self.apply_to_row(Arc::make_mut(row));
         }
         self.apply_except(record, &[]);
         record.cases = rows;
@@ -243,6 +243,21 @@ impl Secret {
         let inner = text.get(inner).filter(|it| it.len() >= SHORTEST_PART)?;
         memmem::find(&self.value, inner).map(|_| stretch)
     }
+}
+
+/// Whether a row has any text that is neither an identifier nor from the suite. Most passes have none.
+fn has_free_text(row: &Row) -> bool {
+    // Every member is named, so that whoever adds one has to decide which kind it is.
+    #[rustfmt::skip]
+    let Row {
+        known_failure, check, cause, said, message, detail, diff, stderr,
+        id: _, engine: _, digests: _,
+        description: _, tags: _, spec: _, evidence: _, criterion: _, reason: _, note: _, input: _, included: _,
+        outcome: _, kind: _, response: _, disputed: _, flaky: _, not_deterministic: _, duration_ms: _,
+        exit_status: _, times_asked: _, duplicates_removed: _, output_unreadable: _,
+    } = row;
+    let texts = [cause, said, message, detail, diff, stderr];
+    known_failure.is_some() || check.is_some() || texts.iter().any(|text| !text.is_empty())
 }
 
 /// Whether the variable sets the language or the time zone, or the value is a switch.
@@ -569,8 +584,8 @@ mod tests {
             description: "accepted".to_owned(),
             outcome: Outcome::Failed,
             response: Some(Response::Accepted),
-            message: text.to_owned(),
-            stderr: text.to_owned(),
+            message: text.into(),
+            stderr: text.into(),
             ..Row::default()
         };
         let mut redacted = row("accepted");

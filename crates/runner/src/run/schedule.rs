@@ -31,7 +31,8 @@ pub fn each<'a, T: Send>(
 ) -> Vec<T> {
     let results = Mutex::new(BTreeMap::new());
     share_out(engine, jobs, threads, is_stopped, &|batch| {
-        let ask = |question: &Question<'_>| batch.obstacle().unwrap_or_else(|| engine.ask(question));
+        let ask =
+            |question: &Question<'_>| batch.obstacle().unwrap_or_else(|| engine.ask(question));
         while let Some(index) = batch.next() {
             let (suite, case) = jobs[index];
             let result = work(suite, case, &ask);
@@ -56,7 +57,8 @@ pub(super) fn judge_each(
         if let Some(mut pipeline) = engine.pipeline().filter(|_| may_work_ahead) {
             feed(&mut *pipeline, jobs, batch, take);
         }
-        let ask = |question: &Question<'_>| batch.obstacle().unwrap_or_else(|| engine.ask(question));
+        let ask =
+            |question: &Question<'_>| batch.obstacle().unwrap_or_else(|| engine.ask(question));
         while let Some(index) = batch.next() {
             let (suite, case) = jobs[index];
             take(index, trial::judge(suite, case, &ask));

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use anyhow::{Context, Result, bail, ensure};
 use base::text::{counted, one_line};
@@ -134,7 +134,7 @@ impl Stepwise {
         let mut blank = runner.run_cases(&[], &suites).0;
         blank.runs[0].warnings = hints::about_suites(&kit, &suites, &selected, &spec.filters);
 
-        let mut cases = suites.iter().flat_map(|suite| &suite.cases);
+        let mut cases = suites.iter().flat_map(|suite| suite.cases.iter());
         let has_data = cases.any(|case| case.fixture.is_some() || case.mutates);
         let probes = suites.iter().map(|it| (it.id.clone(), OnceLock::new()));
         let positions = HashMap::from_iter(tests.iter().map(|it| it.name.clone()).zip(0..));
@@ -182,12 +182,13 @@ impl Stepwise {
         let lists = self.known_failures.read();
         let lists = lists.unwrap_or_else(PoisonError::into_inner);
         let _turn = self.turn.as_ref().map(lock);
-        let mut row = self.judge(position, (suite, case), &runner, engine);
+        let mut row = Arc::new(self.judge(position, (suite, case), &runner, engine));
         probe::confirm_rejections(suite, std::slice::from_mut(&mut row), |rows| {
             let probe = || probe::probe(engine, suite, &self.spec.filters, cancel, rows);
             let is_earned = lock(&self.progress).earned.contains(&suite.id);
             is_earned || *self.probes[&suite.id].get_or_init(probe)
         });
+        let mut row = Arc::unwrap_or_clone(row);
         let error = match &self.rewritten {
             Some(list) => {
                 let reason = || format!("to be listed in {}", list.display());
@@ -208,11 +209,13 @@ impl Stepwise {
     pub fn review(&self, engine: &dyn Engine, cancel: &Cancel) -> Result<TestResult> {
         let mut progress = lock(&self.progress);
         let mut record = self.blank.clone();
-        record.cases.extend(progress.rows.values().cloned());
+        record
+            .cases
+            .extend(progress.rows.values().cloned().map(Arc::new));
         let is_unsupported = |row: &Row| row.response == Some(Response::Unsupported);
-        if record.cases.iter().any(is_unsupported) {
+        if record.rows().any(is_unsupported) {
             let others = self.ask_until_each_suite_has_a_pass(&progress.rows, engine, cancel)?;
-            record.cases.extend(others);
+            record.cases.extend(others.into_iter().map(Arc::new));
         }
         record.cases.sort_by(|a, b| a.id.cmp(&b.id));
         let assessment = Assessment::of(&record);
@@ -267,7 +270,7 @@ impl Stepwise {
         let cases = vec![case];
         let (mut rows, _) =
             asking::rows(runner, &self.spec, &[Selected { suite, cases }], engine, 1);
-        rows.remove(0)
+        Arc::unwrap_or_clone(rows.remove(0))
     }
 
     fn case(&self, id: &str) -> Result<(&Suite, &Case)> {
@@ -375,7 +378,7 @@ impl Stepwise {
 
         let mut problems = progress.tell(&assessment);
         let is_new = |row: &&Row| !progress.rows.get(&row.id).is_some_and(Row::is_problem);
-        let failures = record.cases.iter().filter(|row| row.counts_against());
+        let failures = record.rows().filter(|row| row.counts_against());
         let failures = Vec::from_iter(failures.filter(is_new));
         if let Some(first) = failures.first() {
             problems.push(format!(

@@ -38,7 +38,7 @@ impl<'a> Prepared<'a> {
     }
 
     fn read(suite: &'a Suite, case: &'a Case) -> Result<Self> {
-        if let Some(Obstacle::Unknown(why) | Obstacle::Broken(why)) = &case.obstacle {
+        if let Some(Obstacle::Unknown(why) | Obstacle::Broken(why)) = case.obstacle.as_deref() {
             bail!("{why}");
         }
         let named = case.named_inputs().iter().map(CaseInput::load);
@@ -155,43 +155,43 @@ impl<'a> Prepared<'a> {
     /// Judges the answer, which took the engine this long.
     pub(super) fn into_row(mut self, answer: Answer, duration: Duration) -> Row {
         let (suite, case) = (self.suite, self.case);
-    let mut row = Row {
-        duration_ms: super::milliseconds(duration),
-        response: kind_of(&answer.response),
-        ..describe_case(case)
-    };
-    let was_shortened = self.shorten_input();
-    enter(&mut row, self.rules().verdict(&answer));
-    // Of several results, the row names the one that the output matches, or else the first.
-    let results = self.result_digests();
-    let matched = results
-        .iter()
-        .find(|&it| Some(it) == row.digests.output.as_ref());
-    let expected = matched.or(results.first());
-    if expected != row.digests.baseline.as_ref() {
-        row.digests.expected = expected.cloned();
-    }
-    match &answer.response {
-        Response::Crashed { exit_status, .. } => row.exit_status = *exit_status,
-        Response::Rejected(rejection) => row.check.clone_from(&rejection.check),
-        Response::Accepted(output) => {
-            row.duplicates_removed = output.duplicates_removed;
-            let is_redirect = answer.exchange.as_ref().is_some_and(|it| it.status >= 300);
-            row.output_unreadable = row.outcome == Outcome::Failed
-                && case.kind() != CaseKind::Invalid
-                && (is_redirect || !suite.manifest.model.is_readable(output));
+        let mut row = Row {
+            duration_ms: super::milliseconds(duration),
+            response: kind_of(&answer.response),
+            ..describe_case(case)
+        };
+        let was_shortened = self.shorten_input();
+        enter(&mut row, self.rules().verdict(&answer));
+        // Of several results, the row names the one that the output matches, or else the first.
+        let results = self.result_digests();
+        let matched = results
+            .iter()
+            .find(|&it| Some(it) == row.digests.output.as_ref());
+        let expected = matched.or(results.first());
+        if expected != row.digests.baseline.as_ref() {
+            row.digests.expected = expected.cloned();
         }
-        _ => {}
-    }
-    if row.is_problem() {
-        if was_shortened && let Ok(whole) = Prepared::without_result(suite, case) {
-            self = whole;
+        match &answer.response {
+            Response::Crashed { exit_status, .. } => row.exit_status = *exit_status,
+            Response::Rejected(rejection) => row.check.clone_from(&rejection.check),
+            Response::Accepted(output) => {
+                row.duplicates_removed = output.duplicates_removed;
+                let is_redirect = answer.exchange.as_ref().is_some_and(|it| it.status >= 300);
+                row.output_unreadable = row.outcome == Outcome::Failed
+                    && case.kind() != CaseKind::Invalid
+                    && (is_redirect || !suite.manifest.model.is_readable(output));
+            }
+            _ => {}
         }
-        (row.input, row.included) = (self.excerpt(), self.included());
+        if row.is_problem() {
+            if was_shortened && let Ok(whole) = Prepared::without_result(suite, case) {
+                self = whole;
+            }
+            (row.input, row.included) = (self.excerpt().into(), self.included());
+        }
+        row.stderr = answer.stderr.into();
+        row
     }
-    row.stderr = answer.stderr;
-    row
-}
 }
 
 /// The row for the answer to a case. A broken case is not asked.
@@ -221,12 +221,12 @@ pub(super) fn unasked(case: &Case, verdict: Verdict) -> Row {
 pub(super) fn enter(row: &mut Row, verdict: Verdict) {
     row.outcome = verdict.outcome;
     if row.is_problem() {
-        row.cause = verdict.cause;
-        row.said = verdict.said;
+        row.cause = verdict.cause.into();
+        row.said = verdict.said.into();
     }
-    row.message = verdict.message;
-    row.detail = verdict.detail;
-    row.diff = verdict.diff;
+    row.message = verdict.message.into();
+    row.detail = verdict.detail.into();
+    row.diff = verdict.diff.into();
     row.digests.output = verdict.output;
 }
 

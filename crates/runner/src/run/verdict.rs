@@ -77,7 +77,7 @@ impl<'a> Rules<'a> {
             results,
             check: case.expect.check.as_deref(),
             format: case.expect.format,
-            request: case.request.as_ref(),
+            request: case.request.as_deref(),
             input: &[],
             sides: ["baseline", "output"],
         }

@@ -240,7 +240,7 @@ impl CaseFile<'_> {
         };
         let expect = Expect {
             check: row.reason.or(place.reason.map(str::to_owned)),
-            comparison: row.comparison,
+            comparison: row.comparison.into(),
             ..Expect::new(kind, results)
         };
         let mut request = RequestCase {
@@ -253,8 +253,8 @@ impl CaseFile<'_> {
         let input = CaseInput::unnamed(Source::file(&self.input.folder, self.name));
         Case {
             neighbours: self.input.folder.clone(),
-            request: manifest.sends_requests.then_some(request),
-            fixture: row.fixture.map(|name| Source::file(fixtures, name)),
+            request: manifest.sends_requests.then(|| request.into()),
+            fixture: row.fixture.map(|name| Source::file(fixtures, name).into()),
             mutates: row.mutates,
             disputed: row.disputed,
             notes: Notes {

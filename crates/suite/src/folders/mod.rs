@@ -121,7 +121,7 @@ impl Layout for Discovery {
             files.extend(root.read(path)?.map(|bytes| (name.to_owned(), bytes)));
         }
         let mut cases = Vec::new();
-        for case in &suite.cases {
+        for case in suite.cases.iter() {
             let baseline = case.expect.baseline().filter(|it| it.exists());
             cases.push(ExportedCase {
                 input: format!("{}/{}", case.kind().side(), case.name()),

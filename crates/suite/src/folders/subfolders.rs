@@ -15,7 +15,7 @@ use model::{CANONICAL, Companions, Neighbours};
 /// Gives each case in a subfolder that folder as its own, and drops those that are only included.
 pub(super) fn settle(root: &Root, suite: &mut Suite) -> Result<()> {
     let mut folders = HashMap::<_, Arc<dyn Neighbours>>::new();
-    for case in &mut suite.cases {
+    for case in Arc::make_mut(&mut suite.cases) {
         let input = case.input().clone();
         let Some((folder, _)) = input.name.rsplit_once('/') else {
             continue;
@@ -49,9 +49,7 @@ pub(super) fn settle(root: &Root, suite: &mut Suite) -> Result<()> {
     let included: HashSet<_> = includes.iter().flat_map(|(_, paths)| paths).collect();
     let of_cases = includes.iter().filter(|(path, _)| !included.contains(path));
     let dropped: HashSet<_> = of_cases.flat_map(|(_, paths)| paths).collect();
-    suite
-        .cases
-        .retain(|case| !dropped.contains(&case.input().path()));
+    Arc::make_mut(&mut suite.cases).retain(|case| !dropped.contains(&case.input().path()));
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! Making one case from a preset's keys.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -11,7 +12,7 @@ use super::naming::{check_suite_id, iri, name_by_inputs, tags};
 use super::place::{Piece, Place, Template};
 use super::scope::{Located, Scope};
 use super::settings::Settings;
-use crate::{Case, CaseInput, CaseKind, Content, Expect, Expected, Notes, RequestCase, Results};
+use crate::{Case, CaseInput, CaseKind, Content, Expect, Expected, Notes, Results};
 
 pub(super) struct Builder<'a> {
     pub file: &'a File,
@@ -96,11 +97,11 @@ impl Builder<'_> {
             check: check
                 .filter(|_| kind == CaseKind::Invalid)
                 .map(|it| it.to_lowercase()),
-            comparison: manifest.comparison.clone(),
+            comparison: Arc::clone(&self.settings.comparison),
             ..Expect::new(kind, results)
         };
         Ok(Case {
-            request: manifest.sends_requests.then(RequestCase::default),
+            request: manifest.sends_requests.then(Box::default),
             notes: Notes {
                 description: scope.fill_first(&keys.description)?.unwrap_or_default(),
                 tags: tags(&tag_texts),
@@ -120,7 +121,7 @@ impl Builder<'_> {
 
     fn inputs(&self, scope: &Scope<'_>, answers: &[Located]) -> Result<Vec<CaseInput>> {
         let keys = &self.file.cases;
-        let mut inputs: Vec<CaseInput> = Vec::new();
+        let mut inputs = Vec::with_capacity(self.file.inputs.len());
         for (name, places) in &self.file.inputs {
             let is_first = inputs.is_empty();
             let content = match &places[..] {
@@ -148,7 +149,9 @@ impl Builder<'_> {
                         .map_or("txt", String::as_str);
                     let chosen = scope.fill_first(if is_first { &keys.file_name } else { &[] })?;
                     Content::File {
-                        file_name: chosen.unwrap_or_else(|| format!("{name}.{extension}")),
+                        file_name: chosen
+                            .unwrap_or_else(|| format!("{name}.{extension}"))
+                            .into(),
                         source: located.source.clone(),
                     }
                 }
@@ -166,7 +169,7 @@ impl Builder<'_> {
                 }
             }
             inputs.push(CaseInput {
-                name: Some(name.to_owned()),
+                name: Some(name.as_str().into()),
                 base,
                 base_is_address,
                 content,
@@ -181,7 +184,7 @@ impl Builder<'_> {
 pub(super) fn add_files_beside(file: &File, files: &Files<'_>, found: &mut Found) -> Result<()> {
     let (globs, answers) = (&file.cases.beside, &found.answer_files);
     let mut by_folder = BTreeMap::new();
-    let cases = found.suites.values_mut().flat_map(BTreeMap::values_mut);
+    let cases = found.suites.values_mut().flatten();
     for case in cases.filter(|_| !globs.is_empty()) {
         let folder = files.folder(case.input().folder.path_of("").trim_end_matches('/'))?;
         let is_wanted = |name: &&String| {
@@ -196,7 +199,7 @@ pub(super) fn add_files_beside(file: &File, files: &Files<'_>, found: &mut Found
         let own = case.input().name.clone();
         for name in names.iter().filter(|name| **name != own) {
             let content = Content::File {
-                file_name: name.clone(),
+                file_name: name.as_str().into(),
                 source: files.source(&folder.path_of(name)),
             };
             case.inputs.push(CaseInput::named("beside", content));

@@ -125,11 +125,12 @@ fn elements(whole: &Scope<'_>, file: &File, not_run: &mut Vec<String>) -> Result
         elements.extend(found?);
     }
     // A group that one pointer passes by may hold the cases of another.
-    let groups = elements
-        .iter()
-        .flat_map(|steps| (0..=steps.len()).map(|end| &steps[..end]));
-    let groups: BTreeSet<_> = groups.collect();
-    dead_ends.retain(|end| !groups.contains(&end[..]));
+    let mut dead_ends = BTreeSet::from_iter(dead_ends);
+    for steps in &elements {
+        for end in 0..=steps.len() {
+            dead_ends.remove(&steps[..end]);
+        }
+    }
     let mut empty = BTreeSet::from_iter(
         dead_ends
             .iter()

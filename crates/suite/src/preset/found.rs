@@ -1,9 +1,10 @@
 //! The cases that a preset finds under a root, and what must hold of them all.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -28,8 +29,8 @@ pub(super) struct Search<'a> {
 
 #[derive(Default)]
 pub(super) struct Found {
-    /// The cases of each suite, by id.
-    pub suites: BTreeMap<String, BTreeMap<String, Case>>,
+    /// The cases of each suite, which `finish` sorts by id.
+    pub suites: BTreeMap<String, Vec<Case>>,
     /// The files in the shared folders, each with its path.
     pub shared: Vec<(String, Source)>,
     /// How many cases, or files of cases, the preset takes out.
@@ -44,7 +45,9 @@ pub(super) struct Found {
     pub remarks: Vec<Remark>,
     /// The files that tell an expected result, or whether a case is valid.
     pub answer_files: BTreeSet<String>,
-    repeats: BTreeMap<String, usize>,
+    uses_of_ids: HashMap<String, usize>,
+    /// The names of inputs and of their files, of which all cases share one copy.
+    names: HashSet<Arc<str>>,
     broken: Vec<Broken>,
 }
 
@@ -95,8 +98,22 @@ impl<'a> Search<'a> {
 }
 
 impl Found {
-    pub(super) fn add(&mut self, suite: String, case: Case) {
-        case.add_to(self.suites.entry(suite).or_default(), &mut self.repeats);
+    pub(super) fn add(&mut self, suite: String, mut case: Case) {
+        case.make_id_unique(&mut self.uses_of_ids);
+        for input in &mut case.inputs {
+            input.name.iter_mut().for_each(|name| self.share(name));
+            if let Content::File { file_name, .. } = &mut input.content {
+                self.share(file_name);
+            }
+        }
+        self.suites.entry(suite).or_default().push(case);
+    }
+
+    fn share(&mut self, name: &mut Arc<str>) {
+        match self.names.get(name) {
+            Some(known) => *name = Arc::clone(known),
+            None => drop(self.names.insert(Arc::clone(name))),
+        }
     }
 
     pub(super) fn add_broken(
@@ -137,7 +154,7 @@ impl Found {
                 refuse_telling_extensions(cases)?;
             }
             let can_fail = |it: &Case| it.kind() == CaseKind::Invalid || has_result(it);
-            if !cases.values().any(can_fail) {
+            if !cases.iter().any(can_fail) {
                 self.warnings.push(format!(
                     "{id} has neither an invalid case nor an expected result, so an engine that accepts everything passes"
                 ));
@@ -159,6 +176,10 @@ impl Found {
             self.warnings.append(&mut self.mistakes);
         }
         self.add_broken_cases();
+        self.uses_of_ids = HashMap::new();
+        for cases in self.suites.values_mut() {
+            cases.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        }
         Ok(())
     }
 
@@ -172,7 +193,7 @@ impl Found {
             self.mistakes
                 .push(format!("[suites.{id}] names a suite that has no case"));
         }
-        let cases = self.suites.values().flat_map(BTreeMap::values);
+        let cases = self.suites.values().flatten();
         let compared = Vec::from_iter(cases.filter(|it| has_result(it)));
         let names_results = !compared.is_empty() || !file.cases.expected.is_empty();
         if let Some(model) = &file.model
@@ -196,7 +217,7 @@ impl Found {
         let mut pointers = IdlePointers::default();
         for (id, cases) in &self.suites {
             let model = search.settings(id)?.manifest.model;
-            cases.values().for_each(|case| pointers.try_on(case, model));
+            cases.iter().for_each(|case| pointers.try_on(case, model));
         }
         for remark in self.remarks.drain(..).chain(pointers.remarks()) {
             match remark {
@@ -216,7 +237,7 @@ impl Found {
         for broken in std::mem::take(&mut self.broken) {
             for suite in broken.suite.as_ref().map_or(&all[..], std::slice::from_ref) {
                 let case = Case {
-                    obstacle: Some(Obstacle::Broken(broken.why.clone())),
+                    obstacle: Some(Obstacle::Broken(broken.why.clone()).into()),
                     ..Case::new(
                         format!("{suite}/in/{}", broken.name),
                         vec![CaseInput::unnamed(broken.file.clone())],
@@ -239,9 +260,9 @@ fn is_undeclared_round_trip(case: &Case) -> bool {
 }
 
 /// An engine that only refuses unknown extensions must not earn rejections by it.
-fn refuse_telling_extensions(cases: &BTreeMap<String, Case>) -> Result<()> {
+fn refuse_telling_extensions(cases: &[Case]) -> Result<()> {
     let extensions = |side| {
-        let cases = cases.values().filter(|case| case.kind().side() == side);
+        let cases = cases.iter().filter(|case| case.kind().side() == side);
         BTreeSet::from_iter(cases.map(|case| Path::new(case.file_name()).extension()))
     };
     let (valid, invalid) = (extensions("in"), extensions("invalid"));
@@ -257,7 +278,7 @@ fn shared_files(found: &Found, answers: &BTreeSet<String>) -> Result<Vec<(String
     let inputs = found
         .suites
         .values()
-        .flat_map(BTreeMap::values)
+        .flatten()
         .flat_map(|case| &case.inputs);
     let folders: BTreeMap<_, _> = inputs
         .filter_map(|input| match &input.content {

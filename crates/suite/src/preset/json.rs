@@ -16,9 +16,14 @@ use base::{json_pointer, text};
 pub(super) struct Json {
     file: Rc<str>,
     range: Range<usize>,
-    /// By key, or by index.
-    children: OnceCell<Result<IndexMap<String, Json>, String>>,
+    children: OnceCell<Result<Rc<Children>, Box<str>>>,
 }
+
+/// By key, or by index.
+type Children = IndexMap<String, Json>;
+
+/// A shorter value is split anew each time, since its parts would take many times its own size.
+const SHORTEST_KEPT: usize = 512;
 
 impl Json {
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
@@ -36,15 +41,12 @@ impl Json {
         line_of(&self.file, self.text())
     }
 
-    pub(super) fn get(&self, steps: &[String]) -> Result<Option<&Self>> {
-        let mut value = self;
-        for step in steps {
-            match value.children()?.get(step) {
-                Some(child) => value = child,
-                None => return Ok(None),
-            }
-        }
-        Ok(Some(value))
+    pub(super) fn get(&self, steps: &[String]) -> Result<Option<Self>> {
+        let Some((step, rest)) = steps.split_first() else {
+            return Ok(Some(Self::of(&self.file, self.text())));
+        };
+        let children = self.children()?;
+        children.get(step).map_or(Ok(None), |child| child.get(rest))
     }
 
     /// The steps to each value that a pointer matches, in which `*` is every item or member.
@@ -54,22 +56,28 @@ impl Json {
         pattern: &[String],
         dead_ends: &mut Vec<Vec<String>>,
     ) -> Result<Vec<Vec<String>>> {
-        let mut found = vec![(Vec::new(), self)];
+        let mut found = vec![Vec::new()];
         for step in pattern {
-            for (steps, value) in std::mem::take(&mut found) {
-                if step != "*"
-                    && value.text().starts_with('{')
-                    && !value.children()?.contains_key(step)
-                {
+            for steps in std::mem::take(&mut found) {
+                let (is_object, children) = self.children_at(&steps)?;
+                if step != "*" && is_object && !children.contains_key(step) {
                     dead_ends.push(steps.clone());
                 }
-                let children = value.children()?.iter();
-                for (key, child) in children.filter(|(key, _)| step == "*" || *key == step) {
-                    found.push(([&steps[..], std::slice::from_ref(key)].concat(), child));
+                for key in children.keys().filter(|key| step == "*" || *key == step) {
+                    found.push([&steps[..], std::slice::from_ref(key)].concat());
                 }
             }
         }
-        Ok(found.into_iter().map(|(steps, _)| steps).collect())
+        Ok(found)
+    }
+
+    /// Whether the value that these steps are known to lead to is an object, and its children.
+    fn children_at(&self, steps: &[String]) -> Result<(bool, Rc<Children>)> {
+        let children = self.children()?;
+        match steps.split_first() {
+            Some((step, rest)) => children[step].children_at(rest),
+            None => Ok((self.text().starts_with('{'), children)),
+        }
     }
 
     fn of(file: &Rc<str>, part: &str) -> Self {
@@ -81,13 +89,20 @@ impl Json {
         }
     }
 
-    fn children(&self) -> Result<&IndexMap<String, Self>> {
-        let split = || self.split().map_err(|error| format!("{error:#}"));
-        let children = self.children.get_or_init(split);
-        children.as_ref().map_err(|cause| anyhow!("{cause}"))
+    fn children(&self) -> Result<Rc<Children>> {
+        if self.range.len() < SHORTEST_KEPT {
+            return self.split().map(Rc::new);
+        }
+        let split = || {
+            self.split()
+                .map(Rc::new)
+                .map_err(|error| format!("{error:#}").into())
+        };
+        let children = self.children.get_or_init(split).clone();
+        children.map_err(|cause| anyhow!("{cause}"))
     }
 
-    fn split(&self) -> Result<IndexMap<String, Self>> {
+    fn split(&self) -> Result<Children> {
         let (file, json, mut children) = (&self.file, self.text(), IndexMap::new());
         if json.starts_with('[') {
             for item in serde_json::from_str::<Vec<&RawValue>>(json)? {

@@ -18,7 +18,9 @@ mod place;
 mod scope;
 mod settings;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -48,7 +50,9 @@ pub struct Preset {
 struct Discovered {
     preset: Preset,
     file: File,
+    /// All but the cases.
     found: Found,
+    cases: BTreeMap<String, Arc<Vec<Case>>>,
     emits: &'static str,
 }
 
@@ -153,7 +157,9 @@ impl Preset {
             Some(_) => anyhow::bail!("a program under `jq` needs the feature `jq` of cxtm"),
         }
         found.finish(&search)?;
+        let suites = std::mem::take(&mut found.suites).into_iter();
         Ok(Box::new(Discovered {
+            cases: suites.map(|(id, cases)| (id, Arc::new(cases))).collect(),
             preset: self,
             file,
             found,
@@ -164,7 +170,7 @@ impl Preset {
 
 impl Layout for Discovered {
     fn suite_ids(&self) -> Vec<String> {
-        self.found.suites.keys().cloned().collect()
+        self.cases.keys().cloned().collect()
     }
 
     fn warnings(&self) -> &[String] {
@@ -192,7 +198,7 @@ impl Layout for Discovered {
 
     fn load(&self, root: &Root, id: &str) -> Result<Suite> {
         let settings = Settings::of(&self.preset, &self.file, id, root.models())?;
-        let cases = Vec::from_iter(self.found.suites[id].values().cloned());
+        let cases = Arc::clone(&self.cases[id]);
         Ok(Suite {
             excepted: self.found.excepted + self.found.excepted_from.get(id).unwrap_or(&0),
             is_verdict_only: match self.file.program {

@@ -133,7 +133,7 @@ impl Scope<'_> {
             });
         };
         let steps = json::steps(start, &pointer);
-        let mut name = format!("{}#{}", file.name, json::pointer(&steps));
+        let mut name = [&file.name, "#", &json::pointer(&steps)].concat();
         let mut part: Option<Arc<[u8]>> = None;
         if file.exists() {
             let json = self.files.json(&path)?;

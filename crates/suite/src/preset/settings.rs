@@ -1,17 +1,21 @@
 //! What a preset lays down for all the cases of one suite.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Preset;
 use super::file::{File, SuiteKeys};
 use crate::Manifest;
-use model::{CANONICAL, Models};
+use model::{CANONICAL, Comparison, Models};
 
 pub(super) const NEEDS_MODEL: &str =
     "`expected` needs a `model`: \"value\" compares JSON, and \"text\" anything else";
 
 pub(super) struct Settings {
     pub manifest: Manifest,
+    /// That of the manifest, for the cases to share.
+    pub comparison: Arc<Comparison>,
     /// Whether its cases can have expected results.
     pub has_results: bool,
     pub expected_format: &'static str,
@@ -85,6 +89,7 @@ impl Settings {
             ),
         };
         Ok(Self {
+            comparison: Arc::new(manifest.comparison.clone()),
             expected_format: format(
                 "expected-format",
                 &own.expected_format,

@@ -64,7 +64,10 @@ impl<'a> Conversation<'a> {
         if !pool.is_inline {
             self.open[0].request.line = self.open[0].stage(question, pool)?;
         }
-        let mut worker = self.worker.take().map_or_else(|| pool.take_or_start(), Ok)?;
+        let mut worker = self
+            .worker
+            .take()
+            .map_or_else(|| pool.take_or_start(), Ok)?;
         let mut note = String::new();
         let (result, duration) = loop {
             self.send_to(&worker);
@@ -89,7 +92,11 @@ impl<'a> Conversation<'a> {
                 let log = worker.take_log(id);
                 // A process that waits for its files cannot work ahead.
                 let is_quick = duration < QUICK && stage.is_none() && worker.marks_its_log;
-                self.room = if is_quick { MOST_OPEN.min(self.room + 1) } else { 1 };
+                self.room = if is_quick {
+                    MOST_OPEN.min(self.room + 1)
+                } else {
+                    1
+                };
                 self.worker = Some(worker);
                 log
             }

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use regex::bytes::Regex;
 
+use crate::engine::Unavailable;
 use crate::engine::context::Context;
 use crate::engine::deadline::{Deadline, Stopped};
 use crate::engine::process::{self, Process};
 use crate::engine::wire::{self, Handshake, LineReply, Status};
-use crate::engine::Unavailable;
 use model::Response;
 
 /// How long a process may take to exit once its input is closed or its output has ended.

@@ -29,7 +29,7 @@ pub(super) struct Complaint {
 
 impl Complaint {
     pub(super) fn of(row: &Row) -> Self {
-        let (mut head, mut said) = (row.cause.clone(), row.said.as_str());
+        let (mut head, mut said) = (row.cause.to_string(), row.said.as_str());
         // An exit status says little, but a stack trace names its exception.
         if row.exit_status.is_some() && row.stderr.lines().any(|line| EXCEPTION.is_match(line)) {
             "crashed".clone_into(&mut head);

@@ -6,8 +6,8 @@ fn failed(response: Response, message: &str) -> Row {
     Row {
         outcome: Outcome::Failed,
         response: Some(response),
-        cause: cause.to_owned(),
-        said: said.to_owned(),
+        cause: cause.into(),
+        said: said.into(),
         ..Row::default()
     }
 }
@@ -42,9 +42,9 @@ fn messages_that_differ_in_names_and_numbers_are_one_cause() {
 #[test]
 fn a_crash_is_told_by_its_exception_or_else_by_its_status() {
     let crash = |status, stderr: &str| Row {
-        stderr: stderr.to_owned(),
+        stderr: stderr.into(),
         exit_status: Some(status),
-        cause: format!("crashed: it exited with status {status}"),
+        cause: format!("crashed: it exited with status {status}").into(),
         ..failed(Response::Crashed, "")
     };
     let rows = [
@@ -61,7 +61,7 @@ fn a_crash_is_told_by_its_exception_or_else_by_its_status() {
 #[test]
 fn the_example_is_the_smallest_case_that_counts_and_tags_describe_the_group() {
     let row = |input: &str, disputed, tags: &[&str]| Row {
-        input: input.to_owned(),
+        input: input.into(),
         disputed,
         tags: tags.iter().map(|&tag| tag.to_owned()).collect(),
         ..failed(Response::TimedOut, "timed out after 1 s")
@@ -77,7 +77,7 @@ fn the_example_is_the_smallest_case_that_counts_and_tags_describe_the_group() {
         passed,
     ];
     let causes = causes(rows.iter());
-    assert_eq!(causes[0].example().input, "ab");
+    assert_eq!(causes[0].example().input.as_str(), "ab");
     assert_eq!(
         causes[0].remark().unwrap(),
         "1 known or disputed; mostly tagged scope"

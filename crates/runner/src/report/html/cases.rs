@@ -52,7 +52,7 @@ impl Cases {
         for cause in causes {
             cause_of.extend(cause.rows.iter().map(|row| ((&row.engine, &row.id), cause)));
         }
-        let mut rows: Vec<_> = record.cases.iter().collect();
+        let mut rows: Vec<_> = record.rows().collect();
         rows.sort_by_key(|row| match row.outcome {
             Outcome::Failed | Outcome::CantTell if row.is_excused() => 2,
             Outcome::Failed => 0,
@@ -86,7 +86,7 @@ impl Cases {
         let about = [
             Some(format!("{} case", row.kind.name())),
             row.reason.as_ref().map(|it| format!("for the check {it}")),
-            Some(row.spec.clone()).filter(|it| !it.is_empty()),
+            Some(row.spec.to_string()).filter(|it| !it.is_empty()),
             row.criterion.clone(),
             row.response.map(|it| it.as_str().to_owned()),
         ];

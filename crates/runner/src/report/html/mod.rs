@@ -83,7 +83,7 @@ pub(super) fn write(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow:
     let record = assessment.record;
     let view = View::of(assessment)?;
     let labels: Vec<_> = record.engines.iter().map(Engine::label).collect();
-    let problems = record.cases.iter().filter(|row| row.is_problem());
+    let problems = record.rows().filter(|row| row.is_problem());
     let report = Report {
         record,
         summary: view.summary,

@@ -150,7 +150,7 @@ impl KnownFailures {
     pub(super) fn apply(&self, kit: &Kit, record: &mut Record, redaction: &Redaction) {
         let engine = &self.engine;
         let mut errors = Vec::new();
-        for row in &mut record.cases {
+        for row in record.rows_mut() {
             errors.extend(self.mark(row, redaction));
         }
         let mut elsewhere = 0;
@@ -285,7 +285,7 @@ impl List {
             for case in kit
                 .ids()
                 .filter_map(|id| kit.suite(id).ok())
-                .flat_map(|suite| &suite.cases)
+                .flat_map(|suite| suite.cases.iter())
             {
                 self.matching(&case.id)
                     .for_each(|index| matches[index].push(&case.id));
@@ -303,7 +303,7 @@ impl List {
                 .filter(|_| kit.root.edition().is_some())
                 .flat_map(|id| kit.other_versions(id));
             suites
-                .flat_map(|suite| &suite.cases)
+                .flat_map(|suite| suite.cases.iter())
                 .any(|case| pattern.matches(&case.id))
         };
         let entries = self.entries.iter().zip(self.matches(kit));

@@ -103,7 +103,7 @@ impl KnownFailures {
                 continue;
             }
             let reason = match self.listed.entry(&row.id) {
-                None if !row.disputed => Some(row.message.clone()),
+                None if !row.disputed => Some(row.message.to_string()),
                 Some(old) if !old.allows(row) => {
                     Some(format!("{} (before: {})", row.message, old.reason))
                 }

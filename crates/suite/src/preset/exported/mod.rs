@@ -21,7 +21,7 @@ use crate::manifest::check_options;
 use crate::tree::{Folder, Tree};
 use crate::{
     Case, CaseInput, CaseKind, Content, Expect, Expected, Export, Layout, Manifest, Notes,
-    Obstacle, RequestCase, Results, Root, Source, Suite,
+    Obstacle, Results, Root, Source, Suite,
 };
 use base::text;
 use model::{CANONICAL, Comparison};
@@ -160,15 +160,19 @@ impl Loader<'_> {
             self.root.models(),
         )?;
         let expect = Expect {
-            comparison,
+            comparison: comparison.into(),
             check: entry.check.clone(),
             ..Expect::new(entry.kind, self.results(&entry)?)
         };
         let id = format!("{}/{}/{}", self.id, entry.kind.side(), entry.name);
         let untested = entry.untested.map(Obstacle::Unknown);
         Ok(Case {
-            request: self.manifest.sends_requests.then(RequestCase::default),
-            obstacle: entry.broken.map(Obstacle::Broken).or(untested),
+            request: self.manifest.sends_requests.then(Box::default),
+            obstacle: entry
+                .broken
+                .map(Obstacle::Broken)
+                .or(untested)
+                .map(Box::new),
             notes: Notes {
                 description: entry.description,
                 tags: entry.tags,
@@ -185,13 +189,13 @@ impl Loader<'_> {
     fn input(&mut self, input: &Input) -> Result<CaseInput> {
         let content = match input.file_name.clone() {
             Some(file_name) => Content::File {
-                file_name,
+                file_name: file_name.into(),
                 source: Source::file(&self.files, &input.path),
             },
             None => Content::Folder(self.folder(&input.path)?),
         };
         Ok(CaseInput {
-            name: input.name.clone(),
+            name: input.name.as_deref().map(Arc::from),
             base: input.base.clone(),
             base_is_address: input.base_is_address,
             content,

@@ -24,7 +24,7 @@ pub(in crate::preset) fn export(
 ) -> Result<Export> {
     let mut writer = Writer::default();
     let (mut entries, mut cases) = (Vec::new(), Vec::new());
-    for case in &suite.cases {
+    for case in suite.cases.iter() {
         let entry = writer.case(case)?;
         let first = entry.results.first().map(|it| it.path.clone());
         cases.push(ExportedCase {
@@ -73,7 +73,7 @@ impl Writer {
             criterion: notes.criterion,
             ..Entry::default()
         };
-        match case.obstacle.clone() {
+        match case.obstacle.as_deref().cloned() {
             Some(Obstacle::Unknown(why)) => entry.untested = Some(why),
             Some(Obstacle::Broken(why)) => entry.broken = Some(why),
             None => {}
@@ -101,17 +101,19 @@ impl Writer {
                     (folder.path_of("").trim_end_matches('/').to_owned(), None)
                 }
                 Content::File { file_name, source } => {
-                    let extension = Path::new(file_name).extension().unwrap_or("txt".as_ref());
+                    let extension = Path::new(&**file_name)
+                        .extension()
+                        .unwrap_or("txt".as_ref());
                     let extension = portable(&extension.to_string_lossy());
                     let path = match position {
                         0 => format!("{}/{stem}.{extension}", case.kind().side()),
                         _ => format!("inputs/{stem}/{position}-{}", portable(file_name)),
                     };
-                    (self.copy(source, path)?, Some(file_name.clone()))
+                    (self.copy(source, path)?, Some(file_name.to_string()))
                 }
             };
             inputs.push(Input {
-                name: input.name.clone(),
+                name: input.name.as_deref().map(str::to_owned),
                 path,
                 file_name,
                 base: input.base.clone(),

@@ -1,5 +1,7 @@
 //! Making one case from an object that a program yields.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::inputs::Texts;
@@ -10,9 +12,7 @@ use crate::manifest::check_options;
 use crate::preset::found::{Found, Search};
 use crate::preset::naming::{check_suite_id, name_by_inputs, tags};
 use crate::preset::settings::Settings;
-use crate::{
-    Case, CaseInput, CaseKind, Expect, Expected, Notes, Obstacle, RequestCase, Results, Source,
-};
+use crate::{Case, CaseInput, CaseKind, Expect, Expected, Notes, Obstacle, Results, Source};
 use model::{Comparison, FIRST_INPUT};
 
 pub(super) struct Maker<'a> {
@@ -126,7 +126,7 @@ impl Maker<'_> {
         let id = format!("{suite}/{}/{}", verdict.side(), self.name(&inputs)?);
         let tag_texts = members.list("tags").into_iter().map(label);
         Ok(Case {
-            request: (settings.manifest.sends_requests).then(RequestCase::default),
+            request: settings.manifest.sends_requests.then(Box::default),
             notes: Notes {
                 description: members.text("description")?.unwrap_or_default(),
                 tags: tags(&tag_texts.collect::<Result<Vec<_>>>().context("`tags`")?),
@@ -136,7 +136,9 @@ impl Maker<'_> {
                 is_round_trip,
                 ..Notes::default()
             },
-            obstacle: untested.or(texts.flaw.take()).map(Obstacle::Unknown),
+            obstacle: untested
+                .or(texts.flaw.take())
+                .map(|why| Obstacle::Unknown(why).into()),
             ..Case::new(id, inputs, expect)
         })
     }
@@ -171,12 +173,12 @@ impl Maker<'_> {
         }
     }
 
-    fn comparison(&self, settings: &Settings) -> Result<Comparison> {
-        let mut comparison = settings.manifest.comparison.clone();
+    fn comparison(&self, settings: &Settings) -> Result<Arc<Comparison>> {
+        let mut comparison = Arc::clone(&settings.comparison);
         let own = self.members.entries("compare")?;
         for (key, value) in own.iter().filter(|(_, value)| !value.is_null()) {
             let value = option(value).context("`compare`")?;
-            comparison.0.insert(key.clone(), value);
+            Arc::make_mut(&mut comparison).0.insert(key.clone(), value);
         }
         if !own.is_empty() {
             let (model, models) = (settings.manifest.model, self.search.files.root.models());

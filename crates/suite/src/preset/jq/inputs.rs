@@ -1,5 +1,7 @@
 //! The inputs of a case that a program yields, and the bytes that its values stand for.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::case::Maker;
@@ -37,7 +39,7 @@ impl Maker<'_> {
                 "the case has neither `input` nor `inputs`"
             ),
         }
-        let mut inputs = Vec::new();
+        let mut inputs = Vec::with_capacity(named.len());
         for (name, value) in &named {
             check_input_name(name)?;
             let extension = settings
@@ -51,7 +53,7 @@ impl Maker<'_> {
             bail!("a folder cannot be the first input");
         };
         if let Some(name) = members.text("file-name")? {
-            *file_name = staged_path(&name).context("`file-name`")?;
+            *file_name = staged_path(&name).context("`file-name`")?.into();
         }
         self.set_bases(&mut inputs)?;
         inputs.extend(self.files_beside(&inputs[0], texts)?);
@@ -78,7 +80,7 @@ impl Maker<'_> {
                     .filter(|_| source.part.is_none());
                 let extension = extension.map(String::as_str).or(own).unwrap_or("txt");
                 // The suite's own name for a file often tells whether it is valid.
-                let file_name = format!("{name}.{extension}");
+                let file_name = [name, ".", extension].concat().into();
                 Content::File { file_name, source }
             }
         };
@@ -87,10 +89,12 @@ impl Maker<'_> {
 
     fn set_bases(&self, inputs: &mut [CaseInput]) -> Result<()> {
         let mut bases = self.members.entries("bases")?;
-        let first = inputs[0].name.clone().unwrap_or_default();
+        let first = inputs[0].name.as_deref().unwrap_or_default().to_owned();
         bases.extend(self.members.get("base").map(|base| (first, base)));
         for (name, base) in bases.iter().filter(|(_, base)| !base.is_null()) {
-            let input = inputs.iter_mut().find(|it| it.name.as_ref() == Some(name));
+            let input = inputs
+                .iter_mut()
+                .find(|it| it.name.as_deref() == Some(name));
             let input =
                 input.with_context(|| format!("`bases` has `{name}`, which is not an input"))?;
             let base = label(base).context("a base")?;
@@ -110,7 +114,7 @@ impl Maker<'_> {
             for (path, value) in self.members.entries("beside")? {
                 let path = staged_path(&path).context("`beside`")?;
                 let source = self.source(&path, value, texts)?;
-                files.push((path, source));
+                files.push((path.into(), source));
             }
         } else if let Some(first) = first.source() {
             let folder = first.folder.path_of("");
@@ -127,7 +131,7 @@ impl Maker<'_> {
                     )
                 })?;
                 if path != first.path() {
-                    files.push((name.to_owned(), source));
+                    files.push((name.into(), source));
                 }
             }
         }
@@ -173,9 +177,9 @@ impl Texts<'_> {
         meter::spend_on_bytes(bytes.len());
         self.memory.grow(size_of::<Source>() + bytes.len());
         Source {
-            name: format!("{}#{name}", self.file.name),
+            name: [&self.file.name, "#", name].concat(),
             part: Some(bytes.into()),
-            ..self.file.clone()
+            folder: Arc::clone(&self.file.folder),
         }
     }
 }

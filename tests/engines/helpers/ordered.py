@@ -1,0 +1,38 @@
+"""The engine for many.py. Its argument names the module that serves it."""
+
+import binascii
+import importlib
+import os
+import pickle
+import sys
+import time
+
+
+def read(case):
+    print("log of " + case.text())
+    sys.stdout.flush()
+    order = case.text().split()[0]
+    if order == "path":
+        with open(case.input("data"), "rb") as file:
+            return file.read()
+    if order == "base":
+        return case.base.split("/")[-1]
+    if order == "bytes":
+        return binascii.hexlify(case.bytes("raw"))
+    if order == "folder":
+        with open(os.path.join(case.input("lib"), "a")) as file:
+            return file.read()
+    if order == "copy":
+        case = pickle.loads(pickle.dumps(case))
+    if order == "loud":
+        sys.stderr.write("x" * 1000000)
+    if order in ("throw", "late"):
+        raise KeyError("thrown")
+    if order == "exit":
+        os._exit(0)
+    if order == "hang":
+        time.sleep(600)
+    return case.text("data")
+
+
+importlib.import_module(sys.argv[1]).serve(read, emits="text")
