@@ -124,14 +124,13 @@ fn a_process_that_ends_between_two_requests_fails_neither() {
 #[test]
 fn a_case_is_timed_from_the_answer_before_it() {
     // Together they exceed the limit, and all are sent before the first of them is answered.
-    let body = "case $count in 50 | 51 | 52 | 53) echo $text >>slow; sleep 0.6; esac; answer";
+    let body = "case $count in 50 | 51 | 52 | 53) sleep 0.6; esac; answer";
     let folder = project(body, "timeout = 2");
-    let (run, slow) = (folder.check(OPTIONS), folder.read("slow"));
-    for (name, row) in rows(run.exits(0)) {
-        let is_slow = slow.lines().any(|it| it == name);
-        let milliseconds = row["durationMs"].as_f64().unwrap();
-        assert_eq!(milliseconds > 400.0, is_slow, "{name}: {milliseconds}");
-    }
+    let run = folder.check(OPTIONS);
+    let milliseconds = |of: &Value| of["durationMs"].as_f64().unwrap();
+    let of_cases: f64 = run.exits(0).rows().iter().map(milliseconds).sum();
+    // No time is counted for two cases.
+    assert!((2400.0..milliseconds(&run.record["runs"][0])).contains(&of_cases));
 }
 
 #[test]

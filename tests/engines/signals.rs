@@ -92,7 +92,7 @@ fn a_signal_that_the_caller_ignores_stays_ignored() {
         let folder = toy();
         folder.script(&format!(r#"kill -{signal} $PPID; right "$1""#));
         folder.write("engine.toml", "command = 'sh engine.sh {}'\njobs = 1");
-        let run = finish(&folder, start(&folder, wrapper), "");
+        let run = finish(&folder, start(&folder, wrapper, ""));
         run.has_outcomes("passed passed passed").exits(0);
     }
 }
@@ -106,7 +106,7 @@ fn an_engine_may_leave_a_child_when_the_kit_is_process_1() {
     let folder = toy();
     folder.script(r#"[ $PPID = 1 ] || exit 1; sleep 600 & right "$1""#);
     folder.write("engine.toml", "command = 'sh engine.sh {}'");
-    finish(&folder, start(&folder, wrapper)).has_outcomes("passed passed passed", "");
+    finish(&folder, start(&folder, wrapper, "")).has_outcomes("passed passed passed");
 }
 
 #[test]
