@@ -46,8 +46,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+    // Reading a preset's files takes much memory for a while, which the claim can then use.
+    let opened = args.root.preset.is_some().then(|| args.root.open());
     let claim = Record::load(&args.claim)?;
-    let kit = location_for(&claim, &args.root)?.open()?;
+    let kit = opened.unwrap_or_else(|| location_for(&claim, &args.root)?.open())?;
     let configs = if args.engines.is_given() {
         args.engines.configs(kit.emits())?
     } else {

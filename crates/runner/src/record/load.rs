@@ -1,6 +1,8 @@
 //! Reading a saved record, which may come from anyone.
 
 use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::ensure;
@@ -14,11 +16,30 @@ impl Record {
     /// Reads the file at `path` (`-` is standard input), without asking whether its parts agree.
     pub fn load(path: &Path) -> anyhow::Result<Self> {
         let (name, limits) = (Self::name_of(path), Limits::default());
+        if let Some(record) = Self::streamed(path, limits) {
+            return Ok(record);
+        }
         let bytes = match path == Path::new("-") {
             true => files::read_from(std::io::stdin().lock(), &name, limits)?,
             false => files::read(path, limits)?,
         };
         Self::parse(&bytes, &name)
+    }
+
+    /// Reads a file without holding its text, which takes as much memory as its rows. If anything
+    /// is unusual, the file is left for [`Self::parse`] to read or to explain.
+    fn streamed(path: &Path, limits: Limits) -> Option<Self> {
+        let metadata = fs::metadata(path).ok()?;
+        if path == Path::new("-") || !metadata.is_file() || metadata.len() > limits.size {
+            return None;
+        }
+        let file = BufReader::new(File::open(path).ok()?);
+        let mut record: Self = serde_json::from_reader(file).ok()?;
+        if record.format != FORMAT || record.version != VERSION || record.revision > REVISION {
+            return None;
+        }
+        record.upgrade();
+        Some(record)
     }
 
     /// Reads a stored record of any release, and upgrades it. `name` is for messages.

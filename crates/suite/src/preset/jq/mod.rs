@@ -123,14 +123,15 @@ fn run_on_file(
         return outputs
             .try_for_each(|it| take(it.map_err(|error| anyhow::anyhow!("{error}; {hint}"))));
     };
+    // A program that has the only copy of a value frees each part of it that it is done with.
     let values = match session.documents.values_in(path, reading) {
-        Ok(values) => values,
+        Ok(values) => values.items().to_vec(),
         Err(error) => return take(Err(error)),
     };
-    let values = values.items();
-    for (value, number) in values.iter().zip(1..) {
-        for output in session.run(path, value.clone()) {
-            take(match values.len() {
+    let count = values.len();
+    for (value, number) in values.into_iter().zip(1..) {
+        for output in session.run(path, value) {
+            take(match count {
                 1 => output,
                 _ => output.with_context(|| format!("value {number} of the stream")),
             })?;

@@ -1,5 +1,6 @@
 //! JSON, and streams of it. Numbers keep their spelling, and strings their lone surrogates.
 
+use std::collections::hash_map::Entry;
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
@@ -11,16 +12,24 @@ use crate::preset::jq::meter;
 use crate::preset::jq::value::{Ambiguous, Members, Shared, Text, Value};
 use crate::preset::json::{line_of, members, repeated_key};
 
+/// Each key by its spelling, since the cases of a file have the same few.
+type Keys<'a> = foldhash::HashMap<&'a str, Text>;
+
 pub(super) fn parse(file: &str) -> Result<Vec<Value>> {
-    let mut values = Vec::new();
+    let (mut values, mut keys) = (Vec::new(), Keys::default());
     for json in serde_json::Deserializer::from_str(file).into_iter::<&RawValue>() {
-        values.push(value(file, json.context("it is not JSON")?.get(), 0)?);
+        values.push(value(
+            file,
+            json.context("it is not JSON")?.get(),
+            0,
+            &mut keys,
+        )?);
     }
     Ok(values)
 }
 
 /// `json` is a slice of `file`, and is known to be well-formed.
-fn value(file: &str, json: &str, depth: usize) -> Result<Value> {
+fn value<'a>(file: &str, json: &'a str, depth: usize, keys: &mut Keys<'a>) -> Result<Value> {
     check_depth(depth).with_context(|| line_of(file, json))?;
     meter::spend(json.len() / 16);
     Ok(match json.as_bytes()[0] {
@@ -30,14 +39,20 @@ fn value(file: &str, json: &str, depth: usize) -> Result<Value> {
         b'"' => Value::Text(string(json)?),
         b'[' => {
             let items: Vec<&RawValue> = serde_json::from_str(json)?;
-            let items = items.iter().map(|it| value(file, it.get(), depth + 1));
+            let items = items
+                .iter()
+                .map(|it| value(file, it.get(), depth + 1, keys));
             items.collect::<Result<_>>()?
         }
         b'{' => {
             let mut object = Members::default();
             for (key, member) in members(json)? {
-                let member = value(file, member, depth + 1)?;
-                if object.insert(string(key)?, member).is_some() {
+                let member = value(file, member, depth + 1, keys)?;
+                let name = match keys.entry(key) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(string(key)?),
+                };
+                if object.insert(name.clone(), member).is_some() {
                     // The line is found by a search from the start of the file.
                     meter::spend_on_bytes(file.len());
                     let error = repeated_key(file, key);

@@ -50,7 +50,14 @@ impl ValT for Value {
     }
 
     fn values(self) -> Box<dyn Iterator<Item = Outcome>> {
-        Box::new(self.key_values().map(|entry| Ok(entry?.1)))
+        match self {
+            // Each item is freed once it has been used, so a file and its cases are not both held whole.
+            Self::Array(items) if items.is_only_copy() => {
+                let items = items.into_content().into_iter();
+                Box::new(items.inspect(|_| meter::spend(1)).map(Ok))
+            }
+            _ => Box::new(self.key_values().map(|entry| Ok(entry?.1))),
+        }
     }
 
     fn index(self, index: &Self) -> Outcome {

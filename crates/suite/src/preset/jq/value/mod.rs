@@ -123,6 +123,10 @@ impl<T: Content> Shared<T> {
         }))
     }
 
+    fn is_only_copy(&self) -> bool {
+        Rc::strong_count(&self.0) == 1
+    }
+
     /// The content, which is copied only if another value has it too.
     pub(super) fn into_content(self) -> T {
         match Rc::try_unwrap(self.0) {
