@@ -85,6 +85,8 @@ class Kit {
   #chunk = Buffer.alloc(1 << 16);
   /** @type {object[]} */
   #later = [];
+  /** @type {number | undefined} The id of the request that is being answered. */
+  #current;
 
   /** @param {object} message */
   send(message) {
@@ -94,7 +96,9 @@ class Kit {
 
   /** @returns {any} The next request, or undefined after the last. */
   nextRequest() {
-    return this.#later.shift() ?? this.#receive();
+    const request = this.#later.shift() ?? this.#receive();
+    this.#current = request?.id;
+    return request;
   }
 
   /**
@@ -103,6 +107,7 @@ class Kit {
    * @returns {Request}
    */
   filesOf(id) {
+    if (id !== this.#current) throw new Error("a case's files last only until `read` returns");
     this.send({ id, status: "needsPath" });
     for (;;) {
       const message = this.#receive();

@@ -14,7 +14,9 @@ import traceback
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Sequence  # noqa: F401, UP035
+    from typing import Any, Callable, Iterator, Sequence  # noqa: F401, UP035
+
+_UNICODE = type(b"".decode())
 
 
 class Case(object):  # noqa: UP004
@@ -67,6 +69,8 @@ class _InlineCase(Case):
     def __getattr__(self, name):
         # type: (str) -> Any
         if name in ("path", "base", "inputs"):
+            if self._kit.case is not self:
+                raise RuntimeError("a case's files last only until `read` returns")
             vars(self).update(vars(_with_files(self._kit.files_of(self._request))))
         return object.__getattribute__(self, name)
 
@@ -125,17 +129,20 @@ def serve(read, name=None, version=None, syntaxes=None, emits=None):
     kit = _Kit()
     claimed = None if syntaxes is None else list(syntaxes)
     identity = {"name": name, "version": version, "syntaxes": claimed}
-    kit.send(dict(identity, protocol=1, emits=emits, inline=True))
-    for request in iter(kit.next_request, None):
-        case = _with_files(request) if "path" in request else _InlineCase(request, kit)
-        reply = _answer(read, case)
-        reply["id"] = request["id"]
-        kit.end_log(request)
+    kit.send(_line(dict(identity, protocol=1, emits=emits, inline=True)))
+    for request in kit.requests():
+        is_inline = "path" not in request
+        kit.case = _InlineCase(request, kit) if is_inline else _with_files(request)
+        reply, has_crashed = _answer(read, kit.case, request["id"])
+        kit.case = None
+        sys.stdout.flush()
+        sys.stderr.flush()
+        if is_inline:
+            os.write(kit.log, b"\x1ecxtm %d\n" % request["id"])
         kit.send(reply)
-        if reply["status"] == "crashed" and "path" not in request:
+        if has_crashed and is_inline:
             # The kit gives the requests that it has sent ahead to a fresh process.
-            while kit.next_request() is not None:
-                pass
+            list(kit.requests())
 
 
 class _Kit(object):  # noqa: UP004
@@ -145,35 +152,34 @@ class _Kit(object):  # noqa: UP004
         # type: () -> None
         self._input = os.fdopen(os.dup(0), "rb")
         self._output = os.fdopen(os.dup(1), "wb")
-        self._log = os.dup(2)
+        self.log = os.dup(2)
         os.dup2(2, 1)
         self._later = collections.deque()  # type: collections.deque[Any]
         self._asking = threading.Lock()
+        self.case = None  # type: Case | None
+        if hasattr(os, "register_at_fork"):
+            # A child must not ask for the files itself, or it would read its parent's requests.
+            os.register_at_fork(before=lambda: self.case and self.case.path)
 
-    def send(self, message):
-        # type: (dict[str, object]) -> None
-        self._output.write(json.dumps(message).encode("ascii") + b"\n")
+    def send(self, line):
+        # type: (bytes) -> None
+        self._output.write(line)
         self._output.flush()
 
-    def end_log(self, request):
-        # type: (dict[str, Any]) -> None
-        sys.stdout.flush()
-        sys.stderr.flush()
-        if "path" not in request:
-            os.write(self._log, b"\x1ecxtm %d\n" % request["id"])
-
-    def next_request(self):
-        # type: () -> Any
-        """The next request, or None after the last."""
-        if self._later:
-            return self._later.popleft()
-        return json.loads(self._input.readline().decode("utf-8") or "null")
+    def requests(self):
+        # type: () -> Iterator[dict[str, Any]]
+        # This takes half as long as `json.loads` on a short line.
+        decode = json.JSONDecoder().raw_decode
+        for line in iter(self._input.readline, b""):
+            yield decode(line.decode("utf-8"))[0]
+            while self._later:
+                yield self._later.popleft()
 
     def files_of(self, request):
         # type: (dict[str, Any]) -> Any
         """The same request with paths. Others may come before it, and are kept."""
         with self._asking:
-            self.send({"id": request["id"], "status": "needsPath"})
+            self.send(_line({"id": request["id"], "status": "needsPath"}))
             while True:
                 message = json.loads(self._input.readline().decode("utf-8"))
                 if message["id"] == request["id"]:
@@ -190,39 +196,45 @@ def _with_files(request):
     return Case(request["syntax"], request["path"], request["base"], inputs)
 
 
-def _answer(read, case):
-    # type: (Callable[[Case], object], Case) -> dict[str, object]
+def _answer(read, case, number):
+    # type: (Callable[[Case], object], Case, int) -> tuple[bytes, bool]
+    """The line that answers the request with this number, and whether it is a crash."""
     try:
-        output = read(case)
-        if output is None:
-            return {"status": "accepted"}
-        if not isinstance(output, (bytes, bytearray, type(b"".decode()))):
-            output = json.dumps(output)
-        if not isinstance(output, (bytes, bytearray)):
-            # Half of a surrogate pair is left for the kit to refuse, if the output counts.
-            output = output.encode("utf-8", "surrogatepass")
+        return _acceptance(number, read(case)), False
     except Rejected as error:
         message = _text(error.reason)
-        return {"status": "rejected", "error": message, "check": error.check}
+        reply = {"status": "rejected", "error": message, "check": error.check}
     except Unsupported as error:
-        return {"status": "unsupported", "error": _text(error)}
+        reply = {"status": "unsupported", "error": _text(error)}
     except Exception as error:  # noqa: BLE001
         traceback.print_exc()
-        return {
-            "status": "crashed",
-            "error": type(error).__name__ + ": " + _text(error),
-        }
-    return {
-        "status": "accepted",
-        "outputBase64": base64.b64encode(output).decode("ascii"),
-    }
+        message = type(error).__name__ + ": " + _text(error)
+        reply = {"status": "crashed", "error": message}
+    return _line(dict(reply, id=number)), reply["status"] == "crashed"
+
+
+def _acceptance(number, output):
+    # type: (int, object) -> bytes
+    if output is None:
+        return b'{"id":%d,"status":"accepted"}\n' % number
+    if not isinstance(output, (bytes, bytearray)):
+        text = output if isinstance(output, _UNICODE) else json.dumps(output)
+        # Half of a surrogate pair is left for the kit to refuse, if the output counts.
+        output = text.encode("utf-8", "surrogatepass")
+    line = b'{"id":%d,"status":"accepted","outputBase64":"%s"}\n'
+    return line % (number, base64.b64encode(output))
+
+
+def _line(message):
+    # type: (object) -> bytes
+    return json.dumps(message).encode("ascii") + b"\n"
 
 
 def _text(value):
     # type: (object) -> str
     """A message that JSON can carry: an engine's may quote bytes that are not text."""
     try:
-        text = value if isinstance(value, type(b"".decode())) else str(value)
+        text = value if isinstance(value, _UNICODE) else str(value)
     except UnicodeError:
         text = repr(value)
     data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")

@@ -8,6 +8,8 @@ from cxtm_adapter import Case, serve
 from html5lib import __version__, _tokenizer
 
 DOCTYPE, TEXT, SPACE, START, END, COMMENT = 0, 1, 2, 3, 4, 6
+ENCODER = json.JSONEncoder(ensure_ascii=False)
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def tokenize(text: str, state: str, last_start_tag: str) -> list[Any]:
@@ -37,8 +39,7 @@ def tokenize(text: str, state: str, last_start_tag: str) -> list[Any]:
 
 def read(case: Case) -> str:
     tokens = tokenize(case.json(), case.text("state"), case.text("last-start-tag"))
-    text = json.dumps(tokens, ensure_ascii=False)
-    return re.sub("[\ud800-\udfff]", lambda it: rf"\\u{ord(it[0]):X}", text)
+    return SURROGATE.sub(lambda it: rf"\\u{ord(it[0]):X}", ENCODER.encode(tokens))
 
 
 if __name__ == "__main__":

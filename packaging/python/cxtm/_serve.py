@@ -9,7 +9,7 @@ import sys
 import threading
 import traceback
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ._engine import Case, Message, Read, answer, case_of, handshake, line
@@ -29,17 +29,21 @@ def serve(
     """
     kit = Kit()
     kit.send({**handshake(name, version, syntaxes, emits), "inline": True})
-    for request in iter(kit.next_request, None):
-        case = case_of(request) if "path" in request else InlineCase(request, kit)
-        reply, crash = answer(read, case, request["id"])
+    for request in kit.requests():
+        is_inline = "path" not in request
+        kit.case = InlineCase(request, kit) if is_inline else case_of(request)
+        reply, crash = answer(read, kit.case, request["id"])
+        kit.case = None
         if crash is not None:
             traceback.print_exception(type(crash), crash, crash.__traceback__)
-        kit.end_log(request)
+        sys.stdout.flush()
+        sys.stderr.flush()
+        if is_inline:
+            os.write(kit.log, b"\x1ecxtm %d\n" % request["id"])
         kit.send(reply)
-        if crash is not None and "path" not in request:
+        if crash is not None and is_inline:
             # The kit gives the requests that it has sent ahead to a fresh process.
-            while kit.next_request() is not None:
-                pass
+            list(kit.requests())
 
 
 class Kit:
@@ -48,26 +52,24 @@ class Kit:
     def __init__(self) -> None:
         self._input = os.fdopen(os.dup(0), "rb")
         self._output = os.fdopen(os.dup(1), "wb")
-        self._log = os.dup(2)
+        self.log = os.dup(2)
         os.dup2(2, 1)
         self._later: deque[Message] = deque()
         self._asking = threading.Lock()
+        self.case: Case | None = None
+        if hasattr(os, "register_at_fork"):
+            # A child must not ask for the files itself, or it would read its parent's requests.
+            os.register_at_fork(before=lambda: self.case and self.case.path)
 
     def send(self, message: Message) -> None:
         self._output.write(line(message))
         self._output.flush()
 
-    def end_log(self, request: Message) -> None:
-        sys.stdout.flush()
-        sys.stderr.flush()
-        if "path" not in request:
-            os.write(self._log, b"\x1ecxtm %d\n" % request["id"])
-
-    def next_request(self) -> Any:
-        """The next request, or None after the last."""
-        if self._later:
-            return self._later.popleft()
-        return json.loads(self._input.readline().decode() or "null")
+    def requests(self) -> Iterator[Message]:
+        for request in self._input:
+            yield json.loads(request.decode())
+            while self._later:
+                yield self._later.popleft()
 
     def files_of(self, request: Message) -> Any:
         """The same request with paths. Others may come before it, and are kept."""
@@ -94,6 +96,8 @@ class InlineCase(Case):
 
     def __getattr__(self, name: str) -> Any:
         if name in ("path", "base", "inputs"):
+            if self._kit.case is not self:
+                raise RuntimeError("a case's files last only until `read` returns")
             vars(self).update(vars(case_of(self._kit.files_of(self._request))))
         return object.__getattribute__(self, name)
 

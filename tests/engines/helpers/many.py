@@ -15,7 +15,18 @@ RESPONSES = {
     "hang": "timedOut",
     "late": "crashed",
 }
-ODD = ["path", "base", "bytes", "folder", "large", "huge", "loud", "copy", *RESPONSES]
+ODD = [
+    "path",
+    "base",
+    "bytes",
+    "folder",
+    "large",
+    "huge",
+    "loud",
+    "copy",
+    "fork",
+    *RESPONSES,
+]
 PRESET = """
 model = "text"
 [cases]

@@ -24,6 +24,11 @@ def read(case):
             return file.read()
     if order == "copy":
         case = pickle.loads(pickle.dumps(case))
+    if order == "fork" and sys.version_info >= (3, 7):
+        child = os.fork()
+        if child == 0:
+            os._exit(0 if os.path.exists(case.path) else 1)
+        assert os.waitpid(child, 0)[1] == 0
     if order == "loud":
         sys.stderr.write("x" * 1000000)
     if order in ("throw", "late"):
