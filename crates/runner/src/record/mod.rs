@@ -187,8 +187,17 @@ fn write_rows<S: Serializer>(rows: &[Arc<Row>], serializer: S) -> Result<S::Ok, 
 }
 
 fn read_rows<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Arc<Row>>, D::Error> {
-    let rows = Vec::<Box<Row>>::deserialize(deserializer)?;
-    Ok(rows.into_iter().map(Arc::from).collect())
+    /// Each row moves to its own place as it is read, so that no list of whole rows is ever made.
+    struct Shared(Arc<Row>);
+
+    impl<'de> Deserialize<'de> for Shared {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            Row::deserialize(deserializer).map(|row| Self(Arc::new(row)))
+        }
+    }
+
+    let rows = Vec::<Shared>::deserialize(deserializer)?;
+    Ok(rows.into_iter().map(|shared| shared.0).collect())
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
