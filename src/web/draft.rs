@@ -202,7 +202,7 @@ fn new_inputs(suite: &Suite, shape: &Case) -> anyhow::Result<Vec<NamedInput>> {
 /// What most cases have as the input of this name, which is then a setting. Otherwise nothing.
 fn usual_content(suite: &Suite, name: &str) -> anyhow::Result<Vec<u8>> {
     let mut counts = HashMap::<_, usize>::new();
-    for case in &suite.cases {
+    for case in suite.cases.iter() {
         let mut inputs = case.inputs.iter();
         let input = inputs.find(|it| it.name.as_deref() == Some(name));
         if let Some(source) = input.and_then(|it| it.source()).filter(|it| it.exists()) {

@@ -84,7 +84,7 @@ impl Record {
     }
 
     fn keys(&self) -> HashSet<(String, String)> {
-        self.cases.iter().map(key).collect()
+        self.rows().map(key).collect()
     }
 }
 
