@@ -37,9 +37,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
             let repository = without_credentials(entry.pin.repository());
             let what = format!("{} at {}", one_line(&repository), entry.pin.commit());
             writeln!(anstream::stderr(), "fetching {what}")?;
-            entry
-                .fetch()
-                .with_context(|| format!("cannot fetch {what}"))?;
+            entry.fetch().with_context(|| {
+                format!("cannot fetch {what} (a copy that you already have can be given as --root)")
+            })?;
         }
         let root = entry.root().display().to_string();
         writeln!(anstream::stdout(), "{}", one_line(&root))?;

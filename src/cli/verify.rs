@@ -18,6 +18,7 @@ use runner::assessment::Assessment;
 use runner::audit::{self, Audit};
 use runner::record::{Outcome, Record, Row, RunSpec};
 use runner::run::{KnownFailures, Runner, Subject};
+use suite::Kit;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -50,6 +51,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let opened = args.root.preset.is_some().then(|| args.root.open());
     let claim = Record::load(&args.claim)?;
     let kit = opened.unwrap_or_else(|| location_for(&claim, &args.root)?.open())?;
+    require_a_claimed_suite(&claim, &kit)?;
     let configs = if args.engines.is_given() {
         args.engines.configs(kit.emits())?
     } else {
@@ -129,6 +131,19 @@ fn location_for(claim: &Record, given: &Location) -> anyhow::Result<Location> {
         ),
     }
     Ok(location)
+}
+
+/// An auditor who has none of the claim's suites has forgotten an option. That is no reason to
+/// call the claim false, unless it contradicts itself.
+fn require_a_claimed_suite(claim: &Record, kit: &Kit) -> anyhow::Result<()> {
+    let ids = Vec::from_iter(claim.suites.iter().map(|suite| suite.id.as_str()));
+    let is_here = |id: &&str| kit.has_suite(id) || !kit.other_versions(id).is_empty();
+    ensure!(
+        ids.is_empty() || ids.iter().any(is_here) || !claim.flaws().is_empty(),
+        "cannot check the claim without its suites ({}); give the --root, --preset or --manifest that it was made with",
+        one_line(&ids.join(", "))
+    );
+    Ok(())
 }
 
 /// `repeated` has the number of cases that were run again for each engine that was at hand.

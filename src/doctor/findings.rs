@@ -120,7 +120,10 @@ fn wrong_form<'t>(output: &Output, trial: &'t Trial) -> Option<Finding<'t>> {
             .canonicalize(output, &Comparison::default(), None)
             .err()?;
         let problem = format!("the output is not {}", output.format.to_uppercase());
-        return (!error.is::<CannotTell>()).then(|| trial.shows(problem, PRINT));
+        let advice = format!(
+            "{PRINT} A string that `read` returns is taken as the finished output, so encode it first."
+        );
+        return (!error.is::<CannotTell>()).then(|| trial.shows(problem, advice));
     }
 
     let text = encoding_rs::UTF_8.decode_with_bom_removal(&output.bytes).0;

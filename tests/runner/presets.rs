@@ -433,7 +433,7 @@ fn a_careless_preset_gives_no_silent_pass() {
         });
     mistyped
         .cxtm(&format!("verify run.json {SUM}"))
-        .says("only verdicts count")
+        .says("only whether an input is accepted")
         .says("excludes 1 case");
 
     let told = files("");

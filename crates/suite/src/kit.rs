@@ -216,7 +216,7 @@ impl Kit {
         let kit = Self::new(root, layout);
         ensure!(
             !kit.suites.is_empty(),
-            "{shown} holds no suites: expected suites/ID.toml with in/ID/, or ID/in/ as in the public suite; any other layout needs --preset or --manifest{}",
+            "{shown} holds no suites in the kit's own layouts (suites/ID.toml with in/ID/, or ID/in/); another project's suite needs --preset or --manifest{}",
             kit.hints(&[])
         );
         Ok(kit)

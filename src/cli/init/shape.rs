@@ -89,7 +89,7 @@ impl Shape {
     /// What the engine is to return, as a sentence.
     pub(super) fn task(&self) -> String {
         match self.has_results {
-            true => format!("Return its result in the format `{}`.", self.emits),
+            true => format!("Return its result, written out as `{}`.", self.emits),
             false => {
                 "This suite only checks whether an input is accepted, so the result is ignored."
                     .to_owned()

@@ -245,7 +245,7 @@ impl Limit {
                 counted(*cases, "round trip")
             ),
             Self::VerdictOnly => {
-                format!("in {suite} only verdicts count, and no output is compared")
+                format!("{suite} checks only whether an input is accepted, and compares no output")
             }
             Self::LooseComparison(how) => format!("in {suite} {how}"),
             Self::UsersOptions(options) => format!(

@@ -201,7 +201,7 @@ impl Found {
             && !file.cases.verdict_only
         {
             self.mistakes.push(format!(
-                "it has `model = \"{model}\"` but no `expected`, so no output would be compared; if only verdicts count, say `verdict-only = true` under [cases]"
+                "it has `model = \"{model}\"` but no `expected`, so no output would be compared; if only accepting and rejecting count, say `verdict-only = true` under [cases]"
             ));
         }
         // In a few cases an input may equal its result by chance.
