@@ -29,12 +29,7 @@ impl Sheet {
             .replace('\r', "\n")
             + "\n"
             + END;
-        let header_with = |separator| {
-            let is_header = |record: &Record| record.cells.iter().any(|it| column(it) == key);
-            Some((separator, records(&text, separator).find(is_header)?))
-        };
-        let (separator, header) = (SEPARATORS.into_iter().filter_map(header_with))
-            .min_by_key(|(_, header)| header.line)
+        let (separator, header) = find_header(&text, key)
             .with_context(|| format!("no row is a header: one column must be called `{key}`"))?;
         let columns: Vec<_> = header.cells.iter().map(|cell| column(cell)).collect();
         let mut seen = std::collections::HashSet::new();
@@ -79,6 +74,19 @@ impl Sheet {
             .map(String::as_str)
             .filter(|cell| !cell.is_empty())
     }
+}
+
+/// The first row that has a cell `key` under any separator, and that separator.
+fn find_header(text: &str, key: &str) -> Option<(u8, Record)> {
+    let mut first: Option<(u8, Record)> = None;
+    for separator in SEPARATORS {
+        let end = first.as_ref().map_or(u64::MAX, |(_, header)| header.line);
+        let mut earlier = records(text, separator).take_while(|record| record.line < end);
+        if let Some(header) = earlier.find(|row| row.cells.iter().any(|it| column(it) == key)) {
+            first = Some((separator, header));
+        }
+    }
+    first
 }
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {

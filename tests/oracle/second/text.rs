@@ -62,6 +62,8 @@ impl Text<'_> {
 
     pub fn string(self, string: &str) -> String {
         match self.fault {
+            // ASCII is in every normal form, and normalizing it would take most of the tests' time.
+            _ if string.is_ascii() => string.to_owned(),
             Fault::NoNfc => string.to_owned(),
             Fault::NfkcForNfc => string.nfkc().collect(),
             _ => string.nfc().collect(),
@@ -91,18 +93,20 @@ impl Text<'_> {
 }
 
 pub fn escape(text: &str, fault: Fault) -> String {
-    let escape_one = |character| match character {
-        '&' => "&amp;".to_owned(),
-        '<' => "&lt;".to_owned(),
-        '>' if fault != Fault::GreaterThanNotEscaped => "&gt;".to_owned(),
-        '\r' if fault != Fault::CarriageReturnNotEscaped => "&#xD;".to_owned(),
-        '"' if fault == Fault::QuotationMarksEscaped => "&quot;".to_owned(),
-        '\t' | '\n' if fault == Fault::TabAndLineFeedEscaped => {
-            format!("&#x{:X};", u32::from(character))
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' if fault != Fault::GreaterThanNotEscaped => escaped += "&gt;",
+            '\r' if fault != Fault::CarriageReturnNotEscaped => escaped += "&#xD;",
+            '"' if fault == Fault::QuotationMarksEscaped => escaped += "&quot;",
+            '\t' if fault == Fault::TabAndLineFeedEscaped => escaped += "&#x9;",
+            '\n' if fault == Fault::TabAndLineFeedEscaped => escaped += "&#xA;",
+            _ => escaped.push(character),
         }
-        _ => character.to_string(),
-    };
-    text.chars().map(escape_one).collect()
+    }
+    escaped
 }
 
 fn integer(value: &str) -> Option<String> {
