@@ -183,19 +183,6 @@ fn doubling_is_refused_in_little_memory() {
         format!("<!DOCTYPE a [<!ENTITY e0 '{seed}'>{doubling}]>{root}")
     };
     let folder = Folder::new();
-    for i in 0..30 {
-        let merge = |theme| {
-            format!(
-                "<mergeMap xlink:href='{}.xtm'><topicRef xlink:href='#{theme}'/></mergeMap>",
-                i + 1
-            )
-        };
-        folder.write(
-            &format!("{i}.xtm"),
-            format!("{XTM_1}{}{}</topicMap>", merge("a"), merge("b")),
-        );
-    }
-    folder.write("30.xtm", format!("{XTM_1}</topicMap>"));
     let long_prefix = format!(
         "%prefix p <x:{}> a(r : p{})",
         "x".repeat(MANY),
@@ -236,16 +223,55 @@ fn doubling_is_refused_in_little_memory() {
             "topics.xtm",
             entities("<topic id=\"t\"/>", &format!("{XTM_2}&e30;</topicMap>")),
         ),
-        (
-            "merges.xtm",
-            format!("{XTM_2}<mergeMap href='0.xtm'/></topicMap>"),
-        ),
     ] {
-        let mut command = std::process::Command::new("sh");
-        command.args(["-c", "ulimit -d 200000 && exec \"$0\" canon \"$1\"", CXTM]);
-        command.arg(folder.write(name, text).path(name));
-        folder.run(&mut command).fails(2, "--max-expansion");
+        assert_refused_in_little_memory(folder.write(name, text), &[CXTM, "canon", name]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn doubling_merges_are_refused() {
+    let command = [CXTM, "canon", "merges.xtm", "--max-expansion=2"];
+    assert_refused_in_little_memory(&doubling_merges(), &command);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs a release build in CXTM, since the default limit allows a million merges"]
+fn doubling_merges_are_refused_at_the_default_limit() {
+    let release = std::env::var("CXTM").unwrap();
+    assert_refused_in_little_memory(&doubling_merges(), &[&release, "canon", "merges.xtm"]);
+}
+
+/// Documents of which each merges the next one twice, starting from `merges.xtm`.
+#[cfg(unix)]
+fn doubling_merges() -> Folder {
+    let folder = Folder::new();
+    let first = format!("{XTM_2}<mergeMap href='0.xtm'/></topicMap>");
+    folder.write("merges.xtm", first);
+    for i in 0..30 {
+        let merge = |theme| {
+            format!(
+                "<mergeMap xlink:href='{}.xtm'><topicRef xlink:href='#{theme}'/></mergeMap>",
+                i + 1
+            )
+        };
+        folder.write(
+            &format!("{i}.xtm"),
+            format!("{XTM_1}{}{}</topicMap>", merge("a"), merge("b")),
+        );
+    }
+    folder.write("30.xtm", format!("{XTM_1}</topicMap>"));
+    folder
+}
+
+#[cfg(unix)]
+#[track_caller]
+fn assert_refused_in_little_memory(folder: &Folder, command: &[&str]) {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -d 200000 && exec \"$@\"", "sh"]);
+    shell.args(command).current_dir(folder.path(""));
+    folder.run(&mut shell).fails(2, "--max-expansion");
 }
 
 #[test]
