@@ -1,9 +1,12 @@
-//! Prints the ratios of `docs/performance.md`, all from one run. Needs `xmllint` and GNU `time`.
+//! Prints the ratios of `docs/performance.md`, all from one run. Needs `xmllint`, Python and GNU
+//! `time`.
 //!
-//! `CXTM_BENCH_TOPICS` changes the size of the map. The rows on other people's files appear if
+//! Arguments choose among the tables, as in `cargo bench --bench speed -- json`. `CXTM_BENCH_TOPICS`
+//! changes the size of the map and of the JSON. The rows on other people's files appear if
 //! `../shared` is there.
 
 mod generate;
+mod json;
 mod phases;
 
 use std::fs::{self, File};
@@ -26,6 +29,15 @@ const ROUNDS: usize = 7;
 const XMLLINT: &[&str] = &["xmllint", "--stream", "--noout", "map.xtm"];
 const CANON: &[&str] = &[CXTM, "canon", "map.xtm"];
 
+/// Each table, after the argument that chooses it.
+const TABLES: [(&str, PrintTable); 3] = [
+    ("maps", Bench::maps),
+    ("phases", phases::print),
+    ("json", json::print),
+];
+
+type PrintTable = fn(&Bench) -> Result<()>;
+
 struct Bench {
     folder: tempfile::TempDir,
     topics: usize,
@@ -40,29 +52,46 @@ struct Cost {
 
 fn main() -> Result<()> {
     let topics = std::env::var("CXTM_BENCH_TOPICS").map_or(Ok(100_000), |count| count.parse())?;
-    let bench = Bench {
-        folder: tempfile::tempdir()?,
-        topics,
-    };
-    println!("| Work | Seconds | Ratio | Peak MiB |\n|---|---|---|---|");
-    bench.syntaxes()?;
-    bench.differences()?;
-    if Path::new(SHARED).join("real-maps").is_dir() {
-        bench.shared_files()?;
+    // Cargo adds the argument `--bench`.
+    let chosen = Vec::from_iter(std::env::args().skip(1).filter(|it| it != "--bench"));
+    let names = TABLES.map(|(name, _)| name);
+    for name in &chosen {
+        ensure!(
+            names.contains(&name.as_str()),
+            "there is no table `{name}`; choose among {}",
+            names.join(", ")
+        );
     }
-    bench.adapter()?;
-    bench.generate("large.xtm", topics * 10)?;
-    let (xtm, large) = bench.beside(CANON, &[CXTM, "canon", "large.xtm"], 0)?;
-    let ratios = format!(
-        "{:.1} times the XTM's time, {:.1} times its memory",
-        large.seconds / xtm.seconds,
-        large.mib / xtm.mib
-    );
-    row("Ten times the topics, XTM", large, &ratios);
-    phases::print(topics, &bench.path("map.xtm"))
+    for (name, print) in TABLES {
+        if chosen.is_empty() || chosen.iter().any(|it| it == name) {
+            let folder = tempfile::tempdir()?;
+            print(&Bench { folder, topics })?;
+            println!();
+        }
+    }
+    Ok(())
 }
 
 impl Bench {
+    fn maps(&self) -> Result<()> {
+        println!("| Work | Seconds | Ratio | Peak MiB |\n|---|---|---|---|");
+        self.syntaxes()?;
+        self.differences()?;
+        if Path::new(SHARED).join("real-maps").is_dir() {
+            self.shared_files()?;
+        }
+        self.adapter()?;
+        self.generate("large.xtm", self.topics * 10)?;
+        let (xtm, large) = self.beside(CANON, &[CXTM, "canon", "large.xtm"], 0)?;
+        let ratios = format!(
+            "{:.1} times the XTM's time, {:.1} times its memory",
+            large.seconds / xtm.seconds,
+            large.mib / xtm.mib
+        );
+        row("Ten times the topics, XTM", large, &ratios);
+        Ok(())
+    }
+
     fn syntaxes(&self) -> Result<()> {
         let mut digests = Vec::new();
         for name in ["map.xtm", "map.ctm", "map.ltm", "map.jtm"] {

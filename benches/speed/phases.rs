@@ -2,16 +2,17 @@
 
 use std::hint::black_box;
 use std::io;
-use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
 use cxtm::syntax::{Reader, Syntax};
 
-use crate::{ROUNDS, generate, median};
+use crate::{Bench, ROUNDS, generate, median};
 
-pub fn print(topics: usize, xtm: &Path) -> Result<()> {
-    let unmerged = generate::builder(topics)?;
+pub fn print(bench: &Bench) -> Result<()> {
+    bench.generate("map.xtm", bench.topics)?;
+    let xtm = &bench.path("map.xtm");
+    let unmerged = generate::builder(bench.topics)?;
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         // A reader ends by merging, so that is measured on the same map without one.
@@ -28,7 +29,7 @@ pub fn print(topics: usize, xtm: &Path) -> Result<()> {
     let seconds =
         [0, 1, 2, 3].map(|phase| median(rounds.iter().map(|round| round[phase]).collect()));
     let total: f64 = seconds.iter().sum();
-    println!("\n| Phase, for the XTM | Seconds | Share |\n|---|---|---|");
+    println!("| Phase, for the XTM | Seconds | Share |\n|---|---|---|");
     for (phase, seconds) in ["read", "merge", "sort", "write, to nowhere"]
         .into_iter()
         .zip(seconds)

@@ -34,6 +34,8 @@ use serde::Serialize;
 
 pub use collections::{Bag, Map, Unordered};
 pub use number::Number;
+#[doc(hidden)]
+pub use xml::Writer;
 
 /// The most lists, bags and maps that may lie inside one another.
 pub const MAX_DEPTH: usize = 512;

@@ -14,52 +14,118 @@ impl Value {
     ///
     /// If the nesting is deeper than [`MAX_DEPTH`].
     pub fn to_xml(&self) -> Result<String, Error> {
-        let mut out = String::from("<value version=\"1\">\n");
-        element(&mut out, None, self, 0)?;
-        out.push_str("</value>\n");
-        Ok(out)
+        let mut xml = String::new();
+        let take = |line: &str| xml.push_str(line);
+        Writer::document(take, |writer| writer.value(None, self))?;
+        Ok(xml)
     }
 }
 
-fn element(out: &mut String, key: Option<&str>, value: &Value, depth: usize) -> Result<(), Error> {
-    let (name, items, entries): (_, &[_], &[_]) = match value {
-        Value::Null => ("null", &[], &[]),
-        Value::Boolean(_) => ("boolean", &[], &[]),
-        Value::Number(_) => ("number", &[], &[]),
-        Value::String(_) => ("string", &[], &[]),
-        Value::List(_) | Value::Bag(_) | Value::Map(_) if depth == MAX_DEPTH => {
+/// Makes the lines of a canonical form, and hands each to a function. Shared with `cxtm`, which holds
+/// large values in a form of its own, and not part of the stable interface.
+pub struct Writer<F> {
+    take: F,
+    line: String,
+    depth: usize,
+}
+
+impl<F: FnMut(&str)> Writer<F> {
+    /// Writes a document, whose one value `root` writes.
+    pub fn document(
+        take: F,
+        root: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut writer = Self {
+            take,
+            line: String::new(),
+            depth: 0,
+        };
+        (writer.take)("<value version=\"1\">\n");
+        root(&mut writer)?;
+        (writer.take)("</value>\n");
+        Ok(())
+    }
+
+    /// Writes an element that holds `text`. Only a member of a map has a `key`.
+    pub fn scalar(&mut self, name: &str, key: Option<&str>, text: &str) -> Result<(), Error> {
+        self.start_tag(name, key);
+        escape(&mut self.line, text, "\"");
+        self.end_tag(name);
+        Ok(())
+    }
+
+    /// Writes an element that holds `children`, which must be in canonical order.
+    pub fn collection<T>(
+        &mut self,
+        name: &str,
+        key: Option<&str>,
+        children: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if self.depth == MAX_DEPTH {
             return Err(Error::DepthLimit);
         }
-        Value::List(items) => ("list", items, &[]),
-        Value::Bag(bag) => ("bag", bag.items(), &[]),
-        Value::Map(map) => ("map", &[], map.entries()),
-    };
-    let indentation = INDENTATION.get(..2 * depth).unwrap_or(INDENTATION);
-    out.extend([indentation, "<", name]);
-    if let Some(key) = key {
-        out.push_str(" key=\"");
-        escape(out, key, "&quot;");
-        out.push('"');
+        self.start_tag(name, key);
+        let mut children = children.into_iter().peekable();
+        if children.peek().is_some() {
+            self.end_line();
+            self.depth += 1;
+            for child in children {
+                write(self, child)?;
+            }
+            self.depth -= 1;
+            self.indent();
+        }
+        self.end_tag(name);
+        Ok(())
     }
-    out.push('>');
-    match value {
-        Value::Boolean(boolean) => out.push_str(if *boolean { "true" } else { "false" }),
-        Value::Number(number) => _ = write!(out, "{number}"),
-        Value::String(text) => escape(out, text, "\""),
-        _ if items.is_empty() && entries.is_empty() => {}
-        _ => {
-            out.push('\n');
-            for item in items {
-                element(out, None, item, depth + 1)?;
+
+    fn value(&mut self, key: Option<&str>, value: &Value) -> Result<(), Error> {
+        let item = |writer: &mut Self, item| writer.value(None, item);
+        match value {
+            Value::Null => self.scalar("null", key, ""),
+            Value::Boolean(boolean) => self.scalar("boolean", key, &boolean.to_string()),
+            Value::Number(number) => self.scalar("number", key, &number.to_string()),
+            Value::String(text) => self.scalar("string", key, text),
+            Value::List(items) => self.collection("list", key, items, item),
+            Value::Bag(bag) => self.collection("bag", key, bag.items(), item),
+            Value::Map(map) => {
+                self.collection("map", key, map.entries(), |writer, (key, value)| {
+                    writer.value(Some(key), value)
+                })
             }
-            for (key, value) in entries {
-                element(out, Some(key), value, depth + 1)?;
-            }
-            out.push_str(indentation);
         }
     }
-    out.extend(["</", name, ">\n"]);
-    Ok(())
+
+    fn start_tag(&mut self, name: &str, key: Option<&str>) {
+        self.indent();
+        self.line.push('<');
+        self.line.push_str(name);
+        if let Some(key) = key {
+            self.line.push_str(" key=\"");
+            escape(&mut self.line, key, "&quot;");
+            self.line.push('"');
+        }
+        self.line.push('>');
+    }
+
+    fn end_tag(&mut self, name: &str) {
+        self.line.push_str("</");
+        self.line.push_str(name);
+        self.line.push('>');
+        self.end_line();
+    }
+
+    fn indent(&mut self) {
+        let indentation = INDENTATION.get(..2 * self.depth).unwrap_or(INDENTATION);
+        self.line.push_str(indentation);
+    }
+
+    fn end_line(&mut self) {
+        self.line.push('\n');
+        (self.take)(&self.line);
+        self.line.clear();
+    }
 }
 
 /// XML cannot hold most control characters even as references, hence the backslashes.

@@ -42,7 +42,7 @@ pub(super) fn too_deep_triple_term(source: Source<'_>) -> Option<(usize, Fault)>
 
 /// Reads JSON. This bounds the nesting, and refuses a document that is cut off or repeats a member.
 pub(super) fn json_value(source: Source<'_>) -> fault::Result<Value> {
-    model::value::read_json(source.text.as_bytes(), "").map_err(|error| {
+    model::value::read_json_tree(source.text.as_bytes(), "").map_err(|error| {
         let (line, column) = error.diagnostic().position().unwrap_or((1, 1));
         let before = source.text.split_inclusive('\n').take(line - 1);
         let at = source.at(before.map(str::len).sum::<usize>() + column - 1);

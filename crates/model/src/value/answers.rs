@@ -1,9 +1,9 @@
 //! The model of request suites: the value of an HTTP answer is its status and its JSON body.
 
 use anyhow::{Context, Result};
-use canon::value::Value;
 
 use super::kind::Kind;
+use super::packed::Value;
 use super::{
     PROFILE, Values, check_projected, explain, projected, read_output, read_xml, with_status,
 };
@@ -42,10 +42,10 @@ impl Model for HttpAnswers {
             [] => Value::Null,
             _ => read_output(body, JSON)?,
         };
-        let expected_body = || body_of(&read_xml(expected?)?).cloned();
+        let expected_body = || body_of(&read_xml(expected?)?).map(Value::into_owned);
         let body = projected(body, comparison, expected_body)?;
         let canonical = with_status(body, Some(status))?.to_xml()?;
-        Ok(Canonical::new(canonical.into_bytes()))
+        Ok(Canonical::new(canonical))
     }
 
     fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
@@ -55,7 +55,7 @@ impl Model for HttpAnswers {
         };
         let body = body_of(&answer)
             .context("not an answer to a request, which has a `status` and a `body`")?;
-        check_projected(body, comparison)
+        check_projected(&body, comparison)
     }
 
     fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
@@ -75,7 +75,7 @@ fn split(output: &[u8]) -> Option<(u16, &[u8])> {
     Some((status, rest.strip_prefix(b"\n")?))
 }
 
-fn body_of(answer: &Value) -> Option<&Value> {
+fn body_of<'v>(answer: &'v Value<'_>) -> Option<Value<'v>> {
     match answer {
         Value::Map(members) => members.get("status").and(members.get("body")),
         _ => None,
@@ -83,14 +83,12 @@ fn body_of(answer: &Value) -> Option<&Value> {
 }
 
 /// The two members of a value that is just what [`with_status`] makes.
-pub(super) fn status_and_body(answer: &Value) -> Option<(u16, &Value)> {
+pub(super) fn status_and_body<'v>(answer: &'v Value<'_>) -> Option<(u16, Value<'v>)> {
     let Value::Map(members) = answer else {
         return None;
     };
-    match (members.entries().len(), members.get("status")?) {
-        (2, Value::Number(status)) => {
-            Some((status.to_string().parse().ok()?, members.get("body")?))
-        }
+    match (members.len(), members.get("status")?) {
+        (2, Value::Number(status)) => Some((status.as_str().parse().ok()?, members.get("body")?)),
         _ => None,
     }
 }

@@ -1,12 +1,12 @@
 //! Saying by path how one value differs from another.
 
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::fmt::{self, Write};
 
-use canon::value::{Map, Value};
+use foldhash::HashMap;
 
 use super::kind::{Kind, Type};
+use super::packed::{Items, Map, Value};
 use super::pointer::{Pointer, Step};
 use crate::{Differences, Spelling};
 use base::byte_diff::{code_point, push_visible};
@@ -22,7 +22,11 @@ const WINDOW: usize = 100;
 const ALIKE: usize = 52;
 
 /// What is wrong with `found` if `expected` is right.
-pub(super) fn differences(expected: &Value, found: &Value, limit: usize) -> Differences<Kind> {
+pub(super) fn differences(
+    expected: &Value<'_>,
+    found: &Value<'_>,
+    limit: usize,
+) -> Differences<Kind> {
     let mut report = Report(Differences::new(limit));
     report.values(&Pointer::default(), expected, found);
     report.0
@@ -30,11 +34,8 @@ pub(super) fn differences(expected: &Value, found: &Value, limit: usize) -> Diff
 
 struct Report(Differences<Kind>);
 
-/// An item with its index.
-type Row<'v> = (usize, &'v Value);
-
 impl Report {
-    fn values(&mut self, path: &Pointer, expected: &Value, found: &Value) {
+    fn values(&mut self, path: &Pointer, expected: &Value<'_>, found: &Value<'_>) {
         match (expected, found) {
             _ if expected == found => {}
             (Value::Map(right), Value::Map(wrong)) => {
@@ -46,9 +47,7 @@ impl Report {
                 }
             }
             (Value::List(expected), Value::List(found)) => self.lists(path, expected, found),
-            (Value::Bag(expected), Value::Bag(found)) => {
-                self.bags(path, expected.items(), found.items());
-            }
+            (Value::Bag(expected), Value::Bag(found)) => self.bags(path, expected, found),
             (Value::Bag(_), Value::List(_)) | (Value::List(_), Value::Bag(_)) => {
                 self.0
                     .add(Kind::OrderedAndUnordered, |it| it.at(place(path)));
@@ -58,18 +57,26 @@ impl Report {
     }
 
     /// If the maps stand for scalars, all their differences are of the kind `as_scalars`.
-    fn maps(&mut self, path: &Pointer, expected: &Map, found: &Map, as_scalars: Option<Kind>) {
-        let mut missing = BTreeMap::new();
+    fn maps(
+        &mut self,
+        path: &Pointer,
+        expected: &Map<'_>,
+        found: &Map<'_>,
+        as_scalars: Option<Kind>,
+    ) {
+        let mut missing = HashMap::default();
         for (key, value) in expected.entries() {
+            let other = found.get(key);
+            if other.as_ref() == Some(&value) {
+                continue;
+            }
             let path = path.then(Step::name(key));
-            match (found.get(key), as_scalars) {
-                (Some(other), Some(kind)) if other != value => {
-                    self.unequal(kind, &path, value, other)
-                }
-                (Some(other), _) => self.values(&path, value, other),
+            match (other, as_scalars) {
+                (Some(other), Some(kind)) => self.unequal(kind, &path, &value, &other),
+                (Some(other), None) => self.values(&path, &value, &other),
                 (None, _) => {
+                    self.missing(as_scalars.unwrap_or(Kind::MissingMember), &path, &value);
                     missing.insert(value, key);
-                    self.missing(as_scalars.unwrap_or(Kind::MissingMember), &path, value);
                 }
             }
         }
@@ -77,74 +84,81 @@ impl Report {
             if expected.get(key).is_some() {
                 continue;
             }
-            if let Some(right_key) = missing.get(value) {
+            if let Some(right_key) = missing.get(&value) {
                 self.0.suspect(match Spelling::between(right_key, key) {
                     Some(Spelling::UnicodeForm) => Kind::UnicodeForm,
                     _ => Kind::Key,
                 });
             }
             let path = path.then(Step::name(key));
-            self.extra(as_scalars.unwrap_or(Kind::ExtraMember), &path, value);
+            self.extra(as_scalars.unwrap_or(Kind::ExtraMember), &path, &value);
         }
     }
 
-    fn lists(&mut self, path: &Pointer, expected: &[Value], found: &[Value]) {
+    fn lists(&mut self, path: &Pointer, expected: &Items<'_>, found: &Items<'_>) {
         let (missing, mut extra) = unmatched(expected, found);
         let at = |index: usize| path.then(Step::name(&index));
         if missing.is_empty() && extra.is_empty() {
             let first = expected
                 .iter()
-                .zip(found)
+                .zip(found.iter())
                 .take_while(|(a, b)| a == b)
                 .count();
             self.0.remark(Kind::Order, |it| it.at(place(path)));
-            return self.unequal(Kind::Order, &at(first), &expected[first], &found[first]);
+            return self.unequal(
+                Kind::Order,
+                &at(first),
+                &expected.at(first),
+                &found.at(first),
+            );
         }
         let same_length = expected.len() == found.len();
         self.count(path, expected, found);
         let is_only_pair = missing.len() == 1 && extra.len() == 1;
         extra.reverse();
-        for (index, row) in missing {
+        for index in missing {
+            let row = expected.at(index);
             let in_place = extra
-                .binary_search_by(|other| index.cmp(&other.0))
+                .binary_search_by(|other| index.cmp(other))
                 .ok()
                 .filter(|_| same_length);
             let partner = match in_place {
-                Some(at) => Some(extra.remove(at).1),
-                None => take_partner(&mut extra, row, is_only_pair),
+                Some(at) => Some(extra.remove(at)),
+                None => take_partner(&mut extra, found, &row, is_only_pair),
             };
             match partner {
-                Some(other) => self.values(&at(index), row, other),
-                None => self.missing(Kind::MissingRow, &at(index), row),
+                Some(other) => self.values(&at(index), &row, &found.at(other)),
+                None => self.missing(Kind::MissingRow, &at(index), &row),
             }
         }
-        for (index, row) in extra.into_iter().rev() {
-            self.extra(Kind::ExtraRow, &at(index), row);
+        for index in extra.into_iter().rev() {
+            self.extra(Kind::ExtraRow, &at(index), &found.at(index));
         }
     }
 
-    fn bags(&mut self, path: &Pointer, expected: &[Value], found: &[Value]) {
+    fn bags(&mut self, path: &Pointer, expected: &Items<'_>, found: &Items<'_>) {
         let (missing, mut extra) = unmatched(expected, found);
         self.count(path, expected, found);
         let is_only_pair = missing.len() == 1 && extra.len() == 1;
         extra.reverse();
-        for (_, row) in missing {
-            match take_partner(&mut extra, row, is_only_pair) {
+        for index in missing {
+            let row = expected.at(index);
+            match take_partner(&mut extra, found, &row, is_only_pair) {
                 Some(other) => {
                     self.0.remark(Kind::ChangedRow, |it| {
-                        it.at(place(path)).expected(shown(row))
+                        it.at(place(path)).expected(shown(&row))
                     });
-                    self.values(&path.then(Step::Each), row, other);
+                    self.values(&path.then(Step::Each), &row, &found.at(other));
                 }
-                None => self.missing(Kind::MissingRow, path, row),
+                None => self.missing(Kind::MissingRow, path, &row),
             }
         }
-        for (_, row) in extra.into_iter().rev() {
-            self.extra(Kind::ExtraRow, path, row);
+        for index in extra.into_iter().rev() {
+            self.extra(Kind::ExtraRow, path, &found.at(index));
         }
     }
 
-    fn count(&mut self, path: &Pointer, expected: &[Value], found: &[Value]) {
+    fn count(&mut self, path: &Pointer, expected: &Items<'_>, found: &Items<'_>) {
         if expected.len() != found.len() {
             self.0.remark(Kind::RowCount, |it| {
                 it.at(place(path))
@@ -154,17 +168,17 @@ impl Report {
         }
     }
 
-    fn missing(&mut self, kind: Kind, path: &Pointer, value: &Value) {
+    fn missing(&mut self, kind: Kind, path: &Pointer, value: &Value<'_>) {
         self.0
             .add(kind, |it| it.at(place(path)).expected(shown(value)));
     }
 
-    fn extra(&mut self, kind: Kind, path: &Pointer, value: &Value) {
+    fn extra(&mut self, kind: Kind, path: &Pointer, value: &Value<'_>) {
         self.0
             .add(kind, |it| it.at(place(path)).found(shown(value)));
     }
 
-    fn unequal(&mut self, kind: Kind, path: &Pointer, expected: &Value, found: &Value) {
+    fn unequal(&mut self, kind: Kind, path: &Pointer, expected: &Value<'_>, found: &Value<'_>) {
         self.0.add(kind, |it| {
             let [expected, found] =
                 contrast(expected, found).map(|text| visible(&text, kind == Kind::UnicodeForm));
@@ -173,70 +187,82 @@ impl Report {
     }
 }
 
-/// The rows of each side that the other lacks, repeats counted, in their own order.
-fn unmatched<'v>(expected: &'v [Value], found: &'v [Value]) -> (Vec<Row<'v>>, Vec<Row<'v>>) {
-    // Equal rows in equal places are set aside first, so that a repeat is blamed where it stands.
-    let sorted = |rows: &'v [Value], others: &[Value]| {
-        let rows = rows.iter().enumerate();
-        let mut rows: Vec<_> = rows
-            .filter(|&(index, row)| others.get(index) != Some(row))
-            .collect();
-        rows.sort_by_key(|row| row.1);
-        rows.into_iter().peekable()
-    };
-    let (mut left, mut right) = (sorted(expected, found), sorted(found, expected));
-    let (mut missing, mut extra) = (Vec::new(), Vec::new());
-    while let (Some(a), Some(b)) = (left.peek(), right.peek()) {
-        match a.1.cmp(b.1) {
-            Ordering::Less => missing.extend(left.next()),
-            Ordering::Greater => extra.extend(right.next()),
-            Ordering::Equal => _ = (left.next(), right.next()),
+/// The indices of the rows of each side that the other lacks, repeats counted, in ascending order.
+fn unmatched(expected: &Items<'_>, found: &Items<'_>) -> (Vec<usize>, Vec<usize>) {
+    // How many times more often each row is expected than found. Both sides are read in step and a
+    // row is forgotten once it is matched, so the table stays small if the rows have only shifted.
+    let mut surplus = HashMap::<&str, isize>::default();
+    let length = expected.len().max(found.len());
+    for index in 0..length {
+        for (row, change) in unequal_rows([expected, found], index) {
+            match surplus.entry(row) {
+                Entry::Occupied(count) if count.get() + change == 0 => _ = count.remove(),
+                entry => *entry.or_default() += change,
+            }
         }
     }
-    missing.extend(left);
-    extra.extend(right);
-    missing.sort_by_key(|row| row.0);
-    extra.sort_by_key(|row| row.0);
+    // Of equal rows, the last ones are those that are left over.
+    let (mut missing, mut extra) = (Vec::new(), Vec::new());
+    for index in (0..length).rev() {
+        for (row, change) in unequal_rows([expected, found], index) {
+            if let Some(count) = surplus.get_mut(row).filter(|it| it.signum() == change) {
+                *count -= change;
+                if change > 0 { &mut missing } else { &mut extra }.push(index);
+            }
+        }
+    }
+    missing.reverse();
+    extra.reverse();
     (missing, extra)
 }
 
-/// Removes the row that is most like `row` from the last of `rows`, if it is like it enough.
-fn take_partner<'v>(rows: &mut Vec<Row<'v>>, row: &Value, is_only_pair: bool) -> Option<&'v Value> {
-    let scores = (0..rows.len())
+/// The expected row at `index` with 1, and the found one with -1. Equal rows in equal places are
+/// set aside, so that a repeat is blamed where it stands.
+fn unequal_rows<'v>(
+    sides: [&'v Items<'_>; 2],
+    index: usize,
+) -> impl Iterator<Item = (&'v str, isize)> {
+    let rows = sides.map(|rows| (index < rows.len()).then(|| rows.packed(index)));
+    let rows = if rows[0] == rows[1] { [None; 2] } else { rows };
+    let changes = rows.into_iter().zip([1, -1]);
+    changes.filter_map(|(row, change)| Some((row?, change)))
+}
+
+/// Removes from the last of `extra` the index of the row of `found` that is most like `row`, if it
+/// is like it enough.
+fn take_partner(
+    extra: &mut Vec<usize>,
+    found: &Items<'_>,
+    row: &Value<'_>,
+    is_only_pair: bool,
+) -> Option<usize> {
+    let scores = (0..extra.len())
         .rev()
         .take(WINDOW)
-        .map(|at| (likeness(row, rows[at].1), at));
+        .map(|at| (likeness(row, &found.at(extra[at])), at));
     let (score, at) = scores.max()?;
-    (score >= ALIKE || is_only_pair && score > 0).then(|| rows.remove(at).1)
+    (score >= ALIKE || is_only_pair && score > 0).then(|| extra.remove(at))
 }
 
 /// From 0, for rows that have nothing in common, to 100.
-fn likeness(expected: &Value, found: &Value) -> usize {
-    let mean = |scores: &mut dyn Iterator<Item = usize>, [a, b]: [usize; 2]| {
-        // What only one side has counts half, so that a row with extra members is still that row.
-        1 + 2 * scores.sum::<usize>() * 99 / (100 * (a + b).max(1))
-    };
-    let items = |a: &[Value], b: &[Value]| {
-        mean(
-            &mut a.iter().zip(b).map(|(a, b)| likeness(a, b)),
-            [a.len(), b.len()],
-        )
-    };
+fn likeness(expected: &Value<'_>, found: &Value<'_>) -> usize {
+    // What only one side has counts half, so that a row with extra members is still that row.
+    let mean = |sum: usize, [a, b]: [usize; 2]| 1 + 2 * sum * 99 / (100 * (a + b).max(1));
     match (expected, found) {
         (Value::Map(a), Value::Map(b)) => {
-            let mut scores = a
-                .entries()
-                .iter()
-                .filter_map(|(key, value)| Some(likeness(value, b.get(key)?)));
-            let score = mean(&mut scores, [a.entries().len(), b.entries().len()]);
-            let is_within = a
-                .entries()
-                .iter()
-                .all(|(key, value)| b.get(key) == Some(value));
+            let (mut sum, mut is_within) = (0, true);
+            for (key, value) in a.entries() {
+                let other = b.get(key);
+                sum += other.as_ref().map_or(0, |other| likeness(&value, other));
+                is_within &= other == Some(value);
+            }
+            let score = mean(sum, [a.len(), b.len()]);
             if is_within { score.max(ALIKE) } else { score }
         }
-        (Value::List(a), Value::List(b)) => items(a, b),
-        (Value::Bag(a), Value::Bag(b)) => items(a.items(), b.items()),
+        (Value::List(a), Value::List(b)) | (Value::Bag(a), Value::Bag(b)) => {
+            let scores = a.iter().zip(b.iter()).map(|(a, b)| likeness(&a, &b));
+            mean(scores.sum(), [a.len(), b.len()])
+        }
         _ if expected == found => 100,
         // Long texts that start alike would look the same once they are cut short.
         (Value::String(a), Value::String(b))
@@ -249,7 +275,7 @@ fn likeness(expected: &Value, found: &Value) -> usize {
 }
 
 /// Two values as JSON, cut short in such a way that they still differ.
-fn contrast(expected: &Value, found: &Value) -> [String; 2] {
+fn contrast(expected: &Value<'_>, found: &Value<'_>) -> [String; 2] {
     let [a, b] = [expected, found].map(|value| Json(value).to_string());
     if cut(&a) != cut(&b) {
         return [cut(&a), cut(&b)];
@@ -263,7 +289,7 @@ fn place(path: &Pointer) -> String {
     visible(&cut(&path.to_string()), false)
 }
 
-fn shown(value: &Value) -> String {
+fn shown(value: &Value<'_>) -> String {
     visible(&brief(value), false)
 }
 
@@ -280,7 +306,7 @@ fn visible(text: &str, spell_out_all: bool) -> String {
 }
 
 /// A value as JSON, cut short.
-pub(super) fn brief(value: &Value) -> String {
+pub(super) fn brief(value: &Value<'_>) -> String {
     cut(&Json(value).to_string())
 }
 
@@ -291,7 +317,7 @@ fn cut(text: &str) -> String {
     format!("{}…", &text[..text.floor_char_boundary(WIDTH)])
 }
 
-struct Json<'v>(&'v Value);
+struct Json<'v>(&'v Value<'v>);
 
 impl fmt::Display for Json<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -299,22 +325,21 @@ impl fmt::Display for Json<'_> {
         let comma = |index| if index == 0 { "" } else { ", " };
         let items = match self.0 {
             Value::Boolean(boolean) => return write!(f, "{boolean}"),
-            Value::Number(number) => return write!(f, "{number}"),
+            Value::Number(number) => return f.write_str(number.as_str()),
             Value::String(text) => return write!(f, "{}", quoted(text)),
             Value::Map(map) => {
                 f.write_char('{')?;
-                for (index, (key, value)) in map.entries().iter().enumerate() {
-                    write!(f, "{}{}: {}", comma(index), quoted(key), Json(value))?;
+                for (index, (key, value)) in map.entries().enumerate() {
+                    write!(f, "{}{}: {}", comma(index), quoted(key), Json(&value))?;
                 }
                 return f.write_char('}');
             }
-            Value::List(items) => items,
-            Value::Bag(bag) => bag.items(),
-            _ => return f.write_str("null"),
+            Value::List(items) | Value::Bag(items) => items,
+            Value::Null => return f.write_str("null"),
         };
         f.write_char('[')?;
         for (index, item) in items.iter().enumerate() {
-            write!(f, "{}{}", comma(index), Json(item))?;
+            write!(f, "{}{}", comma(index), Json(&item))?;
         }
         f.write_char(']')
     }

@@ -2,12 +2,13 @@
 
 use anyhow::{Result, bail};
 use base::{Diagnostic, ReadError, Reason};
-use canon::value::{Map, Value};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml::value::Datetime;
 use toml_parser::lexer::TokenKind;
+
+use super::packed::{Map, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub(super) enum TomlVersion {
@@ -17,7 +18,7 @@ pub(super) enum TomlVersion {
     V1_1,
 }
 
-pub(super) fn read_toml(bytes: &[u8], version: TomlVersion) -> Result<Value> {
+pub(super) fn read_toml(bytes: &[u8], version: TomlVersion) -> Result<Value<'static>> {
     let Ok(text) = str::from_utf8(bytes) else {
         bail!("the bytes are not UTF-8");
     };
@@ -36,16 +37,16 @@ struct Document<'a> {
 }
 
 impl Document<'_> {
-    fn table(&self, table: &DeTable<'_>) -> Result<Value> {
+    fn table(&self, table: &DeTable<'_>) -> Result<Value<'static>> {
         let mut members = Vec::new();
         for (key, value) in table {
-            members.push((key.get_ref().to_string(), self.value(value)?));
+            members.push((key.get_ref(), self.value(value)?));
         }
         Ok(Value::Map(Map::new(members)?))
     }
 
     /// The parser has limited the depth.
-    fn value(&self, value: &Spanned<DeValue<'_>>) -> Result<Value> {
+    fn value(&self, value: &Spanned<DeValue<'_>>) -> Result<Value<'static>> {
         let at = value.span().start;
         let (tag, text) = match value.get_ref() {
             DeValue::Table(table) => return self.table(table),
@@ -64,7 +65,7 @@ impl Document<'_> {
             DeValue::Datetime(moment) => self.moment(*moment, at)?,
         };
         let members = [("type", tag.to_owned()), ("value", text)];
-        let members = members.map(|(key, text)| (key.to_owned(), Value::String(text)));
+        let members = members.map(|(key, text)| (key, Value::String(text.into())));
         Ok(Value::Map(Map::new(members)?))
     }
 

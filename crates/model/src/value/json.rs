@@ -1,12 +1,16 @@
 //! JSON (RFC 8259) to values. `serde_json` would round long numbers and let a repeated key win.
 
-use canon::value::{Error, MAX_DEPTH, Map, Value};
+use std::borrow::Cow;
 
+use canon::value::{Error, MAX_DEPTH};
+
+use super::number::Number;
+use super::packed::{Packer, Value};
 use base::text::without_bom;
 use base::{Diagnostic, ReadError, Reason};
 
 /// Reads the JSON document called `name`.
-pub fn read_json(bytes: &[u8], name: &str) -> Result<Value, ReadError> {
+pub(super) fn read_json<'a>(bytes: &'a [u8], name: &'a str) -> Result<Value<'a>, ReadError> {
     let bytes = without_bom(bytes);
     let text = str::from_utf8(bytes).map_err(|error| {
         ReadError::rejected(
@@ -31,7 +35,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     // value ::= object | array | string | number | 'true' | 'false' | 'null'
-    fn value(&mut self, depth: usize) -> Result<Value, ReadError> {
+    fn value(&mut self, depth: usize) -> Result<Value<'a>, ReadError> {
         match self.peek() {
             Some(b'{' | b'[') if depth == MAX_DEPTH => {
                 Err(self.refuse(&Error::DepthLimit, self.at))
@@ -44,10 +48,10 @@ impl<'a> Parser<'a> {
     }
 
     // object ::= '{' (string ':' value (',' string ':' value)*)? '}'
-    fn object(&mut self, depth: usize) -> Result<Value, ReadError> {
-        let (mut entries, mut key_offsets) = (Vec::new(), Vec::new());
+    fn object(&mut self, depth: usize) -> Result<Value<'a>, ReadError> {
+        let (mut members, mut key_offsets) = (Packer::default(), Vec::new());
         self.at += 1;
-        while self.another(b'}', entries.is_empty())? {
+        while self.another(b'}', members.is_empty())? {
             if self.peek() != Some(b'"') {
                 return Err(self.expected("a key in double quotes"));
             }
@@ -56,13 +60,12 @@ impl<'a> Parser<'a> {
             if !self.eat(b':') {
                 return Err(self.expected("`:`"));
             }
-            entries.push((key, self.value(depth)?));
+            members.push_member(&key, &self.value(depth)?);
         }
-        entries.shrink_to_fit();
-        Map::new(entries).map(Value::Map).map_err(|error| {
+        members.into_map().map(Value::Map).map_err(|error| {
             let is_repeated = |&at: &usize| {
                 let key = Self { at, ..*self }.string();
-                key.is_ok_and(|key| Error::RepeatedKey(key) == error)
+                key.is_ok_and(|key| Error::RepeatedKey(key.into_owned()) == error)
             };
             let second = key_offsets.into_iter().filter(is_repeated).nth(1);
             self.refuse(&error, second.unwrap_or(self.at))
@@ -70,13 +73,13 @@ impl<'a> Parser<'a> {
     }
 
     // array ::= '[' (value (',' value)*)? ']'
-    fn array(&mut self, depth: usize) -> Result<Value, ReadError> {
-        let mut items = Vec::new();
+    fn array(&mut self, depth: usize) -> Result<Value<'a>, ReadError> {
+        let mut items = Packer::default();
         self.at += 1;
         while self.another(b']', items.is_empty())? {
-            items.push(self.value(depth)?);
+            items.push(&self.value(depth)?);
         }
-        Ok(Value::List(items))
+        Ok(Value::List(items.into_items()))
     }
 
     /// Whether an item follows, having passed the comma before it or the closing bracket.
@@ -91,13 +94,13 @@ impl<'a> Parser<'a> {
     }
 
     // string ::= '"' (unescaped | '\' escape)* '"'
-    fn string(&mut self) -> Result<String, ReadError> {
-        let start = self.at;
+    fn string(&mut self) -> Result<Cow<'a, str>, ReadError> {
+        let (start, mut has_escape) = (self.at, false);
         loop {
             self.at += 1;
             match self.text.as_bytes().get(self.at) {
                 Some(b'"') => break,
-                Some(b'\\') => self.at += 1,
+                Some(b'\\') => (self.at, has_escape) = (self.at + 1, true),
                 Some(b'\n' | b'\r') | None => {
                     return Err(self.invalid("the string is not closed on its line", start));
                 }
@@ -110,7 +113,11 @@ impl<'a> Parser<'a> {
             }
         }
         self.at += 1;
-        serde_json::from_str(&self.text[start..self.at]).map_err(|error| {
+        if !has_escape {
+            return Ok(self.text[start + 1..self.at - 1].into());
+        }
+        let text = serde_json::from_str(&self.text[start..self.at]);
+        text.map(Cow::Owned).map_err(|error| {
             let read = self.text.floor_char_boundary(start + error.column());
             let escape = self.text[start..read].rfind('\\').unwrap_or(0);
             let message = "the escape is malformed, or is half of a surrogate pair";
@@ -118,19 +125,26 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn literal(&mut self) -> Result<Value, ReadError> {
+    fn literal(&mut self) -> Result<Value<'a>, ReadError> {
         let word = self.word();
         let value = match word {
             "null" => Value::Null,
             "true" => Value::Boolean(true),
             "false" => Value::Boolean(false),
-            _ if is_json_number(word) => {
-                Value::Number(word.parse().map_err(|error| self.refuse(&error, self.at))?)
-            }
-            _ => return Err(self.expected("a JSON value")),
+            _ => Value::Number(self.number(word)?),
         };
         self.at += word.len();
         Ok(value)
+    }
+
+    fn number(&self, word: &'a str) -> Result<Number<'a>, ReadError> {
+        match Number::plain(word) {
+            Some(number) => Ok(number),
+            None if is_json_number(word) => {
+                Number::parse(word).map_err(|error| self.refuse(&error, self.at))
+            }
+            None => Err(self.expected("a JSON value")),
+        }
     }
 
     fn word(&self) -> &'a str {

@@ -1,7 +1,8 @@
 //! The kinds of difference between two values.
 
-use canon::value::{Map, Value};
+use std::borrow::Cow;
 
+use super::packed::{Map, Value};
 use crate::{Difference, DifferenceKind, Spelling};
 
 /// The most telling kind comes first.
@@ -51,22 +52,22 @@ pub(super) enum Type {
 
 /// A scalar that is written as `{"type": "float", "value": "1e3"}`.
 pub(super) struct TaggedScalar<'v> {
-    tag: &'v str,
-    text: &'v str,
+    tag: Cow<'v, str>,
+    text: Cow<'v, str>,
 }
 
 impl Kind {
     /// The kind of difference between two unequal values that are not compared part by part.
-    pub(super) fn between(expected: &Value, found: &Value) -> Self {
+    pub(super) fn between(expected: &Value<'_>, found: &Value<'_>) -> Self {
         match (expected, found) {
             (Value::String(expected), Value::String(found)) => Self::of_strings(expected, found),
             (Value::Number(expected), Value::Number(found)) => {
-                let (expected, found) = (expected.to_string(), found.to_string());
+                let (expected, found) = (expected.as_str(), found.as_str());
                 match (expected.parse::<f64>(), found.parse::<f64>()) {
                     (Ok(a), Ok(b)) if a != b && b.fract() == 0.0 && (a - b).abs() < 1.0 => {
                         Self::of_types(Type::Float, Type::Integer)
                     }
-                    _ => Self::of_numbers(Type::Number, &expected, &found),
+                    _ => Self::of_numbers(Type::Number, expected, found),
                 }
             }
             (Value::Map(map), Value::String(_) | Value::Number(_) | Value::Boolean(_))
@@ -79,15 +80,15 @@ impl Kind {
     }
 
     /// The kind of every difference between two unequal maps, if either is a tagged scalar.
-    pub(super) fn of_tagged(expected: &Map, found: &Map) -> Option<Self> {
+    pub(super) fn of_tagged(expected: &Map<'_>, found: &Map<'_>) -> Option<Self> {
         Some(match [expected, found].map(TaggedScalar::of) {
             [Some(expected), Some(found)] if expected.tag != found.tag => {
                 Self::of_types(expected.r#type(), found.r#type())
             }
             [Some(expected), Some(found)] => match expected.r#type() {
-                Type::String => Self::of_strings(expected.text, found.text),
+                Type::String => Self::of_strings(&expected.text, &found.text),
                 number @ (Type::Float | Type::Integer | Type::Number) => {
-                    Self::of_numbers(number, expected.text, found.text)
+                    Self::of_numbers(number, &expected.text, &found.text)
                 }
                 other => Self::Value(other),
             },
@@ -166,7 +167,7 @@ impl DifferenceKind for Kind {
 }
 
 impl Type {
-    pub(super) fn of(value: &Value) -> Self {
+    pub(super) fn of(value: &Value<'_>) -> Self {
         match value {
             Value::Map(map) => TaggedScalar::of(map).map_or(Self::Map, |it| it.r#type()),
             Value::List(_) | Value::Bag(_) => Self::List,
@@ -226,19 +227,25 @@ impl Type {
 
 impl<'v> TaggedScalar<'v> {
     /// A suite may choose other keys than `type` and `value`, so a known tag counts under any key.
-    fn of(map: &'v Map) -> Option<Self> {
-        let [(key, Value::String(one)), (other_key, Value::String(other))] = map.entries() else {
+    fn of(map: &'v Map<'_>) -> Option<Self> {
+        let mut entries = map.entries();
+        let [
+            Some((key, Value::String(one))),
+            Some((other_key, Value::String(other))),
+            None,
+        ] = [entries.next(), entries.next(), entries.next()]
+        else {
             return None;
         };
-        let (tag, text) = if key == "type" && other_key == "value" || Type::of_tag(one).is_some() {
+        let (tag, text) = if key == "type" && other_key == "value" || Type::of_tag(&one).is_some() {
             (one, other)
         } else {
-            Type::of_tag(other).map(|_| (other, one))?
+            Type::of_tag(&other).map(|_| (other, one))?
         };
         Some(Self { tag, text })
     }
 
     fn r#type(&self) -> Type {
-        Type::of_tag(self.tag).unwrap_or(Type::OtherScalar)
+        Type::of_tag(&self.tag).unwrap_or(Type::OtherScalar)
     }
 }

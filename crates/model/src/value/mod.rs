@@ -6,6 +6,8 @@ mod fit;
 mod from_toml;
 mod json;
 mod kind;
+mod number;
+mod packed;
 mod pointer;
 mod projection;
 mod tagged;
@@ -13,14 +15,13 @@ mod tagged;
 mod tests;
 mod xml;
 
-use std::borrow::Cow;
-
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use canon::value::Value;
+use base::ReadError;
 
 pub use answers::HttpAnswers;
 use from_toml::{TomlVersion, read_toml};
-pub use json::read_json;
+use json::read_json;
+use packed::Value;
 use projection::{Options, Projection, with_status};
 pub use xml::unescape;
 use xml::{read_form, read_xml};
@@ -84,7 +85,7 @@ impl Model for Values {
             format => read_output(&output.bytes, format)?,
         };
         let value = projected(value, comparison, || read_xml(expected?))?;
-        Ok(Canonical::new(value.to_xml()?.into_bytes()))
+        Ok(Canonical::new(value.to_xml()?))
     }
 
     fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
@@ -108,7 +109,7 @@ impl Reader for Values {
 
     fn answer(&self, question: &Question<'_>, _base: &str, _format: &str) -> Response {
         match read_json(question.content, question.name).map(|value| value.to_xml()) {
-            Ok(Ok(canonical)) => Response::Accepted(Output::canonical(canonical.into_bytes())),
+            Ok(Ok(canonical)) => Response::Accepted(Output::canonical(canonical)),
             Ok(Err(error)) => Response::crashed(format!("gave up: {error}")),
             Err(error) => error.into(),
         }
@@ -127,28 +128,35 @@ impl Reader for Values {
             let mut value = read_form(&source.bytes, source.name)?;
             // The baseline of a request case keeps its own status.
             if let (Some(_), Some((own, body))) = (status, answers::status_and_body(&value)) {
-                (status, value) = (Some(own), body.clone());
+                (status, value) = (Some(own), body.into_owned());
             }
             match projection.has_been_applied(&value) {
                 true => value,
                 false => projection.apply(value)?,
             }
         } else {
-            projection.apply(read_json(&source.bytes, source.name)?)?
+            projection
+                .apply(read_json(&source.bytes, source.name)?)?
+                .into_owned()
         };
         drop(source.bytes);
         let value = with_status(value, status)?;
-        let text = FormText::Whole(value.to_xml()?.into_bytes());
+        let text = FormText::Whole(value.to_xml()?);
         Ok(Form::new(source.name, text).keeping(value))
     }
 
     fn compare(&self, forms: [&Form; 2], limit: usize) -> Result<Option<Explanation>> {
-        let [expected, found] = forms.map(|form| match form.kept::<Value>() {
-            Some(value) => Ok(Cow::Borrowed(value)),
-            None => read_form(&form.bytes(), &form.name).map(Cow::Owned),
+        let [expected, found] = forms.map(|form| match form.kept::<Value<'static>>() {
+            Some(value) => Ok(value.view()),
+            None => read_form(&form.bytes(), &form.name),
         });
-        Ok(explain::differences(&*expected?, &*found?, limit).finish())
+        Ok(explain::differences(&expected?, &found?, limit).finish())
     }
+}
+
+/// Reads the JSON document called `name` as a tree.
+pub fn read_json_tree(bytes: &[u8], name: &str) -> Result<canon::value::Value, ReadError> {
+    read_json(bytes, name).map(|value| value.to_tree())
 }
 
 fn projection(comparison: &Comparison) -> Result<Projection> {
@@ -156,11 +164,11 @@ fn projection(comparison: &Comparison) -> Result<Projection> {
 }
 
 /// What is compared of a value. The expected one is read only if the options need it.
-fn projected(
-    value: Value,
+fn projected<'v>(
+    value: Value<'v>,
     comparison: &Comparison,
-    expected: impl FnOnce() -> Option<Value>,
-) -> Result<Value> {
+    expected: impl FnOnce() -> Option<Value<'static>>,
+) -> Result<Value<'v>> {
     let projection = projection(comparison)?;
     let value = projection.apply(value)?;
     if projection.allows_extra_members()
@@ -171,7 +179,7 @@ fn projected(
     Ok(value)
 }
 
-fn check_projected(baseline: &Value, comparison: &Comparison) -> Result<()> {
+fn check_projected(baseline: &Value<'_>, comparison: &Comparison) -> Result<()> {
     ensure!(
         projection(comparison)?.has_been_applied(baseline),
         "not written with the `[compare]` options of its case, such as `part` and `unordered`; write it again"
@@ -192,7 +200,7 @@ fn check_format(format: &str, tests_writing_toml: bool) -> Result<()> {
 }
 
 /// The value that an engine gave.
-fn read_output(bytes: &[u8], format: &str) -> Result<Value> {
+fn read_output<'v>(bytes: &'v [u8], format: &str) -> Result<Value<'v>> {
     let json = || read_json(bytes, "output");
     match format {
         JSON => json().map_err(|error| anyhow!("the result cannot be read as JSON: {error}")),

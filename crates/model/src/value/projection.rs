@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use canon::value::{Map, Value};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::explain::brief;
 use super::from_toml::TomlVersion;
+use super::number::Number;
+use super::packed::{Map, Packer, Value};
 use super::pointer::{Paths, Pointer, Step};
 use super::tagged::{Method, Tagged};
 use super::{Incomparable, fit};
@@ -87,7 +88,7 @@ impl Projection {
     }
 
     /// What is compared of a value. Expected results and outputs both go through this.
-    pub(super) fn apply(&self, mut value: Value) -> Result<Value, Incomparable> {
+    pub(super) fn apply<'v>(&self, mut value: Value<'v>) -> Result<Value<'v>, Incomparable> {
         if self.normalize {
             value = normalized(value)?;
         }
@@ -105,7 +106,11 @@ impl Projection {
 
     /// Drops the members of `found` that `expected` lacks, where extra ones are allowed. Both are
     /// what [`Self::apply`] gave.
-    pub(super) fn fit(&self, found: Value, expected: &Value) -> Result<Value, Incomparable> {
+    pub(super) fn fit<'v>(
+        &self,
+        found: Value<'v>,
+        expected: &Value<'_>,
+    ) -> Result<Value<'v>, Incomparable> {
         let moved = self.after_keeping(expected);
         let fitted = fit::fit(found, expected, &Paths::of(&moved.extra_members))?;
         let (sets, lists) = (Paths::of(&moved.sets), Paths::of(&moved.keep_order));
@@ -117,17 +122,17 @@ impl Projection {
     }
 
     /// Whether `value` could be what [`Self::apply`] gave.
-    pub(super) fn has_been_applied(&self, value: &Value) -> bool {
+    pub(super) fn has_been_applied(&self, value: &Value<'_>) -> bool {
         self.after_keeping(value)
-            .apply(value.clone())
+            .apply(value.view())
             .is_ok_and(|again| again == *value)
     }
 
     /// The pointers as they lead into `kept`: the one item that a part keeps of a list is at index 0.
-    fn after_keeping(&self, kept: &Value) -> Self {
-        let (mut moved, mut inner) = (self.clone(), Some(kept));
+    fn after_keeping(&self, kept: &Value<'_>) -> Self {
+        let mut moved = self.clone();
         for (depth, step) in self.part.0.iter().enumerate() {
-            if let (Some(Value::List(_)), Step::Name(_)) = (inner, step) {
+            if matches!(step, Step::Name(_)) && starts_with_list(kept, depth) {
                 let lists = [
                     &mut moved.unordered,
                     &mut moved.sets,
@@ -141,19 +146,13 @@ impl Projection {
                     .filter(|it| *it == step)
                     .for_each(|it| *it = Step::name("0"));
             }
-            inner = match inner {
-                Some(Value::List(items)) => items.first(),
-                Some(Value::Bag(bag)) => bag.items().first(),
-                Some(Value::Map(map)) => map.entries().first().map(|entry| &entry.1),
-                _ => None,
-            };
         }
         moved
     }
 
     /// Drops what is not on the way to the part. The part stays in its place, so that paths into
     /// the canonical form are paths into the result.
-    fn keep(&self, value: Value, depth: usize) -> Result<Value, Incomparable> {
+    fn keep<'v>(&self, value: Value<'v>, depth: usize) -> Result<Value<'v>, Incomparable> {
         let step = match self.part.0.get(depth) {
             None | Some(Step::Within) => return Ok(value),
             Some(step) => step,
@@ -179,18 +178,35 @@ impl Projection {
     }
 }
 
+/// Whether one comes to a list by going `depth` times to the first child.
+fn starts_with_list(value: &Value<'_>, depth: usize) -> bool {
+    let first = match value {
+        _ if depth == 0 => return matches!(value, Value::List(_)),
+        Value::List(items) | Value::Bag(items) => items.iter().next(),
+        Value::Map(map) => map.entries().next().map(|(_, first)| first),
+        _ => None,
+    };
+    first.is_some_and(|first| starts_with_list(&first, depth - 1))
+}
+
 /// The result of a request case, if there is a status; otherwise just `body`.
-pub(super) fn with_status(body: Value, http_status: Option<u16>) -> Result<Value, Incomparable> {
+pub(super) fn with_status(
+    body: Value<'_>,
+    http_status: Option<u16>,
+) -> Result<Value<'_>, Incomparable> {
     let Some(status) = http_status else {
         return Ok(body);
     };
-    let status = canon::value::to_value(&status)?;
-    let members = [("status".into(), status), ("body".into(), body)];
+    let status = status.to_string();
+    let members = [
+        ("body", body),
+        ("status", Value::Number(Number::parse(&status)?)),
+    ];
     Ok(Value::Map(Map::new(members)?))
 }
 
 /// Drops the members of maps at the ends of `paths`.
-fn without(value: Value, paths: &Paths<'_>) -> Result<Value, Incomparable> {
+fn without<'v>(value: Value<'v>, paths: &Paths<'_>) -> Result<Value<'v>, Incomparable> {
     if paths.is_empty() {
         return Ok(value);
     }
@@ -203,12 +219,12 @@ fn without(value: Value, paths: &Paths<'_>) -> Result<Value, Incomparable> {
 
 /// Turns the lists at the ends of `bags` and `sets` into bags, except those at the ends of `lists`.
 /// A set is a bag without repeats.
-fn with_bags(
-    value: Value,
+fn with_bags<'v>(
+    value: Value<'v>,
     bags: &Paths<'_>,
     sets: &Paths<'_>,
     lists: &Paths<'_>,
-) -> Result<Value, Incomparable> {
+) -> Result<Value<'v>, Incomparable> {
     if bags.is_empty() && sets.is_empty() {
         return Ok(value);
     }
@@ -221,27 +237,19 @@ fn with_bags(
         )
         .map(Some)
     })?;
-    let set = |items| {
-        Value::Bag(
-            std::collections::BTreeSet::<_>::from_iter(items)
-                .into_iter()
-                .collect(),
-        )
-    };
     Ok(match value {
         value if lists.end_here() => value,
-        Value::List(items) if sets.end_here() => set(items),
-        Value::Bag(bag) if sets.end_here() => set(bag.into_items()),
-        Value::List(items) if bags.end_here() => Value::Bag(items.into_iter().collect()),
+        Value::List(items) | Value::Bag(items) if sets.end_here() => Value::set(&items),
+        Value::List(items) if bags.end_here() => Value::bag(&items),
         other => other,
     })
 }
 
 /// Puts the strings at the ends of `paths` in lower case.
-fn in_lower_case(value: Value, paths: &Paths<'_>) -> Result<Value, Incomparable> {
+fn in_lower_case<'v>(value: Value<'v>, paths: &Paths<'_>) -> Result<Value<'v>, Incomparable> {
     match value {
         _ if paths.is_empty() => Ok(value),
-        Value::String(text) if paths.end_here() => Ok(Value::String(text.to_lowercase())),
+        Value::String(text) if paths.end_here() => Ok(Value::String(text.to_lowercase().into())),
         _ => rebuild(value, |name, child| {
             in_lower_case(child, &paths.below(name)).map(Some)
         }),
@@ -250,23 +258,24 @@ fn in_lower_case(value: Value, paths: &Paths<'_>) -> Result<Value, Incomparable>
 
 /// Replaces each number by the shortest decimal that reads as the same 64-bit float. A number that
 /// is too large for one stays as it is, and so equals nothing but itself.
-fn rounded(value: Value) -> Result<Value, Incomparable> {
+fn rounded(value: Value<'_>) -> Result<Value<'_>, Incomparable> {
     let Value::Number(number) = &value else {
         return rebuild(value, |_, child| rounded(child).map(Some));
     };
-    match number.to_string().parse::<f64>() {
-        Ok(float) if float.is_finite() => Ok(Value::Number(format!("{float:e}").parse()?)),
+    match number.to_f64() {
+        float if float.is_finite() => {
+            Ok(Value::Number(Number::parse(&format!("{float:e}"))?).into_owned())
+        }
         _ => Ok(value),
     }
 }
 
-fn normalized(value: Value) -> Result<Value, Incomparable> {
+fn normalized(value: Value<'_>) -> Result<Value<'_>, Incomparable> {
     Ok(
         match rebuild(value, |_, child| normalized(child).map(Some))? {
-            Value::String(text) => Value::String(text.nfc().collect()),
+            Value::String(text) => Value::String(composed(&text).into()),
             Value::Map(map) => {
-                let entries = map.into_entries().into_iter();
-                let map = Map::new(entries.map(|(key, value)| (key.nfc().collect(), value)));
+                let map = Map::new(map.entries().map(|(key, value)| (composed(key), value)));
                 Value::Map(map.map_err(|error| Incomparable(format!("once normalised, {error}")))?)
             }
             other => other,
@@ -274,31 +283,45 @@ fn normalized(value: Value) -> Result<Value, Incomparable> {
     )
 }
 
+/// The text in Unicode form C.
+fn composed(text: &str) -> String {
+    match text.is_ascii() {
+        true => text.to_owned(),
+        false => text.nfc().collect(),
+    }
+}
+
 /// Replaces or drops each child of `value`. `change` gets its key or index; in a bag, `*`.
-pub(super) fn rebuild(
-    value: Value,
-    mut change: impl FnMut(&str, Value) -> Result<Option<Value>, Incomparable>,
-) -> Result<Value, Incomparable> {
-    let mut kept = Vec::new();
+pub(super) fn rebuild<'v>(
+    value: Value<'v>,
+    mut change: impl for<'c> FnMut(&str, Value<'c>) -> Result<Option<Value<'c>>, Incomparable>,
+) -> Result<Value<'v>, Incomparable> {
+    let mut kept = Packer::default();
     Ok(match value {
         Value::List(items) => {
-            for (index, item) in items.into_iter().enumerate() {
-                kept.extend(change(&index.to_string(), item)?);
+            for (index, item) in items.iter().enumerate() {
+                if let Some(item) = change(&index.to_string(), item)? {
+                    kept.push(&item);
+                }
             }
-            Value::List(kept)
+            Value::List(kept.into_items())
         }
-        Value::Bag(bag) => {
-            for item in bag.into_items() {
-                kept.extend(change("*", item)?);
+        Value::Bag(items) => {
+            for item in items.iter() {
+                if let Some(item) = change("*", item)? {
+                    kept.push(&item);
+                }
             }
-            Value::Bag(kept.into_iter().collect())
+            drop(items);
+            Value::bag(&kept.into_items())
         }
         Value::Map(map) => {
-            let mut entries = Vec::new();
-            for (key, value) in map.into_entries() {
-                entries.extend(change(&key, value)?.map(|value| (key, value)));
+            for (key, value) in map.entries() {
+                if let Some(value) = change(key, value)? {
+                    kept.push_member(key, &value);
+                }
             }
-            Value::Map(Map::new(entries)?)
+            Value::Map(kept.into_map()?)
         }
         scalar => scalar,
     })

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use canon::value::{Number, Value};
+use canon::value::Number;
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 use regex::Regex;
 use serde::Deserialize;
 
 use super::Incomparable;
+use super::packed::Value;
 use super::projection::rebuild;
 
 /// How the texts of one type are compared.
@@ -40,25 +41,25 @@ impl Tagged {
 
     /// Gives every tagged scalar its one spelling. A text that its method cannot read stays as it
     /// is, and so equals nothing but itself.
-    pub(super) fn apply(&self, value: Value) -> Result<Value, Incomparable> {
+    pub(super) fn apply<'v>(&self, value: Value<'v>) -> Result<Value<'v>, Incomparable> {
         if self.methods.is_empty() {
             return Ok(value);
         }
         let spelled = self.spelling_of(&value);
         rebuild(value, |key, child| match &spelled {
-            Some(text) if key == self.members[1] => Ok(Some(Value::String(text.clone()))),
+            Some(text) if key == self.members[1] => Ok(Some(Value::String(text.clone().into()))),
             _ => self.apply(child).map(Some),
         })
     }
 
-    fn spelling_of(&self, value: &Value) -> Option<String> {
+    fn spelling_of(&self, value: &Value<'_>) -> Option<String> {
         let Value::Map(map) = value else { return None };
         match (
-            map.entries().len(),
+            map.len(),
             map.get(&self.members[0])?,
             map.get(&self.members[1])?,
         ) {
-            (2, Value::String(tag), Value::String(text)) => self.methods.get(tag)?.spell(text),
+            (2, Value::String(tag), Value::String(text)) => self.methods.get(&*tag)?.spell(&text),
             _ => None,
         }
     }

@@ -1,6 +1,5 @@
 //! What is said about two results that differ.
 
-use canon::value::to_value;
 use serde_json::json;
 
 use super::*;
@@ -137,7 +136,7 @@ fn rows_are_missing_extra_or_out_of_order() {
 fn an_explanation_is_bounded_and_safe_to_print() {
     let long = "x".repeat(10_000);
     let rows =
-        |end: &str| to_value(&json!({"\u{1b}[2J": vec![format!("{long}{end}"); 100]})).unwrap();
+        |end: &str| read(&json!({"\u{1b}[2J": vec![format!("{long}{end}"); 100]}).to_string());
     let lines = differences(&rows("a"), &rows("b"));
     assert_eq!(lines.last().unwrap(), "… and 70 more differences");
     assert!(lines[0].ends_with("xb\""), "{}", lines[0]);

@@ -8,8 +8,10 @@ mod toml_output;
 
 use super::*;
 
-fn read(json: &str) -> Value {
-    read_json(json.as_bytes(), "test.json").unwrap()
+fn read(json: &str) -> Value<'static> {
+    read_json(json.as_bytes(), "test.json")
+        .unwrap()
+        .into_owned()
 }
 
 fn projection_of(
@@ -47,7 +49,7 @@ fn matches(options: &str, expected: &str, found: &str) -> bool {
     form(options, found, None, Some(&expected)) == expected
 }
 
-fn compared(part: &str, unordered: &[&str], json: &str) -> Result<Value, Incomparable> {
+fn compared(part: &str, unordered: &[&str], json: &str) -> Result<Value<'static>, Incomparable> {
     projection_of(part, unordered, false)?.apply(read(json))
 }
 
@@ -55,7 +57,7 @@ fn explain(expected: &[u8], found: &[u8]) -> Option<Vec<String>> {
     Some(lines(Values.explain(expected, found, &[])?))
 }
 
-fn differences(expected: &Value, found: &Value) -> Vec<String> {
+fn differences(expected: &Value<'_>, found: &Value<'_>) -> Vec<String> {
     let explanation = explain::differences(expected, found, LISTED).finish();
     explanation.map(lines).unwrap_or_default()
 }

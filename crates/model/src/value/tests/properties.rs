@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
+use super::number::Number;
 use super::*;
 
 fn documents() -> impl Strategy<Value = serde_json::Value> {
@@ -25,6 +26,9 @@ fn documents() -> impl Strategy<Value = serde_json::Value> {
     })
 }
 
+/// Spellings of numbers with many zeros, of which some round to the same float or to none.
+const NUMBER: &str = "-?(0|[19]0{0,22}[01]?)(\\.0{0,22}[015]0?)?(e-?(1|20|400))?";
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -34,7 +38,7 @@ proptest! {
 
     #[test]
     fn reading_json_and_serializing_agree(document in documents()) {
-        prop_assert_eq!(Ok(read(&format!("{document:#}"))), to_value(&document));
+        prop_assert_eq!(Ok(read(&format!("{document:#}")).to_tree()), to_value(&document));
     }
 
     #[test]
@@ -43,11 +47,35 @@ proptest! {
         unordered in prop::sample::subsequence(&["/", "/*", "/*/**"], 0..2),
     ) {
         let value = compared("", &unordered, &document.to_string()).unwrap();
-        let xml = value.to_xml().unwrap();
+        let xml = String::from_utf8(value.to_xml().unwrap()).unwrap();
+        prop_assert_eq!(&xml, &value.to_tree().to_xml().unwrap());
         let tree = roxmltree::Document::parse(&xml).unwrap();
         let openings = xml.lines().filter(|line| !line.trim_start().starts_with("</"));
         prop_assert_eq!(tree.descendants().filter(|node| node.is_element()).count(), openings.count());
         prop_assert_eq!(read_xml(xml.as_bytes()), Some(value));
+    }
+
+    #[test]
+    fn values_are_ordered_as_their_trees_are(a in documents(), b in documents()) {
+        for (a, b) in [(json!(a), json!(b)), (json!([a]), json!([a, b])), (json!({"k": a}), json!({"k": b}))] {
+            let [a, b] = [a, b].map(|it| read(&it.to_string()));
+            prop_assert_eq!(a.cmp(&b), a.to_tree().cmp(&b.to_tree()));
+        }
+    }
+
+    #[test]
+    fn numbers_are_spelled_and_sorted_as_in_trees(texts in prop::collection::vec(NUMBER, 0..20)) {
+        let bag = compared("", &["/"], &format!("[{}]", texts.join(","))).unwrap();
+        let numbers = texts.iter().map(|it| canon::value::Value::Number(it.parse().unwrap()));
+        let tree = canon::value::Value::Bag(numbers.collect());
+        prop_assert_eq!(bag.to_xml().unwrap(), tree.to_xml().unwrap().into_bytes());
+    }
+
+    #[test]
+    fn a_plain_number_is_its_own_canonical_spelling(text in "[-+]?[01.e-]{0,4}|-?(1|0\\.)0{17,22}1?") {
+        if Number::plain(&text).is_some() {
+            prop_assert_eq!(text.parse::<canon::value::Number>().unwrap().to_string(), text);
+        }
     }
 
     #[test]
@@ -67,7 +95,7 @@ proptest! {
         a in prop::collection::vec(0..3, 0..4),
         b in prop::collection::vec(0..3, 0..4),
     ) {
-        let lines = differences(&to_value(&a).unwrap(), &to_value(&b).unwrap());
+        let lines = differences(&read(&format!("{a:?}")), &read(&format!("{b:?}")));
         prop_assert_eq!(lines.is_empty(), a == b);
     }
 

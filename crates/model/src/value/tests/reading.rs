@@ -71,11 +71,14 @@ fn the_deepest_value_goes_through_every_step_on_an_ordinary_stack() {
 #[test]
 fn only_the_exact_canonical_form_is_read_back() {
     let xml = read(r#"{"a": 1, "b": 2}"#).to_xml().unwrap();
+    let xml = String::from_utf8(xml).unwrap();
     for (from, to) in [
         ("\n", "\r\n"),
         (">1<", ">1.0<"),
         ("\"a\"", "\"c\""),
         ("\"1\"", "\"2\""),
+        ("</value>\n", "</value>"),
+        ("</value>\n", "</value>\n\n"),
     ] {
         assert_eq!(read_xml(xml.replace(from, to).as_bytes()), None, "{to}");
     }
