@@ -40,6 +40,13 @@ impl Strings {
         self.len() as u32 - 1
     }
 
+    pub(crate) fn append(&mut self, later: &Self) {
+        let offset = self.text.len();
+        self.text.push_str(&later.text);
+        self.starts
+            .extend(later.starts[1..].iter().map(|start| offset + start));
+    }
+
     #[inline]
     pub(crate) fn get(&self, id: u32) -> &str {
         &self.text[self.range(id)]
@@ -124,7 +131,6 @@ impl Interner {
 
     /// The numbers of many strings. In a large table each look-up waits for memory three times.
     /// Taking each step for a whole batch lets the processor wait for several strings at once.
-    #[cfg(feature = "rdf")]
     pub(crate) fn intern_all(&mut self, texts: &Strings) -> Vec<u32> {
         const BATCH: usize = 256;
         let mut ids = Vec::with_capacity(texts.len());
@@ -145,7 +151,6 @@ impl Interner {
         ids
     }
 
-    #[cfg(feature = "rdf")]
     pub(crate) fn strings(&self) -> &Strings {
         &self.strings
     }

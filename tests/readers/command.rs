@@ -68,7 +68,7 @@ fn large_map() -> Folder {
         "a.xtm",
         format!(
             "{XTM_2}{}</topicMap>",
-            String::from_iter((0..10_000).map(topic))
+            String::from_iter((0..15_000).map(topic))
         ),
     );
     folder
@@ -77,8 +77,15 @@ fn large_map() -> Folder {
 #[test]
 fn the_number_of_threads_changes_nothing() {
     let folder = large_map();
-    let outputs = ["1", "2", "5"].map(|threads| {
-        let mut command = folder.command("canon a.xtm");
+    // A strict reading cuts so large a map into pieces, and a lenient one reads it as a whole.
+    let runs = [
+        ("1", ""),
+        ("5", ""),
+        ("1", " --lenient"),
+        ("2", " --lenient"),
+    ];
+    let outputs = runs.map(|(threads, option)| {
+        let mut command = folder.command(&format!("canon a.xtm{option}"));
         folder
             .run(command.env("RAYON_NUM_THREADS", threads))
             .output()

@@ -139,6 +139,19 @@ impl Budget {
         }
     }
 
+    /// Runs `work` on a new budget for a text of `size` bytes, and also gives what it spent.
+    pub fn metered<T>(
+        limits: Limits,
+        size: usize,
+        work: impl FnOnce(&Self) -> Option<T>,
+    ) -> Option<(T, usize)> {
+        let budget = Self::new(limits);
+        budget.earn(size);
+        let earned = budget.left.get();
+        let result = work(&budget)?;
+        Some((result, earned.saturating_sub(budget.left.get()) as usize))
+    }
+
     /// Allows for one more document of `size` bytes.
     pub fn earn(&self, size: usize) {
         let size = (size as u64).max(SMALL_TEXT);

@@ -2,7 +2,8 @@
 //! internal subset and, unless a [`Dialect`] hands it an entity, nothing outside the document.
 //!
 //! `prolog` reads up to the root element, `tokens` splits the rest, `cursor` adds entities and
-//! namespaces, and `content` lets a reader follow its content models.
+//! namespaces, and `content` lets a reader follow its content models. `pieces` cuts a large
+//! document up for several threads.
 
 mod canonical;
 mod content;
@@ -13,6 +14,7 @@ mod dtd;
 mod exclusive;
 mod lexical;
 mod namespaces;
+mod pieces;
 mod prolog;
 mod sorter;
 #[cfg(test)]
@@ -23,6 +25,7 @@ pub use self::content::Tag;
 pub use self::cursor::{Cursor, Event, Name};
 pub use self::dialect::{Default, Dialect, Lapse, Order};
 pub use self::namespaces::Namespace;
+pub use self::pieces::Pieces;
 use self::sorter::Sorter;
 use self::tokens::Tokenizer;
 use crate::ahead::run_ahead;
@@ -50,8 +53,7 @@ pub fn read(
     budget: &Budget,
     read: impl FnOnce(&mut Cursor<'_>) -> Result<()>,
 ) -> Result<()> {
-    lexical::check_characters(document.text)
-        .map_err(|error| document.position_of(error.at).syntax(error.message))?;
+    check_characters(document, document.text)?;
     let (dtd, body) = prolog::read(document, dialect, budget)?;
     let deepest = budget.limits.depth as usize;
     let forgive = |misplaced: &sorter::Misplaced<'_>| {
@@ -85,4 +87,10 @@ pub fn read(
         })
     };
     outcome.or_else(|fault| explain(&fault).iter().try_for_each(forgive).and(Err(fault)))
+}
+
+/// Refuses the characters that XML cannot hold, in a `part` of the document.
+fn check_characters(document: Source<'_>, part: &str) -> Result<()> {
+    lexical::check_characters(part)
+        .map_err(|error| document.position_of(error.at).syntax(error.message))
 }

@@ -48,6 +48,8 @@ pub(super) struct Tokenizer<'a> {
     /// Any U+FEFF at the start is kept apart, since quick-xml would drop it as a byte order mark.
     leading_boms: &'a str,
     reader: quick_xml::Reader<&'a [u8]>,
+    /// The texts that are read after this one, as if they continued it.
+    following: &'a [&'a str],
     open: Vec<&'a str>,
     is_done: bool,
 }
@@ -65,8 +67,18 @@ impl<'a> Tokenizer<'a> {
             text,
             leading_boms,
             reader,
+            following: &[],
             open: Vec::new(),
             is_done: false,
+        }
+    }
+
+    /// The tokens of `texts`, one after the other. Each must be empty or start with markup, and no
+    /// markup may span two.
+    pub(super) fn joining(texts: &'a [&'a str]) -> Self {
+        Self {
+            following: texts,
+            ..Self::new("")
         }
     }
 
@@ -114,6 +126,13 @@ impl<'a> Tokenizer<'a> {
                     raw,
                     "a document can have only one DOCTYPE, before its root element",
                 );
+            }
+            Event::Eof if !self.following.is_empty() => {
+                *self = Self {
+                    following: &self.following[1..],
+                    open: std::mem::take(&mut self.open),
+                    ..Self::new(self.following[0])
+                };
             }
             Event::Eof => {
                 if let Some(name) = self.open.last() {

@@ -93,6 +93,16 @@ impl<'a> Load<'a> {
         self.enter(document, None, grammar.read)
     }
 
+    /// Has `read` read the main document of another reading, as the main one of this.
+    pub(super) fn read_decoded(
+        &mut self,
+        document: &'a Document<'a>,
+        read: impl FnOnce(&mut Self, &'a Document<'a>) -> Result<()>,
+    ) -> Result<()> {
+        self.documents.push(document);
+        self.enter(document, None, read)
+    }
+
     /// Merges in the document that is named at `at`, unless it has been read.
     pub(super) fn merge(
         &mut self,

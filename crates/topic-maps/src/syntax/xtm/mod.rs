@@ -2,6 +2,7 @@
 
 pub(super) mod core;
 mod dialect;
+mod pieces;
 mod post_processing;
 mod v1;
 mod v2;
@@ -17,7 +18,15 @@ use base::xml::{self, Event};
 
 pub(super) const GRAMMAR: Grammar = Grammar {
     encoding: xml::ENCODING,
-    read: |load, document| read(load, document, &[]),
+    read: |load, document| {
+        if load.is_in_main_document()
+            && let Some(builder) = pieces::read(document, load.budget, pieces::SIZE)
+        {
+            load.builder = builder;
+            return Ok(());
+        }
+        read(load, document, &[])
+    },
 };
 
 const NAMESPACE_1: &str = "http://www.topicmaps.org/xtm/1.0/";

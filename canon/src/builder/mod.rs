@@ -1,5 +1,7 @@
 //! Recording what a parser reads. Nothing is merged or checked until the end.
 
+mod append;
+
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::rows::{AssociationRow, Attachment, Characteristic, ItemKind, Key, RoleRow};
@@ -187,6 +189,11 @@ impl Builder {
         locator: &Locator<'_>,
     ) -> Result<(), Error> {
         let (topic, locator) = (self.own_topic(topic)?, self.intern(locator)?);
+        self.claim(topic, identity, locator);
+        Ok(())
+    }
+
+    fn claim(&mut self, topic: u32, identity: Identity, locator: u32) {
         let owner = &mut self.owners[locator as usize][identity as usize];
         if *owner == NONE {
             *owner = topic;
@@ -199,7 +206,6 @@ impl Builder {
                 origin: self.origin,
             });
         }
-        Ok(())
     }
 
     /// Takes an identity away from the topic that has it, and returns that topic. Topics that
