@@ -75,6 +75,12 @@ pub trait Model: Sync {
     /// exactly what a correct engine gives under its options. The error can follow the word "is".
     fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()>;
 
+    /// Whether an output reads as a result at all, be it right or wrong.
+    fn is_readable(&self, output: &Output) -> bool {
+        let canonical = self.canonicalize(output, &Comparison::default(), None);
+        canonical.is_ok_and(|it| self.check_canonical(&it.bytes, None).is_ok())
+    }
+
     /// The same result in the version of the form that earlier releases wrote, if that is another.
     /// Stored forms and the digests in stored claims are of that version.
     fn earlier_form(&self, _canonical: &[u8]) -> Option<Vec<u8>> {
@@ -307,12 +313,6 @@ impl dyn Model {
             }),
             Err(error) => Response::nonsense(error.to_string()),
         }
-    }
-
-    /// Whether an output reads as a result at all, be it right or wrong.
-    pub fn is_readable(&self, output: &Output) -> bool {
-        let canonical = self.canonicalize(output, &Comparison::default(), None);
-        canonical.is_ok_and(|it| self.check_canonical(&it.bytes, None).is_ok())
     }
 }
 

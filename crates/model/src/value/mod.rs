@@ -79,11 +79,7 @@ impl Model for Values {
         if expected.is_some() {
             check_format(output.format, toml_version.is_some())?;
         }
-        let value = match output.format {
-            TOML => read_toml(&output.bytes, toml_version.unwrap_or(TomlVersion::V1_1))
-                .map_err(|error| anyhow!("the result cannot be read as TOML: {error}"))?,
-            format => read_output(&output.bytes, format)?,
-        };
+        let value = read_emitted(output, toml_version)?;
         let value = projected(value, comparison, || read_xml(expected?))?;
         Ok(Canonical::new(value.to_xml()?))
     }
@@ -91,6 +87,11 @@ impl Model for Values {
     fn check_canonical(&self, bytes: &[u8], as_baseline: Option<&Comparison>) -> Result<()> {
         let value = read_xml(bytes).context("not the canonical form of a value")?;
         as_baseline.map_or(Ok(()), |comparison| check_projected(&value, comparison))
+    }
+
+    /// Whatever can be read has a canonical form, so none is made.
+    fn is_readable(&self, output: &Output) -> bool {
+        read_emitted(output, None).is_ok()
     }
 
     fn explain(&self, expected: &[u8], found: &[u8], _input: &[u8]) -> Option<Explanation> {
@@ -199,7 +200,16 @@ fn check_format(format: &str, tests_writing_toml: bool) -> Result<()> {
     }
 }
 
-/// The value that an engine gave.
+/// The value that an engine gave, in any format.
+fn read_emitted(output: &Output, toml_version: Option<TomlVersion>) -> Result<Value<'_>> {
+    match output.format {
+        TOML => read_toml(&output.bytes, toml_version.unwrap_or(TomlVersion::V1_1))
+            .map_err(|error| anyhow!("the result cannot be read as TOML: {error}")),
+        format => read_output(&output.bytes, format),
+    }
+}
+
+/// The same for JSON and the canonical form.
 fn read_output<'v>(bytes: &'v [u8], format: &str) -> Result<Value<'v>> {
     let json = || read_json(bytes, "output");
     match format {
