@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
 use foldhash::fast::RandomState;
 
 use super::Incomparable;
@@ -59,23 +58,23 @@ fn fit_rows(
     // Rows are looked up by their scalar members, so that not every pair has to be tried. A hash of
     // those is enough, since each pair that is found is then tried.
     let hasher = RandomState::default();
-    let mut index = BTreeMap::<_, HashMap<_, Vec<_>>>::new();
+    let mut index = BTreeMap::<_, Vec<_>>::new();
     for (number, Group { row, .. }) in groups.iter().enumerate() {
         let keys = scalar_keys(row);
         let hash = hasher.hash_one(members(row, &keys));
-        let rows = index.entry(keys).or_default();
-        rows.entry(hash).or_default().push(number);
+        index.entry(keys).or_default().push((hash, number));
     }
+    index.values_mut().for_each(|rows| rows.sort_unstable());
     let (mut fitting, mut partners) = (Vec::new(), vec![Vec::new(); groups.len()]);
     for (number, row) in found.iter().enumerate() {
         let mut fits = Vec::new();
-        for &group in index
-            .iter()
-            .filter_map(|(keys, rows)| rows.get(&hasher.hash_one(members(&row, keys))))
-            .flatten()
-        {
-            let other = &groups[group].row;
-            fits.extend((fit(row.view(), other, paths)? == *other).then_some(group));
+        for (keys, rows) in &index {
+            let hash = hasher.hash_one(members(&row, keys));
+            let from_first = &rows[rows.partition_point(|it| it.0 < hash)..];
+            for &(_, group) in from_first.iter().take_while(|it| it.0 == hash) {
+                let other = &groups[group].row;
+                fits.extend((fit(row.view(), other, paths)? == *other).then_some(group));
+            }
         }
         fitting.push(fits);
         assign(number, &fitting, &groups, &mut partners);
