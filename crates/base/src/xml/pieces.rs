@@ -36,7 +36,8 @@ impl<'a> Pieces<'a> {
         size: usize,
     ) -> Option<Self> {
         let (dtd, body) = prolog::read(document, dialect, budget).ok()?;
-        check_characters(document, document.text.strip_suffix(body)?).ok()?;
+        let prolog = &document.text[..document.text.len() - body.len()];
+        check_characters(document, prolog).ok()?;
         let (mut content, end) = body.split_at(memmem::rfind(body.as_bytes(), b"</")?);
         let start_tag = start_tag(content).filter(|it| it.len() + end.len() <= LONGEST_TAGS)?;
         let mut pieces = Vec::new();

@@ -169,13 +169,17 @@ impl<'a> Tokenizer<'a> {
         self.reader.stream().consume(taken);
     }
 
-    /// What follows the indentation and tag that `text` starts with.
+    /// What follows the tag that `text` starts with, after any indentation or plain text.
     #[inline]
     fn correct_tag(&mut self, text: &'a str, tokens: &mut Vec<Token<'a>>) -> Option<&'a str> {
-        let markup = lexical::skip_space(text);
+        let (mut markup, mut kind) = (lexical::skip_space(text), TokenKind::Space);
+        if !markup.starts_with('<') {
+            let end = memchr::memchr3(b'<', b'&', b']', markup.as_bytes())?;
+            (markup, kind) = (&markup[end..], TokenKind::Text);
+        }
         let tag = markup.strip_prefix('<')?;
         if markup.len() < text.len() {
-            tokens.push(token(TokenKind::Space, &text[..text.len() - markup.len()]));
+            tokens.push(token(kind, &text[..text.len() - markup.len()]));
         }
         match tag.as_bytes().first()? {
             b'!' | b'?' => None,
