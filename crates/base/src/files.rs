@@ -34,7 +34,30 @@ pub fn load(path: &Path, name: &str, at: Position, limits: Limits) -> fault::Res
     let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
     let (size, file) = opened.map_err(|error| unreadable(name, &error, at))?;
     limits.check_size(size, at)?;
-    read_into(Vec::with_capacity(size as usize), file, name, at, limits)
+    let start = start_in_parallel(&file, size as usize);
+    let bytes = start.unwrap_or_else(|| Vec::with_capacity(size as usize));
+    read_into(bytes, file, name, at, limits)
+}
+
+/// Reads the first `size` bytes of a large file on every core. Most of that time goes to the
+/// system's handing out fresh memory. `None` leaves the file at its start.
+#[cfg(unix)]
+fn start_in_parallel(mut file: &File, size: usize) -> Option<Vec<u8>> {
+    use rayon::prelude::*;
+    use std::io::{Seek, SeekFrom};
+    use std::os::unix::fs::FileExt;
+
+    const CHUNK: usize = 4 << 20;
+    let mut bytes = (size >= 2 * CHUNK).then(|| vec![0; size])?;
+    let chunks = bytes.par_chunks_mut(CHUNK).enumerate();
+    let read = chunks.try_for_each(|(at, chunk)| file.read_exact_at(chunk, (at * CHUNK) as u64));
+    let moved = read.and_then(|()| file.seek(SeekFrom::Start(size as u64)));
+    moved.is_ok().then_some(bytes)
+}
+
+#[cfg(not(unix))]
+fn start_in_parallel(_file: &File, _size: usize) -> Option<Vec<u8>> {
+    None
 }
 
 fn read_into(
@@ -262,6 +285,14 @@ mod tests {
         fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
         write(&path, "new").unwrap();
         assert_eq!(mode(&path), 0o640);
+    }
+
+    #[test]
+    fn a_large_file_is_read_whole_and_in_order() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, bytes) = (folder.path().join("large"), b"0123456".repeat(1_300_000));
+        fs::write(&path, &bytes).unwrap();
+        assert!(read(&path, Limits::default()).unwrap() == bytes);
     }
 
     #[test]
