@@ -1,8 +1,9 @@
 //! How JSON Schema and JSON-LD name another document.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::words;
@@ -20,6 +21,7 @@ pub(super) fn link(text: &str) -> Option<String> {
     });
     // Under the address that an id gives, some validators fetch even a reference to a fragment.
     static ID: LazyLock<Regex> = LazyLock::new(|| regex(r##""\$?id"\s*:\s*"[^"#][^"]*""##));
+    let text: &str = &with_plain_keywords(text);
     for found in KEYWORD.captures_iter(text) {
         let (keyword, rest) = (&found[1], &text[found.get_match().end()..]);
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
@@ -35,6 +37,17 @@ pub(super) fn link(text: &str) -> Option<String> {
     }
     let has_reference = text.contains("$ref") || text.contains("Ref\"");
     has_reference.then(|| words(&ID, text))?
+}
+
+/// Decodes the escapes that can spell a keyword: letters, `$` and `@`. Other escapes must stay,
+/// since a decoded quotation mark would end a value early and hide an address after it.
+fn with_plain_keywords(text: &str) -> Cow<'_, str> {
+    static ESCAPE: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"\\u00(24|[46][[:xdigit:]]|[57][0-9Aa])"));
+    ESCAPE.replace_all(text, |escape: &Captures<'_>| {
+        let code = u8::from_str_radix(&escape[1], 16).expect("the digits are hexadecimal");
+        char::from(code).to_string()
+    })
 }
 
 /// A JSON-LD processor that is given a string takes it for the address of the document.

@@ -46,6 +46,10 @@ fn every_way_to_name_a_file_is_refused() {
         ),
         ("expand.jsonld", r#"{"@context": [{}, "a.jsonld"]}"#),
         ("expand.jsonld", r#"{"@context": {"@import": "a"}}"#),
+        (
+            "expand.jsonld",
+            r#"{"\u0040context": [{"a": "\u0022}]"}, "a.jsonld"]}"#,
+        ),
         ("expand.jsonld", r#""http://example.org/a""#),
         ("expand.json", r#"{"expandContext": "a"}"#),
         (
