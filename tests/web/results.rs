@@ -54,7 +54,7 @@ fn passes_from_several_runs_never_pass_for_one_complete_run() {
     folder.write("saved.json", combined.to_string());
     let verified = folder.cxtm("verify saved.json --root small");
     verified.exits(0).says("from several runs");
-    for format in ["markdown", "junit", "badge", "html"] {
+    for format in ["markdown", "junit", "badge", "html", "earl"] {
         let report = folder.cxtm(&format!("report saved.json --report {format}=-"));
         assert!(report.output().contains("from several runs"), "{format}");
     }

@@ -311,7 +311,12 @@ fn write_readiness(assessment: &Assessment<'_>, out: &mut dyn Write) -> anyhow::
                 engine.name
             ));
         }
-        if is_partial(record, assessed) {
+        if assessed.qualifications.contains(&Qualification::Combined) {
+            missing.push(format!(
+                "the results of {} are from several runs; run all cases once more",
+                engine.name
+            ));
+        } else if is_partial(record, assessed) {
             missing.push(format!(
                 "the run of {} is incomplete: cases were left out, skipped or interrupted",
                 engine.name
