@@ -77,13 +77,15 @@ const editor = {
   },
 
   async read() {
-    if (!this.draft || activity.isBusy) return;
-    const body = { suite: this.draft.suite, test: this.draft.test, inputs: this.texts().map(contentOf) };
+    const { draft } = this;
+    if (!draft || activity.isBusy) return;
+    const body = { suite: draft.suite, test: draft.test, inputs: this.texts().map(contentOf) };
     fill(this.readings, make("p", {}, "Reading…"));
     try {
       await activity.during("The engine is reading the document. Runs must wait until it ends, or until you stop it.", async (signal) => {
         const { readings } = await ask("/documents", { body, signal });
-        fill(this.readings, ...readings.map(readingCard));
+        // The user may have opened another document meanwhile, which these results are not about.
+        if (this.draft === draft) fill(this.readings, ...readings.map(readingCard));
       });
     } catch (error) {
       this.showError(error);
