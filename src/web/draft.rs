@@ -199,7 +199,8 @@ fn new_inputs(suite: &Suite, shape: &Case) -> anyhow::Result<Vec<NamedInput>> {
     Ok(inputs)
 }
 
-/// What most cases have as the input of this name, which is then a setting. Otherwise nothing.
+/// The content that more than half of the cases have for this input, such as their options. It is
+/// empty if there is none.
 fn usual_content(suite: &Suite, name: &str) -> anyhow::Result<Vec<u8>> {
     let mut counts = HashMap::<_, usize>::new();
     for case in suite.cases.iter() {

@@ -43,7 +43,7 @@ pub(super) fn sorted_pieces(pieces: &Strings) -> Vec<u32> {
     keyed.into_iter().map(|(_, piece)| piece).collect()
 }
 
-/// Zeros fill up what is missing. In a piece they are escaped, so no two pieces tie to the end.
+/// Pads a short piece with zeros. No piece holds a zero byte, so distinct pieces never tie for ever.
 fn eight_bytes(piece: &[u8], offset: usize) -> u64 {
     let rest = piece.get(offset..).unwrap_or_default();
     let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));

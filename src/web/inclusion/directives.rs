@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use super::words;
 use model::outside::regex;
 
-/// A document must pass two tests, so that neither has to be perfect.
+/// Two searches, either of which refuses a document. Each makes up for what the other may miss.
 struct Directives {
     /// A keyword with what may be its target. This is refused wherever it stands.
     whole: Regex,

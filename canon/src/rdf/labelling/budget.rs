@@ -24,7 +24,7 @@ pub(super) struct Budget {
     most_steps: u64,
     /// The steps that are taken again whenever the search meets an isomorphic part.
     recurring: u64,
-    /// The steps that remembering a part spares from then on.
+    /// The steps that are taken only the first time, since the part is then remembered.
     once: u64,
     room: Room,
     numbers_left: usize,
@@ -69,7 +69,7 @@ impl Budget {
         self.round_up(self.recurring + steps as u64, 0)
     }
 
-    /// Replaces the count of recurring steps, and adds steps that are taken `once`.
+    /// Charges for a worst case: sets the recurring steps to `recurring`, and adds `once` to the others.
     pub(super) fn round_up(&mut self, recurring: u64, once: u64) -> Result<(), Error> {
         debug_assert!(recurring + once >= self.recurring, "the count never falls");
         (self.recurring, self.once) = (recurring, self.once + once);

@@ -1,12 +1,13 @@
 //! Ordering a connected part whose nodes refinement leaves alike.
 //!
-//! Each node of one cell is singled out in turn, and the least result wins: first by the trace of
-//! the refinement, and then by the certificate. Two equal results show an automorphism, which
-//! spares trying the nodes that it exchanges. The results are remembered, so in a part that is
-//! isomorphic to an earlier one, a single node is tried.
+//! Each node of one cell is singled out in turn and *followed*: the rest of the part is refined and
+//! ordered. The least result wins: first by the trace of the refinement, and then by the certificate.
+//! Two equal results show an automorphism. The nodes that automorphisms exchange form an *orbit*,
+//! and all give the same result, so only one of them need be followed. The results are remembered,
+//! so in a part that is isomorphic to an earlier one, a single node is followed.
 //!
-//! Which kinds of part are searched must depend only on the structure, or [`Budget`] could not
-//! count alike for isomorphic graphs. So no node is passed over because an earlier one did better.
+//! A search could save time by dropping a node as soon as it falls behind an earlier one. This one
+//! does not, since the steps that [`Budget`] counts would then depend on the order of the input.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -35,8 +36,8 @@ pub(super) struct Search {
     strategy: Strategy,
     refiner: Refiner,
     pub budget: Budget,
-    /// The parts that have been searched, under the result of each orbit that was followed. With
-    /// each goes the place of every node in that result.
+    /// The parts that have been searched. Each is filed under every result that it gave, since an
+    /// isomorphic part may give any of them first. The numbers are its nodes' places in that result.
     known: BTreeMap<Key, (Vec<u32>, Rc<Searched>)>,
 }
 
@@ -166,8 +167,8 @@ impl Search {
     ) -> Result<Vec<u32>, Error> {
         let mut most_steps = 32 + steps_to_copy(partition);
         loop {
-            // No whole trace that is greater than `least` can win. The traces of the members that
-            // are kept are all starts of it, so their lengths are enough to know them.
+            // `least` is the best trace so far. A member is kept while its own trace is a prefix of
+            // that, so only the length of its trace has to be stored.
             let mut least = vec![UNFINISHED];
             let mut kept: Vec<(u32, usize)> = Vec::new();
             for member in members {

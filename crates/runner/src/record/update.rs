@@ -31,7 +31,8 @@ impl Record {
             return Ok(later);
         }
 
-        // Every run checks the whole list of known failures for these, so only its latest word holds.
+        // Every run looks for unmatched entries in the whole list of known failures, so the later
+        // run's findings replace the earlier ones.
         for run in &mut self.runs {
             run.problems
                 .retain(|it| !matches!(it.problem, Problem::KnownFailureUnmatched { .. }));
@@ -89,7 +90,7 @@ impl Record {
 }
 
 impl Run {
-    /// Whether one of this run's rows is a result, and not the trace of an early end.
+    /// Whether one of this run's rows is a real result. If not, the run ended before it judged the case.
     pub fn reached(&self, row: &Row) -> bool {
         match (row.outcome, row.response) {
             (Outcome::Untested, None) => !self.interrupted && self.stopped_after.is_none(),
@@ -99,7 +100,7 @@ impl Run {
         }
     }
 
-    /// Whether a row is this run's, in a record that has one run or only narrowed ones.
+    /// Whether a row is this run's. That is known if the run is alone in its record, or lists its ids.
     fn lists(&self, row: &Row) -> bool {
         let ids = self.spec.filters.ids.as_ref();
         ids.is_none_or(|ids| ids.contains(&row.id))
