@@ -74,7 +74,7 @@ export async function serve(read, engine) {
     await setImmediate();
     await new Promise((written) => log(isInline ? `\x1ecxtm ${request.id}\n` : "", written));
     kit.send(reply);
-    // After a crash, the kit gives the requests that it has sent ahead to a fresh process.
+    // After a crash, skip the waiting requests, since the kit sends them to a fresh process.
     if (reply.status === "crashed" && isInline) while (kit.nextRequest());
   }
 }
@@ -102,7 +102,7 @@ class Kit {
   }
 
   /**
-   * The same request with paths. Others may come before it, and are kept.
+   * Asks for the request with paths, and keeps any that arrive before it.
    * @param {number} id
    * @returns {Request}
    */
@@ -130,7 +130,7 @@ class Kit {
 }
 
 /**
- * Node.js makes a pipe non-blocking once any code has touched its stream.
+ * Retries until the pipe is ready, since Node.js makes it non-blocking once any code has touched its stream.
  * @param {() => number} transfer Gives the number of bytes that it has read or written.
  */
 function whenReady(transfer) {
@@ -195,16 +195,27 @@ function inlineCase({ id, syntax, base, first, texts, bytes: encoded = {} }, kit
     if (Object.hasOwn(encoded, key)) return Buffer.from(encoded[key], "base64");
     return withFiles().bytes(name);
   }
+  /** @type {Partial<Case>} The members that need no file, and any that the engine has assigned. */
+  const known = { base };
   return {
     syntax,
     get path() {
-      return withFiles().path;
+      return known.path ?? withFiles().path;
+    },
+    set path(path) {
+      known.path = path;
     },
     get base() {
-      return base ?? withFiles().base;
+      return known.base ?? withFiles().base;
+    },
+    set base(base) {
+      known.base = base;
     },
     get inputs() {
-      return withFiles().inputs;
+      return known.inputs ?? withFiles().inputs;
+    },
+    set inputs(inputs) {
+      known.inputs = inputs;
     },
     ...readers(bytes),
   };

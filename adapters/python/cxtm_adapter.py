@@ -6,6 +6,7 @@ Python 2.7 or 3, which is why its types are in comments.
 
 import base64
 import collections
+import contextlib
 import json
 import os
 import sys
@@ -69,9 +70,9 @@ class _InlineCase(Case):
     def __getattr__(self, name):
         # type: (str) -> Any
         if name in ("path", "base", "inputs"):
-            if self._kit.case is not self:
-                raise RuntimeError("a case's files last only until `read` returns")
-            vars(self).update(vars(_with_files(self._kit.files_of(self._request))))
+            written = _with_files(self._kit.files_of(self, self._request))
+            for key, value in vars(written).items():
+                vars(self).setdefault(key, value)
         return object.__getattribute__(self, name)
 
     def __reduce__(self):
@@ -134,14 +135,14 @@ def serve(read, name=None, version=None, syntaxes=None, emits=None):
         is_inline = "path" not in request
         kit.case = _InlineCase(request, kit) if is_inline else _with_files(request)
         reply, has_crashed = _answer(read, kit.case, request["id"])
-        kit.case = None
+        kit.end_case()
         sys.stdout.flush()
         sys.stderr.flush()
         if is_inline:
             os.write(kit.log, b"\x1ecxtm %d\n" % request["id"])
         kit.send(reply)
         if has_crashed and is_inline:
-            # The kit gives the requests that it has sent ahead to a fresh process.
+            # Skip the waiting requests, since the kit sends them to a fresh process.
             list(kit.requests())
 
 
@@ -154,12 +155,21 @@ class _Kit(object):  # noqa: UP004
         self._output = os.fdopen(os.dup(1), "wb")
         self.log = os.dup(2)
         os.dup2(2, 1)
+        # Otherwise a program that the engine starts could read the waiting requests.
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         self._later = collections.deque()  # type: collections.deque[Any]
         self._asking = threading.Lock()
         self.case = None  # type: Case | None
         if hasattr(os, "register_at_fork"):
-            # A child must not ask for the files itself, or it would read its parent's requests.
-            os.register_at_fork(before=lambda: self.case and self.case.path)
+            os.register_at_fork(before=self._before_fork)
+
+    def _before_fork(self):
+        # type: () -> None
+        """Gets the files now, since a child that asked would take its parent's requests."""
+        # If another thread forks, the case may end meanwhile.
+        with contextlib.suppress(RuntimeError):
+            getattr(self.case, "path", None)
 
     def send(self, line):
         # type: (bytes) -> None
@@ -175,10 +185,18 @@ class _Kit(object):  # noqa: UP004
             while self._later:
                 yield self._later.popleft()
 
-    def files_of(self, request):
-        # type: (dict[str, Any]) -> Any
-        """The same request with paths. Others may come before it, and are kept."""
+    def end_case(self):
+        # type: () -> None
+        """Waits for any thread that is asking for the case's files."""
         with self._asking:
+            self.case = None
+
+    def files_of(self, case, request):
+        # type: (Case, dict[str, Any]) -> Any
+        """Asks for the request with paths, and keeps any that arrive before it."""
+        with self._asking:
+            if self.case is not case:
+                raise RuntimeError("a case's files last only until `read` returns")
             self.send(_line({"id": request["id"], "status": "needsPath"}))
             while True:
                 message = json.loads(self._input.readline().decode("utf-8"))

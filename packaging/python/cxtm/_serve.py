@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import json
 import os
 import sys
@@ -33,7 +34,7 @@ def serve(
         is_inline = "path" not in request
         kit.case = InlineCase(request, kit) if is_inline else case_of(request)
         reply, crash = answer(read, kit.case, request["id"])
-        kit.case = None
+        kit.end_case()
         if crash is not None:
             traceback.print_exception(type(crash), crash, crash.__traceback__)
         sys.stdout.flush()
@@ -42,7 +43,7 @@ def serve(
             os.write(kit.log, b"\x1ecxtm %d\n" % request["id"])
         kit.send(reply)
         if crash is not None and is_inline:
-            # The kit gives the requests that it has sent ahead to a fresh process.
+            # Skip the waiting requests, since the kit sends them to a fresh process.
             list(kit.requests())
 
 
@@ -54,12 +55,20 @@ class Kit:
         self._output = os.fdopen(os.dup(1), "wb")
         self.log = os.dup(2)
         os.dup2(2, 1)
+        # Otherwise a program that the engine starts could read the waiting requests.
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         self._later: deque[Message] = deque()
         self._asking = threading.Lock()
         self.case: Case | None = None
         if hasattr(os, "register_at_fork"):
-            # A child must not ask for the files itself, or it would read its parent's requests.
-            os.register_at_fork(before=lambda: self.case and self.case.path)
+            os.register_at_fork(before=self._before_fork)
+
+    def _before_fork(self) -> None:
+        """Gets the files now, since a child that asked would take its parent's requests."""
+        # If another thread forks, the case may end meanwhile.
+        with contextlib.suppress(RuntimeError):
+            getattr(self.case, "path", None)
 
     def send(self, message: Message) -> None:
         self._output.write(line(message))
@@ -71,15 +80,22 @@ class Kit:
             while self._later:
                 yield self._later.popleft()
 
-    def files_of(self, request: Message) -> Any:
-        """The same request with paths. Others may come before it, and are kept."""
+    def end_case(self) -> None:
+        """Waits for any thread that is asking for the case's files."""
         with self._asking:
+            self.case = None
+
+    def files_of(self, case: Case, request: Message) -> Any:
+        """Asks for the request with paths, and keeps any that arrive before it."""
+        with self._asking:
+            if self.case is not case:
+                raise RuntimeError("a case's files last only until `read` returns")
             self.send({"id": request["id"], "status": "needsPath"})
-            while (message := json.loads(self._input.readline()))["id"] != request[
-                "id"
-            ]:
+            while True:
+                message = json.loads(self._input.readline())
+                if message["id"] == request["id"]:
+                    return message
                 self._later.append(message)
-            return message
 
 
 class InlineCase(Case):
@@ -96,9 +112,7 @@ class InlineCase(Case):
 
     def __getattr__(self, name: str) -> Any:
         if name in ("path", "base", "inputs"):
-            if self._kit.case is not self:
-                raise RuntimeError("a case's files last only until `read` returns")
-            vars(self).update(vars(case_of(self._kit.files_of(self._request))))
+            vars(self).update(vars(case_of(self._kit.files_of(self, self._request))))
         return object.__getattribute__(self, name)
 
     def __reduce__(self) -> tuple[Any, ...]:

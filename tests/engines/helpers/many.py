@@ -25,6 +25,9 @@ ODD = [
     "loud",
     "copy",
     "fork",
+    "stdin",
+    "thread",
+    "assign",
     *RESPONSES,
 ]
 PRESET = """

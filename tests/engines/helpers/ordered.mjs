@@ -19,6 +19,8 @@ async function read(input) {
   if (order === "bytes") return Buffer.from(input.bytes("raw")).toString("hex");
   if (order === "folder") return readFile(`${input.inputs.lib[0].path}/a`);
   if (order === "copy") return readFile({ ...input }.inputs.data[0].path);
+  if (order === "assign") input.base = "urn:mine";
+  if (order === "assign" && input.path && input.base !== "urn:mine") return "another base";
   if (order === "loud") console.error("x".repeat(1_000_000));
   if (order === "throw") throw new RangeError("thrown");
   if (order === "late") Promise.reject(new RangeError("left behind"));

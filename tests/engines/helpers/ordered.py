@@ -5,6 +5,7 @@ import importlib
 import os
 import pickle
 import sys
+import threading
 import time
 
 
@@ -29,6 +30,14 @@ def read(case):
         if child == 0:
             os._exit(0 if os.path.exists(case.path) else 1)
         assert os.waitpid(child, 0)[1] == 0
+    if order == "stdin":
+        assert os.read(0, 1) == b""
+    if order == "thread" and sys.version_info >= (3, 7):
+        # This asks for the files just as `read` returns, as a process pool's thread may.
+        threading.Thread(target=lambda: case.path).start()
+    if order == "assign" and sys.argv[1] == "cxtm_adapter":
+        case.base = "urn:mine"
+        assert case.path and case.base == "urn:mine"
     if order == "loud":
         sys.stderr.write("x" * 1000000)
     if order in ("throw", "late"):
