@@ -95,7 +95,7 @@ impl Builder {
         let datatypes = (0..later.datatypes.len() as u32).map(|id| later.datatypes.get(id));
         let datatypes = Vec::from_iter(datatypes.map(|iri| self.datatypes.intern(iri)));
 
-        // These are moved first, while the counts of items are still the earlier ones.
+        // These refer to items by number. So they are renumbered before the items are appended.
         let moved = |attachment: &Attachment, targets: &[u32]| Attachment {
             target: targets[attachment.target as usize],
             item: match attachment.item {

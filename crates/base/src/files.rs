@@ -39,8 +39,8 @@ pub fn load(path: &Path, name: &str, at: Position, limits: Limits) -> fault::Res
     read_into(bytes, file, name, at, limits)
 }
 
-/// Reads the first `size` bytes of a large file on every core. Most of that time goes to the
-/// system's handing out fresh memory. `None` leaves the file at its start.
+/// Reads the first `size` bytes of a large file on every core. That pays because most of the time
+/// goes to page faults in the new buffer. After `None`, the file is still at its start.
 #[cfg(unix)]
 fn start_in_parallel(mut file: &File, size: usize) -> Option<Vec<u8>> {
     use rayon::prelude::*;

@@ -16,8 +16,8 @@ const LOG_TAIL: usize = 4 << 10;
 /// How long a pipe may stay open after its process group has been killed.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// How long a mark may lag behind its answer. An engine whose standard error goes elsewhere costs
-/// this once for each process.
+/// A mark is the line with which an `inline` engine ends a case's log. This is how long it may lag
+/// behind its answer. If it does not come, the kit waits for no more marks from that process.
 const MARK_PATIENCE: Duration = Duration::from_secs(1);
 const LONGEST_MARK: usize = 32;
 /// No engine has reason to be this many marks ahead, so further ones are kept as text.

@@ -116,7 +116,7 @@ impl Asking<'_> {
             }
             row.times_asked = times_asked;
         };
-        // With a limit on failures, any answer may be the last that is wanted.
+        // With a limit on failures, any answer may stop the run, so no case is sent ahead.
         let may_work_ahead = self.spec.max_failures.is_none();
         let (engine, is_stopped) = (self.engine, || self.is_stopped());
         schedule::judge_each(

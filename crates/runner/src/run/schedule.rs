@@ -43,7 +43,7 @@ pub fn each<'a, T: Send>(
     results.into_values().collect()
 }
 
-/// The same where the work is to judge each case, which lets an engine with a pipeline work ahead.
+/// Like [`each`], but the work is to judge each case, so an engine with a pipeline can work ahead.
 /// `take` gets each row with the position of its case.
 pub(super) fn judge_each(
     engine: &dyn Engine,

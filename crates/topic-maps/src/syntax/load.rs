@@ -93,7 +93,7 @@ impl<'a> Load<'a> {
         self.enter(document, None, grammar.read)
     }
 
-    /// Has `read` read the main document of another reading, as the main one of this.
+    /// Calls `read` with a main document that another `Load` has already decoded.
     pub(super) fn read_decoded(
         &mut self,
         document: &'a Document<'a>,

@@ -1,4 +1,4 @@
-//! One thread's questions to one process at a time, of which several may be open.
+//! The questions that one thread puts to a process. Several may be open: sent, but not yet answered.
 //!
 //! A process answers in order. So whatever goes wrong belongs to the oldest open question, and the
 //! others are sent again to the process that takes its place.
@@ -76,7 +76,7 @@ impl<'a> Conversation<'a> {
                 (Err(Mishap::Engine(NoAnswer::Own(response))), duration) => {
                     break (Err(response), duration);
                 }
-                // A fresh process has no earlier case, so this happens once at most.
+                // A fresh process has answered no earlier case, so a question is repeated once at most.
                 (Err(Mishap::Engine(NoAnswer::Inherited(what))), _) => {
                     note = format!("[asked again of a fresh process, since {what}]\n");
                     drop(worker);
@@ -90,7 +90,7 @@ impl<'a> Conversation<'a> {
         let log = match &result {
             Ok(reply) if !matches!(reply.status, Status::Crashed | Status::NeedsPath) => {
                 let log = worker.take_log(id);
-                // A process that waits for its files cannot work ahead.
+                // A process that asks for files waits for the kit, so sending ahead gains nothing.
                 let is_quick = duration < QUICK && stage.is_none() && worker.marks_its_log;
                 self.room = if is_quick {
                     MOST_OPEN.min(self.room + 1)
@@ -120,7 +120,8 @@ impl<'a> Conversation<'a> {
         Ok((answer, duration))
     }
 
-    /// Sends the open requests that the process lacks, unless it has enough to do for a while.
+    /// Sends the requests that are not sent yet, in one write. They wait while the process still has
+    /// more than half of the open ones.
     fn send_to(&mut self, worker: &Worker) {
         if self.sent > self.open.len() / 2 {
             return;

@@ -35,7 +35,7 @@ pub(super) struct Worker {
     has_answered: bool,
     /// Whether it ends each case's log with a mark, as an engine with `inline` should.
     pub marks_its_log: bool,
-    /// When the line that was taken last had come.
+    /// When the last line that was taken from `lines` arrived.
     pub heard_at: Instant,
 }
 
@@ -102,7 +102,7 @@ impl Worker {
         let (requests, queued) = mpsc::channel::<Vec<u8>>();
         thread::spawn(move || queued.iter().try_for_each(|line| stdin.write_all(&line)));
 
-        // There is room for every open answer, so that none waits in the pipe and seems slow.
+        // An answer is timed when it is read. So the channel has room for all that may be open.
         let (sender, lines) = mpsc::sync_channel(MOST_OPEN);
         let mut stdout = BufReader::new(process.take_stdout());
         thread::spawn(move || {
