@@ -24,16 +24,15 @@ const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared");
 const SUITES: [&str; 8] = [
     "ctm", "xtm1", "xtm2", "xtm21", "ltm", "jtm", "jtm11", "tmxml",
 ];
-const ROUNDS: usize = 7;
 /// The yardstick X.
 const XMLLINT: &[&str] = &["xmllint", "--stream", "--noout", "map.xtm"];
 const CANON: &[&str] = &[CXTM, "canon", "map.xtm"];
 
-/// Each table, after the argument that chooses it.
-const TABLES: [(&str, PrintTable); 3] = [
-    ("maps", Bench::maps),
-    ("phases", phases::print),
-    ("json", json::print),
+/// Each table, after the argument that chooses it and the number of runs behind a figure.
+const TABLES: [(&str, usize, PrintTable); 3] = [
+    ("maps", 7, Bench::maps),
+    ("phases", 7, phases::print),
+    ("json", 3, json::print),
 ];
 
 type PrintTable = fn(&Bench) -> Result<()>;
@@ -41,6 +40,7 @@ type PrintTable = fn(&Bench) -> Result<()>;
 struct Bench {
     folder: tempfile::TempDir,
     topics: usize,
+    rounds: usize,
 }
 
 /// Of a whole process: the median time and the highest peak of memory.
@@ -54,7 +54,7 @@ fn main() -> Result<()> {
     let topics = std::env::var("CXTM_BENCH_TOPICS").map_or(Ok(100_000), |count| count.parse())?;
     // Cargo adds the argument `--bench`.
     let chosen = Vec::from_iter(std::env::args().skip(1).filter(|it| it != "--bench"));
-    let names = TABLES.map(|(name, _)| name);
+    let names = TABLES.map(|(name, ..)| name);
     for name in &chosen {
         ensure!(
             names.contains(&name.as_str()),
@@ -62,10 +62,14 @@ fn main() -> Result<()> {
             names.join(", ")
         );
     }
-    for (name, print) in TABLES {
+    for (name, rounds, print) in TABLES {
         if chosen.is_empty() || chosen.iter().any(|it| it == name) {
             let folder = tempfile::tempdir()?;
-            print(&Bench { folder, topics })?;
+            print(&Bench {
+                folder,
+                topics,
+                rounds,
+            })?;
             println!();
         }
     }
@@ -186,7 +190,7 @@ impl Bench {
         let engine = "transport = 'json-lines'\ncommand = '{cxtm} serve json-lines'\n";
         fs::write(self.path("engine.toml"), engine)?;
         let check = [CXTM, "check", "--quiet", "--jobs=1", "--engine=engine.toml"];
-        let runs = (0..ROUNDS).map(|_| self.run(&[&check, &SUITES[..]].concat(), 0));
+        let runs = (0..self.rounds).map(|_| self.run(&[&check, &SUITES[..]].concat(), 0));
         let cost = Cost::of(&runs.collect::<Result<Vec<_>>>()?);
         let summary = fs::read_to_string(self.path("output"))?;
         let cases: f64 = summary.split(' ').next().unwrap_or_default().parse()?;
@@ -215,7 +219,8 @@ impl Bench {
 
     /// The costs of both commands. They take turns, so that a busy spell of the machine slows both.
     fn beside(&self, yardstick: &[&str], command: &[&str], status: i32) -> Result<(Cost, Cost)> {
-        let runs = (0..ROUNDS).map(|_| Ok((self.run(yardstick, 0)?, self.run(command, status)?)));
+        let runs =
+            (0..self.rounds).map(|_| Ok((self.run(yardstick, 0)?, self.run(command, status)?)));
         let (first, second): (Vec<_>, Vec<_>) = runs.collect::<Result<_>>()?;
         Ok((Cost::of(&first), Cost::of(&second)))
     }

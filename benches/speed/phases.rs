@@ -7,14 +7,14 @@ use std::time::Instant;
 use anyhow::Result;
 use cxtm::syntax::{Reader, Syntax};
 
-use crate::{Bench, ROUNDS, generate, median};
+use crate::{Bench, generate, median};
 
 pub fn print(bench: &Bench) -> Result<()> {
     bench.generate("map.xtm", bench.topics)?;
     let xtm = &bench.path("map.xtm");
     let unmerged = generate::builder(bench.topics)?;
     let mut rounds = Vec::new();
-    for _ in 0..ROUNDS {
+    for _ in 0..bench.rounds {
         // A reader ends by merging, so that is measured on the same map without one.
         let builder = unmerged.clone();
         let (merged, merge) = timed(|| builder.finish());
