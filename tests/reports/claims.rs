@@ -341,7 +341,7 @@ fn a_claim_about_another_suite_is_caught() {
     folder.write("claim.json", record().to_string());
     folder
         .cxtm("verify claim.json")
-        .fails(2, "cannot check the claim without its suites (toy)");
+        .fails(2, "cannot check the claim without its suites (other, toy)");
 }
 
 #[test]
