@@ -231,6 +231,8 @@ impl Bench {
         let mut time = Command::new("time");
         time.args(["--quiet", "--format=%M", "--output=peak"])
             .args(command);
+        // Python would write each token by itself, which would make it a slower yardstick.
+        time.env_remove("PYTHONUNBUFFERED");
         time.current_dir(self.folder.path())
             .stdout(File::create(self.path("output"))?);
         let start = Instant::now();

@@ -278,7 +278,8 @@ pub fn may_be_xml(content: &[u8]) -> bool {
 pub fn links_of(content: &[u8], links_in: &dyn Fn(&str) -> Vec<Link>) -> Vec<Link> {
     static HIDING: LazyLock<Regex> = LazyLock::new(|| {
         let declaration = r#"(?:<\?xml[^>]*encoding\s*=|%encoding|\A\W*?@)\s*["']"#;
-        let names = r"(?:x-|cs)?(?:(?:unicode-?1-?1-?)?utf-?7|ebcdic|(?:ibm|cp)-?(?:0*37|500|0?1047|0?114\d)\b|hz|scsu|bocu)";
+        // With Unicode's word boundaries, a text that is not ASCII would take many times as long.
+        let names = r"(?:x-|cs)?(?:(?:unicode-?1-?1-?)?utf-?7|ebcdic|(?:ibm|cp)-?(?:0*37|500|0?1047|0?114\d)(?-u:\b)|hz|scsu|bocu)";
         regex(&format!("(?i){declaration}{names}"))
     });
     let Some(content) = unpacked(content) else {
