@@ -26,8 +26,10 @@ check --root . --cmd 'cxtm canon --syntax {syntax} {}'
 sources=(crates/topic-maps/src/syntax crates/base/src/{xml,ahead.rs,chars.rs,decode.rs,diagnostic.rs,fault.rs,limits.rs})
 # llvm-cov would pass over a source that has moved.
 ls -d "${sources[@]}" >/dev/null
-# No suite is in CXTM itself, and writing is not reading.
-readers=("$out/debug/cxtm" -instr-profile "$out/suites.profdata" -ignore-filename-regex '/syntax/(write|cxtm)' "${sources[@]}")
+# No suite is in CXTM itself, and writing is not reading. Only documents of 1 MiB are read in
+# pieces, and only RDF has exclusive XML.
+left_out='/syntax/(write|cxtm|xtm/pieces)|/xml/(pieces|exclusive)'
+readers=("$out/debug/cxtm" -instr-profile "$out/suites.profdata" -ignore-filename-regex "$left_out" "${sources[@]}")
 "$TOOLS/llvm/llvm-cov" show "${readers[@]}" -show-instantiations=false >"$out/lines.txt"
 "$TOOLS/llvm/llvm-cov" export "${readers[@]}" -format lcov | awk -F '[:,]' -v floor="$floor" '
   $1 == "SF" { part = $0; sub(/.*src\/(syntax\/)?/, "", part); sub(/(\/.*|\.rs)$/, "", part) }
