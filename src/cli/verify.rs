@@ -47,7 +47,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
-    // Reading a preset's files takes much memory for a while, which the claim can then use.
+    // A preset is read before the claim, so that the memory it needs for a while is free again by then.
     let opened = args.root.preset.is_some().then(|| args.root.open());
     let claim = Record::load(&args.claim)?;
     let kit = opened.unwrap_or_else(|| location_for(&claim, &args.root)?.open())?;
@@ -137,7 +137,7 @@ fn location_for(claim: &Record, given: &Location) -> anyhow::Result<Location> {
 /// call the claim false, unless it contradicts itself.
 fn require_a_claimed_suite(claim: &Record, kit: &Kit) -> anyhow::Result<()> {
     let ids = Vec::from_iter(claim.suites.iter().map(|suite| suite.id.as_str()));
-    let is_here = |id: &&str| kit.has_suite(id) || !kit.other_versions(id).is_empty();
+    let is_here = |id: &&str| kit.any_version(id).is_some();
     ensure!(
         ids.is_empty() || ids.iter().any(is_here) || !claim.flaws().is_empty(),
         "cannot check the claim without its suites ({}); give the --root, --preset or --manifest that it was made with",

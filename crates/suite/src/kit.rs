@@ -331,6 +331,14 @@ impl Kit {
         }
     }
 
+    /// The suite with this id, or else a version of it that another release has.
+    pub fn any_version(&self, id: &str) -> Option<Result<&Suite>> {
+        match self.has_suite(id) {
+            true => Some(self.suite(id)),
+            false => self.other_versions(id).first().map(Ok),
+        }
+    }
+
     /// The suite with this id as other releases have it: in its other editions, or as the same
     /// files were once read.
     pub fn other_versions(&self, id: &str) -> &[Suite] {

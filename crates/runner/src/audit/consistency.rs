@@ -76,11 +76,7 @@ impl<'a> Audit<'a> {
             self.discrepancies
                 .push(format!("suite {id}: {discrepancy}"))
         };
-        let current = match self.kit.has_suite(id) {
-            true => Some(self.kit.suite(id)?),
-            false => self.kit.other_versions(id).first(),
-        };
-        let Some(current) = current else {
+        let Some(current) = self.kit.any_version(id).transpose()? else {
             object("there is no such suite here; give its --root, --preset or --manifest");
             return Ok(None);
         };
