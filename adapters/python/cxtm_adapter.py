@@ -70,7 +70,7 @@ class _InlineCase(Case):
     def __getattr__(self, name):
         # type: (str) -> Any
         if name in ("path", "base", "inputs"):
-            written = _with_files(self._kit.files_of(self, self._request))
+            written = self._kit.with_files(self, self._request)
             for key, value in vars(written).items():
                 vars(self).setdefault(key, value)
         return object.__getattribute__(self, name)
@@ -191,8 +191,8 @@ class _Kit(object):  # noqa: UP004
         with self._asking:
             self.case = None
 
-    def files_of(self, case, request):
-        # type: (Case, dict[str, Any]) -> Any
+    def with_files(self, case, request):
+        # type: (Case, dict[str, Any]) -> Case
         """Asks for the request with paths, and keeps any that arrive before it."""
         with self._asking:
             if self.case is not case:
@@ -201,7 +201,8 @@ class _Kit(object):  # noqa: UP004
             while True:
                 message = json.loads(self._input.readline().decode("utf-8"))
                 if message["id"] == request["id"]:
-                    return message
+                    # This reads a file, which the kit deletes once the case has ended.
+                    return _with_files(message)
                 self._later.append(message)
 
 

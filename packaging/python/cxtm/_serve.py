@@ -85,7 +85,7 @@ class Kit:
         with self._asking:
             self.case = None
 
-    def files_of(self, case: Case, request: Message) -> Any:
+    def with_files(self, case: Case, request: Message) -> Case:
         """Asks for the request with paths, and keeps any that arrive before it."""
         with self._asking:
             if self.case is not case:
@@ -94,7 +94,8 @@ class Kit:
             while True:
                 message = json.loads(self._input.readline())
                 if message["id"] == request["id"]:
-                    return message
+                    # This reads a file, which the kit deletes once the case has ended.
+                    return case_of(message)
                 self._later.append(message)
 
 
@@ -112,7 +113,7 @@ class InlineCase(Case):
 
     def __getattr__(self, name: str) -> Any:
         if name in ("path", "base", "inputs"):
-            vars(self).update(vars(case_of(self._kit.files_of(self, self._request))))
+            vars(self).update(vars(self._kit.with_files(self, self._request)))
         return object.__getattribute__(self, name)
 
     def __reduce__(self) -> tuple[Any, ...]:

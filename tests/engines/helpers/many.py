@@ -26,7 +26,6 @@ ODD = [
     "copy",
     "fork",
     "stdin",
-    "thread",
     "assign",
     *RESPONSES,
 ]
@@ -39,7 +38,8 @@ jq = '''.[] | {name, expected, inputs: {order: .name, data, raw: file("raw"), li
 """
 
 cxtm, command = sys.argv[1:]
-orders = [*ODD, *["text"] * 600, *["large"] * 20]
+# A thread races with the end of its case, so that order is given many times.
+orders = [*ODD, *["thread"] * 200, *["text"] * 600, *["large"] * 20]
 cases = []
 for number, order in enumerate(orders):
     # The large ones fill every pipe in both directions, and the huge one is not sent inline.

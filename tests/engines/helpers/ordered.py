@@ -1,12 +1,19 @@
 """The engine for many.py. Its argument names the module that serves it."""
 
 import binascii
+import contextlib
 import importlib
 import os
 import pickle
 import sys
 import threading
 import time
+
+
+def ask_for_files(case):
+    # The files are either given whole, or refused because `read` has returned.
+    with contextlib.suppress(RuntimeError):
+        assert case.inputs["data"]
 
 
 def read(case):
@@ -34,7 +41,7 @@ def read(case):
         assert os.read(0, 1) == b""
     if order == "thread" and sys.version_info >= (3, 7):
         # This asks for the files just as `read` returns, as a process pool's thread may.
-        threading.Thread(target=lambda: case.path).start()
+        threading.Thread(target=ask_for_files, args=[case]).start()
     if order == "assign" and sys.argv[1] == "cxtm_adapter":
         case.base = "urn:mine"
         assert case.path and case.base == "urn:mine"
