@@ -83,5 +83,7 @@ try_helper "java -cp classes Toy"
 echo "== Each case keeps its verdict and its log when requests are sent ahead"
 for command in "python3 '$helpers/ordered.py' cxtm_adapter" "'$python2' '$helpers/ordered.py' cxtm_adapter" \
   "python3 '$helpers/ordered.py' cxtm" "node '$helpers/ordered.mjs'"; do
-  PYTHONPATH=$repository/adapters/python:$repository/packaging/python python3 "$helpers/many.py" "$CXTM" "$command"
+  for run in mixed threads; do
+    PYTHONPATH=$repository/adapters/python:$repository/packaging/python python3 "$helpers/many.py" "$CXTM" "$command" "$run"
+  done
 done

@@ -13,6 +13,8 @@ const editor = {
   draft: null,
   /** @type {{draft: Draft, texts: string[]}[]} What the user had written when something replaced it. */
   replaced: [],
+  /** How many documents have been asked for. Answers may come in any order, and only the last one's is shown. */
+  asked: 0,
 
   texts() {
     return [...this.form.querySelectorAll("textarea")].map((box) => box.value);
@@ -29,9 +31,11 @@ const editor = {
    * @param {{keepsText?: boolean}} [options] Whether the first input stays as it is.
    */
   async open(id, { keepsText = false } = {}) {
+    const turn = ++this.asked;
     try {
       /** @type {Draft} */
       const draft = await ask(`/documents/${encodeURIComponent(id)}`);
+      if (turn !== this.asked) return;
       const texts = draft.inputs.map((input) => spelled(input.content));
       if (keepsText) texts[0] = this.texts()[0] ?? "";
       this.rememberUnless(texts);

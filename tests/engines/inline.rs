@@ -74,7 +74,7 @@ fn assert_own_logs(run: &Run) {
 
 #[test]
 fn only_the_cases_that_ask_get_a_file_while_others_are_sent_ahead() {
-    let body = r#"case $text in *0)
+    let body = r#"case $text in *[05])
           paths; read -r text <"$path"; echo "${path%/*/*}"/* >>folders
         esac; answer"#;
     let folder = project(body, "");
@@ -84,7 +84,7 @@ fn only_the_cases_that_ask_get_a_file_while_others_are_sent_ahead() {
     // Each of them found no folder but its own.
     assert_eq!(
         folder.read("folders").split_whitespace().count(),
-        CASES / 10
+        CASES / 5
     );
 }
 

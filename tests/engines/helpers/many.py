@@ -1,6 +1,6 @@
 """Puts many cases to a helper, so that they are sent ahead, and checks the row of each.
 
-The arguments are the kit and the engine's command, which runs `ordered.py` or `ordered.mjs`.
+The arguments are the kit, the engine's command, which runs `ordered.py` or `ordered.mjs`, and a key of RUNS.
 """
 
 import json
@@ -37,9 +37,11 @@ read = "json"
 jq = '''.[] | {name, expected, inputs: {order: .name, data, raw: file("raw"), lib: folder("lib")}}'''
 """
 
-cxtm, command = sys.argv[1:]
-# A thread races with the end of its case, so that order is given many times.
-orders = [*ODD, *["thread"] * 200, *["text"] * 600, *["large"] * 20]
+cxtm, command, run = sys.argv[1:]
+# A thread races with the end of its case, so that order is given many times. It has a run of its
+# own, since little is sent ahead to an engine that keeps asking for files.
+RUNS = {"mixed": [*ODD, *["text"] * 600, *["large"] * 20], "threads": ["thread"] * 500}
+orders = RUNS[run]
 cases = []
 for number, order in enumerate(orders):
     # The large ones fill every pipe in both directions, and the huge one is not sent inline.

@@ -108,6 +108,7 @@ check("a case that is run by itself stays open where it is", `${url}/#suite=ctm&
     assert.ok(idAfter === id && Math.abs(topAfter - top) <= 1, `${id} moved from ${top} to ${topAfter}`);
     assert.ok(await page.$(".again:focus"));
   };
+  await page.waitForSelector("textarea");
   // The first result also makes the summary appear above the list.
   rebuild("exit 3");
   await click(page, ".choice:nth-child(9) summary");
@@ -153,6 +154,7 @@ check("a document is shown beside the reference engine's reading", `${url}/#try`
 }, { width: 390 });
 
 check("invisible characters are shown and kept, and a document that hangs can be stopped", `${url}/#q=ctm/in/+byte+order+mark`, async (page) => {
+  await page.waitForSelector("textarea");
   await click(page, ".case > summary");
   await waitFor(page, ".case mark", "«BOM»");
   await click(page, ".edit");
