@@ -291,21 +291,68 @@ fn a_twist_that_no_refinement_sees_is_found() {
     assert!(dataset(&twisted(&base, &[])) == dataset(&twisted(&base, &[2, 9])));
 }
 
+fn checksum(rows: &[Row]) -> u64 {
+    let add = |sum: u64, &byte| sum.wrapping_mul(1_000_003).wrapping_add(u64::from(byte));
+    dataset(&shuffled(rows, 1)).iter().fold(0, add)
+}
+
 /// Stored baselines hold these labels. The checksums are those of the released forms.
 #[test]
 fn graphs_that_need_a_deep_search_keep_their_released_labels() {
     // The chords of Frucht's graph, which is cubic and has no symmetry.
     let chords = [(0, 7), (1, 11), (2, 10), (3, 5), (4, 9), (6, 8)];
     let frucht = Vec::from_iter((0..12).map(|at| (at, (at + 1) % 12)).chain(chords));
-    let checksum = |rows: &[Row]| {
-        let add = |sum: u64, &byte| sum.wrapping_mul(1_000_003).wrapping_add(u64::from(byte));
-        dataset(&shuffled(rows, 1)).iter().fold(0, add)
-    };
     let graphs = [twisted(&frucht, &[0]), two_rings(30, 4), two_rings(24, 5)];
     let released = [
         9726798968576089901,
         16381054722434411035,
         17285739478290489453,
+    ];
+    assert_eq!(graphs.map(|rows| checksum(&rows)), released);
+}
+
+/// The cells of a Latin square, joined if they share a row, a column or a symbol.
+fn latin_square(size: usize, seed: u8) -> Vec<Row> {
+    let mut rng = rng(seed);
+    let mut square = Vec::from_iter((0..size * size).map(|at| (at / size + at % size) % size));
+    for _ in 0..300 {
+        // Two rows exchange symbols along a cycle of columns, which keeps the square Latin.
+        let [a, b, start] = [(); 3].map(|()| rng.next_u32() as usize % size);
+        let (old, mut column) = (square.clone(), start);
+        loop {
+            square.swap(a * size + column, b * size + column);
+            let is_next = |&next: &usize| old[a * size + next] == old[b * size + column];
+            column = (0..size).find(is_next).unwrap();
+            if column == start {
+                break;
+            }
+        }
+        square = Vec::from_iter((0..size * size).map(|at| square[at % size * size + at / size]));
+    }
+    graph_where(size * size, |a, b| {
+        a / size == b / size || a % size == b % size || square[a] == square[b]
+    })
+}
+
+/// A claim about a case with such a graph must still verify.
+#[test]
+#[ignore = "it takes some seconds"]
+fn graphs_near_the_released_limit_keep_their_labels() {
+    let pairs = (0..70).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let halves = (70..)
+        .zip(pairs)
+        .flat_map(|(middle, (a, b))| [(a, middle), (middle, b)]);
+    let graphs = [
+        undirected(halves),
+        graph_where(120, |a, b| a / 2 != b / 2),
+        latin_square(10, 1),
+        undirected(cubic(24_000, 2)),
+    ];
+    let released = [
+        9540419903236970691,
+        5907073778675050977,
+        13750520311917693321,
+        15879069115324909241,
     ];
     assert_eq!(graphs.map(|rows| checksum(&rows)), released);
 }

@@ -7,16 +7,21 @@
 
 use super::Error;
 
-/// The steps allowed for any graph.
-pub(super) const STEPS: u64 = 200_000_000;
+/// The steps that the first search may take on any graph. It has more than the second, since on a
+/// symmetric graph most of the steps that are charged are never taken.
+pub(super) const SYMMETRIC_STEPS: u64 = 1_000_000_000;
+/// The steps that the second search may take on any graph.
+pub(super) const SIFTING_STEPS: u64 = 250_000_000;
 /// The steps allowed for each of its nodes and links.
 pub(super) const STEPS_PER_ITEM: u64 = 200;
 /// The nodes and links that the nested parts of any graph may hold at one time.
 const HELD: usize = 8_000_000;
 /// The copies of the graph that they may hold besides.
 const HELD_COPIES: usize = 16;
-/// A node or a link takes about as much memory as this many remembered numbers.
-const NUMBERS_PER_ITEM: usize = 4;
+/// The numbers that may be remembered of the results for any graph. Each takes four bytes.
+const REMEMBERED: usize = 100_000_000;
+/// The numbers that may be remembered besides, for each of its nodes and links.
+const REMEMBERED_PER_ITEM: usize = 64;
 /// How deep parts may lie in one another, which keeps the stack under 2 MiB even in a debug build.
 const DEEPEST: usize = 400;
 
@@ -49,7 +54,7 @@ impl Budget {
                 levels: DEEPEST,
                 items,
             },
-            numbers_left: items.saturating_mul(NUMBERS_PER_ITEM),
+            numbers_left: REMEMBERED.saturating_add(REMEMBERED_PER_ITEM.saturating_mul(size)),
         }
     }
 

@@ -18,7 +18,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use self::budget::{Budget, STEPS, STEPS_PER_ITEM};
+use self::budget::{Budget, SIFTING_STEPS, STEPS_PER_ITEM, SYMMETRIC_STEPS};
 use self::graph::{Graph, Link};
 use self::partition::{Partition, Refiner};
 use self::search::{Search, Strategy};
@@ -85,13 +85,13 @@ fn refined(blanks: usize, mut rows: Vec<(&[u32], usize)>) -> (Graph, Partition) 
 /// Searches each part with one strategy, and if that gives up, with the other.
 fn order(graph: &Graph, partition: &Partition) -> Result<Vec<u32>, Error> {
     let components = graph.components(partition);
-    let mut steps_left = STEPS + STEPS_PER_ITEM * graph.size() as u64;
+    let mut steps_left = SIFTING_STEPS + STEPS_PER_ITEM * graph.size() as u64;
     let order_part = |part: &Graph, cells: Partition| {
         let search =
             |strategy, steps| Search::new(part, strategy, Budget::new(steps, graph.size()));
         // How soon a search gives up depends on the order of the nodes. So the first one has a
         // fixed share of steps, and what it spends is not taken from any other search.
-        let share = STEPS * cells.order.len() as u64 / components.items.len() as u64
+        let share = SYMMETRIC_STEPS * cells.order.len() as u64 / components.items.len() as u64
             + STEPS_PER_ITEM * part.size() as u64;
         if let Ok(labelling) = search(Strategy::Symmetric, share).order(part, cells.clone()) {
             return Ok(labelling);

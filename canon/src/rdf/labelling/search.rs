@@ -165,7 +165,8 @@ impl Search {
         partition: &Partition,
         mut members: Vec<u32>,
     ) -> Result<Vec<u32>, Error> {
-        let mut most_steps = 32 + steps_to_copy(partition);
+        // The first round is over every member, so it refines little beside the cost of the copy.
+        let mut most_steps = 32 + steps_to_copy(partition) / 16;
         loop {
             // `least` is the best trace so far. A member is kept while its own trace is a prefix of
             // that, so only the length of its trace has to be stored.
