@@ -47,7 +47,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         }
     };
     let redaction = engine.redaction();
-    write_engine(out, engine.description(), &redaction)?;
+    let compares_output = suites.iter().any(|suite| !suite.is_verdict_only);
+    write_engine(out, engine.description(), compares_output, &redaction)?;
     let trials = doctor::examine(&*engine, &suites, &cancel);
     let stopped = engine.stop();
     ensure!(!cancel.is_requested(), "interrupted");
@@ -94,15 +95,20 @@ impl Args {
 fn write_engine(
     out: &mut impl Write,
     engine: &Description,
+    compares_output: bool,
     redaction: &Redaction,
 ) -> io::Result<()> {
     let identity = &engine.identity;
     let name = identity.reported_name.as_ref().unwrap_or(&identity.name);
     let release = format!("{name} {}", identity.version.as_deref().unwrap_or_default());
-    let (transport, emits) = (engine.transport.name(), engine.emits);
+    let transport = engine.transport.name();
+    let output = match compares_output {
+        true => format!("emits {}", engine.emits),
+        false => "its output is not compared".to_owned(),
+    };
     writeln!(
         out,
-        "{}: transport {transport}, emits {emits}",
+        "{}: transport {transport}, {output}",
         one_line(&redaction.text(release.trim_end()))
     )
 }

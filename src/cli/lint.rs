@@ -26,6 +26,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     for finding in &findings {
         writeln!(out, "{}", one_line(finding))?;
     }
+    for doubt in suites.iter().flat_map(|suite| suite.doubts()) {
+        writeln!(anstream::stderr(), "note: {}", one_line(&doubt))?;
+    }
     let count = findings.len();
     let cases = suites.iter().map(|suite| suite.cases.len()).sum();
     writeln!(

@@ -82,10 +82,7 @@ fn only_the_cases_that_ask_get_a_file_while_others_are_sent_ahead() {
     assert!(folder.path("ahead").exists());
     assert_eq!(folder.read("asked").lines().count(), CASES);
     // Each of them found no folder but its own.
-    assert_eq!(
-        folder.read("folders").split_whitespace().count(),
-        CASES / 5
-    );
+    assert_eq!(folder.read("folders").split_whitespace().count(), CASES / 5);
 }
 
 #[test]

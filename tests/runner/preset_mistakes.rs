@@ -141,6 +141,26 @@ fn a_misspelt_key_in_a_program_stops_a_run() {
 }
 
 #[test]
+fn lint_notes_the_cases_that_lack_the_key_of_their_result() {
+    let lint = |expected: &str| {
+        let code = format!(r#".[] | {{name, input: .name}} + ({expected})"#);
+        let tree = preset("model = 'value'", "json", &code);
+        tree.write(
+            "data/a",
+            r#"[{"name": "a", "out": 2}, {"name": "b", "otu": 2}]"#,
+        );
+        tree.cxtm(&format!("lint {PRESET}"))
+    };
+    lint("{expected: .out}").exits_saying(
+        0,
+        "the expected result is null in 1 case of p, such as p/in/b",
+    );
+    lint("if .out then {expected: .out} else {} end")
+        .exits_saying(0, "any output passes in 1 case of p, such as p/in/b");
+    lint("{expected: (.out // .otu)}").exits(0).omits("note:");
+}
+
+#[test]
 fn a_pointer_that_leads_to_no_list_is_noticed() {
     let with = |options: &str| {
         let code = r#"{input: "1", expected: 1}, {input: "2", expected: {steps: []}}"#;

@@ -240,3 +240,11 @@ fn doctor_looks_past_the_smallest_cases() {
     doctor("sh engine.sh {}").exits(0);
     doctor("cat").exits_saying(1, "every invalid input is accepted, of 8 tried");
 }
+
+#[test]
+fn doctor_names_no_format_where_only_verdicts_count() {
+    let tree = program("", r#"{input: "a"}, {input: "flawed", verdict: "reject"}"#);
+    tree.cxtm(&format!("doctor {PRESET} --cmd 'sh engine.sh {{}}'"))
+        .exits_saying(0, "its output is not compared")
+        .omits("emits");
+}

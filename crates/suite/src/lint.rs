@@ -100,6 +100,30 @@ impl Kit {
     }
 }
 
+impl Suite {
+    /// What may be meant, but is also what a key that is missing from some cases leads to.
+    pub fn doubts(&self) -> Vec<String> {
+        // A case list states the kind of each case.
+        if self.case_list.is_some() || self.is_verdict_only {
+            return Vec::new();
+        }
+        let about = |what: &str, is_meant: fn(&Case) -> bool| {
+            let mut cases = self.cases.iter().filter(|case| is_meant(case));
+            let first = &cases.next()?.id;
+            let count = text::counted(1 + cases.count(), "case");
+            Some(format!("{what} in {count} of {}, such as {first}", self.id))
+        };
+        let has_results = self.cases.iter().any(|it| it.expect.baseline().is_some());
+        let unchecked = about("any output passes", |case| case.kind() == CaseKind::Smoke);
+        let null = about("the expected result is null", |case| {
+            let part = case.expect.baseline().and_then(|it| it.part.as_deref());
+            part == Some(b"null")
+        });
+        let doubts = [unchecked.filter(|_| has_results), null];
+        doubts.into_iter().flatten().collect()
+    }
+}
+
 fn file_mistakes(suite: &Suite, case: &Case) -> Vec<String> {
     match case.obstacle.as_deref() {
         Some(Obstacle::Broken(why)) => return vec![format!("is broken: {why}")],

@@ -29,7 +29,7 @@ impl Engine for Reference {
         is_request: bool,
     ) -> Option<String> {
         (is_request || !model.reads(syntax))
-            .then(|| format!("the reference engine has no reader for {syntax}"))
+            .then(|| format!("the reference engine has no reader for {syntax}; name your engine with --cmd or --engine"))
     }
 
     fn ask(&self, question: &Question<'_>) -> Answer {
