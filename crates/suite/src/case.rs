@@ -9,7 +9,7 @@ use crate::{Expect, Validity};
 use base::Digest;
 use model::{Given, NamedInput, Neighbours};
 
-/// A run may hold hundreds of thousands, so what few of them have is boxed, and names are shared.
+/// A run may hold hundreds of thousands, so what few of them have is boxed, and names and notes are shared.
 #[derive(Clone)]
 pub struct Case {
     /// `SUITE/in/NAME` or `SUITE/invalid/NAME`, where the name need not be that of a file.
@@ -29,11 +29,11 @@ pub struct Case {
     pub disputed: bool,
     /// Why no engine is asked, if the layout knows that beforehand.
     pub obstacle: Option<Box<Obstacle>>,
-    pub notes: Notes,
+    pub notes: Arc<Notes>,
 }
 
 /// What people are told about a case. None of it changes a verdict.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Notes {
     pub description: String,
     pub tags: Vec<String>,
@@ -125,7 +125,7 @@ impl Case {
             mutates: false,
             disputed: false,
             obstacle: None,
-            notes: Notes::default(),
+            notes: Arc::default(),
         }
     }
 

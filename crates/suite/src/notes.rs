@@ -1,5 +1,7 @@
 //! Our notes on the cases of the public suite, which has no descriptions of its own.
 
+use std::sync::Arc;
+
 use super::Case;
 use super::sheet::Sheet;
 
@@ -17,7 +19,7 @@ pub(super) fn attach(notes: &[u8], cases: &mut [Case]) -> anyhow::Result<()> {
             .digest()
             .is_some_and(|digest| digest.to_string() == cell("input"))
         {
-            case.notes.note = Some(cell("note").to_owned());
+            Arc::make_mut(&mut case.notes).note = Some(cell("note").to_owned());
         }
     }
     Ok(())

@@ -85,7 +85,7 @@ impl<'a> Entry<'a> {
         };
         // An entry whose files cannot be found keeps this empty input.
         let mut case = Case {
-            notes,
+            notes: notes.into(),
             ..Case::new(id, vec![CaseInput::unnamed(self.text(""))], expect)
         };
         let syntax = &self.table.syntaxes[test_type.map_or(UNKNOWN, |it| &it.syntax)];

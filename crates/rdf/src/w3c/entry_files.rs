@@ -60,7 +60,7 @@ impl<'a> Entry<'a> {
             && let Ok(text) = case.input().load()
             && may_be_remote(&text, case.base().unwrap_or_default())
         {
-            case.notes.tags.push(REMOTE.to_owned());
+            Arc::make_mut(&mut case.notes).tags.push(REMOTE.to_owned());
         }
         if let Some(name) = &syntax.from {
             for graph in self.read_query(case)? {

@@ -79,8 +79,11 @@ impl<'a> Audit<'a> {
             repeat: rounds.min(MOST_ROUNDS).try_into().ok(),
             ..runner.spec.clone()
         };
+        let cases = selected.iter().flat_map(|it| &it.cases);
+        let claimed = cases.map(|case| Arc::clone(&self.claim.cases[positions[&*case.id]]));
         let fact = Runner {
             spec: &spec,
+            repeated: &Vec::from_iter(claimed),
             ..runner
         }
         .run_cases(&selected, &[])
@@ -154,9 +157,11 @@ impl<'a> Audit<'a> {
                     self.object(claimed, &difference);
                 }
                 // From here on, the audit goes by what it has seen.
-                let row = Arc::make_mut(&mut found);
-                row.engine.clone_from(&engine.name);
-                row.times_asked = claimed.times_asked;
+                if found != *claimed {
+                    let row = Arc::make_mut(&mut found);
+                    row.engine.clone_from(&engine.name);
+                    row.times_asked = claimed.times_asked;
+                }
                 self.derived.cases[position] = found;
             } else if claimed.outcome == Outcome::Failed
                 && (claimed.flaky || claimed.not_deterministic)

@@ -33,7 +33,7 @@ pub struct Row {
     #[serde(default, skip_serializing_if = "is_default")]
     pub not_deterministic: bool,
     #[serde(default)]
-    pub description: String,
+    pub description: Text,
     #[serde(default)]
     pub tags: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]

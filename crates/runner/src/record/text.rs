@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-/// A string that takes a third of the room of a `String` while it is empty. A row has ten of them,
+/// A string that takes a third of the room of a `String` while it is empty. A row has eleven of them,
 /// and a record may have hundreds of thousands of rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(from = "String")]

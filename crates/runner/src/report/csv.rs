@@ -23,7 +23,7 @@ const COLUMNS: &[Column] = &[
         Some("") => "no reason given".to_owned(),
         reason => reason.unwrap_or_default().to_owned(),
     }),
-    ("description", |row| row.description.clone()),
+    ("description", |row| row.description.to_string()),
     ("tags", |row| row.tags.join(" ")),
     ("spec", |row| row.spec.to_string()),
     ("criterion", |row| row.criterion.clone().unwrap_or_default()),

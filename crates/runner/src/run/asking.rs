@@ -24,6 +24,7 @@ pub(super) fn rows(
     let earlier = HashMap::from_iter(runner.judged.iter().map(|row| (&row.id, row)));
     let mut rows = Vec::with_capacity(cases.iter().map(|it| it.cases.len()).sum());
     let (mut jobs, mut positions) = (Vec::new(), Vec::new());
+    let empty = Arc::new(Row::default());
     for Selected { suite, cases } in cases {
         for &case in cases {
             let exemption = exemption(engine, suite, case, &spec.filters);
@@ -36,7 +37,10 @@ pub(super) fn rows(
                 positions.push(rows.len());
             }
             // A case that is to be asked has an empty row until it is judged.
-            rows.push(Arc::new(row.unwrap_or_default()));
+            rows.push(row.map_or_else(
+                || Arc::clone(&empty),
+                |row| Arc::new(of_engine(engine, row)),
+            ));
         }
     }
     runner
@@ -63,10 +67,12 @@ pub(super) fn rows(
             has_stopped = true;
         }
     }
-    for row in rows.iter_mut().map(Arc::make_mut) {
-        row.engine.clone_from(&engine.description().identity.name);
-    }
     (rows, has_stopped)
+}
+
+fn of_engine(engine: &dyn Engine, mut row: Row) -> Row {
+    row.engine.clone_from(&engine.description().identity.name);
+    row
 }
 
 /// Why the engine is not asked about a case, if it is not.
@@ -106,8 +112,9 @@ impl Asking<'_> {
                 self.failures.fetch_add(1, Ordering::Relaxed);
             }
             self.runner.observer.advanced(1);
+            let (position, new) = (self.positions[order[index]], of_engine(self.engine, new));
             let mut rows = lock(&rows);
-            let row = Arc::make_mut(&mut rows[self.positions[order[index]]]);
+            let row = Arc::make_mut(&mut rows[position]);
             let counts = self.spec.rounds() > 1 && new.response.is_some();
             let times_asked = row.times_asked + usize::from(counts);
             match round {
@@ -115,6 +122,13 @@ impl Asking<'_> {
                 _ => combine(row, new),
             }
             row.times_asked = times_asked;
+            if let Some(counterpart) = self.runner.repeated.get(position) {
+                // The time that a case takes is never the same, and no audit looks at it.
+                row.duration_ms = counterpart.duration_ms;
+                if *row == **counterpart {
+                    rows[position] = Arc::clone(counterpart);
+                }
+            }
         };
         // With a limit on failures, any answer may stop the run, so no case is sent ahead.
         let may_work_ahead = self.spec.max_failures.is_none();

@@ -13,7 +13,7 @@ pub fn describe_case(case: &Case) -> Row {
         id: case.id.clone(),
         kind: case.kind(),
         disputed: case.disputed,
-        description: case.notes.description.clone(),
+        description: case.notes.description.as_str().into(),
         tags: case.notes.tags.clone(),
         spec: case.notes.spec.clone().unwrap_or_default().into(),
         evidence: case.evidence().into(),

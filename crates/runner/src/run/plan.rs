@@ -23,6 +23,7 @@ impl Plan {
             engines: self.engines.iter().map(Subject::Configured).collect(),
             known_failures: &self.known_failures,
             judged: &[],
+            repeated: &[],
             cancel: cancel.clone(),
             observer,
         }

@@ -581,7 +581,7 @@ mod tests {
     fn only_the_free_texts_of_a_row_change() {
         let row = |text: &str| Row {
             id: "a/in/accepted".to_owned(),
-            description: "accepted".to_owned(),
+            description: "accepted".into(),
             outcome: Outcome::Failed,
             response: Some(Response::Accepted),
             message: text.into(),

@@ -257,7 +257,7 @@ impl CaseFile<'_> {
             fixture: row.fixture.map(|name| Source::file(fixtures, name).into()),
             mutates: row.mutates,
             disputed: row.disputed,
-            notes: Notes {
+            notes: Arc::new(Notes {
                 description: row.description,
                 tags: row.tags,
                 spec: row.spec,
@@ -267,7 +267,7 @@ impl CaseFile<'_> {
                 is_smoke: kind == CaseKind::Smoke,
                 is_round_trip: false,
                 line: row.line,
-            },
+            }),
             ..Case::new(id, vec![input], expect)
         }
     }

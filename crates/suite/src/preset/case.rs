@@ -102,7 +102,7 @@ impl Builder<'_> {
         };
         Ok(Case {
             request: manifest.sends_requests.then(Box::default),
-            notes: Notes {
+            notes: Arc::new(Notes {
                 description: scope.fill_first(&keys.description)?.unwrap_or_default(),
                 tags: tags(&tag_texts),
                 spec: scope.fill_first(&keys.spec)?,
@@ -110,7 +110,7 @@ impl Builder<'_> {
                 is_smoke: kind == CaseKind::Smoke,
                 is_round_trip: keys.round_trip && kind == CaseKind::Valid,
                 ..Notes::default()
-            },
+            }),
             ..Case::new(
                 format!("{}/{}/{name}", self.suite, kind.side()),
                 inputs,

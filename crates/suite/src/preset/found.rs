@@ -106,7 +106,11 @@ impl Found {
                 self.share(file_name);
             }
         }
-        self.suites.entry(suite).or_default().push(case);
+        let cases = self.suites.entry(suite).or_default();
+        if let Some(last) = cases.last().filter(|last| last.notes == case.notes) {
+            case.notes = Arc::clone(&last.notes);
+        }
+        cases.push(case);
     }
 
     fn share(&mut self, name: &mut Arc<str>) {

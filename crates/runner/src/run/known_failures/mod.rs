@@ -5,6 +5,7 @@ mod rewrite;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -150,8 +151,12 @@ impl KnownFailures {
     pub(super) fn apply(&self, kit: &Kit, record: &mut Record, redaction: &Redaction) {
         let engine = &self.engine;
         let mut errors = Vec::new();
-        for row in record.rows_mut() {
-            errors.extend(self.mark(row, redaction));
+        for row in record
+            .cases
+            .iter_mut()
+            .filter(|row| self.entry(&row.id).is_some())
+        {
+            errors.extend(self.mark(Arc::make_mut(row), redaction));
         }
         let mut elsewhere = 0;
         let unmatched = [&self.inline, &self.listed].map(|list| list.unmatched(kit));

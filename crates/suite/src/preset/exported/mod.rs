@@ -173,7 +173,7 @@ impl Loader<'_> {
                 .map(Obstacle::Broken)
                 .or(untested)
                 .map(Box::new),
-            notes: Notes {
+            notes: Arc::new(Notes {
                 description: entry.description,
                 tags: entry.tags,
                 spec: entry.spec,
@@ -181,7 +181,7 @@ impl Loader<'_> {
                 is_smoke: entry.kind == CaseKind::Smoke,
                 is_round_trip: entry.round_trip,
                 ..Notes::default()
-            },
+            }),
             ..Case::new(id, inputs, expect)
         })
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::index::{Entry, ExpectedFile, INDEX, Index, Input, PRESET, SHARED};
-use crate::{Bytes, Case, Content, Export, ExportedCase, Obstacle, Results, Source, Suite};
+use crate::{Bytes, Case, Content, Export, ExportedCase, Notes, Obstacle, Results, Source, Suite};
 use base::Digest;
 
 #[derive(Default)]
@@ -58,7 +58,7 @@ pub(in crate::preset) fn export(
 impl Writer {
     fn case(&mut self, case: &Case) -> Result<Entry> {
         let stem = self.stem(case);
-        let (notes, expect) = (case.notes.clone(), &case.expect);
+        let (notes, expect) = (Notes::clone(&case.notes), &case.expect);
         let mut entry = Entry {
             name: case.name().to_owned(),
             kind: case.kind(),

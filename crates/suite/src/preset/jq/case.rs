@@ -127,7 +127,7 @@ impl Maker<'_> {
         let tag_texts = members.list("tags").into_iter().map(label);
         Ok(Case {
             request: settings.manifest.sends_requests.then(Box::default),
-            notes: Notes {
+            notes: Arc::new(Notes {
                 description: members.text("description")?.unwrap_or_default(),
                 tags: tags(&tag_texts.collect::<Result<Vec<_>>>().context("`tags`")?),
                 spec: members.text("spec")?,
@@ -135,7 +135,7 @@ impl Maker<'_> {
                 is_smoke: is_smoke && untested.is_none(),
                 is_round_trip,
                 ..Notes::default()
-            },
+            }),
             obstacle: untested
                 .or(texts.flaw.take())
                 .map(|why| Obstacle::Unknown(why).into()),
