@@ -242,6 +242,15 @@ fn doctor_looks_past_the_smallest_cases() {
 }
 
 #[test]
+fn no_report_is_written_on_or_beside_a_file_that_cases_are_cut_from() {
+    let tree = preset("", "json", ".[] | {input: .}");
+    tree.write("data/a", r#"["a"]"#);
+    let check = |path| tree.cxtm(&format!("check {PRESET} --cmd cat --report json={path}"));
+    check("data/a").fails(2, "it is a file of the suites");
+    check("data/run.json").fails(2, "a folder of a suite's cases");
+}
+
+#[test]
 fn doctor_names_no_format_where_only_verdicts_count() {
     let tree = program("", r#"{input: "a"}, {input: "flawed", verdict: "reject"}"#);
     tree.cxtm(&format!("doctor {PRESET} --cmd 'sh engine.sh {{}}'"))

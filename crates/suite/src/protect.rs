@@ -21,9 +21,15 @@ impl Kit {
             let sources = suite
                 .inputs()
                 .chain(suite.cases.iter().flat_map(|case| case.expect.files()));
-            for path in sources.map(|file| root.join(file.path())) {
-                folders.insert(path.with_file_name(""));
-                files.insert(path);
+            for source in sources {
+                // A part has no path of its own. The file that it was cut from is added below.
+                if source.part.is_some() {
+                    folders.insert(root.join(source.folder.path_of("")));
+                } else {
+                    let path = root.join(source.path());
+                    folders.insert(path.with_file_name(""));
+                    files.insert(path);
+                }
             }
         }
         // This adds manifests and case lists, and what is known of a suite that cannot be loaded.
