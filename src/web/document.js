@@ -41,6 +41,7 @@ const editor = {
       this.rememberUnless(texts);
       this.show(draft, texts);
     } catch (error) {
+      if (turn !== this.asked) return;
       this.suite.value = this.draft?.suite ?? this.suite.value;
       this.showError(error);
     }

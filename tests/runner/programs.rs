@@ -2,7 +2,7 @@
 
 use runner::assessment::{Limit, Qualification};
 
-use crate::support::{Folder, Run, files};
+use crate::support::{Folder, Run, files, quote};
 
 pub(super) const PRESET: &str = "--preset p.toml --root .";
 
@@ -243,11 +243,22 @@ fn doctor_looks_past_the_smallest_cases() {
 
 #[test]
 fn no_report_is_written_on_or_beside_a_file_that_cases_are_cut_from() {
-    let tree = preset("", "json", ".[] | {input: .}");
+    let tree = preset(
+        "model = 'text'",
+        "json",
+        ".[] | {name: ., input: ., expected: \"b\"}",
+    );
     tree.write("data/a", r#"["a"]"#);
     let check = |path| tree.cxtm(&format!("check {PRESET} --cmd cat --report json={path}"));
     check("data/a").fails(2, "it is a file of the suites");
     check("data/run.json").fails(2, "a folder of a suite's cases");
+
+    tree.cxtm(&format!("export copy {PRESET}")).exits(0);
+    let baseline = quote(files(&tree.path("copy/p/baseline")).next().unwrap());
+    tree.cxtm(&format!(
+        "check --root copy/p --cmd cat --report json={baseline}"
+    ))
+    .fails(2, "it is a file of the suites");
 }
 
 #[test]

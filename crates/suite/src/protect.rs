@@ -22,8 +22,8 @@ impl Kit {
                 .inputs()
                 .chain(suite.cases.iter().flat_map(|case| case.expect.files()));
             for source in sources {
-                // A part has no path of its own. The file that it was cut from is added below.
-                if source.part.is_some() {
+                // A part that is named by a pointer is no file. The file that holds it is added below.
+                if source.part.is_some() && !source.folder.contains(&source.name) {
                     folders.insert(root.join(source.folder.path_of("")));
                 } else {
                     let path = root.join(source.path());
