@@ -47,7 +47,7 @@ pub struct Runner<'a> {
     /// The rows of the cases that the only engine has been asked already, as part of this run.
     pub judged: &'a [Row],
     /// The rows of a run that this one repeats, in the same order. They decide nothing: a new row that
-    /// proves equal to its counterpart shares it, which saves a third of an audit's memory.
+    /// proves equal to its counterpart shares it, which saves a quarter of an audit's memory.
     pub repeated: &'a [Arc<Row>],
     /// After this is requested, the remaining cases are untested.
     pub cancel: Cancel,
