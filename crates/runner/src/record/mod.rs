@@ -18,7 +18,7 @@ mod upgrade;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 pub use base::Digest;
 pub use error::{Problem, RunError};
@@ -51,7 +51,6 @@ pub struct Record {
     pub engines: Vec<Engine>,
     pub suites: Vec<Suite>,
     /// A copy of a record shares the rows that it does not change.
-    #[serde(serialize_with = "write_rows", deserialize_with = "read_rows")]
     pub cases: Vec<Arc<Row>>,
 }
 
@@ -180,24 +179,6 @@ impl Record {
             Err(_) => self.suites.iter().find(|suite| suite.id == id),
         }
     }
-}
-
-fn write_rows<S: Serializer>(rows: &[Arc<Row>], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(rows.iter().map(Arc::as_ref))
-}
-
-fn read_rows<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Arc<Row>>, D::Error> {
-    /// Each row moves to its own place as it is read, so that no list of whole rows is ever made.
-    struct Shared(Arc<Row>);
-
-    impl<'de> Deserialize<'de> for Shared {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            Row::deserialize(deserializer).map(|row| Self(Arc::new(row)))
-        }
-    }
-
-    let rows = Vec::<Shared>::deserialize(deserializer)?;
-    Ok(rows.into_iter().map(|shared| shared.0).collect())
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
