@@ -76,7 +76,8 @@ impl Budget {
 
     /// Charges for a worst case: sets the recurring steps to `recurring`, and adds `once` to the others.
     pub(super) fn round_up(&mut self, recurring: u64, once: u64) -> Result<(), Error> {
-        debug_assert!(recurring + once >= self.recurring, "the count never falls");
+        #[cfg(test)]
+        assert!(recurring + once >= self.recurring, "the count never falls");
         (self.recurring, self.once) = (recurring, self.once + once);
         match self.steps() <= self.most_steps {
             true => Ok(()),
